@@ -1,0 +1,85 @@
+# The engine's arithmetic. Every variable and field is a double, and `single` marks each place where
+# C5.0 rounds to single precision. Only the per-case arrays (values, weights, votes) are stored as floats.
+
+from libc.math cimport log
+
+cdef extern from *:
+    """
+    static inline double single(double x) {
+        float rounded = (float)x;
+        // GCC 12 drops the rounding when it vectorises two of them together. The empty statement prevents that.
+    #if defined(__GNUC__) && defined(__x86_64__)
+        __asm__("" : "+x"(rounded));
+    #elif defined(__GNUC__) && defined(__aarch64__)
+        __asm__("" : "+w"(rounded));
+    #elif defined(__GNUC__)
+        __asm__("" : "+m"(rounded));
+    #endif
+        return rounded;
+    }
+    """
+    double single(double x) noexcept nogil
+
+
+cdef inline double lg(double x) noexcept nogil:
+    # Not log2: that differs in the last bit.
+    return 0.0 if x <= 0 else log(x) / 0.69314718055994530942
+
+
+cdef inline double xlg(double x) noexcept nogil:
+    return x * lg(x)
+
+
+cdef inline double information(const double* counts, Py_ssize_t n) noexcept nogil:
+    # Total bits needed to name the class of each case, from counts rounded to single.
+    cdef double total = 0, parts = 0, count
+    cdef Py_ssize_t i
+    for i in range(n):
+        count = single(counts[i])
+        total += count
+        parts += xlg(count)
+    return xlg(total) - parts
+
+
+cdef inline double single_sum(const double* terms, Py_ssize_t n) noexcept nogil:
+    cdef double total = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        total = single(total + terms[i])
+    return total
+
+
+cdef inline double double_sum(const double* terms, Py_ssize_t n) noexcept nogil:
+    cdef double total = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        total += terms[i]
+    return total
+
+
+cdef inline int greatest(const double* scores, int n, int preferred) noexcept nogil:
+    # `preferred` wins any tie it is part of; otherwise the earliest does.
+    cdef int i, best = preferred
+    for i in range(n):
+        if scores[i] > scores[best]:
+            best = i
+    return best
+
+
+cdef inline double expected_cost(const double* scores, const double* costs, int n, int predicted) noexcept nogil:
+    cdef double total = 0
+    cdef int truth
+    for truth in range(n):
+        if truth != predicted:
+            total += scores[truth] * costs[predicted * n + truth]
+    return total
+
+
+cdef inline int cheapest(const double* scores, const double* costs, int n) noexcept nogil:
+    cdef int i, best = 0
+    cdef double cost, least = expected_cost(scores, costs, n, 0)
+    for i in range(1, n):
+        cost = expected_cost(scores, costs, n, i)
+        if cost < least:
+            best, least = i, cost
+    return best

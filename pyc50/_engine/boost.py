@@ -1,0 +1,93 @@
+"""Between boosting trials: scoring the last classifier, dropping hopeless cases and shifting weight to errors."""
+
+import cython
+import numpy as np
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.pyc50._engine.arithmetic import single
+from cython.cimports.pyc50._engine.cases import Cases
+from cython.cimports.pyc50._engine.pointers import copied, doubles, ints
+
+from pyc50._engine.structures import Doubles, Ints
+
+
+@cython.final
+@cython.cclass
+class Booster:
+    """After `score`, `bad` is the weight misclassified and `live` the number of cases not dropped."""
+
+    bad = cython.declare(cython.double, visibility="readonly")
+    live = cython.declare(cython.Py_ssize_t, visibility="readonly")
+    cases: Cases
+    trials: cython.int
+    good: cython.double
+    wrong: cython.Py_ssize_t
+    lightest: cython.double  # The weight of a case that has never been misclassified.
+    votes: vector[cython.float]
+    leaders: vector[cython.float]  # The greatest vote of each case.
+    scored: vector[cython.int]  # The rows that are still in.
+
+    def __init__(self, cases: Cases, trials: cython.int) -> None:
+        self.cases, self.trials, self.live = cases, trials, cases.size
+        self.lightest = min(1.0, cases.multiplier[0], cases.multiplier[1])
+        self.votes.resize(cases.size * cases.n_classes)
+        self.leaders.resize(cases.size)
+
+    def score(self, trial: cython.int, labels: Ints, confidence: Doubles) -> None:
+        predicted, confident = ints(labels), doubles(confidence)
+        self.bad, self.good, self.wrong = 0.0, 0.0, 0
+        self.scored.clear()
+        for row in range(self.cases.size):
+            case = self.cases.case.data() + row
+            if case.weight <= 0:
+                continue
+            votes = self.votes.data() + row * self.cases.n_classes
+            votes[predicted[row]] += confident[row]
+            if votes[predicted[row]] > self.leaders[row]:
+                self.leaders[row] = votes[predicted[row]]
+            attainable = single(single(1.0 * votes[case.label] + (self.trials - 1)) - trial)
+            if 2 * (trial + 1) > self.trials and self.leaders[row] > attainable:
+                case.weight = 0
+                self.live -= 1
+                continue
+            self.scored.push_back(row)
+            missed: cython.int = predicted[row] != case.label
+            self.bad += case.weight if missed else 0
+            self.good += 0 if missed else case.weight
+            self.wrong += missed
+
+    def is_inaccurate(self) -> bool:
+        return self.bad / self.live >= 0.49
+
+    def reweight(self, labels: Ints) -> Ints:
+        """Reweight the cases just scored, and return the rows to grow the next tree from."""
+        predicted = ints(labels)
+        shift = 0.25 * (self.good - self.bad)
+        shrink, extra, scale = (self.good - shift) / self.good, shift / self.wrong, self.live / (self.good + self.bad)
+        self.lightest *= shrink * scale
+        sets_aside: cython.bint = self.cases.size > 4001 and self.lightest <= 0.2
+        growing = cython.declare(vector[cython.int])
+        growing.reserve(self.scored.size())
+        for row in self.scored:
+            case = self.cases.case.data() + row
+            if predicted[row] != case.label:
+                case.weight = scale * (case.weight + extra)
+            else:
+                case.weight = case.weight * (scale * shrink)
+                if case.weight < 0.001:
+                    case.weight = 0.001
+            if not sets_aside or case.weight > self.lightest + 0.001:
+                growing.push_back(row)
+        return copied(growing.data(), growing.size(), np.int32)
+
+    def stand_ins(self) -> Ints | None:
+        """The rows R evaluates on after an early stop: it has overwritten each case that is out with another."""
+        if cython.cast(cython.Py_ssize_t, self.scored.size()) == self.cases.size:
+            return None
+        rows = np.arange(self.cases.size, dtype=np.int32)
+        entries = ints(rows)
+        out: cython.size_t = 0
+        for row in range(self.cases.size):
+            if row - out == self.scored.size() or self.scored[row - out] != row:
+                entries[row] = entries[out]
+                out += 1
+        return rows

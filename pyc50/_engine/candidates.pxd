@@ -1,0 +1,37 @@
+cimport cython
+from libcpp.string cimport string
+from libcpp.unordered_map cimport unordered_map
+from libcpp.vector cimport vector
+
+from pyc50._engine.cases cimport Cases
+from pyc50._engine.coding cimport Coding
+from pyc50._engine.ruleset cimport Condition, Rule, Ruleset
+from pyc50._engine.simplify cimport Path
+from pyc50._engine.tree cimport Node, Tree
+
+
+@cython.final
+cdef class Candidates:
+    cdef Cases cases
+    cdef Coding coding
+    cdef Ruleset pool
+    cdef vector[vector[int]] covered    # for each candidate, the rows it covers,
+    cdef vector[double] bits            # and its length
+    cdef vector[double] class_weights
+    cdef vector[double] losses          # a row per predicted class, after a first row for no prediction at all
+    cdef Path path
+    cdef vector[int] rows
+    cdef unordered_map[string, int] seen
+
+    cdef void set_losses(self) noexcept
+    cdef int collect(self, Tree tree) except -1 nogil
+    cdef int extend_path(self, Tree tree, const Node* test, int branch) except -1 nogil
+    cdef int try_path(self, int label) except -1 nogil
+    cdef int add(self, Rule rule) except -1 nogil
+    cdef void tidy(self, Condition* condition, int candidate) noexcept nogil
+    cdef void equate_singleton(self, Condition* condition, Ruleset sets) noexcept nogil
+
+
+cdef inline const double* losses_of(Candidates candidates, int label) noexcept nogil:
+    # What predicting `label` (-1 for nothing) loses for each true class.
+    return candidates.losses.data() + (label + 1) * candidates.cases.n_classes

@@ -1,0 +1,62 @@
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
+from libcpp.vector cimport vector
+
+from pyc50._engine.arithmetic cimport single
+from pyc50._engine.crew cimport Crew
+
+# A case's sort key in the high half and its row in the low half, so that entries order by value, then by row.
+ctypedef uint64_t Entry
+
+cdef struct Case:
+    float weight
+    int label
+
+cdef struct Column:
+    const float* values
+    const int* order         # numeric: the rows by increasing value, the missing ones last
+    Py_ssize_t known         # numeric: how many rows have a value
+    int arity                # 0 if numeric
+    bint ordered
+    bint has_missing
+    bint has_not_applicable
+    bint in_play             # false once winnowed
+
+
+@cython.final
+cdef class Cases:
+    cdef readonly object sample, domain, cost_matrix
+    cdef readonly Crew crew
+    cdef object orders
+    cdef readonly Py_ssize_t size
+    cdef readonly int n_classes, n_predictors
+    cdef vector[Case] case
+    cdef vector[Column] columns
+    cdef const double* costs          # K by K, rows predicted; null without costs
+    cdef readonly bint reweighted     # two classes with costs: each weight carries its class's multiplier
+    cdef vector[double] multiplier
+
+
+cdef inline Entry entry_of(float value, Py_ssize_t row) noexcept nogil:
+    cdef uint32_t bits = 0
+    memcpy(&bits, &value, 4)
+    bits ^= (0 - (bits >> 31)) | 0x80000000U
+    return <uint64_t>(bits if value == value else 0xFFFFFFFFU) << 32 | <uint64_t>row
+
+
+cdef inline uint32_t row_of(Entry entry) noexcept nogil:
+    return <uint32_t>entry
+
+
+cdef inline uint32_t key_of(Entry entry) noexcept nogil:
+    return entry >> 32
+
+
+cdef inline bint is_unknown(Entry entry) noexcept nogil:
+    return key_of(entry) == 0xFFFFFFFFU
+
+
+cdef inline double plain_weight(Cases cases, Py_ssize_t row) noexcept nogil:
+    # The weight without its class's multiplier. Only for reweighted cases.
+    return single(cases.case[row].weight / cases.multiplier[cases.case[row].label])

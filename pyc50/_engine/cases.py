@@ -1,0 +1,83 @@
+"""The training cases as the kernels see them: columns sorted once, and a weight per case that lasts the fit."""
+
+import cython
+import numpy as np
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.pyc50._engine.cases import Case, Column, entry_of, is_unknown, row_of
+from cython.cimports.pyc50._engine.crew import Crew
+from cython.cimports.pyc50._engine.pointers import doubles, floats, ints, octets, words
+
+from pyc50._engine.structures import Cells, Domain, Doubles, Mask, Sample
+
+
+@cython.final
+@cython.cclass
+class Cases:
+    """`multipliers` are those of two-class costs, or None. Weights are 1 until `set_weights`."""
+
+    def __init__(
+        self, sample: Sample, domain: Domain, crew: Crew, costs: Doubles | None, multipliers: Doubles | None
+    ) -> None:
+        self.sample, self.domain, self.crew, self.cost_matrix = sample, domain, crew, costs
+        self.n_predictors, self.size = sample.cells.shape
+        self.n_classes = domain.n_classes
+        self.costs = doubles(costs)
+        self.reweighted = multipliers is not None
+        self.multiplier = [1.0, 1.0] if multipliers is None else multipliers.tolist()
+
+        labels = ints(sample.labels)
+        self.case = vector[Case](self.size)
+        for row in range(self.size):
+            self.case[row] = Case(1.0, labels[row])
+
+        self.orders = np.empty((np.count_nonzero(domain.arity == 0), self.size), np.int32)
+        order = ints(self.orders)
+        entries = np.empty(self.size, np.uint64)
+        self.columns = vector[Column](self.n_predictors)
+        for p in range(self.n_predictors):
+            column = cython.address(self.columns[p])
+            column.values = floats(sample.cells) + p * self.size
+            column.arity = domain.arity[p]
+            column.ordered = domain.ordered[p]
+            column.has_missing = domain.has_missing[p]
+            column.has_not_applicable = domain.has_not_applicable[p]
+            column.in_play = domain.usable[p]
+            if column.arity == 0:
+                crew.check()
+                column.known = _sort_rows(column.values, entries, order)
+                column.order = order
+                order += self.size
+
+    def set_weights(self, weights: Cells) -> None:
+        values = floats(weights)
+        for row in range(self.size):
+            self.case[row].weight = values[row]
+
+    def set_in_play(self, in_play: Mask) -> None:
+        flags = octets(in_play)
+        for p in range(self.n_predictors):
+            self.columns[p].in_play = flags[p]
+
+    def weight_of(self, chosen: Mask) -> float:
+        """The total present weight of the chosen cases."""
+        flags = octets(chosen)
+        total = 0.0
+        for row in range(self.size):
+            if flags[row]:
+                total += self.case[row].weight
+        return total
+
+
+@cython.cfunc
+def _sort_rows(values: cython.p_const_float, scratch: np.typing.NDArray[np.uint64], order: cython.p_int) -> cython.int:
+    """Fill `order` with the rows by increasing value, and count those that have a value."""
+    size: cython.Py_ssize_t = len(scratch)
+    entries = words(scratch)
+    for row in range(size):
+        entries[row] = entry_of(values[row], row)
+    scratch.sort()
+    known: cython.int = 0
+    for row in range(size):
+        order[row] = row_of(entries[row])
+        known += not is_unknown(entries[row])
+    return known

@@ -1,0 +1,132 @@
+"""Choosing the test at a node: each predictor's best, then the best gain ratio among those with enough gain."""
+
+import cython
+import numpy as np
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.pyc50._engine.arithmetic import information, lg, single, single_sum
+from cython.cimports.pyc50._engine.cases import Cases, Entry
+from cython.cimports.pyc50._engine.categories import Crosstab, best_multiway, best_ordered, tabulate
+from cython.cimports.pyc50._engine.groups import Groupings, GroupSearch
+from cython.cimports.pyc50._engine.splits import Site, Split
+from cython.cimports.pyc50._engine.thresholds import CutSearch, best_threshold
+
+
+@cython.final
+@cython.cclass
+class Chooser:
+    """For trees grown from `size` cases. Each predictor fills its own slot, so threads cannot change the choice."""
+
+    def __init__(self, cases: Cases, size: int, *, subset: bool, min_cases: float, any_gain: bool) -> None:
+        self.cases, self.subset, self.min_cases = cases, subset, min_cases
+        blend = single(min(max((size // cases.n_classes - 500) / 500.0, 0.0), 1.0))
+        self.mean_share, self.bits_share = (0.0, 0.0) if any_gain else (single(1 - blend), single(0.9 * blend))
+
+        arity = cases.domain.arity
+        all_many_valued = np.all(arity[cases.domain.usable] >= 0.3 * cases.size)
+        self.barred = ((arity > 0) & (arity >= 0.3 * size) & (not subset and not all_many_valued)).tolist()
+        self.uses = vector[cython.int](cases.n_predictors)
+        self.splits = vector[Split](cases.n_predictors)
+        self.routes = vector[vector[cython.int]](cases.n_predictors)
+        for p in range(cases.n_predictors):
+            self.routes[p].assign(cases.columns[p].arity + 1, -1)
+
+        self.place = vector[cython.int](cases.n_classes)
+        self.tally = vector[cython.double](cases.n_classes)
+        site = cython.declare(Site)
+        site.case, site.n_classes, site.min_cases = cases.case.data(), cases.n_classes, min_cases
+        site.place, site.tally = self.place.data(), self.tally.data()
+        self.site = site
+
+        groupings = Groupings(arity.max() if subset else 0)
+        self.cut_searches = vector[CutSearch](cases.crew.size)
+        self.tables = vector[Crosstab](cases.crew.size)
+        self.keep_alive = [GroupSearch(groupings, cases.crew) for _ in range(cases.crew.size)]
+        self.group_searches = vector[cython.p_void]()
+        for search in self.keep_alive:
+            self.group_searches.push_back(cython.cast(cython.p_void, search))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def begin(
+        self,
+        tally: cython.p_const_double,
+        present: cython.p_const_char,
+        size: cython.Py_ssize_t,
+        leaf_budget: cython.double,
+    ) -> cython.void:
+        """Take up a node with these class totals. Absent classes add nothing to any sum, so are left out."""
+        site = cython.address(self.site)
+        site.n_present = 0
+        for c in range(site.n_classes):
+            if present[c]:
+                self.place[c], self.tally[site.n_present] = site.n_present, tally[c]
+                site.n_present += 1
+        site.size, site.leaf_budget = size, leaf_budget
+        site.cases = single_sum(site.tally, site.n_present)
+        site.base = information(site.tally, site.n_present) / site.cases
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def evaluate(
+        self, predictor: cython.int, entries: cython.pointer[cython.const[Entry]], thread: cython.int
+    ) -> cython.int:
+        """Find the predictor's best test. For a numeric one, `entries` are sorted by it."""
+        column = self.cases.columns.data() + predictor
+        site = cython.address(self.site)
+        split = self.splits.data() + predictor
+        route = self.routes[predictor].data()
+        split.gain = 0.0
+        if not column.in_play or self.barred[predictor]:
+            return 0
+        if column.arity == 0:
+            return best_threshold(self.cut_searches.data() + thread, site, column, entries, split)
+
+        grouped: cython.bint = self.subset and column.arity > 3
+        if self.uses[predictor] and not (grouped or column.ordered):
+            return 0
+        table = self.tables.data() + thread
+        tabulate(table, site, column, entries)
+        if column.ordered:
+            best_ordered(table, site, split, route)
+        elif grouped:
+            cython.cast(GroupSearch, self.group_searches[thread]).search(table, site, column, split, route)
+        else:
+            best_multiway(table, site, split, route)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def note_ancestor(self, predictor: cython.int, step: cython.int) -> cython.void:
+        """Count a test above the nodes to come, or with a step of -1 forget it."""
+        self.uses[predictor] += step
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def choose(self) -> cython.int:
+        """The predictor to test, or -1. Near-ties go to fewer branches, then to more gain."""
+        candidates: cython.int = 0
+        total = 0.0
+        for p in range(self.cases.n_predictors):
+            if self.splits[p].gain >= 1e-4:
+                candidates += 1
+                total += self.splits[p].gain
+        floor = (total / candidates) * self.mean_share + (lg(candidates) / self.site.cases) * self.bits_share
+
+        chosen: cython.int = -1
+        best = 0.0
+        for p in range(self.cases.n_predictors):
+            split = self.splits.data() + p
+            if not (split.gain >= 1e-4 and split.gain >= 0.999 * floor and split.information > 0):
+                continue
+            ratio = single(split.gain / split.information)
+            holder = self.splits.data() + max(chosen, 0)
+            simpler: cython.bint = split.forks < holder.forks or (
+                split.forks == holder.forks and split.gain > holder.gain
+            )
+            if chosen < 0 or ratio > best or (ratio > 0.999 * best and simpler):
+                chosen, best = p, ratio
+        return chosen

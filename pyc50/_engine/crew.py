@@ -1,0 +1,44 @@
+"""The threads of one call, and the flag that stops them."""
+
+import cython
+from cython.cimports.pyc50._engine.crew import Task, new_team
+
+
+@cython.final
+@cython.cclass
+class Crew:
+    """Up to `size` threads, the caller's included. Helpers start on first use and end with the crew."""
+
+    def __init__(self, size: cython.int) -> None:
+        self.size = size
+        self.team = new_team(size)
+        self.progress = 0.0
+
+    def cancel(self) -> None:
+        """Make the kernels that use this crew stop soon. Any thread may call it."""
+        self.team.get().cancel()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def run(self, task: Task, context: cython.p_void, items: cython.int, work: cython.double) -> cython.int:
+        """Do each item of a job that visits about `work` values; a small job stays on this thread."""
+        if not self.team.get().run(task, context, items, work >= 1000):
+            with cython.gil:
+                raise MemoryError("not enough memory for the engine's working arrays")
+        return self.check()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def check(self) -> cython.int:
+        if self.cancelled():
+            with cython.gil:
+                raise KeyboardInterrupt
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def cancelled(self) -> cython.bint:
+        return self.team.get().cancelled()

@@ -1,0 +1,273 @@
+"""Local pruning: from the leaves up, keep each test, make it a leaf, or raise its largest branch in its place.
+
+Whether to raise is found by a *probe*, which sends all the node's cases down the largest branch. Where no
+value below is unknown, weights do not change and class totals simply add, so the probe sends down only the
+cases that the branch has not seen, and reuses the estimate of each subtree they miss. Otherwise it sends them
+all, because R's later results depend on the residue that doing so leaves in the weights.
+"""
+
+import cython
+from cython.cimports.libc.string import memcpy
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.pyc50._engine.arithmetic import double_sum, greatest, single, single_sum
+from cython.cimports.pyc50._engine.cases import Cases
+from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, known_part, part, tally_of
+from cython.cimports.pyc50._engine.grow import Grower
+from cython.cimports.pyc50._engine.pessimism import Pessimism
+from cython.cimports.pyc50._engine.prune import ADDING, PROBING, UPDATING, Visit
+from cython.cimports.pyc50._engine.shelves import Span
+from cython.cimports.pyc50._engine.tree import LEAF, THRESHOLD, Tree, make_leaf
+
+from pyc50._engine.structures import Ints
+
+
+def prune_locally(
+    grower: Grower, rows: Ints, pessimism: Pessimism, size: int, *, regrowing: bool, counting: bool
+) -> bool:
+    """Prune the grower's latest tree in place, on these rows of a training set of `size` cases.
+
+    With `counting`, every weight began as 1, and cases are counted until a test meets an unknown value.
+    Returns whether soft thresholds should start by counting.
+    """
+    pruner: _Pruner = _Pruner(grower, rows, pessimism, size, counting)
+    span = cython.declare(Span, Span(0, len(rows)))
+    may_regrow: cython.bint = regrowing
+    with cython.nogil:
+        pruner.descent.count(span)
+        pruner.enter(0, UPDATING, span, may_regrow, pruner.last_counting)
+        while not pruner.visits.empty():
+            pruner.resume()
+    return pruner.last_counting
+
+
+@cython.final
+@cython.cclass
+class _Pruner:
+    cases: Cases
+    grower: Grower
+    tree: Tree
+    descent: Descent
+    pessimism: Pessimism
+    size: cython.double
+    last_counting: cython.bint
+    any_missing: cython.bint
+    disturbances: cython.Py_ssize_t  # How often weights have been changed.
+    visits: vector[Visit]
+    pools: vector[cython.double]  # K class weights for each visit.
+    result: cython.double  # The estimate of the node last finished.
+    # For each node, as of its last update: its class totals, its estimate, and whether a probe may add to them.
+    totals: vector[cython.double]
+    estimates: vector[cython.double]
+    additive: vector[cython.char]
+
+    def __init__(self, grower: Grower, rows: Ints, pessimism: Pessimism, size: int, counting: bool) -> None:
+        self.grower, self.cases, self.tree, self.pessimism = grower, grower.cases, grower.tree, pessimism
+        self.descent, self.size, self.last_counting = Descent(self.cases, rows), size, counting
+        self.any_missing = self.cases.domain.has_missing.any()
+        self.make_room()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def make_room(self) -> cython.int:
+        self.totals.resize(self.tree.counts.size())
+        self.estimates.resize(self.tree.nodes.size())
+        self.additive.resize(self.tree.nodes.size())
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def totals_of(self, node: cython.Py_ssize_t) -> cython.p_double:
+        return self.totals.data() + node * self.cases.n_classes
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def enter(
+        self, node: cython.int, mode: cython.int, span: Span, regrowing: cython.bint, counting: cython.bint
+    ) -> cython.int:
+        """Begin a pass at a node, whose class weights the descent has tallied. A leaf gives its result at once."""
+        classes = self.cases.n_classes
+        tally = self.descent.tally.data()
+        here = self.tree.nodes.data() + node
+        if mode == ADDING and span.size == 0:
+            self.result = self.estimates[node]
+            return 0
+        if mode == ADDING:
+            for c in range(classes):
+                tally[c] += self.totals_of(node)[c]
+        if mode == UPDATING or here.kind == LEAF:
+            self.result = self.pessimism.as_leaf(tally)
+        if mode == UPDATING:
+            self.tree.set_counts(node, tally)
+            memcpy(self.totals_of(node), tally, classes * cython.sizeof(cython.double))
+            self.estimates[node], self.additive[node] = self.result, True
+        if here.kind == LEAF:
+            return 0
+
+        self.visits.resize(self.visits.size() + 1)
+        self.pools.resize(self.visits.size() * classes)
+        visit = cython.address(self.visits.back())
+        visit.node, visit.mode, visit.span, visit.regrowing, visit.counting = node, mode, span, regrowing, counting
+        visit.branch, visit.as_leaf, visit.disturbances = -1, self.result, self.disturbances
+        visit.additive = not self.cases.columns[here.predictor].has_missing
+        division = cython.address(visit.division)
+        self.descent.divide(here, self.tree.routes.data(), span, division)
+        if part(self.descent, division, UNKNOWN).size == 0:
+            return 0
+        self.disturbances += 1
+        if self.cases.reweighted:
+            visit.unknown = self.descent.plain(part(self.descent, division, UNKNOWN))
+            visit.known = self.descent.plain(known_part(self.descent, division))
+        else:
+            visit.unknown = self.descent.total(division, UNKNOWN, counting)
+            visit.known = single(single_sum(tally, classes) - visit.unknown)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def resume(self) -> cython.int:
+        """Take in the result that the newest visit was waiting for, and start what comes next."""
+        visit = cython.address(self.visits.back())
+        forks = visit.division.forks
+        if visit.branch == forks:
+            self.descent.rows.resize(visit.division.top)
+            return self.decide(self.result)
+        if visit.branch >= 0:
+            self.collect(visit)
+        while visit.branch + 1 < forks:
+            visit.branch += 1
+            if self.start_branch(visit):
+                return 0
+        visit.branch = forks
+
+        if visit.pool != 0:
+            pool = self.pools.data() + self.pools.size() - self.cases.n_classes
+            label = greatest(pool, self.cases.n_classes, 0)
+            pooled = self.pessimism.estimate(visit.pool, single(visit.pool - pool[label]), label)
+            visit.as_tree = single(visit.as_tree + pooled)
+        if visit.mode == UPDATING:
+            return self.probe_largest(visit)
+        self.result = visit.as_tree
+        return self.leave()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def start_branch(self, visit: cython.pointer[Visit]) -> cython.int:
+        """Enter the branch in hand, or return 0 if it is passed over for want of cases."""
+        classes = self.cases.n_classes
+        division = cython.address(visit.division)
+        child: cython.int = self.tree.nodes[visit.node].first + visit.branch
+        own = tally_of(self.descent, division, visit.branch)
+        any_unknown: cython.bint = part(self.descent, division, UNKNOWN).size > 0
+        counting: cython.bint = visit.counting and not any_unknown
+        weight = self.descent.total(division, visit.branch, counting)
+        if visit.mode == ADDING:
+            weight = single(double_sum(own, classes) + double_sum(self.totals_of(child), classes))
+        elif counting and weight != self.descent.total(division, visit.branch, False):
+            visit.additive = False
+        if any_unknown:
+            share = self.descent.plain(part(self.descent, division, visit.branch)) if self.cases.reweighted else weight
+            visit.fraction = single(share / visit.known)
+        visit.branch_cases = single(weight + visit.fraction * visit.unknown)
+
+        if not visit.branch_cases >= 0.05:
+            if visit.mode == UPDATING:
+                memcpy(self.totals_of(child), own, classes * cython.sizeof(cython.double))
+                visit.additive &= self.tree.nodes[child].kind == LEAF
+            return 0
+        self.descent.enter(division, visit.branch, visit.fraction, cython.address(visit.branch_span))
+        self.enter(child, visit.mode, visit.branch_span, visit.regrowing, counting)
+        return 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def collect(self, visit: cython.pointer[Visit]) -> cython.int:
+        """Add the finished branch to the test's estimate or, if it is small, its cases to the pool."""
+        child: cython.int = self.tree.nodes[visit.node].first + visit.branch
+        visit.additive &= self.additive[child]
+        if visit.branch_cases < self.grower.chooser.min_cases:
+            pool = self.pools.data() + self.pools.size() - self.cases.n_classes
+            if visit.mode == ADDING:
+                for c in range(self.cases.n_classes):
+                    pool[c] = single(pool[c] + self.totals_of(child)[c])
+            for i in range(visit.branch_span.size):
+                case = self.cases.case.data() + self.descent.rows[visit.branch_span.start + i]
+                pool[case.label] = single(pool[case.label] + case.weight)
+            visit.pool = single(visit.pool + visit.branch_cases)
+        else:
+            visit.as_tree = single(visit.as_tree + self.result)
+        return self.descent.leave(cython.address(visit.division), visit.fraction)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def probe_largest(self, visit: cython.pointer[Visit]) -> cython.int:
+        test = self.tree.nodes.data() + visit.node
+        branches = self.tree.nodes.data() + test.first
+        visit.largest = -1
+        for b in range(test.forks):
+            branch = branches + b
+            repeats: cython.bint = (
+                test.kind == THRESHOLD and branch.kind == THRESHOLD and branch.predictor == test.predictor
+            )
+            eligible: cython.bint = branch.kind != LEAF and not repeats and branch.cases >= 0.1 * test.cases
+            if eligible and (visit.largest < 0 or branch.cases > branches[visit.largest].cases):
+                visit.largest = b
+        if visit.largest < 0:
+            return self.decide(self.size)
+
+        candidate: cython.int = test.first + visit.largest
+        division = cython.address(visit.division)
+        span, mode = visit.span, cython.cast(cython.int, PROBING)
+        if self.additive[candidate] and part(self.descent, division, UNKNOWN).size == 0:
+            seen = part(self.descent, division, visit.largest)
+            self.descent.push(Span(span.start, seen.start - span.start))
+            self.descent.push(Span(seen.start + seen.size, span.start + span.size - seen.start - seen.size))
+            span, mode = Span(division.top, span.size - seen.size), ADDING
+        self.descent.count(span)
+        return self.enter(candidate, mode, span, False, False)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def decide(self, as_branch: cython.double) -> cython.int:
+        visit: Visit = self.visits.back()
+        self.leave()
+        test = self.tree.nodes.data() + visit.node
+        undisturbed: cython.bint = visit.disturbances == self.disturbances
+        if visit.as_leaf <= as_branch + 0.1 and visit.as_leaf <= visit.as_tree + 0.1:
+            make_leaf(test)
+            self.result, self.additive[visit.node] = visit.as_leaf, undisturbed
+            return 0
+        if visit.largest < 0 or not as_branch <= visit.as_tree + 0.1:
+            self.result = self.estimates[visit.node] = visit.as_tree
+            self.additive[visit.node] = visit.additive and undisturbed
+            return 0
+
+        cases = test.cases
+        self.tree.copy_node(test.first + visit.largest, visit.node)
+        share = single(test.cases / cases)
+        test.cases = cases
+        if visit.regrowing and share < 0.95:
+            # R's soft thresholds start with counting as the last regrowing left it.
+            self.last_counting = visit.counting
+            self.disturbances += self.any_missing
+            self.grower.regrow(visit.node, self.descent.rows.data() + visit.span.start, visit.span.size, visit.counting)
+            self.make_room()
+        self.descent.count(visit.span)
+        return self.enter(visit.node, UPDATING, visit.span, False, False)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def leave(self) -> cython.int:
+        self.descent.release(cython.address(self.visits.back().division))
+        self.visits.pop_back()
+        self.pools.resize(self.visits.size() * self.cases.n_classes)
+        return 0

@@ -1,0 +1,297 @@
+"""Choosing a ruleset from the candidates: a greedy start, then hill climbing on description length.
+
+Each candidate's effect on the errors is kept up to date in single precision, case by case, and never recomputed.
+R's choices depend on the rounding, so the order of those updates is part of the algorithm.
+"""
+
+import cython
+from cython.cimports.libc.math import rint
+from cython.cimports.libcpp.algorithm import sort
+from cython.cimports.libcpp.utility import pair
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.pyc50._engine.arithmetic import cheapest, greatest, lg, single
+from cython.cimports.pyc50._engine.candidates import Candidates, losses_of
+from cython.cimports.pyc50._engine.cases import Cases
+from cython.cimports.pyc50._engine.ruleset import AMONG, Condition, Rule, Ruleset
+from cython.cimports.pyc50._engine.selection import Choice, Standing
+from cython.cimports.pyc50._engine.tree import Tree
+
+
+def select_rules(candidates: Candidates, tree: Tree, min_cases: cython.double, by_utility: cython.bint) -> Ruleset:
+    """The ruleset for the tree that gave these candidates."""
+    selection: _Selection = _Selection(candidates, tree.nodes[0].errors)
+    with cython.nogil:
+        for label in range(tree.n_classes):
+            selection.cover_class(label, min_cases)
+        selection.count_votes()
+        selection.climb()
+        default = selection.default_class()
+        if by_utility:
+            selection.order_by_utility()
+        else:
+            selection.order_by_class()
+    return selection.ruleset(default)
+
+
+@cython.final
+@cython.cclass
+class _Selection:
+    candidates: Candidates
+    cases: Cases
+    choices: vector[Choice]
+    starts: vector[cython.Py_ssize_t]  # The candidates that cover row i are covering[starts[i]:starts[i + 1]].
+    covering: vector[cython.int]
+    votes: vector[cython.int]  # For each row and class.
+    standings: vector[Standing]
+    errors: cython.double
+    error_bits: cython.double
+    correct_bits: cython.double
+    order: vector[cython.int]
+
+    def __init__(self, candidates: Candidates, tree_errors: cython.double) -> None:
+        self.candidates, self.cases = candidates, candidates.cases
+        size, classes = self.cases.size, self.cases.n_classes
+        rate = single(single(single(tree_errors + classes) - 1) / (size + classes))
+        rate = single(0.45) if rate > 0.5 else rate
+        self.error_bits, self.correct_bits = single(-lg(rate)), single(-lg(1 - rate))
+
+        count: cython.int = candidates.pool.rules.size()
+        candidates.coding.extend(count + 1)
+        self.starts.resize(size + 2)
+        for r in range(count):
+            self.choices.push_back(Choice(candidates.pool.rules[r].label, candidates.pool.rules[r].vote, False, 0))
+            for row in candidates.covered[r]:
+                self.starts[row + 2] += 1
+        for i in range(size):
+            self.starts[i + 2] += self.starts[i + 1]
+        self.covering.resize(self.starts.back())
+        for r in range(count):
+            for row in candidates.covered[r]:
+                self.covering[self.starts[row + 1]] = r
+                self.starts[row + 1] += 1
+        self.votes.resize(size * classes)
+        self.standings.resize(size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def cover_class(self, label: cython.int, min_cases: cython.double) -> cython.int:
+        """Select the class's most confident candidates, as long as each adds enough new cases."""
+        ranked = cython.declare(vector[pair[cython.int, cython.int]])
+        for r in range(self.choices.size()):
+            if self.choices[r].label == label and self.candidates.pool.rules[r].ok >= min_cases:
+                ranked.push_back(pair[cython.int, cython.int](-self.choices[r].vote, r))
+        sort(ranked.begin(), ranked.end())
+        marked = cython.declare(vector[cython.char])
+        marked.resize(self.cases.size)
+        left, wrong = self.candidates.class_weights[label], 0.0
+        for i in range(ranked.size()):
+            if not left > wrong:
+                break
+            candidate = ranked[i].second
+            hits = misses = 0.0
+            for row in self.candidates.covered[candidate]:
+                if not marked[row] and self.cases.case[row].label == label:
+                    hits += self.cases.case[row].weight
+                elif not marked[row]:
+                    misses += self.cases.case[row].weight
+            if not hits - misses <= min_cases + 1e-4:
+                self.choices[candidate].selected = True
+                left, wrong = left - hits, wrong + misses
+                for row in self.candidates.covered[candidate]:
+                    marked[row] = True
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def count_votes(self) -> cython.void:
+        for r in range(self.choices.size()):
+            if self.choices[r].selected:
+                for row in self.candidates.covered[r]:
+                    self.votes_of(row)[self.choices[r].label] += self.choices[r].vote
+        errors = 0.0
+        for i in range(self.cases.size):
+            case = self.cases.case.data() + i
+            self.rank_classes(i)
+            errors += single(case.weight * losses_of(self.candidates, self.standings[i].top)[case.label])
+            self.credit(i, case.weight)
+        self.errors = single(errors)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def votes_of(self, row: cython.Py_ssize_t) -> cython.p_int:
+        return self.votes.data() + row * self.cases.n_classes
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def rank_classes(self, row: cython.int) -> cython.void:
+        votes = self.votes_of(row)
+        standing = cython.declare(Standing, Standing(-1, 0, -1, 0))
+        for c in range(self.cases.n_classes):
+            if votes[c] > standing.top_votes:
+                standing = Standing(c, votes[c], standing.top, standing.top_votes)
+            elif votes[c] > standing.second_votes:
+                standing.second, standing.second_votes = c, votes[c]
+        self.standings[row] = standing
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def credit(self, row: cython.int, weight: cython.double) -> cython.void:
+        """Add the case's change of loss to the effect of each candidate whose flip would change its class."""
+        standing: Standing = self.standings[row]
+        votes, choices = self.votes_of(row), self.choices.data()
+        truth = self.cases.case[row].label
+        present = losses_of(self.candidates, standing.top)[truth]
+        for i in range(self.starts[row], self.starts[row + 1]):
+            choice = choices + self.covering[i]
+            if choice.selected != (choice.label == standing.top):
+                continue
+            rival = standing.second if choice.selected else choice.label
+            margin = (standing.second_votes if choice.selected else votes[rival]) + choice.vote - standing.top_votes
+            if margin > 0 or (margin == 0 and rival < standing.top):
+                choice.effect += single(losses_of(self.candidates, rival)[truth] - present) * weight
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def flip(self, candidate: cython.int) -> cython.int:
+        self.cases.crew.check()
+        choice = self.choices.data() + candidate
+        effect = choice.effect
+        rows = self.candidates.covered.data() + candidate
+        for i in range(rows.size(), 0, -1):
+            row = rows.data()[i - 1]
+            self.credit(row, -self.cases.case[row].weight)
+            self.votes_of(row)[choice.label] += -choice.vote if choice.selected else choice.vote
+            self.rank_classes(row)
+            self.credit(row, self.cases.case[row].weight)
+        choice.selected, choice.effect = not choice.selected, -effect
+        self.errors = single(self.errors + effect)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def length(self, rules: cython.int, bits: cython.double, errors: cython.double) -> cython.double:
+        """In hundredths of a bit: the rules, in any order, and then their exceptions."""
+        theory = 0.23 * max(0.0, bits - self.candidates.coding.log_factorials[rules])
+        wrong, right = single(errors * self.error_bits), single(single(self.cases.size - errors) * self.correct_bits)
+        return rint(100 * (theory + wrong + right + errors * lg(self.cases.n_classes - 1)))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def climb(self) -> cython.int:
+        count: cython.int = self.choices.size()
+        rules: cython.int = 0
+        bits = 0.0
+        for r in range(count):
+            if self.choices[r].selected:
+                rules, bits = rules + 1, bits + self.candidates.bits[r]
+        last: cython.int = -1
+        while True:
+            best = self.length(rules, bits, self.errors)
+            chosen: cython.int = -1
+            for r in range(count):
+                step: cython.int = -1 if self.choices[r].selected else 1
+                if r == last or (step > 0 and self.errors < 0.001):
+                    continue
+                errors = single(self.errors + self.choices[r].effect)
+                length = self.length(rules + step, bits + step * self.candidates.bits[r], errors)
+                if length < best or (length == best and step < 0):
+                    chosen, best = r, length
+            if chosen < 0:
+                return 0
+            step = -1 if self.choices[chosen].selected else 1
+            rules, bits, last = rules + step, bits + step * self.candidates.bits[chosen], chosen
+            self.flip(chosen)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def default_class(self) -> cython.int:
+        classes = self.cases.n_classes
+        scores = cython.declare(vector[cython.double])
+        scores.resize(classes)
+        uncovered = 0.001
+        for row in range(self.cases.size):
+            if self.standings[row].top < 0:
+                scores[self.cases.case[row].label] += self.cases.case[row].weight
+                uncovered += self.cases.case[row].weight
+        for c in range(classes):
+            scores[c] = (scores[c] + 1) / (uncovered + 2) + self.candidates.class_weights[c] / self.cases.size
+        if self.cases.costs and not self.cases.reweighted:
+            return cheapest(scores.data(), self.cases.costs, classes)
+        return greatest(scores.data(), classes, 0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def order_by_class(self) -> cython.int:
+        """By class, then by vote. R sorts by exchanges among all the candidates, which decides ties."""
+        count: cython.int = self.choices.size()
+        for r in range(count):
+            self.order.push_back(r)
+        placed: cython.int = 0
+        for label in range(self.cases.n_classes):
+            while True:
+                best: cython.int = -1
+                for i in range(placed, count):
+                    choice = self.choices.data() + self.order[i]
+                    if (
+                        choice.selected
+                        and choice.label == label
+                        and (best < 0 or choice.vote > self.choices[self.order[best]].vote)
+                    ):
+                        best = i
+                if best < 0:
+                    break
+                self.order[placed], self.order[best] = self.order[best], self.order[placed]
+                placed += 1
+        self.order.resize(placed)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def order_by_utility(self) -> cython.int:
+        """Take out the rule that would be missed least, again and again; the last to go comes first."""
+        choices, bits = self.choices.data(), self.candidates.bits.data()
+        while True:
+            weakest: cython.int = -1
+            least = 0.0
+            for r in range(self.choices.size()):
+                effect: cython.double = choices[r].effect
+                if choices[r].selected and (
+                    weakest < 0 or effect < least - 0.001 or (effect < least + 0.001 and bits[r] > bits[weakest])
+                ):
+                    weakest, least = r, effect
+            if weakest < 0:
+                return 0
+            self.order.insert(self.order.begin(), weakest)
+            self.flip(weakest)
+
+    @cython.cfunc
+    def ruleset(self, default: cython.int) -> Ruleset:
+        pool: Ruleset = self.candidates.pool
+        chosen: Ruleset = Ruleset(self.cases.n_classes)
+        chosen.default = default
+        for r in self.order:
+            rule: Rule = pool.rules[r]
+            first, rule.first = rule.first, chosen.conditions.size()
+            chosen.rules.push_back(rule)
+            for i in range(first, first + rule.size):
+                condition: Condition = pool.conditions[i]
+                if condition.relation == AMONG:
+                    start, condition.value = condition.value, chosen.members.size()
+                    for value in range(self.cases.columns[condition.predictor].arity + 1):
+                        chosen.members.push_back(pool.members[start + value])
+                chosen.conditions.push_back(condition)
+        return chosen

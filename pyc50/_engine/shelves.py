@@ -1,0 +1,146 @@
+"""The cases of the node being grown, kept sorted by each numeric predictor without sorting again.
+
+Every list holds the same cases in the same stretch, and is used as a stack. Dividing a node's stretch is stable
+and lays it out as `[unknown][last branch]...[first branch]`. The branch on top is grown first; the cases whose
+tested value is unknown are merged into it, in place, and are still there below for the next branch:
+
+    divided        [x1 x2][c1 c2][a1 a2 a3]
+    growing a      [x1 x2][c1 c2][a1 x1 a2 a3 x2]
+    growing c      [x1 x2][x1 c1 c2 x2]
+"""
+
+import cython
+import numpy as np
+from cython.cimports.libc.string import memcpy
+from cython.cimports.libcpp.algorithm import fill, sort
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.pyc50._engine.cases import Cases, Entry, entry_of, row_of
+from cython.cimports.pyc50._engine.pointers import words
+from cython.cimports.pyc50._engine.shelves import Move
+
+
+@cython.final
+@cython.cclass
+class Shelves:
+    def __init__(self, cases: Cases) -> None:
+        self.cases = cases
+        self.lists = vector[vector[Entry]](cases.n_predictors + 1)
+        self.slot = vector[cython.int](cases.size)
+        self.cursors = vector[vector[cython.Py_ssize_t]](cases.crew.size)
+        self.scratch_array = np.empty(cases.size * cases.crew.size, np.uint64)
+        self.scratch = words(self.scratch_array)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def load(self, rows: cython.p_const_int, size: cython.Py_ssize_t) -> cython.int:
+        """Start again with these rows at the bottom of every list."""
+        self.lists.back().assign(size, 0)
+        entries = self.lists.back().data()
+        if _is_few(size, self.cases.size):
+            for i in range(size):
+                entries[i] = rows[i]
+            sort(entries, entries + size)
+        else:
+            fill(self.slot.begin(), self.slot.end(), 0)
+            for i in range(size):
+                self.slot[rows[i]] = 1
+            size = 0
+            for row in range(self.cases.size):
+                if self.slot[row]:
+                    entries[size] = row
+                    size += 1
+        predictors = self.cases.n_predictors
+        return self.cases.crew.run(_fill, cython.cast(cython.p_void, self), predictors, 1.0 * size * predictors)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def fill(self, predictor: cython.int) -> cython.int:
+        column = self.cases.columns.data() + predictor
+        if column.arity or not column.in_play:
+            return 0
+        size: cython.Py_ssize_t = self.lists.back().size()
+        if self.lists[predictor].size() <= cython.cast(cython.size_t, size):
+            self.lists[predictor].resize(size + 1)
+        entries = self.lists[predictor].data()
+        if _is_few(size, self.cases.size):
+            for i in range(size):
+                row = row_of(self.lists.back()[i])
+                entries[i] = entry_of(column.values[row], row)
+            sort(entries, entries + size)
+        else:
+            wanted = self.slot.data()
+            for i in range(self.cases.size):
+                entries[0] = entry_of(column.values[column.order[i]], column.order[i])
+                entries += wanted[column.order[i]]
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def apply(self, predictor: cython.int, move: cython.pointer[cython.const[Move]], thread: cython.int) -> cython.int:
+        """Bring one list to the child's cases. The list in row order is number `n_predictors`."""
+        shelf = self.lists.data() + predictor
+        if move.parent.size:
+            self.divide(shelf.data(), move, thread)
+        if move.unknown.size == 0:
+            return 0
+        end: cython.size_t = move.child.start + move.child.size + move.unknown.size
+        if shelf.size() < end:
+            if shelf.capacity() < end:
+                shelf.reserve(end + end // 8)
+            shelf.resize(end)
+        unknown, child = shelf.data() + move.unknown.start, shelf.data() + move.child.start
+        i: cython.Py_ssize_t = move.child.size
+        for j in range(move.unknown.size, 0, -1):
+            while i > 0 and child[i - 1] > unknown[j - 1]:
+                child[i + j - 1] = child[i - 1]
+                i -= 1
+            child[i + j - 1] = unknown[j - 1]
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def divide(
+        self, entries: cython.pointer[Entry], move: cython.pointer[cython.const[Move]], thread: cython.int
+    ) -> cython.int:
+        slot = self.slot.data()
+        scratch = self.scratch + thread * self.cases.size
+        start, size = move.parent.start, move.parent.size
+        entries += start
+        if move.starts[1] == start and move.starts[3] == start + size:
+            # Two branches and nothing unknown, the usual case: no store has to wait for a cursor in memory.
+            lower: cython.Py_ssize_t = 0
+            for i in range(size):
+                entry = entries[i]
+                entries[lower] = scratch[i - lower] = entry
+                lower += slot[row_of(entry)] & 1
+            memcpy(entries + lower, scratch, (size - lower) * cython.sizeof(Entry))
+            return 0
+        self.cursors[thread].resize(move.n_slots + 8)  # Spare room keeps threads off each other's cache lines.
+        cursors = self.cursors[thread].data()
+        for s in range(move.n_slots):
+            cursors[s] = move.starts[s] - start
+        for i in range(size):
+            cursor = cursors + slot[row_of(entries[i])]
+            scratch[cursor[0]] = entries[i]
+            cursor[0] += 1
+        memcpy(entries, scratch, size * cython.sizeof(Entry))
+        return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_few(size: cython.Py_ssize_t, total: cython.Py_ssize_t) -> cython.bint:
+    """Whether sorting these rows is quicker than picking them out of a whole sorted column."""
+    return size * 24 < total
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _fill(shelves: cython.p_void, predictor: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(Shelves, shelves).fill(predictor)

@@ -1,0 +1,35 @@
+cimport cython
+from libc.stdint cimport uint64_t
+from libcpp.vector cimport vector
+
+from pyc50._engine.cases cimport Cases
+from pyc50._engine.coding cimport Coding
+from pyc50._engine.ruleset cimport Condition, Ruleset
+
+cdef struct Reach:         # the cases that a rule covers
+    double weight
+    double loss            # what giving them the rule's class would lose
+
+
+@cython.final
+cdef class Path:
+    cdef Cases cases
+    cdef Coding coding
+    cdef Ruleset sets                  # holds the members of the conditions' sets
+    cdef Py_ssize_t words              # per bitset: a bit for each case
+    cdef vector[Condition] conditions  # from the root down
+    cdef vector[uint64_t] failing      # a bitset for each condition
+    cdef vector[uint64_t] counters     # how many remaining conditions each case fails: a bitset per binary digit
+    cdef int digits
+    cdef vector[int] remaining         # after `simplify`: the conditions kept,
+    cdef Reach whole                   # and what they cover
+    cdef vector[Reach] without         # for each condition, what the others cover
+    cdef vector[double] bits
+
+    cdef int push(self, Condition condition) except -1 nogil
+    cdef int simplify(self, const double* losses, double class_weight) except -1 nogil
+    cdef int start(self, const double* losses) except -1 nogil
+    cdef void drop(self, size_t place, const double* losses) noexcept nogil
+    cdef uint64_t failing_exactly(self, int times, Py_ssize_t word) noexcept nogil
+    cdef void add_cases(self, Reach* reach, Py_ssize_t word, uint64_t bits, const double* losses) noexcept nogil
+    cdef int list_covered(self, vector[int]* rows) except -1 nogil

@@ -1,0 +1,59 @@
+"""Compile the engine's kernels. Everything else about the package is in pyproject.toml."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+ENGINE = Path("pyc50/_engine")
+
+# A fused multiply-add or any reordering of sums would give other trees than R's.
+if sys.platform == "win32":
+    COMPILE, LINK = ["/O2", "/fp:precise", "/std:c++17"], []
+else:
+    COMPILE, LINK = ["-O3", "-g0", "-ffp-contract=off", "-std=c++17", "-pthread", "-Wno-sign-compare"], ["-pthread"]
+
+
+class BuildAlsoInPlace(build_ext):
+    """Leave the kernels in the clone too, whose `pyc50/` shadows the installed package."""
+
+    def run(self) -> None:
+        self.parallel = os.cpu_count()
+        super().run()
+        if not self.inplace:
+            self.copy_extensions_to_source()
+
+
+kernels = [
+    Extension(
+        f"pyc50._engine.{path.stem}",
+        [path.as_posix()],
+        language="c++",
+        include_dirs=[ENGINE.as_posix()],
+        depends=[(ENGINE / "thread_team.hpp").as_posix()],
+        extra_compile_args=COMPILE,
+        extra_link_args=LINK,
+    )
+    for path in sorted(ENGINE.glob("*.py"))
+    if "\nimport cython\n" in path.read_text(encoding="utf-8")
+]
+
+setup(
+    cmdclass={"build_ext": BuildAlsoInPlace},
+    ext_modules=cythonize(
+        kernels,
+        build_dir="build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "auto_pickle": False,
+            "binding": False,
+            "boundscheck": False,
+            "cdivision": True,
+            "infer_types": True,
+            "wraparound": False,
+        },
+    ),
+)
