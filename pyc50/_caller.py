@@ -1,0 +1,35 @@
+"""Reaching the user's code: the variables a formula can see, and the line a warning should point at."""
+
+import sys
+import warnings
+from collections import ChainMap
+from collections.abc import Mapping
+from types import FrameType
+from typing import Any
+
+
+class RCompatWarning(UserWarning):
+    """R's C50 gives a wrong result here, and pyc50 the right one. `bug_compatible=True` gives R's instead."""
+
+
+RCompatWarning.__module__ = "pyc50"
+
+
+def _user_frame() -> tuple[FrameType, int]:
+    frame, depth = sys._getframe(1), 1
+    while frame.f_back and str(frame.f_globals.get("__name__")).partition(".")[0] in ("pyc50", "functools"):
+        frame, depth = frame.f_back, depth + 1
+    return frame, depth
+
+
+def caller_scope() -> Mapping[str, Any]:
+    frame, _ = _user_frame()
+    return ChainMap(dict(frame.f_locals), frame.f_globals)
+
+
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    warnings.warn(message, category, stacklevel=_user_frame()[1])
+
+
+def warn_departure(difference: str) -> None:
+    warn(f"{difference} C5_0Control(bug_compatible=True) gives R's result.", RCompatWarning)

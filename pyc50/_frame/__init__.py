@@ -1,0 +1,1 @@
+"""From tables and formulas to the engine's arrays. It knows nothing of trees."""

@@ -1,0 +1,77 @@
+"""The cost matrix: rows are predicted classes, and columns true ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._caller import warn, warn_departure
+from pyc50._checks import listing
+from pyc50._engine.structures import Doubles
+from pyc50._frame.labels import Label, spelling, text_of
+
+
+@dataclass(frozen=True, eq=False)
+class Costs:
+    given: Doubles
+    order: tuple[int, ...]  # The class of each row, and of each column.
+
+    @property
+    def listed(self) -> np.typing.NDArray[np.bool_]:
+        """The entries that C5.0 reads. Any other error costs 1."""
+        return (self.given > 1) & ~np.eye(len(self.order), dtype=bool)
+
+    @cached_property
+    def effective(self) -> Doubles | None:
+        """The costs that the engine uses, in class order, or None if they are all 1."""
+        matrix = np.ones_like(self.given)
+        matrix[self.listed] = np.array([float(f"{cost:.15g}") for cost in self.given[self.listed]], np.float32)
+        if (matrix == 1).all():
+            return None
+        np.fill_diagonal(matrix, 0)
+        places = np.argsort(self.order)
+        return np.ascontiguousarray(matrix[np.ix_(places, places)])
+
+
+def read_costs(costs: Any, classes: tuple[Label, ...], *, bug_compatible: bool) -> Costs:
+    count = len(classes)
+    try:
+        given = np.array(costs, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise TypeError("costs must be a square matrix of numbers, with no missing values") from error
+    if given.shape != (count, count):
+        raise ValueError(f"costs must be {count} by {count}, for the classes {listing(classes)}, not {given.shape}")
+    off_diagonal = ~np.eye(count, dtype=bool)
+    if len(bad := given[~(abs(given) < 3.4e38) | ((given < 0) & off_diagonal)]):
+        raise ValueError(f"costs must be finite and not negative, but hold {listing(bad)}")
+
+    rows, columns = (_classes_of(axis, classes) for axis in getattr(costs, "axes", (None, None)))
+    if rows is None and columns is None:
+        warn(f"costs has no labels, so its rows (predicted) and columns (true) are taken to be {listing(classes)}")
+        rows = columns = list(range(count))
+    if rows is None or columns is None:
+        raise ValueError("costs needs labels on both its rows and its columns, or on neither")
+    read = Costs(given, tuple(columns))
+    if rows != columns and not bug_compatible:
+        read, as_r = Costs(given[[rows.index(place) for place in columns]], tuple(columns)), read
+        if not np.array_equal(read.effective, as_r.effective):  # type: ignore[arg-type]
+            warn_departure("The rows of costs are matched to the classes by label; R's C50 ignores row labels.")
+    if (read.given[off_diagonal] < 1).any():
+        warn("C5.0 takes any cost of an error below 1 as 1; rescale costs so that the least is 1")
+    return read
+
+
+def _classes_of(axis: "pd.Index[Any] | None", classes: tuple[Label, ...]) -> list[int] | None:
+    """The class that each label of an axis names, or None if the axis has only pandas' default labels."""
+    if axis is None:
+        return None
+    for key in (text_of, spelling):
+        places = {key(label): place for place, label in enumerate(classes)}
+        found = [places.get(key(label), -1) for label in axis]
+        if sorted(found) == list(range(len(classes))):
+            return found
+    if isinstance(axis, pd.RangeIndex):
+        return None
+    raise ValueError(f"costs is labelled {listing(axis)}, but the classes are {listing(classes)}")

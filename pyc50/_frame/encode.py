@@ -1,0 +1,161 @@
+"""From columns to the engine's cells. Fitting declares each predictor first; new data must match what it declared."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyc50._caller import warn
+from pyc50._checks import listing
+from pyc50._engine.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints
+from pyc50._frame.expressions import Expression, evaluate_column
+from pyc50._frame.labels import Label, as_factor, as_label, codes_and_labels, is_ordered, spelling
+from pyc50._frame.numbers import as_days, as_doubles, kind_of, loses_distinctions, refuse_infinite, training_singles
+from pyc50._frame.schema import Predictor, Schema, first_places
+from pyc50._frame.tables import Table, complete_rows
+from pyc50._limits import MAX_CLASSES, MAX_LEVELS
+
+
+def declare_predictor(name: str, expression: Expression, column: "pd.Series[Any]") -> tuple[Predictor, Cells]:
+    kind = kind_of(column, name)
+    if kind == "numeric" or kind == "date":
+        values = as_doubles(column) if kind == "numeric" else as_days(column)
+        singles = training_singles(values, f"column {name!r}")
+        if loses_distinctions(values):
+            warn(
+                f"distinct values of {name!r} become equal in single precision (about 7 digits), which C5.0 works in; "
+                "subtract a typical value from the column to keep them apart"
+            )
+        return Predictor(name, expression, kind), singles
+
+    codes, labels = codes_and_labels(column)
+    if len(labels) > MAX_LEVELS:
+        raise ValueError(
+            f"column {name!r} has {len(labels):,} distinct values, and the limit for a categorical predictor is "
+            f"{MAX_LEVELS:,}. If it is an identifier, leave it out; otherwise group its rare values"
+        )
+    levels = [False, True] if kind == "logical" else [as_label(label) for label in labels]
+    _warn_if_merged(levels, f"levels of {name!r}")
+    if kind == "text" and (codes < 0).any():
+        # R declares a level `NA` where a text column's first missing value is. It is unused, but shapes the tree.
+        levels.insert(codes[: np.argmax(codes < 0)].max(initial=-1) + 1, None)
+    predictor = Predictor(name, expression, "categorical", tuple(levels), is_ordered(column), kind == "text")
+    return predictor, _recode(predictor, codes, labels, "error")
+
+
+def declare_classes(outcome: "pd.Series[Any]", name: str) -> tuple[tuple[Label, ...], Ints]:
+    """The classes, and each row's place among them, or -1 if it has none."""
+    kind = kind_of(outcome, name)
+    codes, labels = codes_and_labels(outcome)
+    if len(labels) > MAX_CLASSES:
+        raise ValueError(f"the outcome {name!r} has {len(labels):,} classes, and the limit is {MAX_CLASSES:,}")
+    if kind == "numeric" and (np.nan_to_num(as_doubles(outcome), posinf=0.5, neginf=0.5) % 1).any():
+        raise ValueError(
+            f"the outcome {name!r} has fractional values, but C5.0 predicts classes; "
+            "if each value is a class, make it a factor"
+        )
+    if kind != "factor":
+        codes, labels = codes_and_labels(pd.Series(as_factor(outcome)))
+    classes = tuple(map(as_label, labels))
+    places = first_places(classes)
+    if len(places) < 2:
+        raise ValueError(f"the outcome {name!r} needs at least two classes, but has {listing(classes) or 'none'}")
+    _warn_if_merged(classes, f"classes of {name!r}")
+    if "?" in places:
+        warn(f"the class '?' of {name!r} means missing to C5.0, so its rows are left out")
+        places["?"] = -1
+    return classes, np.array([*(places[spelling(label)] for label in classes), -1], np.int32)[codes]
+
+
+def _warn_if_merged(labels: "list[Label] | tuple[Label, ...]", what: str) -> None:
+    places = first_places(labels)
+    if len(places) < len(labels):
+        later = next(label for i, label in enumerate(labels) if places[spelling(label)] != i)
+        warn(f"the {what} {labels[places[spelling(later)]]!r} and {later!r} read alike to C5.0, and are merged")
+
+
+def encode_new(schema: Schema, newdata: Any, na_action: Any, unseen: str) -> tuple[Cells, "pd.Index[Any]"]:
+    """The cells of new data, and the labels of its rows."""
+    table = Table(newdata, "newdata")
+    if not table.is_named or (not schema.named and not all(name in table for name in schema.inputs)):
+        if len(table.names) != len(schema.inputs):
+            raise ValueError(
+                f"newdata has {len(table.names)} columns, to be matched by position with the model's "
+                f"{len(schema.inputs)}: {listing(schema.inputs)}"
+            )
+        table.rename(schema.inputs)
+    columns, index = table.columns(schema.inputs), table.frame.index
+    if not schema.is_plain:
+        columns = {p.name: evaluate_column(p.name, p.expression, columns, len(table)) for p in schema.predictors}
+    if (rows := complete_rows(columns, na_action)) is not None:
+        columns, index = {name: column.iloc[rows] for name, column in columns.items()}, index[rows]
+    return encode_columns(schema, columns, len(index), unseen), index
+
+
+def encode_columns(schema: Schema, columns: Mapping[str, "pd.Series[Any]"], size: int, unseen: str) -> Cells:
+    cells = np.empty((len(schema.predictors), size), np.float32)
+    not_applicable = []
+    with np.errstate(over="ignore"):
+        for row, predictor in zip(cells, schema.predictors, strict=True):
+            column = columns[predictor.name]
+            if predictor.kind == "categorical":
+                row[:] = _recode(predictor, *codes_and_labels(column), unseen)
+            elif column.dtype.kind in "iuf":
+                row[:] = as_doubles(column)
+            else:
+                row[:], marked = _read_numbers(predictor, column)
+                not_applicable.append((row, marked))
+    if np.isinf(cells).any():
+        for row, predictor in zip(cells, schema.predictors, strict=True):
+            refuse_infinite(row, row.astype(np.float64), f"column {predictor.name!r}")
+    for row, marked in not_applicable:
+        row[marked] = NOT_APPLICABLE_NUMBER
+    return cells
+
+
+def _recode(predictor: Predictor, codes: NDArray[np.intp], labels: Any, unseen: str) -> Cells:
+    """Match levels by their spelling, never by their code. Only labels that occur need to be known."""
+    known = predictor.codes
+    values = np.full(len(labels) + 1, MISSING_CODE, np.float32)
+    if len(codes) < len(labels):
+        used = [(code, labels[code]) for code in set(codes.tolist()) - {-1}]
+    else:
+        used = list(enumerate(labels.tolist()))
+    strangers = []
+    for code, label in used:
+        value = known.get(spelling(label))
+        if value is not None:
+            values[code] = value
+        elif unseen == "error" and (len(strangers) > 8 or (codes == code).any()):
+            strangers.append(label)
+    if strangers:
+        raise ValueError(
+            f"column {predictor.name!r} has levels that the model was not fitted with: {listing(strangers)}. "
+            f'It knows {listing(predictor.spellings[2:])}; pass unseen="missing" to treat others as missing'
+        )
+    return values[codes]
+
+
+def _read_numbers(predictor: Predictor, column: "pd.Series[Any]") -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """A numeric or date predictor from a column of another type, and where it says `N/A`."""
+    kind = kind_of(column, predictor.name)
+    if kind == "numeric" or kind == predictor.kind:
+        return as_doubles(column) if kind == "numeric" else as_days(column), np.zeros(len(column), bool)
+    codes, labels = codes_and_labels(column)
+    values, marked = np.full(len(labels) + 1, np.nan), np.zeros(len(labels) + 1, bool)
+    for code in np.unique(codes[codes >= 0]):
+        text = spelling(labels[code])
+        marked[code] = text == "N/A"
+        try:
+            if text not in ("?", "N/A"):
+                values[code] = float(text) if predictor.kind == "numeric" else _iso_days(text)
+        except ValueError:
+            wanted = "a number" if predictor.kind == "numeric" else "a date like 2024-01-31"
+            raise ValueError(f"column {predictor.name!r} holds {text!r}, which is not {wanted}") from None
+    return values[codes], marked[codes]
+
+
+def _iso_days(text: str) -> float:
+    return float(as_days(pd.to_datetime(pd.Series([text]), format="ISO8601"))[0])

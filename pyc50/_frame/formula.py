@@ -1,0 +1,116 @@
+"""A formula's outcome and predictors, with the meaning of R's model frame: variables, not terms.
+
+patsy parses the right side, once the names it would misread have been replaced.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
+
+from patsy import PatsyError
+from patsy.parse_formula import parse_formula
+
+from pyc50._caller import warn, warn_departure
+from pyc50._checks import listing
+from pyc50._frame.expressions import Column, Expression, columns_of
+from pyc50._frame.tokens import Token, as_python, tokenize
+from pyc50._frame.variables import Variables
+
+
+@dataclass(frozen=True)
+class Formula:
+    outcome_name: str
+    outcome: Expression
+    predictors: dict[str, Expression]
+
+
+def read_formula(text: str, variables: Variables, *, keep_removed: bool, warn_removed: bool) -> Formula:
+    """R fails to drop `x` from `y ~ . - x`; `keep_removed` does likewise."""
+    tokens = tokenize(text, variables.table)
+    tilde = tokens.index(Token("sign", "~")) if Token("sign", "~") in tokens else 0
+    if not 0 < tilde < len(tokens) - 1:
+        raise ValueError(f"the formula {text!r} must have the form 'outcome ~ predictors', such as 'y ~ .'")
+    (outcome_name, outcome), *others = variables.read(tokens[:tilde]).items()
+    if others:
+        raise ValueError(f"the outcome of {text!r} must be one column")
+
+    side = _RightSide(text, tokens[tilde + 1 :], variables, columns_of(outcome))
+    terms = side.walk()
+    mentioned = {name: value for name, value in side.mentioned.items() if value != outcome}
+    if side.interacts:
+        warn(
+            f"C5.0 finds interactions itself, so {text!r} is fitted as the sum of its variables; I(a * b) is a product"
+        )
+    removed = [name for name in mentioned if name not in terms.alone and name not in terms.together]
+    if removed and not keep_removed:
+        for name in removed:
+            del mentioned[name]
+        if warn_removed:
+            warn_departure(f"The formula drops {listing(removed)}, which R's C50 would keep as a predictor.")
+    if not mentioned:
+        raise ValueError(f"the formula {text!r} leaves no predictors")
+    return Formula(outcome_name, outcome, mentioned)
+
+
+@dataclass
+class _Terms:
+    alone: set[str] = field(default_factory=set)  # Variables that are terms themselves,
+    together: set[str] = field(default_factory=set)  # and those that are in interactions.
+
+
+class _RightSide:
+    def __init__(self, text: str, tokens: Sequence[Token], variables: Variables, outcome: Sequence[str]) -> None:
+        self.text, self.tokens, self.variables, self.outcome = text, tokens, variables, outcome
+        self.spelled = as_python(tokens)
+        self.offsets = list(accumulate((len(word) + 1 for word in self.spelled), initial=0))
+        self.mentioned: dict[str, Expression] = {}
+        self.interacts = False
+
+    def walk(self) -> _Terms:
+        """Evaluate the parse tree from a stack: a sum of thousands of names is thousands deep."""
+        try:
+            root = parse_formula(" ".join(self.spelled))
+        except (PatsyError, SyntaxError, ValueError, AssertionError) as error:
+            raise ValueError(f"cannot read the formula {self.text!r}: check its brackets and operators") from error
+        if len(root.args) != 1:
+            raise ValueError(f"the formula {self.text!r} has more than one '~'")
+        pending, values = [(root.args[0], False)], []
+        while pending:
+            node, ready = pending.pop()
+            if not node.args:
+                values.append(self._leaf(node))
+            elif not ready:
+                pending += [(node, True), *((argument, False) for argument in reversed(node.args))]
+            else:
+                right = values.pop()
+                values.append(self._combine(node.type, values.pop() if len(node.args) == 2 else _Terms(), right))
+        return values[0]
+
+    def _leaf(self, node: Any) -> _Terms:
+        if node.type != "PYTHON_EXPR":
+            return _Terms()
+        tokens = self.tokens[bisect_left(self.offsets, node.origin.start) : bisect_left(self.offsets, node.origin.end)]
+        if [token.text for token in tokens] == ["."]:
+            table = self.variables.table
+            dotted = [name for name in table.names if name not in self.outcome]
+            self.variables.columns |= table.columns(dotted)
+            found: dict[str, Expression] = {name: Column(name) for name in dotted}
+        else:
+            found = self.variables.read(tokens)
+        self.mentioned |= found
+        return _Terms(set(found))
+
+    def _combine(self, operator: str, left: _Terms, right: _Terms) -> _Terms:
+        if operator == "-":
+            left.alone -= right.alone
+            return left
+        if operator == "~":
+            raise ValueError(f"the formula {self.text!r} has more than one '~'")
+        left.alone |= right.alone
+        left.together |= right.together
+        if operator != "+":
+            self.interacts = True
+            left.together |= left.alone if operator in (":", "/") else set()
+        return left

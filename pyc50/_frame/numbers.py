@@ -1,0 +1,115 @@
+"""Numeric and date columns, and their rounding to the single precision that C5.0 works in."""
+
+import datetime as dt
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyc50._checks import listing
+
+ColumnKind = Literal["numeric", "date", "logical", "text", "factor"]
+
+_INFERRED: dict[str, ColumnKind] = {
+    **dict.fromkeys(("floating", "integer", "mixed-integer-float", "decimal"), "numeric"),
+    **dict.fromkeys(("date", "datetime", "datetime64"), "date"),
+    **dict.fromkeys(("string", "empty", "bytes", "interval", "period", "time", "mixed", "mixed-integer"), "text"),
+    "boolean": "logical",
+}
+_BY_DTYPE: dict[str, ColumnKind] = {"i": "numeric", "u": "numeric", "f": "numeric", "b": "logical", "M": "date"}
+
+
+def kind_of(column: "pd.Series[Any]", name: str) -> ColumnKind:
+    dtype = column.dtype
+    if isinstance(dtype, pd.CategoricalDtype) or hasattr(getattr(dtype, "pyarrow_dtype", None), "index_type"):
+        return "factor"
+    if dtype.kind in _BY_DTYPE:
+        return _BY_DTYPE[dtype.kind]
+    if isinstance(dtype, pd.StringDtype):
+        return "text"
+    values = column.dropna().to_numpy(dtype=object)
+    inferred = pd.api.types.infer_dtype(values)
+    odd = list | tuple | dict | set | np.ndarray | complex | dt.timedelta | np.timedelta64
+    if inferred not in _INFERRED or (inferred.startswith("mixed") and any(isinstance(value, odd) for value in values)):
+        example = next((value for value in values if isinstance(value, odd)), values[0])
+        raise TypeError(
+            f"column {name!r} holds {type(example).__name__} values, which C5.0 cannot use; "
+            "convert it to numbers or text, or leave it out"
+        )
+    return _INFERRED[inferred]
+
+
+def as_doubles(column: "pd.Series[Any]") -> NDArray[np.float64]:
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
+        return np.asarray(column.values, np.float64)
+    if column.dtype == object:
+        column = column.where(column.notna(), np.nan)
+    try:
+        return column.to_numpy(dtype=np.float64, na_value=np.nan)
+    except OverflowError as error:
+        raise ValueError(f"column {column.name!r} holds a number too large for single precision") from error
+
+
+def as_days(column: "pd.Series[Any]") -> NDArray[np.float64]:
+    """Days since 1970. A time with a zone is taken in UTC."""
+    moments = pd.to_datetime(column.astype(object) if isinstance(column.dtype, pd.ArrowDtype) else column, utc=True)
+    return (moments.dt.tz_localize(None).to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+
+
+def date_text(days: float) -> str:
+    """A cut on a date predictor, to the nearest second."""
+    return str(np.datetime64(round(days * 86400), "s")).removesuffix("T00:00:00").replace("T", " ")
+
+
+def refuse_infinite(singles: NDArray[np.float32], values: NDArray[np.float64], what: str) -> None:
+    if np.isinf(singles).any():
+        raise ValueError(
+            f"{what} holds {listing(np.unique(values[np.isinf(singles)]))}; values must be finite, and within about "
+            "3.4e38 of zero. Use NaN for a missing value"
+        )
+
+
+def training_singles(values: NDArray[np.float64], what: str) -> NDArray[np.float32]:
+    """Round as R does, by way of text with one number of decimals for the whole column.
+
+    That differs from plain rounding only for a fraction almost halfway between two singles.
+    """
+    with np.errstate(over="ignore", invalid="ignore"):
+        singles = values.astype(np.float32)
+        refuse_infinite(singles, values, what)
+        near = (values * (1 - 6e-15)).astype(np.float32), (values * (1 + 6e-15)).astype(np.float32)
+    doubtful = np.flatnonzero(abs(near[0]) < abs(near[1]))
+    doubtful = doubtful[values[doubtful] % 1 != 0]
+    if len(doubtful):
+        decimals = _decimals(values)
+        distinct, inverse = np.unique(values[doubtful], return_inverse=True)
+        singles[doubtful] = np.array([float(f"{value:.{decimals}f}") for value in distinct.tolist()])[inverse]
+    singles += 0  # Negative zero would sort below zero.
+    return singles
+
+
+def _decimals(values: NDArray[np.float64]) -> int:
+    """The most decimals that any value needs to show 15 significant digits."""
+    most = 0
+    for value in np.unique(abs(values[abs(values) > 0])):
+        mantissa, exponent = f"{value:.14e}".split("e")
+        if 14 - int(exponent) <= most:
+            break
+        most = max(most, len(mantissa.rstrip("0")) - 2 - int(exponent))
+    return most
+
+
+def loses_distinctions(values: NDArray[np.float64]) -> bool:
+    """Whether single precision merges enough distinct values to matter.
+
+    Any large sample of measurements has a few chance collisions. So this looks at up to 2,000 evenly spaced rows,
+    for a hundredth of them lost, and at all rows only when whole numbers are too large to be exact.
+    """
+    sample = values[:: len(values) // 2000 + 1]
+    sample = sample[~np.isnan(sample)]
+    whole = len(sample) > 0 and abs(sample).max() > 2**24 and bool((sample % 1 == 0).all())
+    ordered = np.sort(values if whole else sample)
+    apart = np.diff(ordered) > 1e-14 * abs(ordered[1:])
+    merged = np.count_nonzero(apart & (np.diff(ordered.astype(np.float32)) == 0))
+    return bool(merged > (0 if whole else np.count_nonzero(apart) / 100))

@@ -1,0 +1,100 @@
+"""What a model remembers of its table: the classes, and each predictor's type, levels and expression."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from pyc50._engine.structures import FIRST_LEVEL_CODE, MISSING_CODE, NOT_APPLICABLE_CODE, Ints
+from pyc50._frame.expressions import Column, Expression, columns_of
+from pyc50._frame.labels import Label, in_r_order, spelling, squeezed
+from pyc50._frame.tokens import quoted_name
+
+
+def first_places(labels: Iterable[Label], start: int = 0) -> dict[str, int]:
+    """Each spelling's place among the labels. Labels spelled alike share the first one's."""
+    places: dict[str, int] = {}
+    for place, label in enumerate(labels, start):
+        places.setdefault(spelling(label), place)
+    return places
+
+
+@dataclass(frozen=True)
+class Predictor:
+    name: str
+    expression: Expression
+    kind: Literal["numeric", "date", "categorical"]
+    levels: tuple[Label, ...] = ()
+    ordered: bool = False
+    from_text: bool = False  # Whether the levels are just the values of a text column, as they first appeared.
+
+    @property
+    def arity(self) -> int:
+        return len(self.levels) + 1 if self.kind == "categorical" else 0
+
+    @property
+    def has_order(self) -> bool:
+        """An ordered factor of two levels is treated as a plain one."""
+        return self.ordered and len(self.levels) > 2
+
+    def declared_levels(self) -> list[Label]:
+        """As R's `xlevels`: a factor's own, or a text column's sorted."""
+        levels = [level for level in self.levels if level is not None]
+        return in_r_order(levels) if self.from_text else levels
+
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        """The engine's value for each spelling. `?` and `N/A` are reserved, even when they are levels."""
+        return first_places(self.levels, FIRST_LEVEL_CODE) | {"?": MISSING_CODE, "N/A": NOT_APPLICABLE_CODE}
+
+    @cached_property
+    def spellings(self) -> tuple[str, ...]:
+        """The text of each of the engine's values."""
+        return ("?", "N/A", *map(spelling, self.levels))
+
+
+@dataclass(frozen=True)
+class Schema:
+    classes: tuple[Label, ...]
+    predictors: tuple[Predictor, ...]
+    ordered: bool = False  # Whether the outcome was an ordered factor, which only the `names` text shows.
+    named: bool = True  # False if the columns came without names, and so are matched by position.
+    outcome: str | None = None  # The left side of the formula, if there was one.
+
+    def formula(self) -> str | None:
+        if self.outcome is None:
+            return None
+        terms = (quoted_name(p.name) if isinstance(p.expression, Column) else p.name for p in self.predictors)
+        return f"{self.outcome} ~ {' + '.join(terms)}"
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The columns that new data must have."""
+        return list(dict.fromkeys(name for predictor in self.predictors for name in columns_of(predictor.expression)))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether each predictor is just the column of its name."""
+        return all(predictor.expression == Column(predictor.name) for predictor in self.predictors)
+
+    @cached_property
+    def arity(self) -> Ints:
+        return np.array([predictor.arity for predictor in self.predictors], np.int32)
+
+    @cached_property
+    def class_dtype(self) -> pd.CategoricalDtype:
+        return pd.CategoricalDtype(pd.Index(list(self.classes)))
+
+    @cached_property
+    def class_spellings(self) -> tuple[str, ...]:
+        return tuple(map(spelling, self.classes))
+
+    @cached_property
+    def name_spellings(self) -> tuple[str, ...]:
+        """The predictors' names as the report shows them: squeezed, unless two would then be the same."""
+        counts = Counter(squeezed(predictor.name) for predictor in self.predictors)
+        return tuple(squeezed(p.name) if counts[squeezed(p.name)] == 1 else p.name for p in self.predictors)

@@ -1,0 +1,84 @@
+"""Splitting R-style text into tokens, and writing it again as text that patsy and Python can parse."""
+
+import re
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+from pyc50._limits import MAX_FORMULA_NESTING
+
+_NAME = r"(?:`[^`]*`|(?:[^\W\d]|\.(?!\d))[\w.]*)"
+_TOKEN = re.compile(
+    rf"""\s*(?:
+      (?P<name>{_NAME}(?:\s*\$\s*{_NAME})?)
+    | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?L?)
+    | (?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')
+    | (?P<sign>%in%|%/%|%%|\*\*|//|[<>=!]=|&&|\|\||[-+*/^:~()\[\],<>=!&|%])
+    )""",
+    re.VERBOSE,
+)
+# Python's `and`, `or` and `not` bind as loosely as R's `&`, `|` and `!`; Python's own `&` and `|` do not.
+_PYTHON = {"^": "**", "%%": "%", "%/%": "//", "%in%": "in", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not"}
+_WORDS = {"TRUE": "True", "FALSE": "False", "NA": "None", **{w: w for w in ("True", "False", "None")}}
+_OPERATOR_WORDS = ("and", "or", "not", "in")
+_TIGHT = ("^", "**", "/", "//", ":", "%%", "%/%", "!", "~", "(", ")", "[", "]")
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str
+    text: str
+
+
+def tokenize(text: str, columns: Container[str]) -> list[Token]:
+    """A word that names a column is a name, whatever else it may mean."""
+    tokens: list[Token] = []
+    position, depth, end = 0, 0, len(text.rstrip())
+    while position < end:
+        match = _TOKEN.match(text, position)
+        if not match or not match.lastgroup:
+            rest = text[position:].lstrip()
+            raise ValueError(f"cannot read {text!r} from {rest[:20]!r} on; put an unusual name in `backticks`")
+        kind, word, position = match.lastgroup, match[match.lastgroup], match.end()
+        if kind == "name" and word not in columns:
+            kind = "word" if word in _WORDS else "sign" if word in _OPERATOR_WORDS else kind
+        depth += (word in ("(", "[")) - (word in (")", "]"))
+        if depth > MAX_FORMULA_NESTING:
+            raise ValueError(f"the formula is nested more than {MAX_FORMULA_NESTING} deep, which is the limit")
+        tokens.append(Token(kind, word))
+    return tokens
+
+
+def as_python(tokens: Sequence[Token]) -> list[str]:
+    """The text of each token, a name being replaced by `_` and its place among the tokens."""
+    spelled = []
+    for i, token in enumerate(tokens):
+        if token.kind == "name":
+            spelled.append(f"_{i}")
+        elif token.kind == "number":
+            spelled.append(re.sub(r"^0+(?=\d)", "", token.text.removesuffix("L")))
+        else:
+            spelled.append((_PYTHON | _WORDS).get(token.text, token.text))
+    return spelled
+
+
+def split_name(text: str) -> list[str]:
+    """The name in a token, without backticks; for `df$y`, both names."""
+    return [part.strip("`") for part in re.findall(_NAME, text)]
+
+
+def quoted_name(name: str) -> str:
+    return name if "`" not in name and re.fullmatch(_NAME, name) else f"`{name}`"
+
+
+def deparsed(tokens: Sequence[Token]) -> str:
+    """The name R gives a variable: its text, spaced in the standard way."""
+    if len(tokens) == 1 and tokens[0].kind == "name":
+        return "$".join(split_name(tokens[0].text))
+    pieces = []
+    for i, token in enumerate(tokens):
+        unary = i == 0 or (tokens[i - 1].kind == "sign" and tokens[i - 1].text not in (")", "]"))
+        if token.kind != "sign" or token.text in _TIGHT or (unary and token.text in ("+", "-")):
+            pieces.append(token.text)
+        else:
+            pieces.append(f"{token.text} " if unary or token.text == "," else f" {token.text} ")
+    return "".join(pieces)

@@ -1,0 +1,175 @@
+"""From the arguments of a learner to its model frame, and from that to encoded training rows."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._caller import caller_scope, warn
+from pyc50._engine.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Sample
+from pyc50._frame.encode import declare_classes, declare_predictor
+from pyc50._frame.expressions import Column, Expression, evaluate_column
+from pyc50._frame.formula import read_formula
+from pyc50._frame.labels import is_ordered
+from pyc50._frame.numbers import as_doubles, kind_of, training_singles
+from pyc50._frame.schema import Schema
+from pyc50._frame.tables import Table, chosen_rows, complete_rows, describe
+from pyc50._frame.tokens import tokenize
+from pyc50._frame.variables import Variables
+from pyc50._limits import MAX_ROWS
+
+
+@dataclass(frozen=True)
+class Source:
+    """A learner's data arguments: a formula and a table, or predictors and an outcome."""
+
+    formula: str | None
+    table: Any
+    y: Any = None
+    weights: Any = None
+    subset: Any = None
+    na_action: Any = None
+
+    @classmethod
+    def of(cls, learner: str, formula: Any, data: Any, x: Any, y: Any, **others: Any) -> "Source":
+        """Sort out the two ways of calling, whose first two arguments may come by position."""
+        if isinstance(formula, str) and data is not None and x is None and y is None:
+            return cls(formula, data, **others)
+        tables, outcomes = [v for v in (formula, x) if v is not None], [v for v in (data, y) if v is not None]
+        if len(tables) == len(outcomes) == 1 and not isinstance(tables[0], str):
+            if isinstance(outcomes[0], str):
+                raise TypeError(
+                    f'y must hold the outcome itself; to name a column, write {learner}("{outcomes[0]} ~ .", data)'
+                )
+            return cls(None, tables[0], outcomes[0], **others)
+        raise TypeError(f'call {learner}(formula, data), as in {learner}("y ~ .", data=table), or {learner}(x, y)')
+
+    def arguments(self) -> dict[str, str]:
+        """The arguments that were given, as text."""
+        main = {"formula": self.formula, "data": self.table} if self.formula else {"x": self.table, "y": self.y}
+        given = main | {"weights": self.weights, "subset": self.subset, "na_action": self.na_action}
+        return {name: describe(value) for name, value in given.items() if value is not None}
+
+
+@dataclass(frozen=True, eq=False)
+class ModelFrame:
+    """The variables of a fit, evaluated, for the rows that `subset` and `na_action` leave."""
+
+    expressions: dict[str, Expression]
+    columns: dict[str, "pd.Series[Any]"]
+    outcome_name: str
+    outcome: "pd.Series[Any]"
+    weights: "pd.Series[Any] | None"
+    named: bool
+    has_formula: bool
+
+    def take(self, rows: Any) -> "ModelFrame":
+        if rows is None:
+            return self
+        return replace(
+            self,
+            columns={name: column.iloc[rows] for name, column in self.columns.items()},
+            outcome=self.outcome.iloc[rows],
+            weights=None if self.weights is None else self.weights.iloc[rows],
+        )
+
+
+def model_frame(source: Source, *, keep_removed: bool = False, warn_removed: bool = False) -> ModelFrame:
+    table = Table(source.table, "data" if source.formula is not None else "x")
+    if not 0 < len(table) <= MAX_ROWS:
+        raise ValueError(f"{table.argument} has {len(table):,} rows; it must have from 1 to {MAX_ROWS:,}")
+    variables = Variables(table, caller_scope())
+
+    def vector(argument: str, given: Any) -> "pd.Series[Any]":
+        """An argument that has a value for each row, or is text to be evaluated within the table."""
+        if not isinstance(given, str):
+            return table.vector(given, argument)
+        read = [variables.column(given)] if given in table else variables.read(tokenize(given, table)).values()
+        return evaluate_column(given, next(iter(read)), variables.columns, len(table))
+
+    if source.formula is None:
+        if not table.names:
+            raise ValueError("x has no columns, so there are no predictors")
+        columns = table.columns(table.names)
+        expressions: dict[str, Expression] = {name: Column(name) for name in columns}
+        outcome = vector("y", source.y)
+        outcome_name = "y" if outcome.name is None else str(outcome.name)
+    else:
+        formula = read_formula(source.formula, variables, keep_removed=keep_removed, warn_removed=warn_removed)
+        expressions, outcome_name = formula.predictors, formula.outcome_name
+        columns = {name: evaluate_column(name, e, variables.columns, len(table)) for name, e in expressions.items()}
+        outcome = evaluate_column(outcome_name, formula.outcome, variables.columns, len(table))
+
+    weights = None if source.weights is None else vector("weights", source.weights)
+    twin = None if weights is None or source.formula is None else columns.get(str(weights.name))
+    if twin is not None and weights is not None and twin.equals(weights):
+        warn(
+            f"{weights.name!r} is both the weights and a predictor; write '- {weights.name}' in the formula to drop it"
+        )
+    frame = ModelFrame(expressions, columns, outcome_name, outcome, weights, table.is_named, source.formula is not None)
+
+    if source.subset is not None:
+        is_mask = isinstance(source.subset, pd.Series) and pd.api.types.infer_dtype(source.subset) == "boolean"
+        selector = vector("subset", source.subset) if is_mask or isinstance(source.subset, str) else source.subset
+        frame = frame.take(chosen_rows(selector, len(table), "subset"))
+    every = frame.columns | {f"{outcome_name} (the outcome)": frame.outcome}
+    frame = frame.take(
+        complete_rows(every if frame.weights is None else every | {"(weights)": frame.weights}, source.na_action)
+    )
+    if len(frame.outcome) == 0:
+        raise ValueError(f"no rows are left after {'subset' if source.na_action is None else 'subset and na_action'}")
+    return frame
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """Every row of a model frame. A row with no class has the label -1."""
+
+    schema: Schema
+    domain: Domain
+    rows: Sample
+    weights: Cells | None
+
+    def labelled(self, chosen: Any = True) -> tuple[Sample, Cells | None]:
+        """The chosen rows that have a class, and their weights."""
+        keep = chosen & (self.rows.labels >= 0)
+        if keep.all():
+            return self.rows, self.weights
+        return self.rows.take(np.flatnonzero(keep)), None if self.weights is None else self.weights[keep]
+
+
+def encode_frame(frame: ModelFrame) -> Encoded:
+    classes, labels = declare_classes(frame.outcome, frame.outcome_name)
+    if (labels < 0).all():
+        raise ValueError(f"the outcome {frame.outcome_name!r} is missing in every row")
+    cells = np.empty((len(frame.columns), len(labels)), np.float32)
+    predictors, missing, not_applicable = [], [], []
+    for row, (name, column) in zip(cells, frame.columns.items(), strict=True):
+        predictor, row[:] = declare_predictor(name, frame.expressions[name], column)
+        predictors.append(predictor)
+        missing.append((row == MISSING_CODE if predictor.arity else np.isnan(row)).any())
+        not_applicable.append(predictor.arity > 0 and (row == NOT_APPLICABLE_CODE).any())
+    left_side = frame.outcome_name if frame.has_formula else None
+    schema = Schema(classes, tuple(predictors), is_ordered(frame.outcome), frame.named, left_side)
+    domain = Domain(
+        n_classes=len(classes),
+        arity=schema.arity,
+        ordered=np.array([predictor.has_order for predictor in predictors]),
+        usable=(schema.arity == 0) | (schema.arity > 2),
+        has_missing=np.array(missing),
+        has_not_applicable=np.array(not_applicable),
+    )
+    return Encoded(schema, domain, Sample(cells, labels), None if frame.weights is None else _weights(frame.weights))
+
+
+def _weights(column: "pd.Series[Any]") -> Cells:
+    if kind_of(column, "weights") != "numeric":
+        raise TypeError(f"weights must be numbers, not {column.dtype}")
+    weights = training_singles(as_doubles(column), "weights")
+    if invalid := np.count_nonzero(~(weights > 0)):
+        warn(
+            f"{invalid} of the weights are zero, negative or missing. As in R, those rows get the average weight; "
+            "to leave rows out, use subset="
+        )
+    return weights

@@ -1,0 +1,8 @@
+"""The largest inputs pyc50 accepts. docs/limits.md gives the reasons."""
+
+MAX_ROWS = 1_000_000_000
+MAX_CLASSES = 1_000
+MAX_LEVELS = 10_000
+MAX_TRIALS = 100
+MAX_FORMULA_NESTING = 100
+MAX_MODEL_BYTES = 1 << 30
