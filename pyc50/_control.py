@@ -1,0 +1,138 @@
+"""The options that shape each learner."""
+
+from dataclasses import KW_ONLY, dataclass, fields
+from typing import Any
+
+from pyc50._checks import flag, number, refuse_unknown, whole
+from pyc50.r._random import draw_index
+
+_MOST_CASES = 2**31 - 1
+
+
+class _Options:
+    def __new__(cls, *_: Any, **given: Any) -> Any:
+        known = [field.name for field in fields(cls)]  # type: ignore[arg-type]
+        refuse_unknown(cls.__name__, {name: given[name] for name in given if name not in known}, known)
+        return super().__new__(cls)
+
+    def _settle(self, **checked: Any) -> None:
+        vars(self).update(checked)
+
+
+@dataclass(frozen=True)
+class C5_0Control(_Options):
+    """Options for `C5_0`, with R's names and defaults.
+
+    Parameters
+    ----------
+    subset
+        Let a test group the levels of a categorical predictor.
+    bands
+        Order rules by their effect on the errors, and report on this many bands of them (2 to 10,000).
+    winnow
+        Drop unhelpful predictors before the fit.
+    noGlobalPruning
+        Skip the last pruning step.
+    CF
+        The confidence factor. Smaller values prune more.
+    minCases
+        The least weight in at least two branches of a test.
+    fuzzyThreshold
+        Share a case near a threshold between both branches.
+    sample
+        The share of rows to train on, up to 0.999; the report then tests on others. 0 uses them all.
+    seed
+        The seed for `sample`, modulo 4096. By default it is drawn from `pyc50.r`'s generator, as in R.
+    earlyStopping
+        Let boosting stop when a classifier is very accurate or very inaccurate.
+    label
+        The outcome's name in the report.
+    bug_compatible
+        Give R's result, without an `RCompatWarning`, where R's is wrong.
+    """
+
+    subset: bool = True
+    bands: int = 0
+    winnow: bool = False
+    noGlobalPruning: bool = False
+    CF: float = 0.25
+    minCases: float = 2
+    fuzzyThreshold: bool = False
+    sample: float = 0
+    seed: int | None = None
+    earlyStopping: bool = True
+    label: str = "outcome"
+    _: KW_ONLY
+    bug_compatible: bool = False
+
+    def __post_init__(self) -> None:
+        switches = ("subset", "winnow", "noGlobalPruning", "fuzzyThreshold", "earlyStopping", "bug_compatible")
+        self._settle(
+            **{name: flag(name, getattr(self, name)) for name in switches},
+            bands=int(number("bands", self.bands, 0, 10000)),
+            CF=number("CF", self.CF, 0, 1),
+            minCases=number("minCases", self.minCases, -_MOST_CASES, _MOST_CASES),
+            sample=number("sample", self.sample, 0, 0.999),
+        )
+        if self.bands == 1:
+            raise ValueError("bands must be 0, or between 2 and 10000, not 1")
+        if not isinstance(self.label, str):
+            raise TypeError(f"label must be a string, not {self.label!r}")
+        self._settle(seed=draw_index(4096) if self.seed is None else int(number("seed", self.seed) % 4096))
+
+
+@dataclass(frozen=True)
+class ID3Control(_Options):
+    """Options for `ID3`.
+
+    Parameters
+    ----------
+    minCases
+        The least number of cases in at least two branches of a test.
+    minGain
+        The information gain, in bits, that a test must reach.
+    maxDepth
+        The most tests on any path, or None for no limit.
+    """
+
+    minCases: float = 1
+    minGain: float = 0
+    maxDepth: int | None = None
+
+    def __post_init__(self) -> None:
+        self._settle(**_early_limits(self))
+
+
+@dataclass(frozen=True)
+class C4_5Control(_Options):
+    """Options for `C4_5`.
+
+    Parameters
+    ----------
+    CF
+        The confidence factor, above 0 and up to 0.5. Smaller values prune more.
+    minCases, minGain, maxDepth
+        As for `ID3Control`.
+    prune
+        Prune the grown tree pessimistically, with subtree raising.
+    """
+
+    CF: float = 0.25
+    minCases: float = 2
+    minGain: float = 0
+    maxDepth: int | None = None
+    prune: bool = True
+
+    def __post_init__(self) -> None:
+        self._settle(**_early_limits(self), CF=number("CF", self.CF, 1e-12, 0.5), prune=flag("prune", self.prune))
+
+
+Control = C5_0Control | ID3Control | C4_5Control
+
+
+def _early_limits(control: ID3Control | C4_5Control) -> dict[str, float | None]:
+    return {
+        "minCases": number("minCases", control.minCases, 1, _MOST_CASES),
+        "minGain": number("minGain", control.minGain, 0),
+        "maxDepth": None if control.maxDepth is None else whole("maxDepth", control.maxDepth, 0, _MOST_CASES),
+    }

@@ -1,0 +1,1 @@
+"""A fitted model as data, and prediction from it. It knows nothing of the training rows."""

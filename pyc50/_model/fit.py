@@ -1,0 +1,108 @@
+"""Everything that is kept of a fit."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from pyc50._caller import warn, warn_departure
+from pyc50._checks import number
+from pyc50._control import C5_0Control, Control
+from pyc50._engine.evaluate import Evaluation
+from pyc50._engine.fit import Trials
+from pyc50._engine.rounding import round_rules, round_tree
+from pyc50._engine.ruleset import Ruleset, thaw_rules
+from pyc50._engine.structures import NOT_APPLICABLE_CODE, Classifier, Doubles, FlatRules, FlatTree
+from pyc50._engine.tree import Tree, thaw_tree
+from pyc50._frame.costs import Costs
+from pyc50._frame.schema import Schema, first_places
+
+Learner = Literal["C5.0", "ID3", "C4.5"]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    learner: Learner
+    call: str
+    schema: Schema
+    control: Control
+    rows: int  # In the table, before sampling or dropping those with no class.
+    trials: Trials
+    training: Evaluation
+    test: Evaluation | None = None  # On the rows that `sample` held out, or those given to `prune`.
+    requested: int = 1
+    costs: Costs | None = None
+    weighted: bool = False
+    unlabelled_training: bool = False  # Whether rows with no class were dropped.
+    unlabelled_test: bool = False
+    r_misreports: bool = False  # Whether R's evaluation differs, after an early stop.
+    pruned_by: tuple[str, ...] = ()  # The methods applied by `prune`.
+    approximate: bool = False  # Whether `training` was worked out from fractional counts at the leaves.
+    r_report: str | None = None  # The report of a model that R fitted.
+
+    @property
+    def classifiers(self) -> tuple[Classifier, ...]:
+        return self.trials.built[: self.trials.kept]
+
+    @property
+    def has_rules(self) -> bool:
+        return isinstance(self.trials.built[0], FlatRules)
+
+    @property
+    def cost_table(self) -> Doubles | None:
+        return None if self.costs is None else self.costs.effective
+
+    @property
+    def declares_costs(self) -> bool:
+        """Whether R's `cost` string has any lines, which rules out probabilities."""
+        return self.costs is not None and bool(self.costs.listed.any())
+
+    @property
+    def c50_control(self) -> C5_0Control:
+        """The older learners' text is written as if with C5.0's default options."""
+        return self.control if isinstance(self.control, C5_0Control) else C5_0Control(seed=0)
+
+    @cached_property
+    def for_prediction(self) -> list[Tree | Ruleset]:
+        """The classifiers as `predict` uses them: for C5.0, rounded as in the model text."""
+        places = [first_places(predictor.levels, 2) for predictor in self.schema.predictors]
+        twins = np.array([found.get("N/A", NOT_APPLICABLE_CODE) for found in places], np.int32)
+        ready: list[Tree | Ruleset] = []
+        for flat in self.classifiers:
+            if isinstance(flat, FlatRules):
+                ready.append(ruleset := thaw_rules(flat, len(self.schema.classes)))
+                round_rules(ruleset, twins)
+            else:
+                ready.append(tree := thaw_tree(flat))
+                if not flat.classic:
+                    round_tree(tree, self.schema.arity, twins)
+        return ready
+
+    @cached_property
+    def rounded(self) -> list[Any]:
+        """The same, as plain arrays."""
+        return [classifier.flat() for classifier in self.for_prediction]
+
+    def trials_to_use(self, trials: Any) -> int:
+        kept = self.trials.kept
+        if trials is None:
+            return kept
+        if number("trials", trials, 1) > kept:
+            warn(f"trials should be at most {kept} for this model; predictions use {kept}")
+        return min(int(trials), kept)
+
+    def single_tree(self, purpose: str) -> FlatTree:
+        tree = self.classifiers[0]
+        if not isinstance(tree, FlatTree) or self.trials.kept > 1:
+            raise ValueError(
+                f"{purpose} needs a single tree, but this model {'has rules' if self.has_rules else 'is boosted'}"
+            )
+        return tree
+
+    def warn_if_r_misreports(self) -> None:
+        if self.r_misreports:
+            warn_departure(
+                "These figures are for the real training rows. After boosting stops early, R's C50 evaluates a list "
+                "in which some rows have overwritten others."
+            )

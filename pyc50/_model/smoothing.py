@@ -1,0 +1,92 @@
+"""The pseudo-counts that a single tree adds to a leaf's counts before taking their shares."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._checks import listing, one_of
+from pyc50._engine.structures import Doubles, FlatTree, Kind
+from pyc50._frame.labels import Label, text_of
+
+
+def pseudo_counts(smoothing: Any, tree: FlatTree, classes: tuple[Label, ...]) -> Doubles:
+    if isinstance(smoothing, str):
+        name = one_of("smoothing", smoothing, ("prior", "none", "laplace", "beta-binomial"))
+        if name == "prior":
+            return root_shares(tree)
+        if name == "beta-binomial":
+            if len(classes) != 2:
+                raise ValueError(f"smoothing='beta-binomial' needs two classes, but the model has {len(classes)}")
+            return beta_binomial(tree.dist[(tree.nodes["kind"] == Kind.LEAF) & (tree.nodes["cases"] > 0)])
+        smoothing = float(name == "laplace")
+    if isinstance(smoothing, Mapping | pd.Series):
+        named = {text_of(label): count for label, count in smoothing.items()}
+        if named.keys() != set(map(text_of, classes)):
+            raise ValueError(f"smoothing names {listing(named)}, but the classes are {listing(classes)}")
+        smoothing = [named[text_of(label)] for label in classes]
+    try:
+        counts = np.broadcast_to(np.asarray(smoothing, np.float64), len(classes))
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"smoothing must be a name, one pseudo-count, or one for each of {listing(classes)}"
+        ) from error
+    if not ((counts >= 0) & (counts < 1e300)).all():
+        raise ValueError(f"the pseudo-counts in smoothing must be finite and not negative, not {listing(counts)}")
+    return counts
+
+
+def root_shares(tree: FlatTree) -> Doubles:
+    with np.errstate(all="ignore"):
+        return (tree.dist[0] / tree.nodes["cases"][0]).astype(np.float32).astype(np.float64)
+
+
+def beta_binomial(leaves: Doubles) -> Doubles:
+    """The two parameters of the beta distribution under which the leaves' counts are most likely.
+
+    For a given sum of the two, the likelihood is concave in their ratio. The sum is found on a grid and then
+    refined. It is held between 1e-6 and 1e6, as it has no finite optimum if the leaves are all pure or all alike.
+    """
+    counts, repeats = np.unique(leaves, axis=0, return_counts=True)
+
+    def slopes(parameters: Doubles) -> Doubles:
+        total = parameters.sum()
+        common = _digamma(total) - _digamma(counts.sum(axis=1, keepdims=True) + total)
+        return np.asarray(repeats @ (_digamma(counts + parameters) - _digamma(parameters) + common))
+
+    def best_for(log_total: float) -> Doubles:
+        def split(share: float) -> Doubles:
+            return math.exp(log_total) * np.array([share, 1 - share])
+
+        return split(_descending_root(lambda share: -np.diff(slopes(split(share)))[0], 1e-9, 1 - 1e-9))
+
+    def likelihood(log_total: float) -> float:
+        lgamma, parameters = np.vectorize(math.lgamma), best_for(log_total)
+        total = parameters.sum()
+        each = (lgamma(counts + parameters) - lgamma(parameters)).sum(axis=1)
+        return float(repeats @ (each + lgamma(total) - lgamma(counts.sum(axis=1) + total)))
+
+    def slope(log_total: float) -> float:
+        parameters = best_for(log_total)
+        return float(slopes(parameters) @ parameters)
+
+    grid = np.linspace(math.log(1e-6), math.log(1e6), 15)
+    top = int(np.argmax([likelihood(point) for point in grid]))
+    return best_for(_descending_root(slope, grid[max(top - 1, 0)], grid[min(top + 1, len(grid) - 1)]))
+
+
+def _descending_root(function: Callable[[float], float], low: float, high: float) -> float:
+    for _ in range(32):
+        middle = (low + high) / 2
+        low, high = (middle, high) if function(middle) > 0 else (low, middle)
+    return (low + high) / 2
+
+
+def _digamma(x: Any) -> Any:
+    """By recurrence to x + 10, and the asymptotic series there. A plain install has no SciPy."""
+    y = x + 10
+    square = 1 / y**2
+    series = np.log(y) - 0.5 / y - square * (1 / 12 - square * (1 / 120 - square * (1 / 252 - square / 240)))
+    return series - (1 / np.add.outer(x, np.arange(10))).sum(axis=-1)

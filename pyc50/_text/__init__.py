@@ -1,0 +1,1 @@
+"""R's text, rendered from a fitted model on demand."""

@@ -1,0 +1,91 @@
+"""The report's tables: errors, confusion, attribute usage and rule utility."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pyc50._engine.evaluate import Evaluation, Score
+from pyc50._model.fit import Fit
+from pyc50._text.figures import usage_percent, width
+
+# By whether the model has rules, and costs.
+_HEADINGS = {
+    (False, False): ("    Decision Tree   ", "  ----------------  ", "  Size      Errors  "),
+    (False, True): ("       Decision Tree       ", "  -----------------------  ", "  Size      Errors   Cost  "),
+    (True, False): ("        Rules     ", "  ----------------", "    No      Errors"),
+    (True, True): ("           Rules         ", "  -----------------------", "    No      Errors   Cost"),
+}
+
+
+def evaluation_text(fit: Fit, evaluation: Evaluation, *, usage: bool) -> str:
+    classes = fit.schema.class_spellings
+    confusion = _confusion_matrix if len(classes) <= 20 else _confusion_summary
+    parts = [*_error_table(fit, evaluation), *confusion(evaluation, classes)]
+    if usage and (used := usage_percents(evaluation)):
+        parts.append("\n\n\tAttribute usage:\n\n")
+        for predictor, percent in used.items():
+            padding = " " * ((percent < 100) + (percent < 10))
+            parts.append(f"\t{padding}{percent:.2f}%\t{fit.schema.name_spellings[predictor]}\n")
+    if fit.has_rules and fit.trials.kept == 1 and fit.c50_control.bands and fit.classifiers[0].size:
+        parts += _utility(fit, evaluation)
+    return "".join(parts)
+
+
+def usage_percents(evaluation: Evaluation) -> dict[int, float]:
+    """The predictors that the report lists, in its order."""
+    counts = evaluation.usage
+    order = [p for p in np.argsort(-counts, kind="stable").tolist() if counts[p] > 0]
+    return {p: usage_percent(counts[p], evaluation.cases) for p in order if counts[p] >= 0.00001 * evaluation.cases}
+
+
+def _figures(fit: Fit, evaluation: Evaluation, score: Score, columns: int = 4) -> str:
+    cases = max(evaluation.cases, 1)
+    cost = "" if fit.cost_table is None else f"{score.cost / cases:7.2f}"
+    return f"{score.errors:{columns}d}({100 * score.errors / cases:4.1f}%){cost}"
+
+
+def _error_table(fit: Fit, evaluation: Evaluation) -> Iterator[str]:
+    title, rule, heads = _HEADINGS[fit.has_rules, fit.cost_table is not None]
+    rows = [
+        f"  {classifier.size:4d} {_figures(fit, evaluation, score)}"
+        for classifier, score in zip(fit.classifiers, evaluation.trials, strict=True)
+    ]
+    if len(rows) == 1:
+        yield f"\n\t{title}\n\t{rule}\n\t{heads}\n\n\t{rows[0]}   <<\n"
+        return
+    yield f"\nTrial\t{title}\n-----\t{rule}\n\t{heads}\n\n"
+    yield from (f"{trial:4d}\t{row}\n" for trial, row in enumerate(rows))
+    indent, columns = ("  ", 9) if fit.has_rules else ("       ", 4)
+    yield f"boost\t{indent}{_figures(fit, evaluation, evaluation.overall, columns)}   <<\n"
+
+
+def _cell_width(largest: int, least: int) -> int:
+    return math.floor(math.log10(max(largest, least) + 100)) + 2
+
+
+def _confusion_matrix(evaluation: Evaluation, classes: Sequence[str]) -> Iterator[str]:
+    cell = _cell_width(evaluation.confusion.max(), 10_000)
+    letters = [f"({chr(ord('a') + i)})" for i in range(len(classes))]
+    yield "\n\n\t" + "".join(letter.rjust(cell) for letter in letters) + "    <-classified as\n"
+    yield "\t" + ("  " + "-" * (cell - 2)) * len(classes) + "\n"
+    for letter, name, row in zip(letters, classes, evaluation.confusion.tolist(), strict=True):
+        yield "\t" + "".join(str(count or "").rjust(cell) for count in row) + f"    {letter}: class {name}\n"
+
+
+def _confusion_summary(evaluation: Evaluation, classes: Sequence[str]) -> Iterator[str]:
+    confusion = evaluation.confusion
+    totals, right = confusion.sum(axis=1), confusion.diagonal()
+    cell, margin = _cell_width(totals.max(), 100_000), max(5, *map(width, classes))
+    rows = [("Class", "Cases", "False", "False"), ("", "", "Pos", "Neg"), ("-----",) * 4]
+    rows += zip(classes, totals, confusion.sum(axis=0) - right, totals - right, strict=True)
+    yield "\n\n"
+    for name, *fields in rows:
+        yield f"\t  {name}{' ' * (margin - width(name))}" + "".join(f" {field:>{cell}}" for field in fields) + "\n"
+
+
+def _utility(fit: Fit, evaluation: Evaluation) -> Iterator[str]:
+    cost, dashes = ("", "") if fit.cost_table is None else ("   Cost", "   ----")
+    yield f"\nRule utility summary:\n\n\tRules\t      Errors{cost}\n\t-----\t      ------{dashes}\n"
+    for last, score in evaluation.bands:
+        yield f"\t{'1-' * (last > 1)}{last}\t {_figures(fit, evaluation, score)}\n"

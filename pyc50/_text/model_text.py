@@ -1,0 +1,102 @@
+"""The four strings in which R keeps a model: `names`, `cost`, and `tree` or `rules`."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from pyc50._engine.structures import FlatRules, FlatTree, Kind, Relation
+from pyc50._frame.labels import number_text, text_of
+from pyc50._frame.schema import Schema
+from pyc50._model.fit import Fit
+from pyc50._model.layout import Layout, rules_of
+from pyc50._text.figures import single, stored_lift
+from pyc50._version import __version__
+
+_SIGN = re.compile(r"([^0-9A-Za-z\s^\x80-\U0010ffff])")
+
+
+def names_text(fit: Fit) -> str:
+    schema, label = fit.schema, fit.c50_control.label
+    classes = ",".join(_escaped(text_of(label)) for label in schema.classes)
+    lines = [f"| Generated using pyc50 {__version__}", f"| for {fit.learner}", f"{label}.", ""]
+    lines.append(f"{label}: {'[ordered] ' * schema.ordered}{classes}.")
+    for predictor in schema.predictors:
+        levels = "[ordered]" * predictor.ordered + ",".join(map(text_of, predictor.levels))
+        lines.append(f"{_escaped(predictor.name)}: {levels if predictor.arity else 'continuous'}.")
+    return _joined(lines + ["case weight: continuous."] * fit.weighted)
+
+
+def cost_text(fit: Fit) -> str:
+    if fit.costs is None:
+        return ""
+    names = [text_of(fit.schema.classes[place]) for place in fit.costs.order]
+    entries = zip(*fit.costs.listed.nonzero(), strict=True)
+    return _joined(f"{names[i]}, {names[j]}: {number_text(fit.costs.given[i, j])}" for i, j in entries)
+
+
+def classifiers_text(fit: Fit) -> str:
+    control = fit.c50_control
+    lines = [f'id="{fit.learner} by pyc50 {__version__}"']
+    if fit.cost_table is not None:
+        lines.append('costs="1"')
+    if control.sample > 0:
+        lines.append(f'sample="{single(control.sample):g}" init="{control.seed}"')
+    lines.append(f'entries="{fit.trials.kept}"')
+    for classifier in fit.classifiers:
+        if isinstance(classifier, FlatTree):
+            lines += _tree_lines(classifier, fit.schema)
+        else:
+            lines += _rule_lines(classifier, fit.schema)
+    return _joined(lines)
+
+
+def _tree_lines(tree: FlatTree, schema: Schema) -> Iterator[str]:
+    layout = Layout(tree, schema)
+    pending = [0]
+    while pending:
+        node = layout.nodes[index := pending.pop()]
+        line = f'type="{node.kind}" class={_quoted(schema.class_spellings[node.label])}'
+        if node.cases > 0:
+            line += ' freq="{}"'.format(",".join(f"{count:g}" for count in tree.dist[index].tolist()))
+        if node.kind != Kind.LEAF:
+            line += f' att={_quoted(schema.name_spellings[node.predictor])} forks="{node.forks}"'
+        if node.kind == Kind.THRESHOLD:
+            line += f' cut="{node.cut:.8g}"'
+            if node.high > node.cut:
+                line += f' low="{node.low:.7g}" mid="{node.mid:.7g}" high="{node.high:.7g}"'
+        elif node.kind == Kind.SUBSET:
+            line += "".join(f" {_elements(schema, node.predictor, group)}" for group in layout.groups(index))
+        yield line
+        pending += reversed(range(node.first, node.first + node.forks))
+
+
+def _rule_lines(ruleset: FlatRules, schema: Schema) -> Iterator[str]:
+    yield f'rules="{ruleset.size}" default={_quoted(schema.class_spellings[ruleset.default])}'
+    for rule, tests in rules_of(ruleset, schema):
+        figures = f'cover="{rule.cover:g}" ok="{rule.ok:g}" lift="{stored_lift(rule):g}"'
+        yield f'conds="{rule.size}" {figures} class={_quoted(schema.class_spellings[rule.label])}'
+        for test in tests:
+            name = _quoted(schema.name_spellings[test.predictor])
+            if test.relation == Relation.EQUALS:
+                yield f'type="1" att={name} val={_quoted(schema.predictors[test.predictor].spellings[test.values[0]])}'
+            elif test.relation == Relation.AMONG:
+                yield f'type="3" att={name} {_elements(schema, test.predictor, test.values)}'
+            else:
+                side = "<" if test.relation == Relation.AT_MOST else ">"
+                yield f'type="2" att={name} cut="{test.cut:.8g}" result="{side}"'
+
+
+def _elements(schema: Schema, predictor: int, values: Sequence[int]) -> str:
+    spellings = schema.predictors[predictor].spellings
+    return "elts=" + ",".join(_quoted(spellings[value]) for value in values or [1])  # R writes an empty set as N/A.
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _escaped(text: str) -> str:
+    return _SIGN.sub(r"\\\1", text)
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)

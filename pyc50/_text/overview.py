@@ -1,0 +1,92 @@
+"""What `print(model)` shows, and the `Call:` that it shares with `summary`."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from statistics import fmean
+
+from pyc50._control import C5_0Control, Control
+from pyc50._engine.structures import FlatTree
+from pyc50._frame.labels import number_text, text_of
+from pyc50._model.fit import Fit
+from pyc50._model.layout import Layout
+from pyc50._text.matrix import matrix_text
+
+_CONSOLE = 80
+
+
+def changed_options(control: Control) -> dict[str, object]:
+    """The options that are not at their defaults. A seed matters only to `sample`."""
+    unused = () if getattr(control, "sample", 0) else ("seed",)
+    values = {field.name: (getattr(control, field.name), field.default) for field in fields(control)}
+    return {name: value for name, (value, default) in values.items() if value != default and name not in unused}
+
+
+def sizes(fit: Fit) -> list[int]:
+    """As R's `size`, which for one tree counts the empty leaves that are drawn, though the report does not."""
+    first = fit.classifiers[0]
+    if fit.trials.kept == 1 and isinstance(first, FlatTree):
+        return [Layout(first, fit.schema).drawn_leaves]
+    return [classifier.size for classifier in fit.classifiers]
+
+
+def call_text(fit: Fit) -> str:
+    return f"\nCall:\n{_wrapped(fit.call)}\n\n"
+
+
+def overview_text(fit: Fit) -> str:
+    text = call_text(fit) + ("Rule-Based Model\n" if fit.has_rules else "Classification Tree\n")
+    text += f"Number of samples: {fit.rows} \nNumber of predictors: {len(fit.schema.predictors)} \n\n"
+    kept = fit.trials.kept
+    if fit.requested == 1:
+        text += f"{'Number of Rules' if fit.has_rules else 'Tree size'}: {sizes(fit)[0]} \n\n"
+    else:
+        stopped = f"requested;  {kept} used due to early stopping" if kept < fit.requested else ""
+        text += f"Number of boosting iterations: {fit.requested} {stopped}\n"
+        average = "Average number of rules" if fit.has_rules else "Average tree size"
+        text += f"{average}: {_one_decimal(fmean(sizes(fit)))} \n\n"
+    if phrases := ", ".join(_phrases(fit)):
+        text += _wrapped(f"Non-standard options: {phrases}") + "\n\n"
+    if fit.costs is not None and fit.declares_costs:
+        names = [text_of(fit.schema.classes[place]) for place in fit.costs.order]
+        text += "Cost Matrix:\n" + matrix_text(fit.costs.given, names, _CONSOLE)
+    return text
+
+
+def _phrases(fit: Fit) -> Iterator[str]:
+    control = fit.control
+    if not isinstance(control, C5_0Control):
+        yield from (f"{name} = {value}" for name, value in changed_options(control).items())
+        return
+    phrases = {
+        "attempt to group attributes": control.subset,
+        "winnowing": control.winnow,
+        "no global pruning": control.noGlobalPruning,
+        f"confidence level: {number_text(control.CF)}": control.CF != 0.25,
+        f"minimum number of cases: {number_text(control.minCases)}": control.minCases != 2,
+        "fuzzy thresholds": control.fuzzyThreshold,
+        f"{control.bands} utility bands": control.bands > 0,
+        # R prints this when early stopping is off.
+        "early stopping for boosting": fit.requested > 1 and not control.earlyStopping,
+        f"{_one_decimal(100 * control.sample)}% sub-sampling": control.sample > 0,
+    }
+    yield from (phrase for phrase, applies in phrases.items() if applies)
+
+
+def _one_decimal(x: float) -> str:
+    """R's `round`: of the two candidates, the nearer as computed in double, and on a tie the even one."""
+    down = int(x * 10)
+    below, above = x - down / 10, (down + 1) / 10 - x
+    return number_text((down + (above < below or (above == below and down % 2 == 1))) / 10)
+
+
+def _wrapped(text: str) -> str:
+    """Break, as R does, before the second-to-last space that fits."""
+    lines = []
+    while len(text) > _CONSOLE:
+        spaces = [i for i, char in enumerate(text[:_CONSOLE]) if char == " " and i > 0]
+        cut = spaces[-2:][0] if spaces else text.find(" ", _CONSOLE)
+        if cut < 0:
+            break
+        lines.append(text[:cut])
+        text = text[cut:]
+    return "\n".join([*lines, text])
