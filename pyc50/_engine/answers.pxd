@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t
 
 cdef enum:
-    BLOCK = 2048           # the most rows classified together
+    BLOCK = 8192           # the most rows classified together
 
 cdef struct Question:
     const float* cells

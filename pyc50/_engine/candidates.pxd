@@ -7,27 +7,36 @@ from pyc50._engine.cases cimport Cases
 from pyc50._engine.coding cimport Coding
 from pyc50._engine.ruleset cimport Condition, Rule, Ruleset
 from pyc50._engine.simplify cimport Path
-from pyc50._engine.tree cimport Node, Tree
+from pyc50._engine.tree cimport Tree
+
+cdef cppclass Draft:                    # the rule from one node's path
+    int node
+    Rule rule                           # of size 0 if the path yields none
+    vector[Condition] conditions
+    vector[int] covered
 
 
 @cython.final
 cdef class Candidates:
     cdef Cases cases
     cdef Coding coding
+    cdef Tree tree
     cdef Ruleset pool
     cdef vector[vector[int]] covered    # for each candidate, the rows it covers,
     cdef vector[double] bits            # and its length
     cdef vector[double] class_weights
     cdef vector[double] losses          # a row per predicted class, after a first row for no prediction at all
-    cdef Path path
-    cdef vector[int] rows
+    cdef Ruleset steps                  # for each node, the condition that leads to it from its parent
+    cdef vector[int] parents
+    cdef vector[Draft] drafts
+    cdef vector[void*] paths            # one per thread
     cdef unordered_map[string, int] seen
 
     cdef void set_losses(self) noexcept
-    cdef int collect(self, Tree tree) except -1 nogil
-    cdef int extend_path(self, Tree tree, const Node* test, int branch) except -1 nogil
-    cdef int try_path(self, int label) except -1 nogil
-    cdef int add(self, Rule rule) except -1 nogil
+    cdef int list_paths(self) except -1 nogil
+    cdef int set_step(self, int parent, int branch) except -1 nogil
+    cdef int write_draft(self, Draft* draft, Path path) except -1 nogil
+    cdef int add(self, Draft* draft) except -1 nogil
     cdef void tidy(self, Condition* condition, int candidate) noexcept nogil
     cdef void equate_singleton(self, Condition* condition, Ruleset sets) noexcept nogil
 

@@ -5,12 +5,12 @@ from cython.cimports.libcpp.string import string
 from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import lg, single
-from cython.cimports.pyc50._engine.candidates import losses_of
+from cython.cimports.pyc50._engine.candidates import Draft, losses_of
 from cython.cimports.pyc50._engine.cases import Cases, plain_weight
 from cython.cimports.pyc50._engine.coding import Coding
 from cython.cimports.pyc50._engine.ruleset import ABOVE, AMONG, AT_MOST, EQUALS, Condition, Rule, Ruleset
 from cython.cimports.pyc50._engine.simplify import Path
-from cython.cimports.pyc50._engine.tree import THRESHOLD, Node, Tree
+from cython.cimports.pyc50._engine.tree import THRESHOLD, Tree
 
 
 @cython.final
@@ -19,8 +19,14 @@ class Candidates:
     """With `tidy`, each set keeps only the values of the cases that its rule covers."""
 
     def __init__(self, tree: Tree, cases: Cases, coding: Coding, tidy: cython.bint) -> None:
-        self.cases, self.coding, self.pool, self.path = cases, coding, Ruleset(cases.n_classes), Path(cases, coding)
-        self.covered, self.rows = vector[vector[cython.int]](), vector[cython.int]()
+        self.cases, self.coding, self.tree = cases, coding, tree
+        self.pool, self.steps = Ruleset(cases.n_classes), Ruleset(cases.n_classes)
+        self.parents = vector[cython.int](tree.nodes.size())
+        self.drafts, self.covered = vector[Draft](), vector[vector[cython.int]]()
+        self.paths = vector[cython.p_void]()
+        paths = [Path(cases, coding, self.steps) for _ in range(cases.crew.size)]
+        for path in paths:
+            self.paths.push_back(cython.cast(cython.p_void, path))
         self.seen = unordered_map[string, cython.int]()
         self.bits = self.losses = vector[cython.double]()
         self.class_weights = vector[cython.double](cases.n_classes)
@@ -28,7 +34,12 @@ class Candidates:
             self.class_weights[cases.case[row].label] += cases.case[row].weight
         self.set_losses()
         with cython.nogil:
-            self.collect(tree)
+            self.list_paths()
+            work = 1.0 * self.drafts.size() * cases.size
+            cases.crew.run(_write_draft, cython.cast(cython.p_void, self), self.drafts.size(), work)
+            for d in range(self.drafts.size()):
+                self.add(self.drafts.data() + d)
+            self.drafts.clear()
             for r in range(self.pool.rules.size()):
                 rule = self.pool.rules.data() + r
                 bits = 0.0
@@ -63,77 +74,93 @@ class Candidates:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def collect(self, tree: Tree) -> cython.int:
-        """Try each node's path after those of its descendants."""
+    def list_paths(self) -> cython.int:
+        """Start a draft for each node with a case or more, after those of its descendants."""
+        self.steps.conditions.resize(self.tree.nodes.size())
         nodes = cython.declare(vector[cython.int])
         branches = cython.declare(vector[cython.int])
         nodes.push_back(0)
         branches.push_back(0)
         while True:
-            here = tree.nodes.data() + nodes.back()
+            here = self.tree.nodes.data() + nodes.back()
             branch = branches.back()
             if branch < here.forks:
                 branches[branches.size() - 1] += 1
-                if tree.nodes[here.first + branch].cases >= 0.05 and not (here.kind == THRESHOLD and branch == 0):
-                    self.extend_path(tree, here, branch)
+                if self.tree.nodes[here.first + branch].cases >= 0.05 and not (here.kind == THRESHOLD and branch == 0):
+                    self.set_step(nodes.back(), branch)
+                    self.coding.extend(nodes.size())
                     nodes.push_back(here.first + branch)
                     branches.push_back(0)
                 continue
             if nodes.size() == 1:
                 return 0
-            self.cases.crew.check()
             if here.cases >= 1:
-                self.try_path(here.label)
-            self.path.conditions.pop_back()
+                self.drafts.resize(self.drafts.size() + 1)
+                self.drafts.back().node = nodes.back()
             nodes.pop_back()
             branches.pop_back()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def extend_path(self, tree: Tree, test: cython.pointer[cython.const[Node]], branch: cython.int) -> cython.int:
+    def set_step(self, parent: cython.int, branch: cython.int) -> cython.int:
+        test = self.tree.nodes.data() + parent
+        self.parents[test.first + branch] = parent
+        condition = self.steps.conditions.data() + test.first + branch
         if test.kind == THRESHOLD:
-            return self.path.push(Condition(AT_MOST if branch == 1 else ABOVE, test.predictor, 0, test.cut))
-        condition = cython.declare(Condition, Condition(AMONG, test.predictor, self.path.sets.members.size(), 0.0))
+            condition[0] = Condition(AT_MOST if branch == 1 else ABOVE, test.predictor, 0, test.cut)
+            return 0
+        condition[0] = Condition(AMONG, test.predictor, self.steps.members.size(), 0.0)
         for value in range(self.cases.columns[test.predictor].arity + 1):
-            self.path.sets.members.push_back(tree.routes[test.route + value] == branch)
-        self.equate_singleton(cython.address(condition), self.path.sets)
-        return self.path.push(condition)
+            self.steps.members.push_back(self.tree.routes[test.route + value] == branch)
+        self.equate_singleton(condition, self.steps)
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def try_path(self, label: cython.int) -> cython.int:
-        if not self.path.simplify(losses_of(self, label), self.class_weights[label]):
+    def write_draft(self, draft: cython.pointer[Draft], path: Path) -> cython.int:
+        self.cases.crew.check()
+        label = self.tree.nodes[draft.node].label
+        draft.rule.size = 0
+        path.lead_to(draft.node, self.parents.data())
+        if not path.simplify(losses_of(self, label), self.class_weights[label]):
             return 0
-        self.path.list_covered(cython.address(self.rows))
+        path.list_covered(cython.address(draft.covered))
         prior = single(self.class_weights[label] / self.cases.size)
-        total, right = self.path.whole.weight, self.path.whole.weight - self.path.whole.loss
+        total, right = path.whole.weight, path.whole.weight - path.whole.loss
         if self.cases.reweighted:
             multiplier = self.cases.multiplier[label]
             total, right, prior = 0.0, right / multiplier, single(prior / multiplier)
-            for row in self.rows:
+            for row in draft.covered:
                 total += plain_weight(self.cases, row)
         elif self.cases.costs:
             right = 0.0
-            for row in self.rows:
+            for row in draft.covered:
                 if self.cases.case[row].label == label:
                     right += self.cases.case[row].weight
         if not (right + 1) / ((total + 2) * prior) >= 0.95:
             return 0
         cover, ok = single(total), single(right)
         vote = cython.cast(cython.int, min(1000 * (ok + 1) / (cover + 2) + 0.5, 1e6))
-        return self.add(Rule(label, vote, self.pool.conditions.size(), self.path.remaining.size(), cover, ok, prior))
+        draft.rule = Rule(label, vote, 0, path.remaining.size(), cover, ok, prior)
+        for place in path.remaining:
+            draft.conditions.push_back(self.steps.conditions[path.nodes[place]])
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def add(self, rule: Rule) -> cython.int:
-        """Add the simplified path, its conditions in order of predictor and cut, unless it is there already."""
+    def add(self, draft: cython.pointer[Draft]) -> cython.int:
+        """Add the drafted rule, its conditions in order of predictor and cut, unless it is there already."""
+        rule: Rule = draft.rule
+        if rule.size == 0:
+            return 0
+        rule.first = self.pool.conditions.size()
         self.pool.conditions.resize(rule.first + rule.size)
         conditions = self.pool.conditions.data() + rule.first
         for i in range(rule.size):
-            new: Condition = self.path.conditions[self.path.remaining[i]]
+            new: Condition = draft.conditions[i]
             j = i
             while j > 0 and (
                 conditions[j - 1].predictor > new.predictor
@@ -154,7 +181,7 @@ class Candidates:
             if condition.relation != AMONG:
                 key.append(cython.cast(cython.p_char, cython.address(condition.value)), cython.sizeof(cython.int))
                 continue
-            members = self.path.sets.members.data() + condition.value
+            members = self.steps.members.data() + condition.value
             condition.value = self.pool.members.size()
             for value in range(self.cases.columns[condition.predictor].arity + 1):
                 key.push_back(members[value])
@@ -168,7 +195,8 @@ class Candidates:
         else:
             self.seen[key] = self.pool.rules.size()
             self.pool.rules.push_back(rule)
-            self.covered.push_back(self.rows)
+            self.covered.resize(self.pool.rules.size())
+            self.covered.back().swap(draft.covered)
         return 0
 
     @cython.cfunc
@@ -195,3 +223,12 @@ class Candidates:
                 count, member = count + 1, value
         if count == 1:
             condition.relation, condition.value = EQUALS, member
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _write_draft(candidates: cython.p_void, item: cython.int, thread: cython.int) -> cython.int:
+    draft = cython.cast(Candidates, candidates).drafts.data() + item
+    path = cython.cast(Candidates, candidates).paths[thread]
+    return cython.cast(Candidates, candidates).write_draft(draft, cython.cast(Path, path))

@@ -33,6 +33,7 @@ cdef class Cases:
     cdef readonly int n_classes, n_predictors
     cdef vector[Case] case
     cdef vector[Column] columns
+    cdef vector[char] incomplete      # for each case, whether any of its values is missing
     cdef const double* costs          # K by K, rows predicted; null without costs
     cdef readonly bint reweighted     # two classes with costs: each weight carries its class's multiplier
     cdef vector[double] multiplier

@@ -34,6 +34,7 @@ class Cases:
         order = ints(self.orders)
         entries = np.empty(self.size, np.uint64)
         self.columns = vector[Column](self.n_predictors)
+        self.incomplete = vector[cython.char](self.size)
         for p in range(self.n_predictors):
             column = cython.address(self.columns[p])
             column.values = floats(sample.cells) + p * self.size
@@ -42,6 +43,9 @@ class Cases:
             column.has_missing = domain.has_missing[p]
             column.has_not_applicable = domain.has_not_applicable[p]
             column.in_play = domain.usable[p]
+            for row in range(self.size if column.has_missing else 0):
+                value = column.values[row]
+                self.incomplete[row] |= value == 0 if column.arity else value != value
             if column.arity == 0:
                 crew.check()
                 column.known = _sort_rows(column.values, entries, order)

@@ -12,6 +12,7 @@ cdef cppclass Crosstab:        # one thread's table of a categorical predictor a
     double known               # the weight of the cases with a value,
     double unknown_share       # the share of those without,
     double base                # and the former's bits per case
+    char padding[64]           # keeps threads off each other's cache lines
 
 cdef int tabulate(Crosstab* table, const Site* site, const Column* column, const Entry* entries) except -1 nogil
 cdef double gain_by_value(Crosstab* table) noexcept nogil

@@ -17,13 +17,14 @@ cdef class Chooser:
     cdef vector[int] uses                # for each predictor, how many ancestors of the node test it
     cdef Site site
     cdef vector[int] place
-    cdef vector[double] tally
+    cdef vector[double] tally, is_second
     cdef vector[Split] splits            # for each predictor, its best test,
     cdef vector[vector[int]] routes      # and that test's branch for each value
     cdef vector[CutSearch] cut_searches  # these three: one per thread
     cdef vector[Crosstab] tables
     cdef vector[void*] group_searches
     cdef list keep_alive
+    cdef readonly object twin            # makes another chooser with the same settings
 
     cdef void begin(self, const double* tally, const char* present, Py_ssize_t size, double leaf_budget) noexcept nogil
     cdef int evaluate(self, int predictor, const Entry* entries, int thread) except -1 nogil

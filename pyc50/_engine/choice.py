@@ -1,5 +1,7 @@
 """Choosing the test at a node: each predictor's best, then the best gain ratio among those with enough gain."""
 
+from functools import partial
+
 import cython
 import numpy as np
 from cython.cimports.libcpp.vector import vector
@@ -18,6 +20,7 @@ class Chooser:
 
     def __init__(self, cases: Cases, size: int, *, subset: bool, min_cases: float, any_gain: bool) -> None:
         self.cases, self.subset, self.min_cases = cases, subset, min_cases
+        self.twin = partial(Chooser, cases, size, subset=subset, min_cases=min_cases, any_gain=any_gain)
         blend = single(min(max((size // cases.n_classes - 500) / 500.0, 0.0), 1.0))
         self.mean_share, self.bits_share = (0.0, 0.0) if any_gain else (single(1 - blend), single(0.9 * blend))
 
@@ -31,10 +34,11 @@ class Chooser:
             self.routes[p].assign(cases.columns[p].arity + 1, -1)
 
         self.place = vector[cython.int](cases.n_classes)
-        self.tally = vector[cython.double](cases.n_classes)
+        self.tally = self.is_second = vector[cython.double](cases.n_classes)
         site = cython.declare(Site)
         site.case, site.n_classes, site.min_cases = cases.case.data(), cases.n_classes, min_cases
         site.place, site.tally = self.place.data(), self.tally.data()
+        site.is_second = self.is_second.data()
         self.site = site
 
         groupings = Groupings(arity.max() if subset else 0)
@@ -61,6 +65,7 @@ class Chooser:
         for c in range(site.n_classes):
             if present[c]:
                 self.place[c], self.tally[site.n_present] = site.n_present, tally[c]
+                self.is_second[c] = site.n_present
                 site.n_present += 1
         site.size, site.leaf_budget = size, leaf_budget
         site.cases = single_sum(site.tally, site.n_present)

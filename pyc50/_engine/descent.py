@@ -112,7 +112,7 @@ class Descent:
         self, division: cython.pointer[cython.const[Division]], branch: cython.int, counting: cython.bint
     ) -> cython.double:
         """The weight of a branch's own cases when they were divided, or with `counting` their number."""
-        if counting:
+        if counting or part(self, division, branch).size == 0:
             return single(part(self, division, branch).size)
         return single(double_sum(tally_of(self, division, branch), self.cases.n_classes))
 

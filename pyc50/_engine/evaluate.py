@@ -27,6 +27,7 @@ class Evaluation:
     confusion: NDArray[np.int64]  # Rows are true classes.
     usage: NDArray[np.int64]  # For each predictor, the cases whose known value was consulted.
     bands: tuple[tuple[int, Score], ...] = ()  # For a ruleset's first so many rules.
+    stages: tuple[int, ...] = ()  # When boosted, the errors of the vote after each trial.
 
     def same_as(self, other: "Evaluation") -> bool:
         tables = np.array_equal(self.confusion, other.confusion) and np.array_equal(self.usage, other.usage)
@@ -40,17 +41,21 @@ def evaluate(
     truth, first, boosted = sample.labels, classifiers[0], len(classifiers) > 1
     classic = isinstance(first, FlatTree) and first.classic
     poll = Poll(sample.cells, n_classes, costs, crew, fitting=not classic, usage=True)
-    trials = []
+    trials, stages = [], []
     for classifier in classifiers:
         poll.ask(
             thaw_tree(classifier) if isinstance(classifier, FlatTree) else thaw_rules(classifier, n_classes),
             vote=boosted,
         )
         trials.append(_score(poll.labels, truth, costs))
+        if boosted:
+            stages.append(int(np.count_nonzero(poll.leading != truth)))
     if boosted:
         poll.elect(first.default)
+        stages[-1] = int(np.count_nonzero(poll.labels != truth))
     return Evaluation(
         cases=len(truth),
+        stages=tuple(stages),
         trials=tuple(trials),
         overall=_score(poll.labels, truth, costs),
         confusion=np.bincount(truth * n_classes + poll.labels, minlength=n_classes**2).reshape(n_classes, n_classes),

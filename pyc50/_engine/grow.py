@@ -3,6 +3,7 @@
 A case with no value for a test goes down every branch, its weight multiplied by the branch's share on the way
 down and divided by it on the way back. That does not always restore the weight, and R's later results depend
 on what is left, so branches are grown one after another and only the predictors of a node run side by side.
+Without missing values, branches are independent, and small ones are grown whole by different threads.
 """
 
 import cython
@@ -12,7 +13,7 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import single
 from cython.cimports.pyc50._engine.cases import Cases, plain_weight, row_of
 from cython.cimports.pyc50._engine.choice import Chooser
-from cython.cimports.pyc50._engine.grow import Fork
+from cython.cimports.pyc50._engine.grow import Fork, Offshoot
 from cython.cimports.pyc50._engine.pointers import ints
 from cython.cimports.pyc50._engine.shelves import Move, Shelves, Span
 from cython.cimports.pyc50._engine.tree import EVERYWHERE, THRESHOLD, Tree, branch_of, make_leaf, set_cut
@@ -29,8 +30,13 @@ class Grower:
     that go nowhere.
     """
 
-    def __init__(self, cases: Cases, chooser: Chooser) -> None:
-        self.cases, self.chooser, self.shelves = cases, chooser, Shelves(cases)
+    def __init__(self, cases: Cases, chooser: Chooser, shelves: Shelves | None = None, thread: cython.int = -1) -> None:
+        self.cases, self.chooser, self.shelves, self.thread = cases, chooser, shelves or Shelves(cases), thread
+        shares: cython.bint = thread < 0 and cases.crew.size > 1 and not cases.domain.has_missing.any()
+        self.keep_alive = [Grower(cases, chooser.twin(), self.shelves, t) for t in range(cases.crew.size * shares)]
+        self.helpers, self.offshoots = vector[cython.p_void](), vector[Offshoot]()
+        for helper in self.keep_alive:
+            self.helpers.push_back(cython.cast(cython.p_void, helper))
         self.forks = vector[Fork]()
         self.starts = vector[cython.Py_ssize_t]()
         self.weights = self.plain = vector[cython.double]()
@@ -42,19 +48,60 @@ class Grower:
         members = ints(rows)
         size: cython.Py_ssize_t = len(rows)
         self.tree, self.leaf_ratio = Tree(self.cases.n_classes), leaf_ratio
+        total = 0.0
+        self.chooser.site.negative_weights = False
+        for i in range(size):
+            total += self.cases.case[members[i]].weight
+            self.chooser.site.negative_weights |= not self.cases.case[members[i]].weight >= 0
+        self.progress_per_case = 1 / total
+        self.grain = size // (4 * self.cases.crew.size) if self.keep_alive else 0
+        helper: Grower
+        for helper in self.keep_alive:
+            helper.tree, helper.leaf_ratio = Tree(self.cases.n_classes), leaf_ratio
+            helper.chooser.site.negative_weights = self.chooser.site.negative_weights
+            helper.progress_per_case = self.cases.crew.size / total if helper.thread == 0 else 0.0
         with cython.nogil:
-            total = 0.0
-            self.chooser.site.negative_weights = False
-            for i in range(size):
-                total += self.cases.case[members[i]].weight
-                self.chooser.site.negative_weights |= not self.cases.case[members[i]].weight >= 0
-            self.progress_per_case = 1 / total
             self.shelves.load(members, size)
-            self.undivided = Span(0, 0)
-            self.move = Move(self.undivided, 0, cython.NULL, self.undivided, self.undivided)
-            self.visit(0, Span(0, size), False)
-            self.finish()
+            self.start(0, Span(0, size))
+            if self.grain:
+                self.graft_offshoots()
         return self.tree
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def start(self, node: cython.int, span: Span) -> cython.int:
+        self.undivided = Span(0, 0)
+        self.move = Move(self.undivided, 0, cython.NULL, self.undivided, self.undivided)
+        self.visit(node, span, False)
+        return self.finish()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def grow_offshoot(self, offshoot: cython.pointer[Offshoot]) -> cython.int:
+        offshoot.thread, offshoot.root = self.thread, self.tree.add_leaves(1, 0)
+        return self.start(offshoot.root, offshoot.span)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def graft_offshoots(self) -> cython.int:
+        """Have the offshoots grown and join them on. Only then can the tests above them be collapsed."""
+        trunk: cython.int = self.tree.nodes.size()
+        work = 1.0 * self.grain * self.offshoots.size() * self.cases.n_predictors
+        self.cases.crew.run(_grow_offshoot, cython.cast(cython.p_void, self), self.offshoots.size(), work)
+        for thread in range(self.helpers.size()):
+            offset = self.tree.append(cython.cast(Grower, self.helpers[thread]).tree)
+            for offshoot in self.offshoots:
+                if offshoot.thread == thread:
+                    self.tree.copy_node(offset + offshoot.root, offshoot.node)
+        self.offshoots.clear()
+        self.grain = 0
+        for node in range(trunk - 1, -1, -1):
+            if 0 < self.tree.nodes[node].first < trunk and self.collapses(node):
+                make_leaf(self.tree.nodes.data() + node)
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -96,13 +143,14 @@ class Grower:
         chosen: cython.int = -1
         if not (tally[here.label] >= 0.999 * here.cases or here.cases < 2 * self.chooser.min_cases or budget < 2):
             self.chooser.begin(tally, present, span.size, budget)
-            self.span, self.move.parent, self.undivided = span, self.undivided, Span(0, 0)
-            predictors = self.cases.n_predictors
-            work = 1.0 * (span.size + self.move.parent.size) * predictors
-            self.cases.crew.run(_bring_and_evaluate, cython.cast(cython.p_void, self), predictors, work)
+            if span.size <= self.grain:
+                self.offshoots.push_back(Offshoot(node, span, 0, 0))
+                return self.search(Span(0, 0))
+            self.search(span)
             chosen = self.chooser.choose()
         if chosen < 0:
-            self.cases.crew.progress += here.cases * self.progress_per_case
+            if self.progress_per_case:
+                self.cases.crew.progress += here.cases * self.progress_per_case
             return 0
 
         split = self.chooser.splits.data() + chosen
@@ -117,6 +165,20 @@ class Grower:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
+    def search(self, span: Span) -> cython.int:
+        """Evaluate every predictor on these cases. With none, only finish dividing the sorted lists."""
+        self.span, self.move.parent, self.undivided = span, self.undivided, Span(0, 0)
+        predictors = self.cases.n_predictors
+        if self.thread < 0:
+            work = 1.0 * (span.size + self.move.parent.size) * predictors
+            return self.cases.crew.run(_bring_and_evaluate, cython.cast(cython.p_void, self), predictors, work)
+        for predictor in range(predictors):
+            self.bring_and_evaluate(predictor, self.thread)
+        return self.cases.crew.check()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
     def bring_and_evaluate(self, predictor: cython.int, thread: cython.int) -> cython.int:
         """A sorted list is brought to a node only when it is to be searched there; leaves never need it."""
         column = self.cases.columns.data() + predictor
@@ -124,6 +186,8 @@ class Grower:
         if column.arity == 0 and column.in_play:
             shelf = predictor
             self.shelves.apply(shelf, cython.address(self.move), thread)
+        if self.span.size == 0:
+            return 0
         return self.chooser.evaluate(predictor, self.shelves.lists[shelf].data() + self.span.start, thread)
 
     @cython.cfunc
@@ -178,7 +242,7 @@ class Grower:
         for slot in range(nowhere + 1):
             starts[slot + 1] += starts[slot]
         self.move = Move(span, nowhere + 1, starts, Span(0, 0), Span(0, 0))
-        self.shelves.apply(self.cases.n_predictors, cython.address(self.move), 0)
+        self.shelves.apply(self.cases.n_predictors, cython.address(self.move), max(self.thread, 0))
         self.undivided = span
         self.forks.push_back(Fork(node, -1, counting, regrown, False, base, unknown, known, 0.0))
         return 0
@@ -207,14 +271,14 @@ class Grower:
         self.scale_unknown(fork, False)
         child = Span(starts[slot], starts[slot + 1] - starts[slot])
         self.move = Move(Span(0, 0), test.forks + 2, starts, unknown, child)
-        self.shelves.apply(self.cases.n_predictors, cython.address(self.move), 0)
+        self.shelves.apply(self.cases.n_predictors, cython.address(self.move), max(self.thread, 0))
         return self.visit(test.first + fork.branch, Span(child.start, child.size + unknown.size), fork.counting)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def close(self) -> cython.int:
-        """Finish the newest test, collapsing it if its branches make as many errors as a leaf would."""
+        """Finish the newest test, and collapse it if it is no use."""
         fork: Fork = self.forks.back()
         self.forks.pop_back()
         self.starts.resize(fork.slots)
@@ -225,16 +289,25 @@ class Grower:
             return 0
         test = self.tree.nodes.data() + fork.node
         self.chooser.note_ancestor(test.predictor, -1)
+        if self.grain == 0 and self.collapses(fork.node):
+            self.tree.counts.resize(cython.cast(cython.size_t, test.first) * self.cases.n_classes)
+            self.tree.nodes.resize(test.first)
+            make_leaf(test)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def collapses(self, node: cython.int) -> cython.bint:
+        """Whether a test's branches make as many errors as a leaf would. If not, their errors become its own."""
+        test = self.tree.nodes.data() + node
         errors = 0.0
         for branch in range(test.first, test.first + test.forks):
             errors = single(errors + self.tree.nodes[branch].errors)
         if errors >= 0.999 * test.errors:
-            self.tree.counts.resize(cython.cast(cython.size_t, test.first) * self.cases.n_classes)
-            self.tree.nodes.resize(test.first)
-            make_leaf(self.tree.nodes.data() + fork.node)
-        else:
-            test.errors = errors
-        return 0
+            return True
+        test.errors = errors
+        return False
 
     @cython.cfunc
     @cython.nogil
@@ -244,6 +317,14 @@ class Grower:
         for i in range(self.starts[fork.slots], self.starts[fork.slots + 1]):
             case = self.cases.case.data() + row_of(entries[i])
             case.weight = case.weight / fork.fraction if undo else case.weight * fork.fraction
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _grow_offshoot(grower: cython.p_void, item: cython.int, thread: cython.int) -> cython.int:
+    helper = cython.cast(Grower, grower).helpers[thread]
+    return cython.cast(Grower, helper).grow_offshoot(cython.cast(Grower, grower).offshoots.data() + item)
 
 
 @cython.cfunc

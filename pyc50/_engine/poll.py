@@ -22,7 +22,8 @@ class Poll:
     """After `ask`, `labels` and `confidence` hold the classifier's answers.
 
     With `scores=True` so do `scores` and `support`. With `usage=True`, `touched` says which known values any
-    classifier asked so far has consulted. `fitting` selects the classifier used while fitting.
+    classifier asked so far has consulted. `fitting` selects the classifier used while fitting. Once votes
+    are cast, `leading` is the class that first had the most.
     """
 
     labels = cython.declare(object, visibility="readonly")
@@ -30,6 +31,7 @@ class Poll:
     scores = cython.declare(object, visibility="readonly")
     support = cython.declare(object, visibility="readonly")
     touched = cython.declare(object, visibility="readonly")
+    leading = cython.declare(object, visibility="readonly")
     inputs: object
     crew: Crew
     n_classes: cython.Py_ssize_t
@@ -40,6 +42,7 @@ class Poll:
     voting: cython.bint
     walkers: vector[Walker]
     matchers: vector[Matcher]
+    leaders: cython.p_int
     votes: vector[cython.float]
     totals: vector[cython.double]
 
@@ -82,7 +85,9 @@ class Poll:
         self.tree, self.ruleset = (classifier, None) if isinstance(classifier, Tree) else (None, classifier)
         self.question.blanked, self.voting = blanked, vote
         size = self.question.size
-        if vote:
+        if vote and self.leading is None:
+            self.leading = np.zeros(size, np.int32)
+            self.leaders = ints(self.leading)
             self.votes.resize(size * self.n_classes)
             self.totals.resize(size)
         with cython.nogil:
@@ -95,6 +100,8 @@ class Poll:
             votes = self.votes.data() + row * self.n_classes
             winner, most = default, self.share(votes[default], row)
             for c in range(self.n_classes):
+                if votes[c] == 0 and not question.scores:
+                    continue
                 share = self.share(votes[c], row)
                 if share > most:
                     winner, most = c, share
@@ -149,7 +156,9 @@ class Poll:
             for first in range(start, end, 64):
                 self.ruleset.match(self.matchers.data() + thread, question, first, min(64, end - first))
         for row in range(start, end if self.voting else start):
-            self.votes[row * self.n_classes + question.labels[row]] += question.confidence[row]
+            votes, label = self.votes.data() + row * self.n_classes, question.labels[row]
+            votes[label] += question.confidence[row]
+            self.leaders[row] = label if votes[label] > votes[self.leaders[row]] else self.leaders[row]
             total = self.totals[row] + question.confidence[row]
             self.totals[row] = single(total) if question.fitting else total
         return 0

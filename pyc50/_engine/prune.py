@@ -1,13 +1,12 @@
 """Local pruning: from the leaves up, keep each test, make it a leaf, or raise its largest branch in its place.
 
-Whether to raise is found by a *probe*, which sends all the node's cases down the largest branch. Where no
-value below is unknown, weights do not change and class totals simply add, so the probe sends down only the
-cases that the branch has not seen, and reuses the estimate of each subtree they miss. Otherwise it sends them
-all, because R's later results depend on the residue that doing so leaves in the weights.
+Whether to raise is found by a *probe*, which in C5.0 sends all the node's cases down the largest branch. A case
+with no missing value is *settled*: its weight never changes, and it would go where it went before. So each node
+keeps the class totals of its settled cases, and a probe sends down only the others and those the branch has not
+seen. The others must go, because R's later results depend on the residue that the trip leaves in their weights.
 """
 
 import cython
-from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import double_sum, greatest, single, single_sum
 from cython.cimports.pyc50._engine.cases import Cases
@@ -50,29 +49,31 @@ class _Pruner:
     pessimism: Pessimism
     size: cython.double
     last_counting: cython.bint
-    any_missing: cython.bint
-    disturbances: cython.Py_ssize_t  # How often weights have been changed.
     visits: vector[Visit]
     pools: vector[cython.double]  # K class weights for each visit.
     result: cython.double  # The estimate of the node last finished.
-    # For each node, as of its last update: its class totals, its estimate, and whether a probe may add to them.
+    unsettled: vector[cython.char]  # For each case.
+    # For each node, as of its last update: its settled cases' class totals and their sum, its estimate, and
+    # whether it was reached.
     totals: vector[cython.double]
     estimates: vector[cython.double]
-    additive: vector[cython.char]
+    reached: vector[cython.char]
 
     def __init__(self, grower: Grower, rows: Ints, pessimism: Pessimism, size: int, counting: bool) -> None:
         self.grower, self.cases, self.tree, self.pessimism = grower, grower.cases, grower.tree, pessimism
         self.descent, self.size, self.last_counting = Descent(self.cases, rows), size, counting
-        self.any_missing = self.cases.domain.has_missing.any()
+        self.unsettled = self.cases.incomplete
+        if self.cases.reweighted and self.cases.domain.has_missing.any():
+            self.unsettled.assign(self.cases.size, True)  # Shares then need more than class totals.
         self.make_room()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def make_room(self) -> cython.int:
-        self.totals.resize(self.tree.counts.size())
+        self.totals.resize(self.tree.counts.size() + self.tree.nodes.size())
         self.estimates.resize(self.tree.nodes.size())
-        self.additive.resize(self.tree.nodes.size())
+        self.reached.resize(self.tree.nodes.size())
         return 0
 
     @cython.cfunc
@@ -80,7 +81,29 @@ class _Pruner:
     @cython.nogil
     @cython.exceptval(check=False)
     def totals_of(self, node: cython.Py_ssize_t) -> cython.p_double:
-        return self.totals.data() + node * self.cases.n_classes
+        return self.totals.data() + node * (self.cases.n_classes + 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def total_settled(self, node: cython.int, span: Span) -> cython.void:
+        totals, rows = self.totals_of(node), self.descent.rows.data()
+        for c in range(self.cases.n_classes + 1):
+            totals[c] = 0.0
+        for i in range(span.start, span.start + span.size):
+            if not self.unsettled[rows[i]]:
+                totals[self.cases.case[rows[i]].label] += self.cases.case[rows[i]].weight
+        totals[self.cases.n_classes] = double_sum(totals, self.cases.n_classes)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def pass_over(self, node: cython.int, span: Span) -> cython.void:
+        """An update that does not enter a branch keeps no totals for it, so probes must send its cases."""
+        self.reached[node] = False
+        self.total_settled(node, Span(0, 0))
+        for i in range(span.start, span.start + span.size):
+            self.unsettled[self.descent.rows[i]] = True
 
     @cython.cfunc
     @cython.nogil
@@ -92,6 +115,8 @@ class _Pruner:
         classes = self.cases.n_classes
         tally = self.descent.tally.data()
         here = self.tree.nodes.data() + node
+        if mode == ADDING and not self.reached[node]:
+            mode = PROBING
         if mode == ADDING and span.size == 0:
             self.result = self.estimates[node]
             return 0
@@ -102,8 +127,8 @@ class _Pruner:
             self.result = self.pessimism.as_leaf(tally)
         if mode == UPDATING:
             self.tree.set_counts(node, tally)
-            memcpy(self.totals_of(node), tally, classes * cython.sizeof(cython.double))
-            self.estimates[node], self.additive[node] = self.result, True
+            self.estimates[node], self.reached[node] = self.result, True
+            self.total_settled(node, span if here.kind == LEAF else Span(0, 0))
         if here.kind == LEAF:
             return 0
 
@@ -111,13 +136,11 @@ class _Pruner:
         self.pools.resize(self.visits.size() * classes)
         visit = cython.address(self.visits.back())
         visit.node, visit.mode, visit.span, visit.regrowing, visit.counting = node, mode, span, regrowing, counting
-        visit.branch, visit.as_leaf, visit.disturbances = -1, self.result, self.disturbances
-        visit.additive = not self.cases.columns[here.predictor].has_missing
+        visit.branch, visit.as_leaf = -1, self.result
         division = cython.address(visit.division)
         self.descent.divide(here, self.tree.routes.data(), span, division)
         if part(self.descent, division, UNKNOWN).size == 0:
             return 0
-        self.disturbances += 1
         if self.cases.reweighted:
             visit.unknown = self.descent.plain(part(self.descent, division, UNKNOWN))
             visit.known = self.descent.plain(known_part(self.descent, division))
@@ -162,14 +185,13 @@ class _Pruner:
         classes = self.cases.n_classes
         division = cython.address(visit.division)
         child: cython.int = self.tree.nodes[visit.node].first + visit.branch
-        own = tally_of(self.descent, division, visit.branch)
+        size = part(self.descent, division, visit.branch).size
         any_unknown: cython.bint = part(self.descent, division, UNKNOWN).size > 0
         counting: cython.bint = visit.counting and not any_unknown
         weight = self.descent.total(division, visit.branch, counting)
         if visit.mode == ADDING:
-            weight = single(double_sum(own, classes) + double_sum(self.totals_of(child), classes))
-        elif counting and weight != self.descent.total(division, visit.branch, False):
-            visit.additive = False
+            added = double_sum(tally_of(self.descent, division, visit.branch), classes) if size else 0.0
+            weight = single(added + self.totals_of(child)[classes])
         if any_unknown:
             share = self.descent.plain(part(self.descent, division, visit.branch)) if self.cases.reweighted else weight
             visit.fraction = single(share / visit.known)
@@ -177,9 +199,11 @@ class _Pruner:
 
         if not visit.branch_cases >= 0.05:
             if visit.mode == UPDATING:
-                memcpy(self.totals_of(child), own, classes * cython.sizeof(cython.double))
-                visit.additive &= self.tree.nodes[child].kind == LEAF
+                self.pass_over(child, part(self.descent, division, visit.branch))
             return 0
+        if visit.mode == ADDING and size == 0 and not any_unknown and self.reached[child]:
+            self.result, visit.branch_span = self.estimates[child], Span(0, 0)
+            return 1
         self.descent.enter(division, visit.branch, visit.fraction, cython.address(visit.branch_span))
         self.enter(child, visit.mode, visit.branch_span, visit.regrowing, counting)
         return 1
@@ -190,7 +214,8 @@ class _Pruner:
     def collect(self, visit: cython.pointer[Visit]) -> cython.int:
         """Add the finished branch to the test's estimate or, if it is small, its cases to the pool."""
         child: cython.int = self.tree.nodes[visit.node].first + visit.branch
-        visit.additive &= self.additive[child]
+        for c in range(self.cases.n_classes + 1 if visit.mode == UPDATING else 0):
+            self.totals_of(visit.node)[c] += self.totals_of(child)[c]
         if visit.branch_cases < self.grower.chooser.min_cases:
             pool = self.pools.data() + self.pools.size() - self.cases.n_classes
             if visit.mode == ADDING:
@@ -224,14 +249,19 @@ class _Pruner:
 
         candidate: cython.int = test.first + visit.largest
         division = cython.address(visit.division)
-        span, mode = visit.span, cython.cast(cython.int, PROBING)
-        if self.additive[candidate] and part(self.descent, division, UNKNOWN).size == 0:
-            seen = part(self.descent, division, visit.largest)
-            self.descent.push(Span(span.start, seen.start - span.start))
-            self.descent.push(Span(seen.start + seen.size, span.start + span.size - seen.start - seen.size))
-            span, mode = Span(division.top, span.size - seen.size), ADDING
+        seen = part(self.descent, division, visit.largest)
+        self.descent.push(visit.span)
+        rows, unsettled = self.descent.rows.data(), self.unsettled.data()
+        end = division.top + seen.start - visit.span.start
+        for i in range(seen.start, seen.start + seen.size):
+            rows[end] = rows[i]
+            end += unsettled[rows[i]]
+        for i in range(seen.start + seen.size, visit.span.start + visit.span.size):
+            rows[end] = rows[i]
+            end += 1
+        span = cython.declare(Span, Span(division.top, end - division.top))
         self.descent.count(span)
-        return self.enter(candidate, mode, span, False, False)
+        return self.enter(candidate, ADDING, span, False, False)
 
     @cython.cfunc
     @cython.nogil
@@ -240,14 +270,12 @@ class _Pruner:
         visit: Visit = self.visits.back()
         self.leave()
         test = self.tree.nodes.data() + visit.node
-        undisturbed: cython.bint = visit.disturbances == self.disturbances
         if visit.as_leaf <= as_branch + 0.1 and visit.as_leaf <= visit.as_tree + 0.1:
             make_leaf(test)
-            self.result, self.additive[visit.node] = visit.as_leaf, undisturbed
+            self.result = visit.as_leaf
             return 0
         if visit.largest < 0 or not as_branch <= visit.as_tree + 0.1:
             self.result = self.estimates[visit.node] = visit.as_tree
-            self.additive[visit.node] = visit.additive and undisturbed
             return 0
 
         cases = test.cases
@@ -257,7 +285,6 @@ class _Pruner:
         if visit.regrowing and share < 0.95:
             # R's soft thresholds start with counting as the last regrowing left it.
             self.last_counting = visit.counting
-            self.disturbances += self.any_missing
             self.grower.regrow(visit.node, self.descent.rows.data() + visit.span.start, visit.span.size, visit.counting)
             self.make_room()
         self.descent.count(visit.span)

@@ -43,6 +43,7 @@ cdef struct Backing:       # what the matching rules of one class say for one ca
 cdef cppclass Matcher:     # one thread's working space
     vector[Backing] backing
     vector[double] scores
+    char padding[64]       # keeps threads off each other's cache lines
 
 
 @cython.final

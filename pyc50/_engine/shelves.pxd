@@ -19,7 +19,7 @@ cdef struct Move:              # what takes a list from a parent's cases to one 
 cdef class Shelves:
     cdef Cases cases
     cdef vector[vector[Entry]] lists   # one per numeric predictor in play; the last is in row order
-    cdef vector[int] slot              # for each row of the node being divided, where it goes
+    cdef vector[unsigned short] slot   # for each row of the node being divided, where it goes
     cdef vector[vector[Py_ssize_t]] cursors
     cdef Entry* scratch                # a full list's room for each thread
     cdef object scratch_array

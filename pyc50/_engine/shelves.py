@@ -11,7 +11,7 @@ tested value is unknown are merged into it, in place, and are still there below 
 
 import cython
 import numpy as np
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.libcpp.algorithm import fill, sort
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.cases import Cases, Entry, entry_of, row_of
@@ -25,7 +25,7 @@ class Shelves:
     def __init__(self, cases: Cases) -> None:
         self.cases = cases
         self.lists = vector[vector[Entry]](cases.n_predictors + 1)
-        self.slot = vector[cython.int](cases.size)
+        self.slot = vector[cython.ushort](cases.size)
         self.cursors = vector[vector[cython.Py_ssize_t]](cases.crew.size)
         self.scratch_array = np.empty(cases.size * cases.crew.size, np.uint64)
         self.scratch = words(self.scratch_array)
@@ -106,28 +106,33 @@ class Shelves:
     def divide(
         self, entries: cython.pointer[Entry], move: cython.pointer[cython.const[Move]], thread: cython.int
     ) -> cython.int:
-        slot = self.slot.data()
+        """Close up the largest slot in place, in a loop with no branch to mispredict, and then deal out the rest."""
+        slot, starts = self.slot.data(), move.starts
         scratch = self.scratch + thread * self.cases.size
-        start, size = move.parent.start, move.parent.size
-        entries += start
-        if move.starts[1] == start and move.starts[3] == start + size:
-            # Two branches and nothing unknown, the usual case: no store has to wait for a cursor in memory.
-            lower: cython.Py_ssize_t = 0
-            for i in range(size):
-                entry = entries[i]
-                entries[lower] = scratch[i - lower] = entry
-                lower += slot[row_of(entry)] & 1
-            memcpy(entries + lower, scratch, (size - lower) * cython.sizeof(Entry))
+        largest: cython.int = 0
+        occupied: cython.int = 0
+        for s in range(move.n_slots):
+            occupied += starts[s + 1] > starts[s]
+            if starts[s + 1] - starts[s] > starts[largest + 1] - starts[largest]:
+                largest = s
+        kept, aside = entries + move.parent.start, scratch
+        for entry in entries[move.parent.start : move.parent.start + move.parent.size]:
+            stays: cython.Py_ssize_t = slot[row_of(entry)] == largest
+            kept[0] = aside[0] = entry
+            kept, aside = kept + stays, aside + (1 - stays)
+        size = starts[largest + 1] - starts[largest]
+        if starts[largest] > move.parent.start:
+            memmove(entries + starts[largest], kept - size, size * cython.sizeof(Entry))
+        if occupied == 2:
+            memcpy(entries + starts[slot[row_of(scratch[0])]], scratch, (aside - scratch) * cython.sizeof(Entry))
             return 0
         self.cursors[thread].resize(move.n_slots + 8)  # Spare room keeps threads off each other's cache lines.
         cursors = self.cursors[thread].data()
-        for s in range(move.n_slots):
-            cursors[s] = move.starts[s] - start
-        for i in range(size):
-            cursor = cursors + slot[row_of(entries[i])]
-            scratch[cursor[0]] = entries[i]
+        memcpy(cursors, starts, move.n_slots * cython.sizeof(cython.Py_ssize_t))
+        for entry in scratch[: aside - scratch]:
+            cursor = cursors + slot[row_of(entry)]
+            entries[cursor[0]] = entry
             cursor[0] += 1
-        memcpy(entries, scratch, size * cython.sizeof(Entry))
         return 0
 
 

@@ -4,7 +4,7 @@ from libcpp.vector cimport vector
 
 from pyc50._engine.cases cimport Cases
 from pyc50._engine.coding cimport Coding
-from pyc50._engine.ruleset cimport Condition, Ruleset
+from pyc50._engine.ruleset cimport Ruleset
 
 cdef struct Reach:         # the cases that a rule covers
     double weight
@@ -15,9 +15,10 @@ cdef struct Reach:         # the cases that a rule covers
 cdef class Path:
     cdef Cases cases
     cdef Coding coding
-    cdef Ruleset sets                  # holds the members of the conditions' sets
+    cdef Ruleset steps                 # for each node, the condition that leads to it
     cdef Py_ssize_t words              # per bitset: a bit for each case
-    cdef vector[Condition] conditions  # from the root down
+    cdef vector[int] nodes             # from below the root down
+    cdef vector[int] wanted
     cdef vector[uint64_t] failing      # a bitset for each condition
     cdef vector[uint64_t] counters     # how many remaining conditions each case fails: a bitset per binary digit
     cdef int digits
@@ -26,7 +27,8 @@ cdef class Path:
     cdef vector[Reach] without         # for each condition, what the others cover
     cdef vector[double] bits
 
-    cdef int push(self, Condition condition) except -1 nogil
+    cdef int lead_to(self, int node, const int* parents) except -1 nogil
+    cdef int push(self, int node) except -1 nogil
     cdef int simplify(self, const double* losses, double class_weight) except -1 nogil
     cdef int start(self, const double* losses) except -1 nogil
     cdef void drop(self, size_t place, const double* losses) noexcept nogil

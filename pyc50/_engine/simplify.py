@@ -6,36 +6,54 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import single, xlg
 from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.coding import Coding
-from cython.cimports.pyc50._engine.ruleset import Condition, Ruleset, lowest_bit
+from cython.cimports.pyc50._engine.ruleset import Ruleset, lowest_bit
 from cython.cimports.pyc50._engine.simplify import Reach
 
 
 @cython.final
 @cython.cclass
 class Path:
-    """A stack of conditions, each with the set of cases that fail it."""
+    """The conditions on the way to a node, each with the set of cases that fail it."""
 
-    def __init__(self, cases: Cases, coding: Coding) -> None:
-        self.cases, self.coding, self.sets = cases, coding, Ruleset(cases.n_classes)
+    def __init__(self, cases: Cases, coding: Coding, steps: Ruleset) -> None:
+        self.cases, self.coding, self.steps = cases, coding, steps
         self.words = (cases.size + 63) // 64
-        self.conditions, self.without = vector[Condition](), vector[Reach]()
+        self.nodes = self.wanted = self.remaining = vector[cython.int]()
         self.failing = self.counters = vector[uint64_t]()
-        self.remaining, self.bits = vector[cython.int](), vector[cython.double]()
+        self.without, self.bits = vector[Reach](), vector[cython.double]()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def push(self, condition: Condition) -> cython.int:
-        depth: cython.Py_ssize_t = self.conditions.size()
-        self.conditions.push_back(condition)
+    def lead_to(self, node: cython.int, parents: cython.p_const_int) -> cython.int:
+        """Become the path to another node, keeping the part that the two share."""
+        self.wanted.clear()
+        while node:
+            self.wanted.push_back(node)
+            node = parents[node]
+        shared: cython.size_t = 0
+        while shared < self.nodes.size() and not self.wanted.empty() and self.nodes[shared] == self.wanted.back():
+            self.wanted.pop_back()
+            shared += 1
+        self.nodes.resize(shared)
+        for i in range(self.wanted.size(), 0, -1):
+            self.push(self.wanted[i - 1])
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def push(self, node: cython.int) -> cython.int:
+        depth: cython.Py_ssize_t = self.nodes.size()
+        condition = self.steps.conditions.data() + node
+        self.nodes.push_back(node)
         self.bits.resize(depth + 1)
-        self.bits[depth] = self.coding.bits(cython.address(condition), self.sets.members.data())
-        self.coding.extend(depth + 1)
+        self.bits[depth] = self.coding.bits(condition, self.steps.members.data())
         self.failing.resize((depth + 1) * self.words)
         values = self.cases.columns[condition.predictor].values
         for word in range(self.words):
             size: cython.int = min(64, self.cases.size - 64 * word)
-            satisfying = self.sets.satisfying(cython.address(condition), values + 64 * word, size)
+            satisfying = self.steps.satisfying(condition, values + 64 * word, size)
             self.failing[depth * self.words + word] = ~satisfying & (~cython.cast(uint64_t, 0) >> (64 - size))
         return 0
 
@@ -76,7 +94,7 @@ class Path:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def start(self, losses: cython.p_const_double) -> cython.int:
-        depth: cython.int = self.conditions.size()
+        depth: cython.int = self.nodes.size()
         self.digits = 1
         while depth >> self.digits:
             self.digits += 1

@@ -8,6 +8,7 @@ cdef struct Site:            # the node being split
     int n_classes            # all declared classes
     int n_present            # those with a case here, which alone are counted from now on
     const int* place         # for each present class, its place among them
+    const double* is_second  # the same as a number, to multiply by when there are only two
     const double* tally      # the weight of each present class
     double cases
     double base              # bits per case before any split

@@ -71,12 +71,14 @@ private:
     void work(int thread) {
         const bool back = thread % 2;
         std::uint64_t range = unclaimed_;
+        int done = 0;
         while (any(range)) {
             if (!unclaimed_.compare_exchange_weak(range, back ? range - (std::uint64_t(1) << 32) : range + 1)) continue;
             if (task_(context_, back ? int(range >> 32) - 1 : int(std::uint32_t(range)), thread)) failed_ = true;
-            --unfinished_;
+            ++done;
             range = unclaimed_;
         }
+        if (done) unfinished_ -= done;
     }
 
     void serve(int thread) {

@@ -1,6 +1,6 @@
 """The best threshold on a numeric predictor.
 
-One pass over the node's sorted cases notes the class weights at each cut worth examining. Logarithms in double
+One pass over the node's sorted cases notes the class weights at each cut. Logarithms in double
 would dominate the fit, so each batch of cuts is first scored roughly, in single precision that the compiler
 vectorises. Only cuts within the rough score's error of the best are then scored as C5.0 does, in order.
 """
@@ -27,9 +27,12 @@ def best_threshold(
 ) -> cython.int:
     """Fill in `split` if some cut has a gain. `entries` are the node's cases, sorted, the missing ones last."""
     classes: cython.int = site.n_present
-    search.known.resize(classes)
-    search.low.assign(classes, 0.0)
-    search.sides.resize(2 * classes * BATCH)
+    if search.sides.empty():
+        search.known.resize(site.n_classes + 8)
+        search.low.resize(site.n_classes + 8)
+        search.sides.resize(2 * site.n_classes * BATCH)
+    for c in range(classes):
+        search.low[c] = 0.0
 
     size: cython.Py_ssize_t = site.size
     while size > 0 and is_unknown(entries[size - 1]):
@@ -48,10 +51,12 @@ def best_threshold(
         return 0
 
     search.least, search.best_position, search.ended = 1e38, -1, False
-    tries = _scan(search, site, entries, size, known)
+    search.site, search.entries, search.known_weight = site, entries, known
+    base = information(search.known.data(), classes) / known if unknown > 0 else site.base
+    search.known_bits = base * known
+    tries = _scan(search, size)
     if search.best_position < 0:
         return 0
-    base = information(search.known.data(), classes) / known if unknown > 0 else site.base
     gain = (1 - (1 - known / total)) * (base - search.least / known)
     if gain <= 0:
         return 0
@@ -75,89 +80,118 @@ def best_threshold(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _scan(
-    search: cython.pointer[CutSearch],
-    site: cython.pointer[cython.const[Site]],
-    entries: cython.pointer[cython.const[Entry]],
-    size: cython.Py_ssize_t,
-    known: cython.double,
-) -> cython.Py_ssize_t:
+def _scan(search: cython.pointer[CutSearch], size: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Examine the cuts that leave enough weight on each side, and count them."""
-    cases = site.case
-    place = site.place
-    classes: cython.Py_ssize_t = site.n_present
-    side = max(site.min_cases, min(25.0, 0.10 * known / site.n_classes))
-    end: cython.Py_ssize_t = size - 1
-    high: cython.double = cases[row_of(entries[end])].weight
-    while end > 0 and high < side:
-        end -= 1
-        high += cases[row_of(entries[end])].weight
+    site, entries = search.site, search.entries
+    search.side = max(site.min_cases, min(25.0, 0.10 * search.known_weight / site.n_classes))
+    search.end = size - 1
+    high: cython.double = site.case[row_of(entries[search.end])].weight
+    while search.end > 0 and high < search.side:
+        search.end -= 1
+        high += site.case[row_of(entries[search.end])].weight
 
-    counts = search.low.data()
-    sides = search.sides.data()
-    low = 0.0
     tries: cython.Py_ssize_t = 0
-    noted: cython.Py_ssize_t = 0
-    # The bitwise OR and AND of the classes in a run of equal values are the same only if it has one class.
-    run_or: cython.int = 0
-    run_and: cython.int = -1
-    last_or: cython.int = -1
-    last_and: cython.int = 0
-    for i in range(end):
-        case = cases + row_of(entries[i])
-        weight: cython.double = case.weight
-        counts[place[case.label]] += weight
-        low += weight
-        run_or |= case.label
-        run_and &= case.label
-        if key_of(entries[i]) == key_of(entries[i + 1]) or low < side - 1e-5:
-            continue
-        # The previous cut is not examined if the runs on both its sides are of one class.
-        noted -= ((run_or | last_or) == (run_and & last_and)) & (i + 1 < end)
-        last_or, last_and, run_or, run_and = run_or, run_and, 0, -1
-        if noted == BATCH:
-            _examine(search, site, noted, known)
-            noted = 0
-        for c in range(classes):
-            sides[c * BATCH + noted] = counts[c]
-            sides[(classes + c) * BATCH + noted] = search.known[c] - counts[c]
-        search.weight[noted], search.position[noted] = low, i
-        noted += 1
-        tries += 1
-    if noted:
-        _examine(search, site, noted, known)
+    search.next, search.low_weight = 0, 0.0
+    while search.next < search.end:
+        two_classes: cython.bint = site.n_present == 2 and not site.negative_weights
+        noted = _note_two_classes(search) if two_classes else _note_cuts(search)
+        if noted:
+            search.first = search.first if tries else search.position[0]
+            tries += noted
+            _examine(search, noted)
     return tries
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _examine(
-    search: cython.pointer[CutSearch],
-    site: cython.pointer[cython.const[Site]],
-    noted: cython.Py_ssize_t,
-    known: cython.double,
-) -> cython.void:
+def _note_cuts(search: cython.pointer[CutSearch]) -> cython.Py_ssize_t:
+    """Go on through the cases, noting the class weights at each cut until the batch is full."""
+    cases, place, entries = search.site.case, search.site.place, search.entries
+    classes: cython.Py_ssize_t = search.site.n_present
+    counts, known, sides = search.low.data(), search.known.data(), search.sides.data()
+    i, end = search.next, search.end
+    noted: cython.Py_ssize_t = 0
+    while i < end and noted < BATCH:
+        key = key_of(entries[i])
+        while True:
+            case = cases + row_of(entries[i])
+            counts[place[case.label]] += case.weight
+            i += 1
+            if key_of(entries[i]) != key or i == end:
+                break
+        low = 0.0
+        for c in range(classes):
+            low += counts[c]
+            sides[c * BATCH + noted], sides[(classes + c) * BATCH + noted] = counts[c], known[c] - counts[c]
+        search.weight[noted], search.position[noted] = low, i - 1
+        noted += (key_of(entries[i]) != key) & (low >= search.side - 1e-5)
+    search.next = i
+    return noted
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _note_two_classes(search: cython.pointer[CutSearch]) -> cython.Py_ssize_t:
+    """The same for two classes, whose sums stay in registers. Every case is noted, and the next overwrites it if tied."""
+    cases, is_second, entries = search.site.case, search.site.is_second, search.entries
+    low, second = search.low_weight, search.low[1]
+    i, end = search.next, search.end
+    while i < end and low + cases[row_of(entries[i])].weight < search.side - 1e-5:
+        case = cases + row_of(entries[i])
+        low, second, i = low + case.weight, second + case.weight * is_second[case.label], i + 1
+
+    seconds = cython.declare(cython.double[BATCH])
+    noted: cython.Py_ssize_t = 0
+    while i < end and noted < BATCH:
+        case = cases + row_of(entries[i])
+        weight: cython.double = case.weight
+        low += weight
+        second += weight * is_second[case.label]
+        search.weight[noted], seconds[noted], search.position[noted] = low, second, i
+        noted += key_of(entries[i]) != key_of(entries[i + 1])
+        i += 1
+    search.next, search.low_weight, search.low[1] = i, low, second
+
+    sides = search.sides.data()
+    firsts_known, seconds_known = search.known[0], search.known[1]
+    for j in range(noted):
+        first = search.weight[j] - seconds[j]
+        sides[j], sides[2 * BATCH + j] = first, firsts_known - first
+        sides[BATCH + j], sides[3 * BATCH + j] = seconds[j], seconds_known - seconds[j]
+    return noted
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _examine(search: cython.pointer[CutSearch], noted: cython.Py_ssize_t) -> cython.void:
     """Let the noted cuts compete, in order, with the best so far."""
-    classes: cython.int = site.n_present
+    classes: cython.int = search.site.n_present
     below = search.sides.data()
     above = below + classes * BATCH
+    # Over twice the worst rounding error of a rough score: 2K terms of up to lg K bits per unit of weight.
+    margin = search.known_weight * (2e-6 + 4e-7 * classes * min(classes - 1, 10))
+    screened: cython.bint = not search.site.negative_weights
+    if search.ended or (screened and classes == 2 and _cannot_gain(search, noted, margin)):
+        return
+
     rough = cython.declare(cython.float[BATCH])
     padded: cython.Py_ssize_t = (noted + 3) & ~3
     for j in range(padded):
         rough[j] = 0
     bar: cython.double = INFINITY
-    if noted > 1 and not site.negative_weights:
+    if screened and noted > 1:
         _add_rough_bits(below, classes, padded, rough)
         _add_rough_bits(above, classes, padded, rough)
         bar = search.least
         for j in range(noted):
             bar = min(bar, rough[j])
-        # Over twice the worst rounding error of a rough score: 2K terms of up to lg K bits per unit of weight.
-        bar += known * (2e-6 + 4e-7 * classes * min(classes - 1, 10))
+        bar += margin
 
     for j in range(noted):
-        if rough[j] > bar or search.ended:
+        if rough[j] > bar or _is_skipped(search, search.position[j]):
             continue
         bits = _exact_bits(below + j, classes)
         if bits >= search.least:
@@ -166,6 +200,50 @@ def _examine(
         bits += _exact_bits(above + j, classes)
         if bits < search.least:
             search.least, search.best_weight, search.best_position = bits, search.weight[j], search.position[j]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _cannot_gain(search: cython.pointer[CutSearch], noted: cython.Py_ssize_t, margin: cython.double) -> cython.bint:
+    """Whether no noted cut between two classes can beat the best: its gain in nats is at most its chi-squared."""
+    if search.best_position < 0:
+        return False
+    needed = (search.known_bits - search.least - margin) * 0.69
+    bound: cython.float = (
+        needed * search.known[0] * search.known[1] / (search.known_weight * search.known_weight * search.known_weight)
+    )
+    first: cython.float = search.known[0] / search.known_weight
+    second: cython.float = search.known[1] / search.known_weight
+    sides = search.sides.data()
+    passing: cython.int = 0
+    for j in range(noted):
+        excess: cython.float = sides[j] * second - sides[BATCH + j] * first
+        low: cython.float = sides[j] + sides[BATCH + j]
+        high: cython.float = sides[2 * BATCH + j] + sides[3 * BATCH + j]
+        passing += not excess * excess < bound * low * high
+    return passing == 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_skipped(search: cython.pointer[CutSearch], position: cython.Py_ssize_t) -> cython.bint:
+    """C5.0 passes over a cut between two runs of values that are all of one class, unless it is the last."""
+    cases, entries = search.site.case, search.entries
+    label = cases[row_of(entries[position])].label
+    i = position + 1
+    while key_of(entries[i]) == key_of(entries[position + 1]):
+        if i + 1 >= search.end or cases[row_of(entries[i])].label != label:
+            return False
+        i += 1
+    i = position - 1
+    while i >= 0 and (position == search.first or key_of(entries[i]) == key_of(entries[position])):
+        if cases[row_of(entries[i])].label != label:
+            return False
+        i -= 1
+    return True
 
 
 @cython.cfunc

@@ -38,6 +38,7 @@ cdef class Tree:
 
     cdef int add_leaves(self, int count, int label) except -1 nogil
     cdef int add_route(self, const int* branch_of_value, int arity) except -1 nogil
+    cdef int append(self, Tree other) except -1 nogil
     cdef void copy_node(self, int source, int target) noexcept nogil
     cdef void set_counts(self, int node, const double* tally) noexcept nogil
 

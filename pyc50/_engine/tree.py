@@ -1,6 +1,6 @@
 """The tree that kernels build and change, and its conversion to and from plain arrays."""
 
-from typing import Self
+from __future__ import annotations
 
 import cython
 import numpy as np
@@ -48,6 +48,21 @@ class Tree:
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def append(self, other: Tree) -> cython.int:
+        """Add all of another tree's nodes, and return the place of its first."""
+        offset: cython.int = self.nodes.size()
+        self.nodes.insert(self.nodes.end(), other.nodes.begin(), other.nodes.end())
+        self.counts.insert(self.counts.end(), other.counts.begin(), other.counts.end())
+        for node in range(offset, self.nodes.size()):
+            if self.nodes[node].kind != LEAF:
+                self.nodes[node].first += offset
+                self.nodes[node].route += self.routes.size() if self.nodes[node].kind != THRESHOLD else 0
+        self.routes.insert(self.routes.end(), other.routes.begin(), other.routes.end())
+        return offset
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def copy_node(self, source: cython.int, target: cython.int) -> cython.void:
         self.nodes[target] = self.nodes[source]
@@ -66,7 +81,7 @@ class Tree:
         for c in range(self.n_classes):
             dist(self, node)[c] = single(tally[c])
 
-    def compacted(self, arity: Ints) -> Self:
+    def compacted(self, arity: Ints) -> Tree:
         """A copy with only the reachable nodes, breadth first, so that every branch comes after its test."""
         arities = ints(arity)
         copy: Tree = Tree(self.n_classes)

@@ -1,6 +1,6 @@
 from libcpp.vector cimport vector
 
-from pyc50._engine.answers cimport BLOCK, Question
+from pyc50._engine.answers cimport Question
 from pyc50._engine.tree cimport Tree
 
 cdef struct Arrival:       # part of one case, at a node
@@ -22,9 +22,11 @@ cdef cppclass Walker:      # one thread's working space
     double support
     double confidence
     int label
-    int rows[BLOCK]
-    int spare[BLOCK]
-    int slots[BLOCK]
+    vector[int] space      # room for the next three, each as long as a block
+    int* rows
+    int* spare
+    int* slots
+    char padding[64]       # keeps threads off each other's cache lines
 
 cdef int walk_case(Walker* walker, Tree tree, const Question* question, Py_ssize_t row, int node,
                    int parent) except -1 nogil

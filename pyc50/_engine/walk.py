@@ -155,6 +155,9 @@ def walk_block(
     size: cython.int,
 ) -> cython.int:
     """Answer the question for `size` rows from `start`."""
+    walker.space.resize(3 * size)
+    walker.rows = walker.space.data()
+    walker.spare, walker.slots = walker.rows + size, walker.rows + 2 * size
     for i in range(size):
         walker.rows[i] = start + i
     walker.crowds.assign(1, Crowd(0, 0, 0, size))
@@ -165,7 +168,8 @@ def walk_block(
         if crowd.start == crowd.end:
             continue
         if test.kind == LEAF:
-            walk_case(walker, tree, question, 0, crowd.node, crowd.parent)
+            walker.ends.assign(1, Arrival(crowd.node, crowd.parent if test.cases < 1e-4 else crowd.node, 1.0))
+            _conclude(walker, tree, question)
             _record(walker, question, crowd.start, crowd.end)
             continue
         alone: cython.int = crowd.start
@@ -195,16 +199,20 @@ def _divide_numbers(
     low: cython.float = test.low
     high: cython.float = test.high
     lowest: cython.float = -INFINITY
-    rows: cython.p_int = walker.rows + crowd.start
+    hard: cython.bint = high <= low
+    rows, spare = walker.rows + crowd.start, walker.spare
     n_low: cython.Py_ssize_t = 0
     n_high: cython.Py_ssize_t = 0
     size: cython.Py_ssize_t = crowd.end - crowd.start
     for i in range(size):
         row = rows[i]
         value = values[row]
-        rows[n_low] = walker.spare[n_high] = walker.slots[i - n_low - n_high] = row
-        n_low += (value <= low) & (value > lowest)
-        n_high += (value > low) & (value >= high)
+        if value > lowest and (hard or value <= low or value >= high):
+            is_high: cython.Py_ssize_t = value > low
+            rows[n_low] = spare[n_high] = row
+            n_low, n_high = n_low + 1 - is_high, n_high + is_high
+        else:
+            walker.slots[i - n_low - n_high] = row
     memcpy(rows + n_low, walker.spare, n_high * cython.sizeof(cython.int))
     memcpy(rows + n_low + n_high, walker.slots, (size - n_low - n_high) * cython.sizeof(cython.int))
     middle: cython.int = crowd.start + n_low

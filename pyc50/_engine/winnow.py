@@ -62,7 +62,7 @@ class _Judge:
         minimum = max(self.weighting.minimum(options.min_cases) / 2, 2)
         grower = Grower(cases, Chooser(cases, size, subset=options.subset, min_cases=minimum, any_gain=True))
         tree = grower.grow(self.building, 0.0)
-        grown = tree.tested(cases.n_predictors)
+        grown = tree.compacted(cases.domain.arity).tested(cases.n_predictors)
         pessimism = Pessimism(cases, options.confidence)
         prune_locally(grower, self.building, pessimism, size, regrowing=True, counting=self.weighting.is_unit)
         tree = tree.compacted(cases.domain.arity)

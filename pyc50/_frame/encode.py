@@ -1,6 +1,6 @@
 """From columns to the engine's cells. Fitting declares each predictor first; new data must match what it declared."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -86,26 +86,33 @@ def encode_new(schema: Schema, newdata: Any, na_action: Any, unseen: str) -> tup
                 f"{len(schema.inputs)}: {listing(schema.inputs)}"
             )
         table.rename(schema.inputs)
-    columns, index = table.columns(schema.inputs), table.frame.index
-    if not schema.is_plain:
-        columns = {p.name: evaluate_column(p.name, p.expression, columns, len(table)) for p in schema.predictors}
+    index = table.frame.index
+    if schema.is_plain and na_action is None:
+        return _encode_arrays(schema, table.arrays(schema.inputs), unseen), index
+    columns = table.columns(schema.inputs)
+    columns = {p.name: evaluate_column(p.name, p.expression, columns, len(table)) for p in schema.predictors}
     if (rows := complete_rows(columns, na_action)) is not None:
         columns, index = {name: column.iloc[rows] for name, column in columns.items()}, index[rows]
-    return encode_columns(schema, columns, len(index), unseen), index
+    return _encode_arrays(schema, [column.array for column in columns.values()], unseen), index
 
 
-def encode_columns(schema: Schema, columns: Mapping[str, "pd.Series[Any]"], size: int, unseen: str) -> Cells:
-    cells = np.empty((len(schema.predictors), size), np.float32)
+def _encode_arrays(schema: Schema, arrays: Sequence[Any], unseen: str) -> Cells:
+    """Plain numbers and a few known levels are copied without making a Series, which would cost more than they do."""
+    size = len(arrays[0])
+    cells = np.empty((len(arrays), size), np.float32)
     not_applicable = []
     with np.errstate(over="ignore"):
-        for row, predictor in zip(cells, schema.predictors, strict=True):
-            column = columns[predictor.name]
-            if predictor.kind == "categorical":
-                row[:] = _recode(predictor, *codes_and_labels(column), unseen)
-            elif column.dtype.kind in "iuf":
-                row[:] = as_doubles(column)
+        for row, predictor, values in zip(cells, schema.predictors, arrays, strict=True):
+            if not predictor.arity and values.dtype.kind in "iuf":
+                row[:] = values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
+            elif predictor.arity and isinstance(values, pd.Categorical):
+                row[:] = _recode(predictor, values.codes, values.categories, unseen)
+            elif predictor.arity and size <= 16 and all(type(v) is str and v in predictor.codes for v in values):
+                row[:] = [predictor.codes[value] for value in values]
+            elif predictor.arity:
+                row[:] = _recode(predictor, *codes_and_labels(pd.Series(values, name=predictor.name)), unseen)
             else:
-                row[:], marked = _read_numbers(predictor, column)
+                row[:], marked = _read_numbers(predictor, pd.Series(values, name=predictor.name))
                 not_applicable.append((row, marked))
     if np.isinf(cells).any():
         for row, predictor in zip(cells, schema.predictors, strict=True):
@@ -135,7 +142,7 @@ def _recode(predictor: Predictor, codes: NDArray[np.intp], labels: Any, unseen: 
             f"column {predictor.name!r} has levels that the model was not fitted with: {listing(strangers)}. "
             f'It knows {listing(predictor.spellings[2:])}; pass unseen="missing" to treat others as missing'
         )
-    return values[codes]
+    return values.take(codes)
 
 
 def _read_numbers(predictor: Predictor, column: "pd.Series[Any]") -> tuple[NDArray[np.float64], NDArray[np.bool_]]:

@@ -106,10 +106,10 @@ def loses_distinctions(values: NDArray[np.float64]) -> bool:
     Any large sample of measurements has a few chance collisions. So this looks at up to 2,000 evenly spaced rows,
     for a hundredth of them lost, and at all rows only when whole numbers are too large to be exact.
     """
-    sample = values[:: len(values) // 2000 + 1]
-    sample = sample[~np.isnan(sample)]
-    whole = len(sample) > 0 and abs(sample).max() > 2**24 and bool((sample % 1 == 0).all())
-    ordered = np.sort(values if whole else sample)
-    apart = np.diff(ordered) > 1e-14 * abs(ordered[1:])
-    merged = np.count_nonzero(apart & (np.diff(ordered.astype(np.float32)) == 0))
+    sample = np.sort(values[:: len(values) // 2000 + 1])
+    whole = np.fmax.reduce(abs(sample)) > 2**24 and not (sample % 1 > 0).any()
+    ordered = np.sort(values) if whole else sample
+    singles = ordered.astype(np.float32)
+    apart = ordered[1:] - ordered[:-1] > 1e-14 * abs(ordered[1:])
+    merged = np.count_nonzero(apart & (singles[1:] == singles[:-1]))
     return bool(merged > (0 if whole else np.count_nonzero(apart) / 100))

@@ -18,9 +18,10 @@ class Table:
         self.argument = argument
         self.has_index = isinstance(data, pd.DataFrame | pd.Series)
         self.frame, self.is_named = _as_frame(data, argument)
-        self.labels = self.frame.columns.tolist()
-        self.names = [str(label) for label in self.labels]
+        labels = self.frame.columns.tolist()
+        self.names = [str(label) for label in labels]
         self.position = {name: i for i, name in enumerate(self.names)}
+        self._keyed_by_name = len(self.position) == len(self.names) and self.names == labels
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -30,6 +31,7 @@ class Table:
 
     def rename(self, names: Sequence[str]) -> None:
         self.names, self.position = list(names), {name: i for i, name in enumerate(names)}
+        self._keyed_by_name = False
 
     def require(self, names: Sequence[str]) -> None:
         """Refuse columns that are absent, or there twice."""
@@ -43,10 +45,15 @@ class Table:
 
     def columns(self, names: Sequence[str]) -> dict[str, "pd.Series[Any]"]:
         self.require(names)
-        if 2 * len(names) < len(self.names):
-            return {name: self.frame.iloc[:, self.position[name]] for name in names}
-        every = [column for _, column in self.frame.items()]
-        return {name: every[self.position[name]] for name in names}
+        if self._keyed_by_name:
+            return {name: self.frame[name] for name in names}
+        return {name: self.frame.iloc[:, self.position[name]] for name in names}
+
+    def arrays(self, names: Sequence[str]) -> list[Any]:
+        """The columns' own arrays. pandas' private way to them is fifty times as quick as making each a Series."""
+        self.require(names)
+        array_at = getattr(self.frame, "_get_column_array", lambda i: self.frame.iloc[:, i].array)
+        return [array_at(self.position[name]) for name in names]
 
     def vector(self, values: Any, argument: str) -> "pd.Series[Any]":
         """One value for each row. A Series must have the table's own row labels, if the table has any."""
