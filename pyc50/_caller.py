@@ -3,7 +3,9 @@
 import sys
 import warnings
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType
 from typing import Any
 
@@ -13,6 +15,7 @@ class RCompatWarning(UserWarning):
 
 
 RCompatWarning.__module__ = "pyc50"
+_silenced: ContextVar[tuple[type[Warning], ...]] = ContextVar("silenced", default=())
 
 
 def _user_frame() -> tuple[FrameType, int]:
@@ -28,7 +31,18 @@ def caller_scope() -> Mapping[str, Any]:
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
-    warnings.warn(message, category, stacklevel=_user_frame()[1])
+    if not issubclass(category, _silenced.get()):
+        warnings.warn(message, category, stacklevel=_user_frame()[1])
+
+
+@contextmanager
+def silenced(category: type[Warning]) -> Iterator[None]:
+    """Hold back pyc50's own warnings of one kind. Unlike `warnings.catch_warnings`, it is safe among threads."""
+    token = _silenced.set((*_silenced.get(), category))
+    try:
+        yield
+    finally:
+        _silenced.reset(token)
 
 
 def warn_departure(difference: str) -> None:

@@ -35,7 +35,8 @@ def flag(name: str, value: object) -> bool:
 def number(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
-    if not (least <= value <= most and -1e308 < value < 1e308):
+    given: Any = value
+    if not (least <= given <= most and abs(given) < 1e308):
         span = f"between {least} and {most}" if most < math.inf else f"at least {least}"
         raise ValueError(f"{name} must be {span if least > -math.inf else 'finite'}, not {value!r}")
     return int(value) if isinstance(value, numbers.Integral) else float(value)

@@ -110,7 +110,8 @@ def best_ordered(
     classes: cython.int = table.classes
     low = table.spare.data()
     high = low + classes
-    sizes = cython.declare(cython.double[4])  # Missing, not applicable, low and high.
+    sizes = cython.declare(cython.double[4])  # type: ignore[misc, valid-type]
+    # Missing, not applicable, low and high.
     sizes[0], sizes[1], sizes[2], sizes[3] = table.weights[0], table.weights[1], table.weights[2], 0.0
     for c in range(classes):
         low[c], high[c] = counts_of(table, 2)[c], 0.0

@@ -22,7 +22,8 @@ class Chooser:
         self.cases, self.subset, self.min_cases = cases, subset, min_cases
         self.twin = partial(Chooser, cases, size, subset=subset, min_cases=min_cases, any_gain=any_gain)
         blend = single(min(max((size // cases.n_classes - 500) / 500.0, 0.0), 1.0))
-        self.mean_share, self.bits_share = (0.0, 0.0) if any_gain else (single(1 - blend), single(0.9 * blend))
+        self.mean_share = 0.0 if any_gain else single(1 - blend)
+        self.bits_share = 0.0 if any_gain else single(0.9 * blend)
 
         arity = cases.domain.arity
         all_many_valued = np.all(arity[cases.domain.usable] >= 0.3 * cases.size)

@@ -85,7 +85,7 @@ class Ruleset:
         """Answer the question for up to 64 rows from `start`."""
         matcher.backing.assign(size * self.n_classes, Backing(0, -1))
         matcher.scores.resize(self.n_classes)
-        matches = cython.declare(cython.int[64])
+        matches = cython.declare(cython.int[64])  # type: ignore[misc, valid-type]
         memset(matches, 0, 64 * cython.sizeof(cython.int))
         rules = self.rules.data()
         for r in range(self.rules.size()):

@@ -40,7 +40,7 @@ def _select(draws: Doubles, wanted: cython.double, left: cython.double, take_und
 @cython.cfunc
 def _subtractive(count: cython.Py_ssize_t) -> Doubles:
     """The first draws of Knuth's subtractive generator, as C5.0 starts it."""
-    table = cython.declare(cython.double[55])
+    table = cython.declare(cython.double[55])  # type: ignore[misc, valid-type]
     previous, current = 0.314159285, 1.0
     for i in range(1, 56):
         table[21 * i % 55] = current

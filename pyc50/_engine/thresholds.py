@@ -134,7 +134,7 @@ def _note_cuts(search: cython.pointer[CutSearch]) -> cython.Py_ssize_t:
 @cython.nogil
 @cython.exceptval(check=False)
 def _note_two_classes(search: cython.pointer[CutSearch]) -> cython.Py_ssize_t:
-    """The same for two classes, whose sums stay in registers. Every case is noted, and the next overwrites it if tied."""
+    """The same for two classes, whose sums stay in registers. Each case is noted, and kept if it ends a run."""
     cases, is_second, entries = search.site.case, search.site.is_second, search.entries
     low, second = search.low_weight, search.low[1]
     i, end = search.next, search.end
@@ -142,7 +142,7 @@ def _note_two_classes(search: cython.pointer[CutSearch]) -> cython.Py_ssize_t:
         case = cases + row_of(entries[i])
         low, second, i = low + case.weight, second + case.weight * is_second[case.label], i + 1
 
-    seconds = cython.declare(cython.double[BATCH])
+    seconds = cython.declare(cython.double[BATCH])  # type: ignore[misc]
     noted: cython.Py_ssize_t = 0
     while i < end and noted < BATCH:
         case = cases + row_of(entries[i])

@@ -31,7 +31,7 @@ def winnow(cases: Cases, weighting: Weighting, options: Options) -> Winnowing:
     base = judge.loss(tree)
     importance = grown.astype(np.float64)
     harmful = np.zeros_like(grown)
-    for predictor in np.flatnonzero(tree.tested(len(grown))):
+    for predictor in np.flatnonzero(tree.tested(len(grown))).tolist():
         loss = judge.loss(tree, blanked=predictor)
         harmful[predictor] = loss < base
         with np.errstate(divide="ignore", invalid="ignore"):

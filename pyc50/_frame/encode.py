@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from pyc50._caller import warn
 from pyc50._checks import listing
-from pyc50._engine.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints
-from pyc50._frame.expressions import Expression, evaluate_column
+from pyc50._engine.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints, Sample
+from pyc50._frame.expressions import Expression, columns_of, evaluate_column
 from pyc50._frame.labels import Label, as_factor, as_label, codes_and_labels, is_ordered, spelling
 from pyc50._frame.numbers import as_days, as_doubles, kind_of, loses_distinctions, refuse_infinite, training_singles
 from pyc50._frame.schema import Predictor, Schema, first_places
@@ -96,6 +96,27 @@ def encode_new(schema: Schema, newdata: Any, na_action: Any, unseen: str) -> tup
     return _encode_arrays(schema, [column.array for column in columns.values()], unseen), index
 
 
+def encode_labelled(schema: Schema, data: Any) -> Sample:
+    """The rows that have a class, from a table that includes the outcome or from a pair `(x, y)`."""
+    x, y = data if isinstance(data, tuple) and len(data) == 2 else (data, None)
+    table = Table(x, "data")
+    if y is not None:
+        outcome = table.vector(y, "y")
+    elif schema.response is not None:
+        columns = table.columns(columns_of(schema.response))
+        outcome = evaluate_column(schema.outcome or "y", schema.response, columns, len(table))
+    else:
+        raise ValueError("the model does not know which column is its outcome; pass data=(x, y)")
+    codes, labels = codes_and_labels(outcome)
+    places = first_places(schema.classes) | {"?": -1}
+    if strangers := [labels[code] for code in np.unique(codes[codes >= 0]) if spelling(labels[code]) not in places]:
+        raise ValueError(f"the outcome in data has {listing(strangers)}, but the classes are {listing(schema.classes)}")
+    classes = np.array([*(places.get(spelling(label), -1) for label in labels), -1], np.int32)[codes]
+    if not (classes >= 0).any():
+        raise ValueError("data has no rows with a class")
+    return Sample(encode_new(schema, x, None, "missing")[0], classes).take(np.flatnonzero(classes >= 0))
+
+
 def _encode_arrays(schema: Schema, arrays: Sequence[Any], unseen: str) -> Cells:
     """Plain numbers and a few known levels are copied without making a Series, which would cost more than they do."""
     size = len(arrays[0])
@@ -130,7 +151,7 @@ def _recode(predictor: Predictor, codes: NDArray[np.intp], labels: Any, unseen: 
         used = [(code, labels[code]) for code in set(codes.tolist()) - {-1}]
     else:
         used = list(enumerate(labels.tolist()))
-    strangers = []
+    strangers: list[Label] = []
     for code, label in used:
         value = known.get(spelling(label))
         if value is not None:
@@ -157,12 +178,8 @@ def _read_numbers(predictor: Predictor, column: "pd.Series[Any]") -> tuple[NDArr
         marked[code] = text == "N/A"
         try:
             if text not in ("?", "N/A"):
-                values[code] = float(text) if predictor.kind == "numeric" else _iso_days(text)
+                values[code] = float(text) if predictor.kind == "numeric" else as_days(pd.Series([text]))[0]
         except ValueError:
             wanted = "a number" if predictor.kind == "numeric" else "a date like 2024-01-31"
             raise ValueError(f"column {predictor.name!r} holds {text!r}, which is not {wanted}") from None
     return values[codes], marked[codes]
-
-
-def _iso_days(text: str) -> float:
-    return float(as_days(pd.to_datetime(pd.Series([text]), format="ISO8601"))[0])

@@ -42,6 +42,11 @@ def columns_of(expression: Expression) -> list[str]:
     return [part.name for part in parts(expression) if isinstance(part, Column)]
 
 
+def named_arguments(call: Call, *names: str) -> dict[str, Expression]:
+    """A call's arguments by name, however they were passed."""
+    return dict(zip(names, call.arguments, strict=False)) | dict(call.options)
+
+
 def evaluate(expression: Expression, columns: Mapping[str, "pd.Series[Any]"]) -> Any:
     if isinstance(expression, Column):
         return columns[expression.name]

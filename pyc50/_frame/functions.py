@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyc50._frame.labels import as_factor, text_of
-from pyc50._frame.numbers import as_days, as_doubles, kind_of
+from pyc50._frame.numbers import as_dates, as_days, as_doubles, kind_of
 
 
 def numbers(x: Any) -> Any:
@@ -77,7 +77,7 @@ def _ifelse(test: Any, yes: Any, no: Any) -> Any:
 def _factor(x: Any, levels: Any = None, labels: Any = None, ordered: bool | None = None) -> pd.Categorical:
     factor = as_factor(x, None if levels is None else _several(levels))
     if labels is not None:
-        factor = factor.rename_categories(list(_several(labels)))
+        factor = pd.Categorical.from_codes(factor.codes, pd.Index(_several(labels)), factor.ordered)
     return factor if ordered is None else factor.as_ordered() if ordered else factor.as_unordered()
 
 
@@ -119,12 +119,23 @@ _ELEMENTWISE = {
     "ceiling": np.ceil,
 }
 _ARITHMETIC = {
-    **{"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power},
-    **{"%%": np.mod, "%/%": np.floor_divide, "pmin": np.minimum, "pmax": np.maximum},
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+    "%%": np.mod,
+    "%/%": np.floor_divide,
+    "pmin": np.minimum,
+    "pmax": np.maximum,
 }
 _COMPARISONS = {
-    **{"==": operator.eq, "!=": operator.ne, "<": operator.lt},
-    **{"<=": operator.le, ">": operator.gt, ">=": operator.ge},
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
 }
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -144,5 +155,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "as.factor": lambda x: x if isinstance(x.dtype, pd.CategoricalDtype) else as_factor(x),
     "as.numeric": _as_numeric,
     "as.character": lambda x: x.astype(object).map(text_of, na_action="ignore"),
+    "as.Date": as_dates,
     "orthogonal": _orthogonal,
 }

@@ -4,11 +4,12 @@ import datetime as dt
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 # A label keeps its type if it is one of these, and is otherwise taken as text. None is R's level `NA`.
 Label = Any
@@ -49,7 +50,8 @@ def text_of(label: Label) -> str:
     if isinstance(label, bool | np.bool_):
         return "TRUE" if label else "FALSE"
     if isinstance(label, float | np.floating):
-        return str(int(label)) if label.is_integer() and abs(label) < 1e15 else number_text(float(label))
+        x = float(label)
+        return str(int(x)) if x.is_integer() and abs(x) < 1e15 else number_text(x)
     return str(label)
 
 
@@ -89,7 +91,7 @@ def in_r_order(labels: Iterable[Label]) -> list[Label]:
     return sorted(labels, key=lambda label: collation_key(text_of(label)))
 
 
-def codes_and_labels(column: "pd.Series[Any]") -> tuple[np.typing.NDArray[np.intp], Sequence[Any]]:
+def codes_and_labels(column: "pd.Series[Any]") -> tuple[NDArray[Any], Any]:
     """A code for each row, -1 where missing, and what the codes stand for: the categories, or values as they appear."""
     values = column.array
     if isinstance(values, pd.Categorical):

@@ -30,7 +30,7 @@ def kind_of(column: "pd.Series[Any]", name: str) -> ColumnKind:
         return "text"
     values = column.dropna().to_numpy(dtype=object)
     inferred = pd.api.types.infer_dtype(values)
-    odd = list | tuple | dict | set | np.ndarray | complex | dt.timedelta | np.timedelta64
+    odd = (list, tuple, dict, set, np.ndarray, complex, dt.timedelta, np.timedelta64)
     if inferred not in _INFERRED or (inferred.startswith("mixed") and any(isinstance(value, odd) for value in values)):
         example = next((value for value in values if isinstance(value, odd)), values[0])
         raise TypeError(
@@ -38,6 +38,12 @@ def kind_of(column: "pd.Series[Any]", name: str) -> ColumnKind:
             "convert it to numbers or text, or leave it out"
         )
     return _INFERRED[inferred]
+
+
+def is_date_column(column: "pd.Series[Any]") -> bool:
+    return column.dtype.kind == "M" or (
+        column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime")
+    )
 
 
 def as_doubles(column: "pd.Series[Any]") -> NDArray[np.float64]:
@@ -53,13 +59,22 @@ def as_doubles(column: "pd.Series[Any]") -> NDArray[np.float64]:
 
 def as_days(column: "pd.Series[Any]") -> NDArray[np.float64]:
     """Days since 1970. A time with a zone is taken in UTC."""
-    moments = pd.to_datetime(column.astype(object) if isinstance(column.dtype, pd.ArrowDtype) else column, utc=True)
-    return (moments.dt.tz_localize(None).to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+    return (as_dates(column).to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+
+
+def as_dates(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Moments in UTC, from dates, times or ISO text."""
+    values = column.astype(object) if isinstance(column.dtype, pd.ArrowDtype | pd.CategoricalDtype) else column
+    return pd.to_datetime(values, utc=True, format="ISO8601").dt.tz_localize(None)
 
 
 def date_text(days: float) -> str:
-    """A cut on a date predictor, to the nearest second."""
-    return str(np.datetime64(round(days * 86400), "s")).removesuffix("T00:00:00").replace("T", " ")
+    """The roundest moment that is this number of days in single precision."""
+    if not abs(days) < 2e6:
+        return f"{days:.7g} days from 1970"
+    candidates = (round(days * 86400 / unit) * unit for unit in (86400, 3600, 900, 300, 60, 1))
+    seconds = next((s for s in candidates if np.float32(s / 86400) == np.float32(days)), round(days * 86400))
+    return str(np.datetime64(seconds, "s")).removesuffix("T00:00:00").replace("T", " ")
 
 
 def refuse_infinite(singles: NDArray[np.float32], values: NDArray[np.float64], what: str) -> None:

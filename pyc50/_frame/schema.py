@@ -64,6 +64,7 @@ class Schema:
     ordered: bool = False  # Whether the outcome was an ordered factor, which only the `names` text shows.
     named: bool = True  # False if the columns came without names, and so are matched by position.
     outcome: str | None = None  # The left side of the formula, if there was one.
+    response: Expression | None = None  # How to get the outcome from a table, if that is known.
 
     def formula(self) -> str | None:
         if self.outcome is None:

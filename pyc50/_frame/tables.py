@@ -26,7 +26,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.frame)
 
-    def __contains__(self, name: str) -> bool:
+    def __contains__(self, name: object) -> bool:
         return name in self.position
 
     def rename(self, names: Sequence[str]) -> None:
@@ -93,12 +93,12 @@ def _as_frame(data: Any, argument: str) -> tuple[pd.DataFrame, bool]:
         return frame.set_axis([f"V{i + 1}" for i in range(frame.shape[1])], axis=1), False
     hint = "; call .compute() or .collect() on it first" if library in ("dask", "polars") else ""
     raise TypeError(
-        f"{argument} must be a DataFrame, a 2-D array, or a Polars or Arrow table, not {type(data).__name__}{hint}"
+        f"{argument} must be a DataFrame, 2-D array, or Polars or Arrow table, not {type(data).__name__}{hint}"
     )
 
 
 def _from_polars(column: Any) -> "pd.Series[Any]":
-    """Polars' own conversion needs pyarrow, and takes an Enum as ordered though it is the only way to declare levels."""
+    """Polars' own conversion needs pyarrow, and makes an Enum ordered, though only an Enum can declare levels."""
     if hasattr(column.dtype, "categories") and type(column.dtype).__name__ == "Enum":
         return pd.Series(pd.Categorical(column.to_list(), column.dtype.categories.to_list()))
     return pd.Series(column.to_list() if column.dtype.is_nested() else column.to_numpy())

@@ -9,7 +9,7 @@ import pandas as pd
 from pyc50._caller import caller_scope, warn
 from pyc50._engine.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Sample
 from pyc50._frame.encode import declare_classes, declare_predictor
-from pyc50._frame.expressions import Column, Expression, evaluate_column
+from pyc50._frame.expressions import Call, Column, Expression, evaluate_column, parts
 from pyc50._frame.formula import read_formula
 from pyc50._frame.labels import is_ordered
 from pyc50._frame.numbers import as_doubles, kind_of, training_singles
@@ -63,6 +63,7 @@ class ModelFrame:
     weights: "pd.Series[Any] | None"
     named: bool
     has_formula: bool
+    response: Expression | None
 
     def take(self, rows: Any) -> "ModelFrame":
         if rows is None:
@@ -95,9 +96,13 @@ def model_frame(source: Source, *, keep_removed: bool = False, warn_removed: boo
         expressions: dict[str, Expression] = {name: Column(name) for name in columns}
         outcome = vector("y", source.y)
         outcome_name = "y" if outcome.name is None else str(outcome.name)
+        response: Expression | None = None if outcome.name is None else Column(outcome_name)
     else:
         formula = read_formula(source.formula, variables, keep_removed=keep_removed, warn_removed=warn_removed)
         expressions, outcome_name = formula.predictors, formula.outcome_name
+        response = (
+            None if any(isinstance(part, Call) and part.own for part in parts(formula.outcome)) else formula.outcome
+        )
         columns = {name: evaluate_column(name, e, variables.columns, len(table)) for name, e in expressions.items()}
         outcome = evaluate_column(outcome_name, formula.outcome, variables.columns, len(table))
 
@@ -107,7 +112,9 @@ def model_frame(source: Source, *, keep_removed: bool = False, warn_removed: boo
         warn(
             f"{weights.name!r} is both the weights and a predictor; write '- {weights.name}' in the formula to drop it"
         )
-    frame = ModelFrame(expressions, columns, outcome_name, outcome, weights, table.is_named, source.formula is not None)
+    frame = ModelFrame(
+        expressions, columns, outcome_name, outcome, weights, table.is_named, source.formula is not None, response
+    )
 
     if source.subset is not None:
         is_mask = isinstance(source.subset, pd.Series) and pd.api.types.infer_dtype(source.subset) == "boolean"
@@ -151,7 +158,7 @@ def encode_frame(frame: ModelFrame) -> Encoded:
         missing.append((row == MISSING_CODE if predictor.arity else np.isnan(row)).any())
         not_applicable.append(predictor.arity > 0 and (row == NOT_APPLICABLE_CODE).any())
     left_side = frame.outcome_name if frame.has_formula else None
-    schema = Schema(classes, tuple(predictors), is_ordered(frame.outcome), frame.named, left_side)
+    schema = Schema(classes, tuple(predictors), is_ordered(frame.outcome), frame.named, left_side, frame.response)
     domain = Domain(
         n_classes=len(classes),
         arity=schema.arity,

@@ -13,25 +13,55 @@ from pyc50._checks import listing, suggestion, whole
 from pyc50._frame.expressions import Call, Column, Constant, Expression, evaluate
 from pyc50._frame.functions import FUNCTIONS, numbers
 from pyc50._frame.labels import as_factor, as_label
+from pyc50._frame.numbers import is_date_column
 from pyc50._frame.tables import Table, as_series
 from pyc50._frame.tokens import Token, as_python, deparsed, split_name
 from pyc50._limits import MAX_FORMULA_NESTING
 
 _OPERATORS: dict[type, str] = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.Mod: "%%", ast.FloorDiv: "%/%"},
-    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.In: "%in%"},
-    **{ast.And: "&", ast.Or: "|", ast.Not: "!", ast.Invert: "!"},
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.Pow: "^",
+    ast.Mod: "%%",
+    ast.FloorDiv: "%/%",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.In: "%in%",
+    ast.And: "&",
+    ast.Or: "|",
+    ast.Not: "!",
+    ast.Invert: "!",
 }
 _SYNONYMS = {
-    **{"ceil": "ceiling", "absolute": "abs", "power": "^", "minimum": "pmin", "maximum": "pmax", "where": "ifelse"},
-    **{"isnan": "is.na", "C": "as.factor", "as_factor": "as.factor", "as.double": "as.numeric"},
+    "ceil": "ceiling",
+    "absolute": "abs",
+    "power": "^",
+    "minimum": "pmin",
+    "maximum": "pmax",
+    "where": "ifelse",
+    "isnan": "is.na",
+    "C": "as.factor",
+    "as_factor": "as.factor",
+    "as.double": "as.numeric",
 }
 _SUMMARIES: dict[str, Callable[[Any], Any]] = {
-    **{"mean": np.nanmean, "median": np.nanmedian, "min": np.nanmin, "max": np.nanmax, "sum": np.nansum},
-    **{"sd": lambda x: np.nanstd(x, ddof=1), "std": np.nanstd},
+    "mean": np.nanmean,
+    "median": np.nanmedian,
+    "min": np.nanmin,
+    "max": np.nanmax,
+    "sum": np.nansum,
+    "sd": lambda x: np.nanstd(x, ddof=1),
+    "std": np.nanstd,
 }
 _NAMED_CONSTANTS = {"pi": np.pi, "np.pi": np.pi, "Inf": np.inf, "T": True, "F": False}
 _ABSENT = object()
+_Built = Expression | list[Expression]
 
 
 class Variables:
@@ -41,10 +71,16 @@ class Variables:
         self.table, self.scope = table, scope
         self.columns: dict[str, pd.Series[Any]] = {}  # Every column and vector of the caller's that has been named.
         self._tokens: Sequence[Token] = ()
-        self._learners: dict[str, Callable[..., Any]] = {
-            **{"I": lambda x: x, "c": _combine, "Q": self._quoted, "scale": self._scale, "poly": self._poly},
-            **{"factor": self._factor, "ordered": lambda *a, **k: self._factor(*a, **k, ordered=Constant(True))},
-            **{"as.numeric": self._as_numeric, "as.integer": lambda x: Call("trunc", (self._as_numeric(x),))},
+        self._learners: dict[str, Callable[..., _Built]] = {
+            "I": lambda x: x,
+            "c": _combine,
+            "Q": self._quoted,
+            "scale": self._scale,
+            "poly": self._poly,
+            "factor": self._factor,
+            "ordered": lambda *a, **k: self._factor(*a, **k, ordered=Constant(True)),
+            "as.numeric": self._as_numeric,
+            "as.integer": lambda x: Call("trunc", (self._as_numeric(x),)),
             "square": lambda x: Call("^", (x, Constant(2))),
         }
 
@@ -70,7 +106,7 @@ class Variables:
             return {f"{name}.{i}" if len(built) > 1 else name: part for i, part in enumerate(built, 1)}
         return {name: built}
 
-    def _build(self, node: ast.expr, depth: int) -> Expression | list[Expression]:
+    def _build(self, node: ast.expr, depth: int) -> _Built:
         if depth > MAX_FORMULA_NESTING:
             raise ValueError(f"it is nested more than {MAX_FORMULA_NESTING} deep, which is the limit")
 
@@ -78,7 +114,7 @@ class Variables:
             built = self._build(part, depth + 1)
             if isinstance(built, list):
                 raise ValueError("poly() must stand alone")
-            return built
+            return self._dated(built)
 
         match node:
             case ast.Constant(value):
@@ -104,6 +140,11 @@ class Variables:
                 options = {self._text(str(key.arg)): inner(key.value) for key in keywords}
                 return self._call(self._text(placeholder), tuple(map(inner, arguments)), options)
         raise ValueError("a formula may hold only names, numbers, text, operators and calls of functions")
+
+    def _dated(self, operand: Expression) -> Expression:
+        """Mark a column of dates, so that it is read as one from a text file or a database too."""
+        is_date = isinstance(operand, Column) and is_date_column(self.columns[operand.name])
+        return Call("as.Date", (operand,)) if is_date else operand
 
     def _text(self, placeholder: str) -> str:
         return self._tokens[int(placeholder[1:])].text
@@ -150,7 +191,7 @@ class Variables:
         self.columns[name] = vector
         return Column(name)
 
-    def _call(self, name: str, arguments: tuple[Expression, ...], options: dict[str, Expression]) -> Any:
+    def _call(self, name: str, arguments: tuple[Expression, ...], options: dict[str, Expression]) -> _Built:
         own = self._callers(name)
         standard = name.removeprefix("np.").removeprefix("numpy.").removeprefix("math.")
         standard = _SYNONYMS.get(standard, standard)
@@ -166,7 +207,8 @@ class Variables:
                 return _folded(Call(standard, arguments, tuple(options.items())))
         if not callable(own):
             raise ValueError(f"there is no function {name!r}{suggestion(name, [*FUNCTIONS, *self._learners])}")
-        return Call(name, arguments, tuple(options.items()), own)
+        as_given = (a.arguments[0] if isinstance(a, Call) and a.function == "as.Date" else a for a in arguments)
+        return Call(name, tuple(as_given), tuple(options.items()), own)
 
     def _known(self, x: Expression) -> Any:
         values = np.atleast_1d(numbers(evaluate(x, self.columns)))

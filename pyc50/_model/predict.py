@@ -45,7 +45,9 @@ def predict_probabilities(fit: Fit, cells: Cells, trials: int, crew: Crew, smoot
         scores += pseudo_counts(smoothing, fit.rounded[0], fit.schema.classes)
         scores /= poll.support[:, None] + 1
     totals = scores.cumsum(axis=1)[:, -1:]  # In class order, as R adds them; `sum` would pair them up.
-    return np.divide(scores, totals, out=np.full_like(scores, 1 / scores.shape[1]), where=totals != 0)
+    shares = np.full_like(scores, 1 / scores.shape[1])
+    np.divide(scores, totals, out=shares, where=totals != 0)
+    return shares
 
 
 def _decide(fit: Fit, poll: Poll, trials: int) -> Poll:

@@ -40,7 +40,7 @@ def pseudo_counts(smoothing: Any, tree: FlatTree, classes: tuple[Label, ...]) ->
 
 def root_shares(tree: FlatTree) -> Doubles:
     with np.errstate(all="ignore"):
-        return (tree.dist[0] / tree.nodes["cases"][0]).astype(np.float32).astype(np.float64)
+        return np.asarray(tree.dist[0] / tree.nodes["cases"][0], np.float32).astype(np.float64)
 
 
 def beta_binomial(leaves: Doubles) -> Doubles:
@@ -58,7 +58,7 @@ def beta_binomial(leaves: Doubles) -> Doubles:
 
     def best_for(log_total: float) -> Doubles:
         def split(share: float) -> Doubles:
-            return math.exp(log_total) * np.array([share, 1 - share])
+            return np.array([share * math.exp(log_total), (1 - share) * math.exp(log_total)])
 
         return split(_descending_root(lambda share: -np.diff(slopes(split(share)))[0], 1e-9, 1 - 1e-9))
 

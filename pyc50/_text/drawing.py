@@ -5,10 +5,15 @@ from collections.abc import Iterator
 
 from pyc50._engine.structures import FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.schema import Schema
+from pyc50._model.figures import reported_lift, single, tenth
 from pyc50._model.layout import Layout, Node, Test, rules_of
-from pyc50._text.figures import reported_lift, single, tenth, width
 
 _PAGE = 80
+
+
+def width(text: str) -> int:
+    """C5.0 lays out text by its length in bytes."""
+    return len(text) if text.isascii() else len(text.encode(errors="replace"))
 
 
 def draw_tree(tree: FlatTree, schema: Schema) -> str:
@@ -25,7 +30,7 @@ class _TreeDrawing:
         self.deferred: list[int] = []
 
     def draw(self, index: int, margin: str) -> Iterator[str]:
-        """`margin` has a cell for each test above. Subtrees that would run off the page are deferred, which bounds the depth."""
+        """`margin` has a cell for each test above. What would run off the page is deferred, which bounds the depth."""
         node = self.layout.nodes[index]
         if node.kind == Kind.LEAF:
             errors = single(node.cases - self.layout.dist[index, node.label])

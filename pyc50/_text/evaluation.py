@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from pyc50._engine.evaluate import Evaluation, Score
+from pyc50._model.figures import usage_percents
 from pyc50._model.fit import Fit
-from pyc50._text.figures import usage_percent, width
+from pyc50._text.drawing import width
 
 # By whether the model has rules, and costs.
 _HEADINGS = {
@@ -30,13 +29,6 @@ def evaluation_text(fit: Fit, evaluation: Evaluation, *, usage: bool) -> str:
     if fit.has_rules and fit.trials.kept == 1 and fit.c50_control.bands and fit.classifiers[0].size:
         parts += _utility(fit, evaluation)
     return "".join(parts)
-
-
-def usage_percents(evaluation: Evaluation) -> dict[int, float]:
-    """The predictors that the report lists, in its order."""
-    counts = evaluation.usage
-    order = [p for p in np.argsort(-counts, kind="stable").tolist() if counts[p] > 0]
-    return {p: usage_percent(counts[p], evaluation.cases) for p in order if counts[p] >= 0.00001 * evaluation.cases}
 
 
 def _figures(fit: Fit, evaluation: Evaluation, score: Score, columns: int = 4) -> str:

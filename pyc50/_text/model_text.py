@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pyc50._engine.structures import FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.labels import number_text, text_of
 from pyc50._frame.schema import Schema
+from pyc50._model.figures import single, stored_lift
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout, rules_of
-from pyc50._text.figures import single, stored_lift
 from pyc50._version import __version__
 
 _SIGN = re.compile(r"([^0-9A-Za-z\s^\x80-\U0010ffff])")

@@ -7,10 +7,10 @@ import numpy as np
 from pyc50._engine.structures import FlatTree
 from pyc50._engine.winnow import Winnowing
 from pyc50._frame.labels import squeezed
+from pyc50._model.figures import single
 from pyc50._model.fit import Fit
 from pyc50._text.drawing import draw_rules, draw_tree
 from pyc50._text.evaluation import evaluation_text
-from pyc50._text.figures import single
 from pyc50._version import __version__
 
 _UNLABELLED = "*** ignoring cases with bad or unknown class\n"
@@ -62,7 +62,8 @@ def _trials(fit: Fit) -> Iterator[str]:
             yield draw_rules(classifier, fit.schema, trial if boosting else None)
     if trials.stopped:
         left = max(1, len(trials.built) - (trials.stopped == "inaccurate"))
-        yield f"\n*** boosting reduced to {left} trial{'s' * (left > 1)} since last classifier is very {trials.stopped}\n"
+        yield f"\n*** boosting reduced to {left} trial{'s' * (left > 1)}"
+        yield f" since last classifier is very {trials.stopped}\n"
     if boosting and trials.kept == 1:
         yield "\n*** boosting abandoned (too few classifiers)\n"
 

@@ -1,1 +1,25 @@
+"""The lines around the fit in an R script, with R's results. Row numbers count from 1."""
 
+from pyc50.r._confusion import confusionMatrix
+from pyc50.r._partition import createDataPartition, createFolds
+from pyc50.r._random import rnorm, runif, set_seed
+from pyc50.r._read import read_csv
+from pyc50.r._sample import sample
+from pyc50.r._vectors import factor, matrix, na_omit, order, rows, table
+
+__all__ = [
+    "confusionMatrix",
+    "createDataPartition",
+    "createFolds",
+    "factor",
+    "matrix",
+    "na_omit",
+    "order",
+    "read_csv",
+    "rnorm",
+    "rows",
+    "runif",
+    "sample",
+    "set_seed",
+    "table",
+]

@@ -76,7 +76,7 @@ def _recycled(n: int, **parameters: Any) -> list[NDArray[np.float64]]:
 def uniforms(count: int | np.integer[Any]) -> NDArray[np.float64]:
     with stream.lock:
         words = stream.bits.random_raw(int(count))
-    return np.maximum(words * 2.3283064365386963e-10, 0.5 * 2.328306437080797e-10)
+    return np.asarray(np.maximum(words * 2.3283064365386963e-10, 0.5 * 2.328306437080797e-10))
 
 
 def draw_index(n: int) -> int:
@@ -84,11 +84,11 @@ def draw_index(n: int) -> int:
     with stream.lock:
         draw = stream.bits.random_raw
         if stream.sample_kind == "Rounding":
-            return math.floor(n * (draw() * 2.3283064365386963e-10))
+            return math.floor(n * float(uniforms(1)[0]))
         bits = (n - 1).bit_length()
         while True:
             value = 0
             for _ in range(bits // 16 + 1):
                 value = value << 16 | draw() >> 16
             if (value := value % 2**bits) < n:
-                return value
+                return int(value)

@@ -1,7 +1,8 @@
-"""Numbers as C5.0 works them out for printing, in single precision."""
+"""Numbers as C5.0 works them out for its report, in single precision."""
 
 import numpy as np
 
+from pyc50._engine.evaluate import Evaluation
 from pyc50._model.layout import Rule
 
 
@@ -28,10 +29,10 @@ def reported_lift(rule: Rule) -> float:
     return divided(divided(rule.ok + 1, rule.cover + 2), rule.prior)
 
 
-def usage_percent(count: int, cases: int) -> float:
-    return divided(100 * count, max(cases, 1))
-
-
-def width(text: str) -> int:
-    """C5.0 lays out text by its length in bytes."""
-    return len(text) if text.isascii() else len(text.encode(errors="replace"))
+def usage_percents(evaluation: Evaluation) -> dict[int, float]:
+    """The predictors that the report lists, in its order."""
+    counts = evaluation.usage
+    order = [p for p in np.argsort(-counts, kind="stable").tolist() if counts[p] > 0]
+    return {
+        p: divided(100 * counts[p], max(evaluation.cases, 1)) for p in order if counts[p] >= 0.00001 * evaluation.cases
+    }

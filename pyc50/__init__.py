@@ -1,0 +1,45 @@
+"""Quinlan's C5.0 decision trees and rules, with the interface and the results of R's C50 package."""
+
+from pyc50 import r
+from pyc50._api.functions import C5imp, as_party, load, plot, plot_importance, plot_trials, predict, read_rds, summary
+from pyc50._api.model import Model
+from pyc50._assess.assessment import cross_validate, holdout
+from pyc50._assess.tuning import tune
+from pyc50._caller import RCompatWarning
+from pyc50._control import C4_5Control, C5_0Control, ID3Control
+from pyc50._datasets import data
+from pyc50._learn.c50 import C5_0
+from pyc50._learn.classic import C4_5, ID3, gains
+from pyc50._learn.prune import prune
+from pyc50._version import __version__
+
+__all__ = [
+    "C4_5",
+    "C5_0",
+    "ID3",
+    "C4_5Control",
+    "C5_0Control",
+    "C5imp",
+    "ID3Control",
+    "Model",
+    "RCompatWarning",
+    "__version__",
+    "as_party",
+    "cross_validate",
+    "data",
+    "gains",
+    "holdout",
+    "load",
+    "plot",
+    "plot_importance",
+    "plot_trials",
+    "predict",
+    "prune",
+    "r",
+    "read_rds",
+    "summary",
+    "tune",
+]
+
+# Pickles name the class by this path, which will not change.
+Model.__module__ = __name__

@@ -1,0 +1,1 @@
+"""Estimating a learner's accuracy on rows it has not seen, and choosing its options by that."""

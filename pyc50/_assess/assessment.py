@@ -1,0 +1,163 @@
+"""Holdout and cross-validation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._api.model import Model
+from pyc50._assess.folds import Fold, split_folds, split_once
+from pyc50._assess.study import Learner, Study, run_all
+from pyc50._engine.structures import Ints
+from pyc50._learn.c50 import C5_0
+from pyc50.r._confusion import kappa_of
+
+Outcome = tuple[Ints, float]  # A fold's predictions, and the size of its model.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Assessment:
+    """How a learner did on rows that it was not fitted to. The figures pool every prediction.
+
+    Attributes
+    ----------
+    accuracy, kappa
+        Correct predictions over all of them, and Cohen's kappa.
+    cost
+        The mean cost of a prediction. Without `costs`, each error costs 1.
+    size
+        The mean number of leaves or rules, per trial if boosted.
+    folds
+        Those four figures for each fold, with its numbers of training and test rows.
+    confusion
+        Counts, with a row for each predicted class and a column for each true one.
+    predictions
+        The `repeat`, `fold`, `actual` and `predicted` class of each row tested, under the row's own label.
+    """
+
+    title: str
+    accuracy: float
+    kappa: float
+    cost: float
+    size: float
+    folds: pd.DataFrame
+    confusion: pd.DataFrame
+    predictions: pd.DataFrame
+
+    def __repr__(self) -> str:
+        spread = f" (sd {self.folds['accuracy'].std():.4f} over {len(self.folds)} folds)" * (len(self.folds) > 1)
+        figures = [f"Accuracy  {self.accuracy:.4f}{spread}", f"Kappa     {self.kappa:.4f}"]
+        figures += [f"Cost      {self.cost:.4f}", f"Size      {self.size:.1f}"]
+        return "\n".join([self.title, "", *figures, "", str(self.confusion)])
+
+
+def holdout(
+    formula: Any = None,
+    data: Any = None,
+    *,
+    p: float = 2 / 3,
+    learner: Learner = C5_0,
+    seed: int | None = None,
+    **options: Any,
+) -> Assessment:
+    """Fit to a share `p` of each class's rows, and test on the rest. Other arguments are as for `cross_validate`."""
+    study = Study("holdout", formula, data, learner, options)
+    (fold,) = split_once(study.labels, p, seed)
+    title = f"{learner.__name__}, trained on {len(fold.train)} rows and tested on {len(fold.test)}"
+    return assess(title, study, [fold], [_try(study, fold)])
+
+
+def cross_validate(
+    formula: Any = None,
+    data: Any = None,
+    *,
+    folds: Any = 10,
+    repeats: int = 1,
+    learner: Learner = C5_0,
+    seed: int | None = None,
+    n_jobs: int | None = None,
+    progress: bool = True,
+    **options: Any,
+) -> Assessment:
+    """Test on each fold in turn a model fitted to the others. A level that a model never saw counts as missing.
+
+    Parameters
+    ----------
+    formula, data
+        As for `C5_0`; they may also be `x` and `y`.
+    folds
+        A number of stratified folds, a scikit-learn splitter, or the result of `r.createFolds`.
+    repeats
+        How many times to draw the folds.
+    learner
+        `C5_0`, `ID3` or `C4_5`.
+    seed
+        For drawing the folds. By default they follow `r.set_seed`.
+    n_jobs
+        How many folds joblib runs at once.
+    progress
+        Show a progress bar during a long run, in a terminal or notebook.
+    **options
+        For the learner, such as `trials` or `control`.
+    """
+    study = Study("cross_validate", formula, data, learner, options)
+    drawn = split_folds(folds, repeats, seed, study.x, study.labels)
+    outcomes = run_all(_try, [(study, fold) for fold in drawn], n_jobs, progress)
+    return assess(f"{learner.__name__}, {describe_folds(drawn)}", study, drawn, outcomes)
+
+
+def describe_folds(folds: Sequence[Fold]) -> str:
+    repeats = folds[-1].repeat
+    return f"{len(folds) // repeats}-fold cross-validation" + f", repeated {repeats} times" * (repeats > 1)
+
+
+def outcome_of(study: Study, fold: Fold, model: Model, trials: int | None = None) -> Outcome:
+    return study.predict(model, fold, trials), fmean(part.size for part in model._fit.classifiers[:trials])
+
+
+def _try(study: Study, fold: Fold) -> Outcome:
+    return outcome_of(study, fold, study.fit(fold))
+
+
+def assess(title: str, study: Study, folds: Sequence[Fold], outcomes: Sequence[Outcome]) -> Assessment:
+    classes = study.classes.categories
+    count = len(classes)
+    costs = 1 - np.eye(count) if study.costs is None else study.costs
+
+    def figures(confusion: Any) -> dict[str, float]:
+        total = confusion.sum()
+        return {
+            "accuracy": float(confusion.trace() / total),
+            "kappa": kappa_of(confusion),
+            "cost": float((confusion * costs).sum() / total),
+        }
+
+    pooled, rows = np.zeros((count, count), np.int64), []
+    for fold, (predicted, size) in zip(folds, outcomes, strict=True):
+        confusion = np.bincount(predicted * count + study.labels[fold.test], minlength=count**2).reshape(count, count)
+        pooled += confusion
+        sizes = {"repeat": fold.repeat, "fold": fold.number, "train": len(fold.train), "test": len(fold.test)}
+        rows.append(sizes | figures(confusion) | {"size": size})
+    table = pd.DataFrame(rows)
+    tested = np.concatenate([fold.test for fold in folds])
+    predictions = pd.DataFrame(
+        {
+            **{name: np.repeat(table[name].to_numpy(), table["test"]) for name in ("repeat", "fold")},
+            "actual": pd.Categorical.from_codes(study.labels[tested], dtype=study.classes),
+            "predicted": pd.Categorical.from_codes(
+                np.concatenate([labels for labels, _ in outcomes]), dtype=study.classes
+            ),
+        },
+        study.index[tested],
+    )
+    return Assessment(
+        title,
+        **figures(pooled),
+        size=float(table["size"].mean()),
+        folds=table,
+        confusion=pd.DataFrame(pooled, classes.rename("predicted"), classes.rename("actual")),
+        predictions=predictions.iloc[np.lexsort((tested, predictions["repeat"]))],
+    )

@@ -1,0 +1,157 @@
+"""Choosing a learner's options by cross-validation over a grid."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from pyc50._api.model import Model
+from pyc50._assess.assessment import Outcome, assess, describe_folds, outcome_of
+from pyc50._assess.folds import Fold, split_folds
+from pyc50._assess.study import Learner, Study, run_all
+from pyc50._caller import silenced
+from pyc50._checks import flag, listing, one_of, suggestion, whole
+from pyc50._frame.labels import as_label
+from pyc50._learn.c50 import C5_0
+from pyc50._learn.classic import C4_5, ID3
+from pyc50._limits import MAX_TRIALS
+from pyc50._views.plots.charts import plot_grid
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_GRIDS: dict[Learner, dict[str, list[Any]]] = {
+    C5_0: {"trials": [1, 10, 20], "model": ["rules", "tree"], "winnow": [False, True]},  # caret's.
+    C4_5: {"CF": [0.1, 0.25, 0.5], "minCases": [10, 5, 2]},
+    ID3: {"minCases": [10, 5, 2, 1]},
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning:
+    """The `results` of each point of the grid, the `best` point, and the `model` fitted with it to all the rows."""
+
+    title: str
+    results: pd.DataFrame
+    best: dict[str, Any]
+    model: Model
+
+    def __repr__(self) -> str:
+        best = ", ".join(f"{name} = {value}" for name, value in self.best.items())
+        return f"{self.title}\n\n{self.results.to_string(index=False, float_format='{:.4g}'.format)}\n\nBest: {best}"
+
+    def plot(self, ax: "Axes | None" = None) -> "Figure":
+        """Accuracy against the grid's first option, with a line for each setting of the others."""
+        return plot_grid(self.results, list(self.best), ax)
+
+
+def tune(
+    formula: Any = None,
+    data: Any = None,
+    *,
+    grid: Any = None,
+    folds: Any = 10,
+    repeats: int = 1,
+    learner: Learner = C5_0,
+    seed: int | None = None,
+    n_jobs: int | None = None,
+    progress: bool = True,
+    **options: Any,
+) -> Tuning:
+    """Cross-validate each point of a grid on the same folds, and refit with the best.
+
+    The best has the least cost, which without `costs` is the greatest accuracy; a tie goes to the earlier point.
+    `grid` maps options to the values to cross, or is a list or DataFrame of points. The options may be `trials`,
+    `rules` (or caret's `model`, `"tree"` or `"rules"`) and any of the learner's control. The default for `C5_0` is
+    caret's: 1, 10 and 20 trials, rules or a tree, with and without winnowing. The rest is as for `cross_validate`.
+    """
+    study = Study("tune", formula, data, learner, options)
+    points = _points(_GRIDS[learner] if grid is None else grid)
+    settings = [_settings(study, point) for point in points]
+    drawn = split_folds(folds, repeats, seed, study.x, study.labels)
+
+    families: dict[tuple[Any, ...], list[int]] = {}  # Points that differ only in `trials`.
+    for place, setting in enumerate(settings):
+        families.setdefault((setting["control"], setting.get("rules")), []).append(place)
+    tasks = list(product(families.values(), drawn))
+    results = run_all(
+        _try_family, [(study, fold, [settings[p] for p in family]) for family, fold in tasks], n_jobs, progress
+    )
+    outcomes: list[list[Outcome]] = [[] for _ in points]
+    for (family, _), result in zip(tasks, results, strict=True):
+        for place, outcome in zip(family, result, strict=True):
+            outcomes[place].append(outcome)
+
+    assessed = [assess("", study, drawn, each) for each in outcomes]
+    table = pd.DataFrame(
+        point
+        | {
+            "accuracy": a.accuracy,
+            "accuracy_sd": a.folds["accuracy"].std(),
+            "kappa": a.kappa,
+            "cost": a.cost,
+            "size": a.size,
+        }
+        for point, a in zip(points, assessed, strict=True)
+    )
+    best = int(table["cost"].round(12).argmin())
+    with silenced(UserWarning):
+        model = learner(formula, data, progress=progress, **options | settings[best])
+    return Tuning(f"{learner.__name__}, {describe_folds(drawn)}", table, points[best], model)
+
+
+def _points(grid: Any) -> list[dict[str, Any]]:
+    if isinstance(grid, Mapping):
+        choices = [[v] if isinstance(v, str) or not isinstance(v, Iterable) else v for v in grid.values()]
+        grid = [dict(zip(grid, values, strict=True)) for values in product(*choices)]
+    elif isinstance(grid, pd.DataFrame):
+        grid = grid.astype(object).where(grid.notna(), None).to_dict("records")
+    if not (isinstance(grid, list | tuple) and grid and all(isinstance(point, Mapping) and point for point in grid)):
+        raise ValueError(
+            "grid must map options to lists of values, or be a list or DataFrame of points, and not be empty"
+        )
+    return [{name: None if value is None else as_label(value) for name, value in point.items()} for point in grid]
+
+
+def _settings(study: Study, point: dict[str, Any]) -> dict[str, Any]:
+    """The learner's arguments for a point of the grid."""
+    control, point, settings = study.options["control"], dict(point), {}
+    known = [field.name for field in fields(control)] + ["trials", "rules", "model"] * (study.learner is C5_0)
+    if unknown := [name for name in point if name not in known]:
+        hint = suggestion(str(unknown[0]), known) or f"; it may have {listing(known, 20)}"
+        raise ValueError(f"grid has no option {unknown[0]!r}{hint}")
+    if "model" in point:
+        point["rules"] = one_of("model", point.pop("model"), ("tree", "rules")) == "rules"
+    if twice := point.keys() & study.options.keys():
+        raise ValueError(f"{listing(twice)} is both in the grid and an argument; give it once")
+    if study.learner is C5_0:
+        settings["trials"] = whole("trials", point.pop("trials", study.options.get("trials", 1)), 1, MAX_TRIALS)
+        settings["rules"] = flag("rules", point.pop("rules", study.options.get("rules", False)))
+    return settings | {"control": replace(control, **point)}
+
+
+def _try_family(study: Study, fold: Fold, family: list[dict[str, Any]]) -> list[Outcome]:
+    """Fit the most trials first, and fit again only for a number that it cannot stand in for."""
+    outcomes: dict[int, Outcome] = {}
+    model = None
+    for place in sorted(range(len(family)), key=lambda place: -family[place].get("trials", 1)):
+        used = None if model is None else _trials_serving(model, family[place].get("trials", 1))
+        if model is None or used is None:
+            model = study.fit(fold, **family[place])
+        outcomes[place] = outcome_of(study, fold, model, used)
+    return [outcomes[place] for place in range(len(family))]
+
+
+def _trials_serving(model: Model, wanted: int) -> int | None:
+    """How many of a longer fit's trials make the model that asking for `wanted` would, or None if none do.
+
+    From half-way through the trials asked for, C5.0 drops cases it cannot win, so later trials depend on that number.
+    """
+    fit = model._fit
+    if wanted <= 2:
+        return 1 if fit.c50_control.earlyStopping else wanted
+    stopped_before_dropping = fit.trials.stopped and 2 * len(fit.trials.built) <= wanted
+    return fit.trials.kept if stopped_before_dropping or wanted == fit.requested else None

@@ -1,0 +1,182 @@
+"""The measures of ID3 and C4.5, and how they send cases down a test.
+
+Unlike C5.0 they work in double throughout, and each branch gets its own copy of a divided case, so no residue is left.
+"""
+
+from typing import Any
+
+import cython
+from cython.cimports.libcpp.algorithm import sort
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.pyc50._engine.arithmetic import double_sum, lg, xlg
+from cython.cimports.pyc50._engine.cases import Cases, Entry, entry_of, row_of
+from cython.cimports.pyc50._engine.classic import Gain, Load, Share
+from cython.cimports.pyc50._engine.tree import EVERYWHERE, Tree, branch_of
+
+
+@cython.final
+@cython.cclass
+class Gauge:
+    """Measures tests with at least `min_cases` in two branches. With 0, it measures every test there is."""
+
+    def __init__(self, cases: Cases, min_cases: cython.double) -> None:
+        self.cases, self.min_cases = cases, min_cases
+        self.table = self.sizes = vector[cython.double]()
+        self.entries = vector[Entry]()
+
+    def at_root(self) -> list[dict[str, Any]]:
+        load = cython.declare(Load)
+        load_all(self.cases, cython.address(load))
+        gains = cython.declare(vector[Gain], vector[Gain](self.cases.n_predictors))
+        for p in range(self.cases.n_predictors):
+            self.measure(cython.address(load.shares), p, gains.data() + p)
+        return gains
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def measure(
+        self, shares: cython.pointer[cython.const[vector[Share]]], predictor: cython.int, result: cython.pointer[Gain]
+    ) -> cython.int:
+        self.cases.crew.check()
+        result[0] = Gain(False, 0.0, 0.0, 0.0, 0.0)
+        total = 0.0
+        for i in range(shares.size()):
+            total += shares.const_data()[i].weight
+        if self.cases.columns[predictor].arity:
+            return self.by_level(shares, predictor, total, result)
+        return self.by_threshold(shares, predictor, total, result)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def by_level(
+        self,
+        shares: cython.pointer[cython.const[vector[Share]]],
+        predictor: cython.int,
+        total: cython.double,
+        result: cython.pointer[Gain],
+    ) -> cython.int:
+        column = self.cases.columns.data() + predictor
+        classes: cython.Py_ssize_t = self.cases.n_classes
+        self.table.assign((column.arity + 2) * classes, 0.0)  # A row per value, and one for all the known ones.
+        self.sizes.assign(column.arity + 1, 0.0)
+        known = self.table.data() + (column.arity + 1) * classes
+        for i in range(shares.size()):
+            share = shares.const_data() + i
+            value = cython.cast(cython.int, column.values[share.row])
+            self.table[value * classes + share.label] += share.weight
+            self.sizes[value] += share.weight
+            known[share.label] += share.weight if value else 0.0
+        bits = _bits(known, classes)
+        large: cython.int = 0
+        for value in range(1, column.arity + 1):
+            if self.sizes[value] > 0:
+                bits -= _bits(self.table.data() + value * classes, classes)
+                large += self.sizes[value] > self.min_cases - 1e-6
+        result.possible, result.gain = large >= 2, bits / total if bits > 1e-9 else 0.0
+        result.information = _bits(self.sizes.data(), column.arity + 1) / total
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def by_threshold(
+        self,
+        shares: cython.pointer[cython.const[vector[Share]]],
+        predictor: cython.int,
+        total: cython.double,
+        result: cython.pointer[Gain],
+    ) -> cython.int:
+        values, members = self.cases.columns[predictor].values, shares.const_data()
+        classes: cython.Py_ssize_t = self.cases.n_classes
+        self.table.assign(2 * classes, 0.0)
+        low, high = self.table.data(), self.table.data() + classes
+        self.entries.clear()
+        for i in range(shares.size()):
+            if values[members[i].row] == values[members[i].row]:
+                self.entries.push_back(entry_of(values[members[i].row], i))
+                high[members[i].label] += members[i].weight
+        sort(self.entries.begin(), self.entries.end())
+        known, before = double_sum(high, classes), _bits(high, classes)
+        side = max(self.min_cases, min(25.0, 0.1 * known / classes)) if self.min_cases else 0.0
+        apart = 1e-5 if self.min_cases else 0.0  # C4.5 takes values that are closer than this as equal.
+
+        tries: cython.Py_ssize_t = 0
+        below = best_below = 0.0
+        for i in range(1, self.entries.size()):
+            share = members + row_of(self.entries[i - 1])
+            low[share.label] += share.weight
+            high[share.label] -= share.weight
+            below += share.weight
+            value: cython.double = values[share.row]
+            following: cython.double = values[members[row_of(self.entries[i])].row]
+            if value + apart < following and min(below, known - below) > side - 1e-6:
+                tries += 1
+                gain = (before - _bits(low, classes) - _bits(high, classes)) / total
+                if gain > result.gain + 1e-6 or (tries == 1 and self.min_cases == 0):
+                    result.gain, result.cut, best_below = max(gain, 0.0), (value + following) / 2, below
+        result.penalty = lg(tries) / total
+        result.possible = result.gain > result.penalty + 1e-6 if self.min_cases else tries > 0
+        result.information = (xlg(total) - xlg(best_below) - xlg(known - best_below) - xlg(total - known)) / total
+        return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _bits(counts: cython.p_const_double, size: cython.Py_ssize_t) -> cython.double:
+    bits = xlg(double_sum(counts, size))
+    for i in range(size):
+        bits -= xlg(counts[i])
+    return bits
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def deal(cases: Cases, tree: Tree, load: cython.pointer[Load], stack: cython.pointer[vector[Load]]) -> cython.int:
+    """Stack a load for each branch of the load's test. An unknown case goes down all, in proportion to the known."""
+    test = tree.nodes.data() + load.node
+    values = cases.columns[test.predictor].values
+    stack.resize(stack.size() + test.forks)
+    branches = stack.data() + stack.size() - test.forks
+    weights = cython.declare(vector[cython.double])
+    weights.resize(test.forks)
+    unknown = cython.declare(vector[Share])
+    for share in load.shares:
+        branch = branch_of(test, tree.routes.data(), values[share.row])
+        if branch == EVERYWHERE:
+            unknown.push_back(share)
+        else:
+            branches[branch].shares.push_back(share)
+            weights[branch] += share.weight
+    known = double_sum(weights.data(), test.forks)
+    for b in range(test.forks):
+        branches[b].node, branches[b].depth = test.first + b, load.depth + 1
+        part = weights[b] / known if known > 0 else min(b, 1) / (test.forks - 1.0)
+        if part > 0:
+            for share in unknown:
+                branches[b].shares.push_back(Share(share.row, share.label, share.weight * part))
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def tally_shares(
+    shares: cython.pointer[cython.const[vector[Share]]], counts: cython.p_double, n_classes: cython.int
+) -> cython.void:
+    for c in range(n_classes):
+        counts[c] = 0.0
+    for i in range(shares.size()):
+        counts[shares.const_data()[i].label] += shares.const_data()[i].weight
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def load_all(cases: Cases, load: cython.pointer[Load]) -> cython.int:
+    load.node = load.depth = 0
+    for row in range(cases.size):
+        load.shares.push_back(Share(row, cases.case[row].label, 1.0))
+    return 0

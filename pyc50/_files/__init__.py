@@ -1,0 +1,1 @@
+"""Models in files: our own JSON, and R's RDS."""

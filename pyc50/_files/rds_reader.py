@@ -1,0 +1,144 @@
+"""Reading a model that R's C50 fitted."""
+
+import re
+from contextlib import suppress
+from dataclasses import fields
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from pyc50._control import C5_0Control
+from pyc50._engine.evaluate import Evaluation, Score
+from pyc50._engine.fit import Trials
+from pyc50._files.model_parser import parse_classifiers
+from pyc50._files.r_language import deparse, to_expressions
+from pyc50._files.r_objects import Vector, read_object
+from pyc50._frame.costs import Costs
+from pyc50._frame.expressions import Column, Expression
+from pyc50._frame.labels import squeezed
+from pyc50._frame.schema import Predictor, Schema
+from pyc50._model.fit import Fit
+from pyc50._model.soundness import check_fit, require
+
+_DECLARATION = re.compile(rb"((?:\\.|[^:\\])*): (.*)\.")
+_EVALUATION = re.compile(r"^Evaluation on (?:training|test|pruning) data \((\d+) cases.*$", re.MULTILINE)
+_SCORE = re.compile(r"^(?: *\d+|boost)?\t[ \d]*?(\d+)\( *[\d.]+%\) *([\d.]*)(?: *<<)?$", re.MULTILINE)
+_USAGE = re.compile(r"^\t *([\d.]+)%\t(.*)$", re.MULTILINE)
+
+
+def read_r_model(path: str | PathLike[str]) -> Fit:
+    model = read_object(path)
+    classes = getattr(getattr(model, "attributes", {}).get("class"), "values", [])
+    if b"C5.0" not in classes:
+        hint = "; save caret's model$finalModel instead" if b"train" in classes else ""
+        raise ValueError(f"{path} does not hold a C5.0 model{hint}")
+    try:
+        return check_fit(_fit(model.by_name()))
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
+        detail = error if isinstance(error, ValueError) else f"it is damaged ({type(error).__name__}: {error})"
+        raise ValueError(f"cannot read the model in {path}: {detail}") from error
+
+
+def _fit(model: dict[str, Any]) -> Fit:
+    text = model["tree"].texts()[0] + model["rules"].texts()[0]
+    if not text:
+        raise ValueError("it is empty, because R's fit failed")
+    weighted, classes = bool(model["caseWeights"].values[0]), tuple(model["levels"].texts())
+    _, outcome, *declarations = [line for line in model["names"].values[0].split(b"\n") if line and line[:1] != b"|"]
+    class_list = _declared(outcome)[1]
+    shown_classes = [_read(name) for name in re.findall(rb"(?:\\.|[^,\\])+", class_list.removeprefix(b"[ordered]"))]
+    declared = [_declared(line) for line in declarations[: len(declarations) - weighted]]
+    shown_names = [_read(name) for name, _ in declared]
+    expressions, left_side = _variables(model)
+    response = None
+    with suppress(ValueError):  # Only `prune` needs it.
+        response = None if left_side is None else to_expressions(left_side)[0]
+    require(len(expressions) == len(declared) and len(shown_classes) == len(classes), "its list of attributes")
+    predictors = tuple(
+        _predictor(name, expressions[name], kind) for name, (_, kind) in zip(expressions, declared, strict=True)
+    )
+
+    built = parse_classifiers(text, shown_classes, shown_names, predictors)
+    report = model["output"].values[0].decode(errors="replace")
+    _, *sections = _EVALUATION.split(report)
+    training, *test = [
+        _evaluation(int(cases), section, len(built), len(classes), shown_names)
+        for cases, section in zip(sections[::2], sections[1::2], strict=True)
+    ]
+    options = {name: value.values[0] for name, value in model["control"].by_name().items()}
+    options |= {"label": options["label"].decode(), "seed": options["seed"] if options["sample"] else 0}
+    return Fit(
+        learner="C5.0",
+        call=deparse(model["call"]),
+        schema=Schema(
+            classes,
+            predictors,
+            class_list.startswith(b"[ordered]"),
+            outcome=left_side and deparse(left_side),
+            response=response,
+        ),
+        control=C5_0Control(
+            **{option.name: options[option.name] for option in fields(C5_0Control) if option.name in options}
+        ),
+        rows=abs(int(model["dims"].values[0])),
+        trials=Trials(built, len(built)),
+        training=training,
+        test=test[0] if test else None,
+        requested=int(model["trials"].values[0]),
+        costs=_costs(model.get("costMatrix"), classes),
+        weighted=weighted,
+        r_report=report,
+    )
+
+
+def _declared(line: bytes) -> tuple[bytes, bytes]:
+    match = _DECLARATION.fullmatch(line)
+    if match is None:
+        raise ValueError(f"the declaration {line[:60]!r} is not valid")
+    return match[1], match[2]
+
+
+def _read(escaped: bytes) -> str:
+    """A name as C5.0 reads it. R escapes single bytes, even within a character."""
+    return squeezed(re.sub(rb"\\(.)", rb"\1", escaped).decode())
+
+
+def _variables(model: dict[str, Any]) -> tuple[dict[str, Expression], Any]:
+    """How to compute each predictor, and the left side of the formula."""
+    names = model["predictors"].texts()
+    if model.get("Terms") is None:
+        return {name: Column(name) for name in names}, None
+    terms = model["Terms"].attributes
+    variables = [variable for _, variable in terms["predvars"].arguments]
+    left_side = variables.pop(0) if terms["response"].values[0] else None
+    expressions: dict[str, Expression] = {}
+    for name, variable in zip(names, variables, strict=True):
+        columns = to_expressions(variable)
+        expressions |= {name if len(columns) == 1 else f"{name}.{i}": part for i, part in enumerate(columns, 1)}
+    return expressions, left_side
+
+
+def _predictor(name: str, expression: Expression, declaration: bytes) -> Predictor:
+    if declaration == b"continuous":
+        return Predictor(name, expression, "numeric")
+    levels = tuple(declaration.removeprefix(b"[ordered]").decode().split(","))
+    return Predictor(name, expression, "categorical", levels, declaration.startswith(b"[ordered]"))
+
+
+def _costs(matrix: Vector | None, classes: tuple[str, ...]) -> Costs | None:
+    """As R read them: by the column names alone."""
+    if matrix is None:
+        return None
+    given = np.array(matrix.values, np.float64).reshape(len(classes), len(classes)).T
+    columns = matrix.attributes["dimnames"].values[1].texts()
+    return Costs(given, tuple(map(classes.index, columns))) if set(columns) == set(classes) else None
+
+
+def _evaluation(cases: int, section: str, trials: int, classes: int, names: list[str]) -> Evaluation:
+    """R keeps these figures only in its report. That is shown as it is, so the confusion matrix is not needed."""
+    scores = [Score(int(errors), float(cost or 0) * cases) for errors, cost in _SCORE.findall(section)]
+    percents = {name: float(percent) for percent, name in _USAGE.findall(section)}
+    usage = np.array([round(percents.get(name, 0) * cases / 100) for name in names], np.int64)
+    overall = scores[trials if trials > 1 else 0]
+    return Evaluation(cases, tuple(scores[:trials]), overall, np.zeros((classes, classes), np.int64), usage)

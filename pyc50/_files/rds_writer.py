@@ -1,0 +1,129 @@
+"""Writing a model as the object that R's C50 would have made."""
+
+import re
+from dataclasses import asdict, replace
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from pyc50._engine.structures import Classifier, FlatTree
+from pyc50._files.disk import write_atomically
+from pyc50._files.r_language import r_call, to_language
+from pyc50._files.r_objects import Language, Symbol, Vector, serialized
+from pyc50._frame.labels import squeezed, text_of
+from pyc50._frame.schema import Predictor, Schema
+from pyc50._model.fit import Fit
+from pyc50._text.model_text import classifiers_text, cost_text, names_text
+from pyc50._text.overview import sizes
+from pyc50._text.report import report_text
+
+_UNREADABLE_LEVEL = re.compile(r"[,:;|\\\r\n]|\.\s|^\s*$|^\s*\[ordered\]|[^\x01-\x7f]|.{990}")
+_UNREADABLE_NAME = re.compile(r"[\r\n\0]|^\s*$|.{330}")
+_RESERVED_NAMES = re.compile(r"attributes (ex|in)cluded$|case weight$|case_weight_pred$")
+
+
+def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame | None) -> None:
+    if fit.learner != "C5.0":
+        raise ValueError(f"R's C50 holds only C5.0 models, not {fit.learner}; use save() instead")
+    written = _as_r_can_hold(fit)
+    schema, control, text = written.schema, asdict(fit.c50_control), classifiers_text(written)
+    del control["bug_compatible"]
+    control["seed"] = control.pop("seed")
+    fields = {
+        "names": names_text(written),
+        "cost": cost_text(written),
+        "costMatrix": _cost_matrix(fit),
+        "caseWeights": fit.weighted,
+        "control": Vector.named(control),
+        "trials": Vector.named({"Requested": float(fit.requested), "Actual": float(fit.trials.kept)}, is_list=False),
+        "rbm": fit.has_rules,
+        "boostResults": None if boost_results is None else _data_frame(boost_results),
+        "size": Vector(sizes(fit)),
+        "dims": Vector([fit.rows, len(fit.schema.predictors)]),
+        "call": r_call("C5.0.default", x=Symbol("x"), y=Symbol("y")),
+        "levels": Vector(list(map(text_of, schema.classes))),
+        "output": report_text(fit),
+        "tree": "" if fit.has_rules else text,
+        "predictors": Vector([predictor.name for predictor in schema.predictors]),
+        "rules": text if fit.has_rules else "",
+    }
+    if not schema.is_plain:
+        fields |= {"Terms": _terms(schema), "xlevels": Vector([], is_list=True)}
+    write_atomically(path, serialized(Vector.named(fields, True, **{"class": "C5.0"})))
+
+
+def _as_r_can_hold(fit: Fit) -> Fit:
+    """Leave out the predictors with one level, which are never tested, and give the outcome a name that is free."""
+    kept = [place for place, predictor in enumerate(fit.schema.predictors) if predictor.arity not in (1, 2)] or [0]
+    schema = replace(fit.schema, predictors=tuple(fit.schema.predictors[place] for place in kept))
+    names = [squeezed(predictor.name) for predictor in schema.predictors]
+    for predictor, name in zip(schema.predictors, names, strict=True):
+        _check_predictor(predictor, name, repeated=name != predictor.name and names.count(name) > 1)
+    for name in map(text_of, schema.classes):
+        if _UNREADABLE_NAME.search(name) or (fit.declares_costs and re.search(r"[,:;|\\]|\.\s", name)):
+            raise ValueError(f"R's C50 cannot hold the class {name!r}{' with costs' * fit.declares_costs}; rename it")
+
+    label = "outcome"
+    while label in names:
+        label += "X"
+    renumbered = [kept.index(place) if place in kept else 0 for place in range(len(fit.schema.predictors))]
+    built = tuple(_renumbered(classifier, renumbered) for classifier in fit.classifiers)
+    return replace(
+        fit, schema=schema, control=replace(fit.c50_control, label=label), trials=replace(fit.trials, built=built)
+    )
+
+
+def _check_predictor(predictor: Predictor, name: str, *, repeated: bool) -> None:
+    if _UNREADABLE_NAME.search(name) or _RESERVED_NAMES.match(name) or repeated:
+        raise ValueError(f"R's C50 cannot hold a predictor named {predictor.name!r}; rename it")
+    if predictor.kind == "date" or predictor.arity in (1, 2):
+        raise ValueError(
+            f"R's C50 cannot hold {predictor.name!r}, which {'is constant' if predictor.arity else 'holds dates'}"
+        )
+    for level in map(text_of, predictor.levels):
+        if _UNREADABLE_LEVEL.search(level):
+            raise ValueError(f"R's C50 cannot hold the level {level!r:.80} of {predictor.name!r}; rename it")
+
+
+def _renumbered(classifier: Classifier, places: list[int]) -> Classifier:
+    records = (classifier.nodes if isinstance(classifier, FlatTree) else classifier.conditions).copy()
+    records["predictor"] = [places[old] for old in records["predictor"].tolist()]
+    return (
+        replace(classifier, nodes=records)
+        if isinstance(classifier, FlatTree)
+        else replace(classifier, conditions=records)
+    )
+
+
+def _cost_matrix(fit: Fit) -> Vector | None:
+    if fit.costs is None:
+        return None
+    names = Vector([text_of(fit.schema.classes[place]) for place in fit.costs.order])
+    attributes = {"dim": Vector(list(fit.costs.given.shape)), "dimnames": Vector([names, names], is_list=True)}
+    return Vector(fit.costs.given.T.ravel().tolist(), attributes)
+
+
+def _data_frame(table: pd.DataFrame) -> Vector:
+    columns = {str(name): Vector(column.tolist()) for name, column in table.items()}
+    return Vector.named(columns, True, **{"class": "data.frame", "row.names": Vector(table.index.tolist())})
+
+
+def _terms(schema: Schema) -> Language:
+    """Just enough of a `terms` object for R's `model.frame` to compute each predictor under its name."""
+    computed: list[Any] = []
+    for predictor in schema.predictors:
+        try:
+            computed.append(to_language(predictor.expression))
+        except ValueError as error:
+            raise ValueError(f"R's C50 cannot hold the predictor {predictor.name!r}: {error}") from error
+    terms = r_call("~", Symbol("."))
+    terms.attributes = {
+        "variables": r_call("list", *(Symbol(predictor.name) for predictor in schema.predictors)),
+        "predvars": r_call("list", *computed),
+        "term.labels": Vector([predictor.name for predictor in schema.predictors]),
+        "intercept": 1,
+        "response": 0,
+        "class": Vector(["terms", "formula"]),
+    }
+    return terms

@@ -1,0 +1,183 @@
+"""A model from the plain data of `state_writer`, with the type of every value checked."""
+
+import datetime as dt
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from pyc50._control import C4_5Control, C5_0Control, ID3Control
+from pyc50._engine.evaluate import Evaluation, Score
+from pyc50._engine.fit import Trials
+from pyc50._engine.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Records
+from pyc50._engine.winnow import Winnowing
+from pyc50._files.state_writer import FORMAT, VERSION
+from pyc50._frame.costs import Costs
+from pyc50._frame.expressions import Call, Column, Constant, Expression
+from pyc50._frame.functions import FUNCTIONS
+from pyc50._frame.labels import Label
+from pyc50._frame.schema import Predictor, Schema
+from pyc50._limits import MAX_FORMULA_NESTING
+from pyc50._model.fit import Fit
+from pyc50._model.soundness import check_fit, require
+
+_T = TypeVar("_T")
+_CONTROLS = {"C5.0": C5_0Control, "ID3": ID3Control, "C4.5": C4_5Control}
+
+
+def check_format(state: Any, source: object) -> None:
+    if not isinstance(state, dict) or state.get("format") != FORMAT or type(state.get("version")) is not int:
+        raise ValueError(f"{source} is not a pyc50 model")
+    if state["version"] != VERSION:
+        raise ValueError(
+            f"{source} has format version {state['version']}, but this pyc50 reads version {VERSION}; "
+            "upgrade pyc50 to open a file from a newer release"
+        )
+
+
+def fit_from_state(state: Any, own_functions: Mapping[str, Any], source: object) -> Fit:
+    check_format(state, source)
+    try:
+        return check_fit(_fit(state["model"], own_functions))
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+        detail = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise ValueError(f"{source} is damaged: {detail}") from error
+
+
+def _typed(value: Any, kind: type[_T]) -> _T:
+    require(type(value) is kind, f"{value!r:.40}, in place of a {kind.__name__},")
+    return value  # type: ignore[no-any-return]
+
+
+def _optional_text(value: Any) -> str | None:
+    return None if value is None else _typed(value, str)
+
+
+def _count(value: Any) -> int:
+    require(0 <= _typed(value, int) < 2**31, f"the count {value}")
+    return int(value)
+
+
+def _array(values: Any, dtype: Any) -> Any:
+    numbers = np.array(_typed(values, list), np.float64)
+    with np.errstate(invalid="ignore"):
+        array = numbers.astype(dtype)
+    require(array.ndim == 1 and None not in values and np.array_equal(array, numbers, equal_nan=True), "an array")
+    return array
+
+
+def _records(columns: Any, dtype: np.dtype[np.void]) -> Records:
+    names = dtype.names or ()
+    records = np.zeros(len(columns[names[0]]), dtype)
+    for name in names:
+        require(len(columns[name]) == len(records), f"the length of {name!r}")
+        records[name] = _array(columns[name], dtype[name])
+    return records
+
+
+def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
+    schema, learner = _schema(model["schema"], own_functions), model["learner"]
+    classes, costs, winnowing = len(schema.classes), model["costs"], model["winnowing"]
+    require(model["stopped"] in (None, "accurate", "inaccurate"), "the reason for stopping")
+    require(model["control"].get("seed", learner != "C5.0" or None) is not None, "the seed")
+    built = tuple(_classifier(part, classes, learner != "C5.0") for part in model["classifiers"])
+    if winnowing is not None:
+        winnowing = Winnowing(_array(winnowing["removed"], bool), _array(winnowing["importance"], np.float64))
+    if costs is not None:
+        costs = Costs(_array(costs["given"], np.float64).reshape(classes, -1), tuple(map(_count, costs["order"])))
+    flags = ("weighted", "unlabelled_training", "unlabelled_test", "r_misreports", "approximate")
+    return Fit(
+        learner=learner,
+        call=_typed(model["call"], str),
+        schema=schema,
+        control=_CONTROLS[learner](**model["control"]),
+        rows=_count(model["rows"]),
+        trials=Trials(built, _count(model["kept"]), model["stopped"], winnowing),
+        training=_evaluation(model["training"], classes),
+        test=None if model["test"] is None else _evaluation(model["test"], classes),
+        requested=_count(model["requested"]),
+        costs=costs,
+        pruned_by=tuple(_typed(method, str) for method in model["pruned_by"]),
+        r_report=_optional_text(model["r_report"]),
+        **{name: _typed(model[name], bool) for name in flags},
+    )
+
+
+def _classifier(part: Any, classes: int, classic: bool) -> Classifier:
+    if "nodes" in part:
+        dist = _array(part["dist"], np.float64).reshape(-1, classes)
+        return FlatTree(_records(part["nodes"], NODE), dist, _array(part["routes"], np.int32), classic)
+    rules, conditions = _records(part["rules"], RULE), _records(part["conditions"], CONDITION)
+    return FlatRules(rules, conditions, _array(part["members"], bool), _count(part["default"]))
+
+
+def _evaluation(part: Any, classes: int) -> Evaluation:
+    def score(pair: Any) -> Score:
+        errors, cost = pair
+        return Score(_count(errors), float(cost))
+
+    return Evaluation(
+        cases=_count(part["cases"]),
+        trials=tuple(map(score, part["trials"])),
+        overall=score(part["overall"]),
+        confusion=_array(part["confusion"], np.int64).reshape(-1, classes),
+        usage=_array(part["usage"], np.int64),
+        bands=tuple((_count(last), score(pair)) for last, pair in part["bands"]),
+        stages=tuple(map(_count, part["stages"])),
+    )
+
+
+def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
+    def predictor(entry: Any) -> Predictor:
+        require(entry["kind"] in ("numeric", "date", "categorical"), "a predictor's kind")
+        return Predictor(
+            name=_typed(entry["name"], str),
+            expression=_expression(entry["expression"], own_functions, 0),
+            kind=entry["kind"],
+            levels=_labels(entry["levels"]),
+            ordered=_typed(entry["ordered"], bool),
+            from_text=_typed(entry["from_text"], bool),
+        )
+
+    return Schema(
+        classes=_labels(part["classes"]),
+        predictors=tuple(map(predictor, part["predictors"])),
+        ordered=_typed(part["ordered"], bool),
+        named=_typed(part["named"], bool),
+        outcome=_optional_text(part["outcome"]),
+        response=None if part["response"] is None else _expression(part["response"], own_functions, 0),
+    )
+
+
+def _labels(values: Any) -> tuple[Label, ...]:
+    return tuple(map(_label, _typed(values, list)))
+
+
+def _label(value: Any) -> Label:
+    match value:
+        case None | str() | int() | float():
+            return value
+        case {"float": str(text)}:
+            return float(text)
+        case {"date": str(text)}:
+            return dt.date.fromisoformat(text)
+        case {"timestamp": str(text)}:
+            return pd.Timestamp(text)
+        case {"interval": [left, right, closed]} if "interval" not in str(value["interval"]):
+            return pd.Interval(_label(left), _label(right), closed)
+    raise ValueError(f"the label {value!r:.40} is not valid")
+
+
+def _expression(part: Any, own_functions: Mapping[str, Any], depth: int) -> Expression:
+    require(depth <= 2 * MAX_FORMULA_NESTING + 2, "the nesting of an expression")  # `scale` becomes two calls.
+    if "column" in part:
+        return Column(_typed(part["column"], str))
+    if "constant" in part or "constants" in part:
+        return Constant(_label(part["constant"]) if "constant" in part else _labels(part["constants"]))
+    arguments = tuple(_expression(argument, own_functions, depth + 1) for argument in part["arguments"])
+    options = tuple((name, _expression(value, own_functions, depth + 1)) for name, value in part["options"].items())
+    if "own_function" in part:
+        return Call(part["own_function"], arguments, options, own_functions[part["own_function"]])
+    require(part["function"] in FUNCTIONS, f"the function {part['function']!r:.40}")
+    return Call(part["function"], arguments, options)

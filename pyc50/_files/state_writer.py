@@ -1,0 +1,140 @@
+"""A model as plain data, for JSON and for pickle. docs/files.md describes the format.
+
+Every key is spelled out here, so that renaming a field in the code cannot change the format.
+"""
+
+import datetime as dt
+import math
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._engine.evaluate import Evaluation, Score
+from pyc50._engine.structures import Classifier, FlatTree, Records
+from pyc50._frame.expressions import Column, Constant, Expression
+from pyc50._frame.labels import Label, as_label
+from pyc50._frame.schema import Schema
+from pyc50._model.fit import Fit
+
+FORMAT = "pyc50 model"
+VERSION = 1
+
+
+def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
+    """Any functions of the caller's that the formula uses are put in `own_functions`, under their names."""
+    winnowing = fit.trials.winnowing
+    model = {
+        "learner": fit.learner,
+        "call": fit.call,
+        "control": asdict(fit.control),
+        "schema": _schema(fit.schema, own_functions),
+        "rows": fit.rows,
+        "weighted": fit.weighted,
+        "costs": fit.costs and {"order": list(fit.costs.order), "given": _numbers(fit.costs.given)},
+        "winnowing": winnowing
+        and {"removed": _numbers(winnowing.removed), "importance": _numbers(winnowing.importance)},
+        "requested": fit.requested,
+        "kept": fit.trials.kept,
+        "stopped": fit.trials.stopped,
+        "classifiers": [_classifier(classifier) for classifier in fit.trials.built],
+        "training": _evaluation(fit.training),
+        "test": fit.test and _evaluation(fit.test),
+        "unlabelled_training": fit.unlabelled_training,
+        "unlabelled_test": fit.unlabelled_test,
+        "r_misreports": fit.r_misreports,
+        "pruned_by": list(fit.pruned_by),
+        "approximate": fit.approximate,
+        "r_report": fit.r_report,
+    }
+    return {"format": FORMAT, "version": VERSION, "model": model}
+
+
+def _numbers(array: Any) -> list[Any]:
+    """An array as a flat list: whole numbers without a decimal point, and those that JSON lacks as text."""
+    flat = np.ravel(array).astype(np.float64)
+    values = flat.astype(object)
+    whole = (abs(flat) < 2**53) & (np.floor(flat) == flat)
+    values[whole] = flat[whole].astype(np.int64).astype(object)
+    values[~np.isfinite(flat)] = [str(value) for value in flat[~np.isfinite(flat)]]
+    return list(values)
+
+
+def _records(records: Records) -> dict[str, Any]:
+    return {name: _numbers(records[name]) for name in records.dtype.names or ()}
+
+
+def _classifier(classifier: Classifier) -> dict[str, Any]:
+    if isinstance(classifier, FlatTree):
+        return {
+            "nodes": _records(classifier.nodes),
+            "dist": _numbers(classifier.dist),
+            "routes": _numbers(classifier.routes),
+        }
+    return {
+        "rules": _records(classifier.rules),
+        "conditions": _records(classifier.conditions),
+        "members": _numbers(classifier.members),
+        "default": classifier.default,
+    }
+
+
+def _evaluation(evaluation: Evaluation) -> dict[str, Any]:
+    def score(score: Score) -> list[float]:
+        return [score.errors, score.cost]
+
+    return {
+        "cases": evaluation.cases,
+        "trials": list(map(score, evaluation.trials)),
+        "overall": score(evaluation.overall),
+        "confusion": _numbers(evaluation.confusion),
+        "usage": _numbers(evaluation.usage),
+        "bands": [[last, score(result)] for last, result in evaluation.bands],
+        "stages": list(evaluation.stages),
+    }
+
+
+def _schema(schema: Schema, own_functions: dict[str, Any]) -> dict[str, Any]:
+    predictors = [
+        {
+            "name": predictor.name,
+            "expression": _expression(predictor.expression, own_functions),
+            "kind": predictor.kind,
+            "levels": list(map(_label, predictor.levels)),
+            "ordered": predictor.ordered,
+            "from_text": predictor.from_text,
+        }
+        for predictor in schema.predictors
+    ]
+    return {
+        "classes": list(map(_label, schema.classes)),
+        "ordered": schema.ordered,
+        "named": schema.named,
+        "outcome": schema.outcome,
+        "response": schema.response and _expression(schema.response, own_functions),
+        "predictors": predictors,
+    }
+
+
+def _label(label: Label) -> Any:
+    if isinstance(label, pd.Interval):
+        return {"interval": [_label(as_label(label.left)), _label(as_label(label.right)), label.closed]}
+    if isinstance(label, dt.date):
+        return {"timestamp" if isinstance(label, dt.datetime) else "date": label.isoformat()}
+    return {"float": str(label)} if isinstance(label, float) and not math.isfinite(label) else label
+
+
+def _expression(expression: Expression, own_functions: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(expression, Column):
+        return {"column": expression.name}
+    if isinstance(expression, Constant):
+        value = expression.value
+        return {"constants": list(map(_label, value))} if isinstance(value, tuple) else {"constant": _label(value)}
+    if expression.own is not None:
+        own_functions[expression.function] = expression.own
+    return {
+        "function" if expression.own is None else "own_function": expression.function,
+        "arguments": [_expression(argument, own_functions) for argument in expression.arguments],
+        "options": {name: _expression(value, own_functions) for name, value in expression.options},
+    }

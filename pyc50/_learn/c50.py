@@ -1,0 +1,168 @@
+"""Fitting C5.0."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyc50._api.model import Model
+from pyc50._caller import warn
+from pyc50._checks import flag, number, refuse_unknown
+from pyc50._control import C5_0Control
+from pyc50._engine.evaluate import Evaluation, evaluate
+from pyc50._engine.fit import Trials, fit
+from pyc50._engine.sampling import draw_test, draw_training
+from pyc50._engine.structures import Mask, Options, Sample
+from pyc50._frame.costs import read_costs
+from pyc50._frame.labels import text_of
+from pyc50._frame.tables import describe
+from pyc50._frame.training import Encoded, ModelFrame, Source, encode_frame, model_frame
+from pyc50._learn.common import call_of, checked_control
+from pyc50._limits import MAX_TRIALS
+from pyc50._model.fit import Fit
+from pyc50._progress import Progress
+from pyc50._threads import hire_crew, run_watched
+from pyc50.r._random import runif
+
+_KEYWORDS = ("formula", "data", "x", "y", "weights", "na_action", "trials", "rules", "control", "costs", "n_jobs")
+_SIGNS_ONLY = re.compile(r"[!-+\-./<-@\[\]_`{}~ ]*[!-+\-./<-@\[\]_`{}~] *")
+
+
+def C5_0(
+    formula: Any = None,
+    data: Any = None,
+    *,
+    x: Any = None,
+    y: Any = None,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+    trials: int = 1,
+    rules: bool = False,
+    control: C5_0Control | None = None,
+    costs: Any = None,
+    n_jobs: int | None = None,
+    progress: bool = True,
+    **unknown: Any,
+) -> Model:
+    """Fit a C5.0 tree or ruleset, as `C5_0(formula, data)` or `C5_0(x, y)`.
+
+    Parameters
+    ----------
+    formula, data
+        An R formula such as `"y ~ ."`, and the table that holds its variables. Predictors may be numeric,
+        categorical, text, logical or dates, and may have missing values.
+    x, y
+        Instead of those: a table of predictors, and the class of each of its rows.
+    weights
+        A relative weight for each row, or the name of a column of them.
+    subset
+        The rows to use: a mask, a condition such as `"age > 30"`, or row numbers counting from 1.
+    na_action
+        `"na.pass"` (the default) keeps rows with missing values, `"na.omit"` drops them, `"na.fail"` refuses them.
+    trials
+        The number of boosting trials, from 1 to 100.
+    rules
+        Turn each tree into a ruleset.
+    control
+        Further options; see `C5_0Control`.
+    costs
+        The cost of each error, with a row for each predicted class and a column for each true one: a DataFrame
+        labelled with the classes, or an array in class order.
+    n_jobs
+        The number of threads, which never changes the model. By default, the cores that are free.
+    progress
+        Show a progress bar during a long fit, in a terminal or notebook.
+
+    Examples
+    --------
+    >>> from pyc50 import data
+    >>> C5_0("Species ~ .", data=data("iris")).size
+    4
+    """
+    refuse_unknown("C5_0", unknown, _KEYWORDS, C5_0Control)
+    source = Source.of("C5_0", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
+    trials, rules = int(number("trials", trials, 1, MAX_TRIALS)), flag("rules", rules)
+    control = checked_control(control, C5_0Control)
+    given = {"trials": trials if trials > 1 else None, "rules": rules or None, "costs": costs}
+    call = call_of("C5_0", source.arguments() | {k: describe(v) for k, v in given.items() if v is not None}, control)
+    if control.bands > 2 and not rules:
+        warn("rule banding only works with rules; rules was changed to True")
+        rules = True
+    elif control.bands and not rules:
+        warn("bands=2 has no effect on a tree; pass rules=True")
+
+    frame = model_frame(source, keep_removed=control.bug_compatible, warn_removed=True)
+    encoded = encode_frame(frame)
+    classes = encoded.schema.classes
+    matrix = None if costs is None else read_costs(costs, classes, bug_compatible=control.bug_compatible)
+    table = None if matrix is None else matrix.effective
+    chosen, held_out = _draw(frame, encoded, control)
+    training, case_weights = encoded.labelled(chosen)
+    if len(training.labels) == 0:
+        raise ValueError(f"sample={control.sample} leaves none of the {len(chosen)} rows with a class to train on")
+
+    options = Options(
+        trials=trials,
+        rules=rules,
+        subset=control.subset,
+        bands=control.bands,
+        winnow=control.winnow,
+        global_pruning=not control.noGlobalPruning,
+        confidence=control.CF,
+        min_cases=int(control.minCases),
+        soft_thresholds=control.fuzzyThreshold,
+        early_stopping=control.earlyStopping,
+    )
+    crew = hire_crew(n_jobs, training.cells.size * trials, most=max(2, len(training.cells)))
+
+    def work() -> tuple[Trials, Evaluation, Evaluation | None, Evaluation | None]:
+        built, stand_ins = fit(training, encoded.domain, case_weights, table, options, crew)
+
+        def score(cases: Sample) -> Evaluation:
+            return evaluate(built.built[: built.kept], cases, len(classes), table, control.bands, crew)
+
+        as_r = None if stand_ins is None else score(training.take(stand_ins))
+        return built, score(training), as_r, score(encoded.labelled(held_out)[0]) if control.sample else None
+
+    built, true, as_r, test = run_watched(work, crew, Progress(progress, "C5.0", trials))
+    unlabelled = encoded.rows.labels < 0
+    return Model(
+        Fit(
+            learner="C5.0",
+            call=call,
+            schema=encoded.schema,
+            control=control if control.sample else replace(control, seed=0),
+            rows=len(chosen),
+            trials=built,
+            training=as_r if as_r is not None and control.bug_compatible else true,
+            test=test,
+            requested=trials,
+            costs=matrix,
+            weighted=case_weights is not None,
+            unlabelled_training=bool((unlabelled & chosen).any()),
+            unlabelled_test=bool((unlabelled & held_out).any()),
+            r_misreports=as_r is not None and not control.bug_compatible and not as_r.same_as(true),
+        )
+    )
+
+
+def _draw(frame: ModelFrame, encoded: Encoded, control: C5_0Control) -> tuple[Mask, Mask]:
+    """The rows to train on, and those to test on. The latter follow R's generator, not the seed."""
+    size = len(encoded.rows.labels)
+    held_out = np.zeros(size, bool)
+    if not control.sample:
+        return ~held_out, held_out
+    counted = _rows_r_counts(frame, encoded) or size
+    chosen = draw_training(size, counted, control.sample, control.seed or 0)
+    held_out[~chosen] = draw_test(runif(size - int(chosen.sum())), counted, control.sample)
+    return chosen, held_out
+
+
+def _rows_r_counts(frame: ModelFrame, encoded: Encoded) -> int:
+    """R's count of rows, from which it samples, misses those that end in a level made only of signs."""
+    last = encoded.schema.predictors[-1]
+    unseen = [level for level in last.levels if _SIGNS_ONLY.fullmatch(text_of(level))]
+    missed = frame.columns[last.name].isin(unseen).sum() if unseen and frame.weights is None else 0
+    return len(encoded.rows.labels) - int(missed)

@@ -1,0 +1,129 @@
+"""Fitting C5.0's ancestors, ID3 and C4.5, and showing the measures they choose by."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._api.model import Model
+from pyc50._checks import listing, refuse_unknown
+from pyc50._control import C4_5Control, ID3Control
+from pyc50._engine.cases import Cases
+from pyc50._engine.classic import Gauge
+from pyc50._engine.classic_tree import grow_classic, prune_classic
+from pyc50._engine.crew import Crew
+from pyc50._engine.evaluate import Evaluation, evaluate
+from pyc50._engine.fit import Trials
+from pyc50._engine.structures import FlatTree
+from pyc50._engine.tidy import move_thresholds
+from pyc50._frame.training import Encoded, Source, encode_frame, model_frame
+from pyc50._learn.common import call_of, checked_control
+from pyc50._model.fit import Fit
+from pyc50._progress import Progress
+from pyc50._threads import run_watched
+
+_KEYWORDS = ("formula", "data", "x", "y", "subset", "na_action", "control", "progress")
+
+
+def ID3(
+    formula: Any = None,
+    data: Any = None,
+    *,
+    x: Any = None,
+    y: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+    control: ID3Control | None = None,
+    progress: bool = True,
+    **unknown: Any,
+) -> Model:
+    """Fit an ID3 tree: at each node the greatest information gain, with a branch for each level. It does not prune.
+
+    The arguments are as for `C5_0`. Every predictor must be categorical, with no missing values.
+    """
+    refuse_unknown("ID3", unknown, _KEYWORDS, ID3Control)
+    source = Source.of("ID3", formula, data, x, y, subset=subset, na_action=na_action)
+    return _fit(source, checked_control(control, ID3Control), progress)
+
+
+def C4_5(
+    formula: Any = None,
+    data: Any = None,
+    *,
+    x: Any = None,
+    y: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+    control: C4_5Control | None = None,
+    progress: bool = True,
+    **unknown: Any,
+) -> Model:
+    """Fit a C4.5 tree (release 8, as Weka's J48 does): gain ratio, thresholds, missing values, pessimistic pruning.
+
+    The arguments are as for `C5_0`. An ordered factor is treated as unordered.
+    """
+    refuse_unknown("C4_5", unknown, _KEYWORDS, C4_5Control)
+    source = Source.of("C4_5", formula, data, x, y, subset=subset, na_action=na_action)
+    return _fit(source, checked_control(control, C4_5Control), progress)
+
+
+def _fit(source: Source, control: ID3Control | C4_5Control, progress: bool) -> Model:
+    encoded, is_id3 = encode_frame(model_frame(source)), isinstance(control, ID3Control)
+    if is_id3:
+        _refuse_beyond_id3(encoded)
+    training, crew = encoded.labelled()[0], Crew(1)
+
+    def work() -> tuple[FlatTree, Evaluation]:
+        cases = Cases(training, encoded.domain, crew, None, None)
+        depth = cases.size if control.maxDepth is None else control.maxDepth
+        tree = grow_classic(
+            cases, by_ratio=not is_id3, min_cases=control.minCases, min_gain=control.minGain, max_depth=depth
+        )
+        move_thresholds(tree, cases)
+        if isinstance(control, C4_5Control) and control.prune:
+            prune_classic(tree, cases, control.CF)
+        flat = tree.compacted(encoded.domain.arity).flat()
+        return flat, evaluate([flat], training, cases.n_classes, None, 0, crew)
+
+    tree, evaluation = run_watched(work, crew, Progress(progress, "ID3" if is_id3 else "C4.5", 1))
+    rows = len(encoded.rows.labels)
+    return Model(
+        Fit(
+            learner="ID3" if is_id3 else "C4.5",
+            call=call_of("ID3" if is_id3 else "C4_5", source.arguments(), control),
+            schema=encoded.schema,
+            control=control,
+            rows=rows,
+            trials=Trials((tree,), 1),
+            training=evaluation,
+            unlabelled_training=evaluation.cases < rows,
+        )
+    )
+
+
+def _refuse_beyond_id3(encoded: Encoded) -> None:
+    names = np.array([predictor.name for predictor in encoded.schema.predictors], object)
+    for what, unfit in (
+        ("numeric predictors", encoded.domain.arity == 0),
+        ("missing values", encoded.domain.has_missing),
+    ):
+        if unfit.any():
+            raise ValueError(f"ID3 cannot use {what}, found in {listing(names[unfit])}; C4_5 can")
+
+
+def gains(formula: Any = None, data: Any = None, *, x: Any = None, y: Any = None, subset: Any = None) -> pd.DataFrame:
+    """Each predictor's `gain`, `split_information` and `gain_ratio` on the whole table, in bits.
+
+    As in C4.5, missing values scale the gain by the known share, and are one more subset in the split information.
+    A numeric predictor is cut at its best `threshold`. C4.5 would take `penalty` off that gain; it is not taken here.
+    """
+    encoded = encode_frame(model_frame(Source.of("gains", formula, data, x, y, subset=subset)))
+    cases = Cases(encoded.labelled()[0], encoded.domain, Crew(1), None, None)
+    measured = pd.DataFrame(Gauge(cases, 0).at_root(), [predictor.name for predictor in encoded.schema.predictors])
+    information = measured["information"].clip(lower=0)
+    table = pd.DataFrame({"gain": measured["gain"], "split_information": information})
+    table["gain_ratio"] = (measured["gain"] / information.where(information > 1e-12)).fillna(0.0)
+    if (numeric := encoded.domain.arity == 0).any():
+        table["threshold"] = [float(f"{cut:.7g}") for cut in measured["cut"].where(numeric & measured["possible"])]
+        table["penalty"] = measured["penalty"]
+    return table

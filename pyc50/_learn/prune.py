@@ -1,0 +1,84 @@
+"""Pruning a fitted tree by one of the textbook methods."""
+
+from dataclasses import replace
+from typing import Any
+
+from pyc50._api.functions import checked_model
+from pyc50._api.model import Model
+from pyc50._checks import number, one_of
+from pyc50._engine.crew import Crew
+from pyc50._engine.cutback import Cutback
+from pyc50._engine.evaluate import evaluate
+from pyc50._engine.structures import FlatTree, Mask, Sample
+from pyc50._frame.encode import encode_labelled
+from pyc50._frame.tables import describe
+from pyc50._model.fit import Fit
+
+_METHODS = ("minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl")
+
+
+def prune(model: Model, method: str, data: Any = None, *, alpha: float | None = None) -> Model:
+    """A new model, with a single tree's tests cut back. docs/learners.md defines each method.
+
+    Parameters
+    ----------
+    method
+        `"minimum-error"`, `"pessimistic"`, `"mdl"`, `"reduced-error"` or `"cost-complexity"`.
+    data
+        Separate rows, as a table that includes the outcome or as a pair `(x, y)`. `"reduced-error"` needs them, and
+        `"cost-complexity"` chooses `alpha` on them if it is not given. The summary evaluates the new tree on them.
+    alpha
+        For `"cost-complexity"`: what a leaf must save, as a share of the training cases.
+    """
+    fit = checked_model(model)._fit
+    tree, classes = fit.single_tree("prune"), len(fit.schema.classes)
+    if one_of("method", method, _METHODS) != "cost-complexity" and alpha is not None:
+        raise ValueError(f"alpha applies to 'cost-complexity', not to {method!r}")
+    separate = None if data is None else encode_labelled(fit.schema, data)
+    cutback = Cutback(tree, fit.schema.arity)
+    cut, note = _choose(fit, cutback, method, separate, alpha)
+    pruned = cutback.applied(cut)
+
+    training, approximate = fit.training, fit.approximate
+    if cut.any() or fit.r_report is not None:
+        training = Cutback(pruned, fit.schema.arity).evaluation(training.cases, fit.cost_table)
+        approximate = fit.weighted or not _counts_are_cases(pruned)
+    given = [describe(method), *[describe(data)] * (data is not None), *[f"alpha={alpha}"] * (alpha is not None)]
+    return Model(
+        replace(
+            fit,
+            call=f"prune({fit.call}, {', '.join(given)})",
+            trials=replace(fit.trials, built=(pruned,), stopped=None),
+            requested=1,
+            training=training,
+            test=None if separate is None else evaluate([pruned], separate, classes, fit.cost_table, 0, Crew(1)),
+            unlabelled_test=False,
+            r_misreports=False,
+            pruned_by=(*fit.pruned_by, note),
+            approximate=approximate,
+            r_report=None,
+        )
+    )
+
+
+def _choose(fit: Fit, cutback: Cutback, method: str, separate: Sample | None, alpha: float | None) -> tuple[Mask, str]:
+    if method == "minimum-error":
+        return cutback.minimum_error(), method
+    if method == "pessimistic":
+        return cutback.pessimistic(min(max(getattr(fit.control, "CF", 0.25), 1e-6), 0.5)), method
+    if method == "mdl":
+        return cutback.description_length(), method
+    if alpha is not None:
+        return cutback.cost_complexity(min(number("alpha", alpha, 0), 2)), f"{method} (alpha = {alpha:.6g})"
+    if separate is None:
+        raise ValueError(f"{method!r} needs separate rows in data{', or alpha' * (method == 'cost-complexity')}")
+    labels = cutback.predicted_labels(with_costs=fit.cost_table is not None)
+    if method == "reduced-error":
+        return cutback.reduced_error(separate, labels), method
+    alpha, cut = cutback.best_complexity(separate, labels)
+    return cut, f"{method} (alpha = {alpha:.6g})"
+
+
+def _counts_are_cases(tree: FlatTree) -> bool:
+    """Whether each training case ended whole at one leaf."""
+    return bool((abs(tree.dist - tree.dist.round()) < 1e-4).all() and (tree.nodes["low"] == tree.nodes["high"]).all())

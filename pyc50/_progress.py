@@ -1,0 +1,44 @@
+"""A progress bar that appears only for long work, in a terminal or a notebook, and if tqdm is installed."""
+
+import sys
+import time
+from typing import Any, Self
+
+from pyc50._checks import flag
+
+_PATIENCE = 1.0  # Seconds before the bar appears.
+
+
+class Progress:
+    def __init__(self, wanted: bool, description: str, total: float) -> None:
+        self._pending = flag("progress", wanted)
+        self._description, self._total, self._started = description, total, time.monotonic()
+        self._bar: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def reach(self, done: float) -> None:
+        done = min(done, self._total) if done > 0 else 0
+        if self._pending and time.monotonic() - self._started >= _PATIENCE:
+            self._pending = False
+            self._bar = self._open(done) if _is_watched() else None
+        if self._bar is not None:
+            self._bar.update(max(done - self._bar.n, 0))
+
+    def _open(self, done: float) -> Any:
+        try:
+            from tqdm import tqdm
+        except ImportError:
+            return None
+        layout = "{desc}: {percentage:3.0f}%|{bar}| {remaining} left"
+        return tqdm(desc=self._description, total=self._total, initial=done, leave=False, bar_format=layout)
+
+
+def _is_watched() -> bool:
+    in_notebook = type(sys.stderr).__module__.startswith(("ipykernel", "google.colab"))
+    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())

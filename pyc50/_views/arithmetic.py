@@ -1,0 +1,186 @@
+"""How one classifier reaches its answer for one case, in words and sums."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from pyc50._engine.crew import Crew
+from pyc50._engine.ruleset import Ruleset
+from pyc50._engine.structures import Cells, Doubles, Kind, Records
+from pyc50._frame.labels import text_of
+from pyc50._model.fit import Fit
+from pyc50._model.layout import Layout, Test, rules_of
+from pyc50._model.predict import new_poll
+from pyc50._model.smoothing import root_shares
+from pyc50._views.wording import condition_text, conjunction, count_text
+
+
+def figure(x: float) -> str:
+    return count_text(x, 3) if not 0 < abs(x) < 0.01 else f"{x:.2g}"
+
+
+def _sum(terms: Sequence[str]) -> str:
+    return terms[0] if len(terms) == 1 else f"({' + '.join(terms)})"
+
+
+def share_of(mine: Sequence[float], every: Sequence[float]) -> str:
+    """Some terms as a share of all."""
+    return f"{_sum([figure(x) for x in mine])} / {_sum([figure(x) for x in every])} = {sum(mine) / sum(every):.3f}"
+
+
+class Working:
+    """One trial's answers for a table of cases."""
+
+    def __init__(self, fit: Fit, trial: int, cells: Cells) -> None:
+        self.fit, self.cells, self.classes = fit, cells, [text_of(label) for label in fit.schema.classes]
+        self.compiled, self.flat = fit.for_prediction[trial], fit.rounded[trial]
+        self.fitted = fit.classifiers[trial]
+        self.poll = new_poll(fit, cells, Crew(1), scores=True)
+        self.poll.ask(self.compiled)
+
+
+class TreeWorking(Working):
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.fitted, self.fit.schema)  # type: ignore[arg-type]
+
+    @cached_property
+    def _steps(self) -> dict[int, tuple[int, Test]]:
+        """For each node, its parent and the test that leads to it."""
+        layout = self.layout
+        return {
+            node.first + branch: (index, test)
+            for index, node in enumerate(layout.nodes)
+            for branch, test in enumerate(layout.tests(index))
+        }
+
+    @cached_property
+    def _arrivals(self) -> tuple[np.ndarray, Records]:
+        rows, ends = self.poll.arrivals(self.compiled)
+        return np.searchsorted(rows, np.arange(self.cells.shape[1] + 1)), ends
+
+    def _number(self, index: int) -> int:
+        """A branch that is not drawn has its parent's number."""
+        while index not in self.layout.numbers:
+            index = self._steps[index][0]
+        return self.layout.numbers[index]
+
+    def reached(self) -> np.ndarray:
+        """For each case, the number of the leaf that takes most of it."""
+        starts, ends = self._arrivals
+        rows = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+        order = np.lexsort((-ends["fraction"], rows))
+        nodes = np.zeros(len(starts) - 1, int)
+        arrived = np.diff(starts) > 0
+        nodes[arrived] = ends["node"][order[starts[:-1][arrived]]]
+        distinct, inverse = np.unique(nodes, return_inverse=True)
+        return np.array([self._number(index) for index in distinct.tolist()], int)[inverse]
+
+    def _ends(self, row: int) -> list[tuple[int, int, float]]:
+        starts, ends = self._arrivals
+        return list(ends[starts[row] : starts[row + 1]].tolist())
+
+    def steps(self, row: int) -> list[str]:
+        lines = []
+        for index, source, fraction in self._ends(row):
+            conditions, node = [], index
+            while node:
+                node, test = self._steps[node]
+                value = self.cells[test.predictor, row]
+                missing = np.isnan(value) if self.layout.nodes[node].kind == Kind.THRESHOLD else value == 0
+                conditions.append(condition_text(test, self.fit.schema) + " (missing)" * bool(missing))
+            counts = ", ".join(
+                f"{figure(n)} {name}" for name, n in zip(self.classes, self.flat.dist[source], strict=True) if n
+            )
+            holds = "holds" if source == index else "is empty; its parent holds"
+            part = "" if fraction == 1 else f"{figure(fraction)} of the row: "
+            path = " and ".join(reversed(conditions)) or "any row"
+            lines.append(f"{part}{path} -> node {self._number(index)} {holds} {counts}")
+        return lines
+
+    def arithmetic(self, row: int, *, normalised: bool) -> str:
+        """The confidence in the chosen class; if `normalised`, its probability."""
+        label, scores, support = self.poll.labels[row], self.poll.scores[row], self.poll.support[row]
+        ends, cases = self._ends(row), self.flat.nodes["cases"]
+        shares = [f"{figure(self.flat.dist[source, label])}/{figure(cases[source])}" for _, source, _ in ends]
+        weight, score, working = figure(support), figure(scores[label]), ""
+        if len(ends) == 1 and ends[0][2] == 1:
+            score = shares[0]
+        elif ends:
+            weights = " + ".join(f"{figure(part)} x {figure(cases[source])}" for _, source, part in ends)
+            parts = " + ".join(f"{figure(part)} x {share}" for (_, _, part), share in zip(ends, shares, strict=True))
+            working = f"cases {weights} = {weight}; share {parts} = {score}; "
+        confidence = self.poll.confidence[row]
+        text = f"{working}({weight} x {score} + {self._prior(label)}) / ({weight} + 1) = "
+        total = (support * scores.sum() + root_shares(self.flat).sum()) / (support + 1)
+        if not normalised:
+            return f"{text}{confidence:.3f}"
+        if abs(total - 1) > 1e-4:
+            text += f"{figure(confidence)}; of all classes, {figure(confidence)} / {figure(total)} = "
+        return f"{text}{confidence / total:.3f}"
+
+    def _prior(self, label: int) -> str:
+        count, cases = float(self.flat.dist[0, label]), float(self.flat.nodes["cases"][0])
+        whole = count.is_integer() and cases.is_integer() and cases > 0
+        return str(Fraction(int(count), int(cases))) if whole else figure(root_shares(self.flat)[label])
+
+    def expected_costs(self, row: int, costs: Doubles) -> str:
+        scores = self.poll.scores[row]
+        sums = []
+        for predicted in np.flatnonzero(scores):
+            terms = [
+                f"{figure(scores[c])} x {figure(costs[predicted, c])}" for c in np.flatnonzero(scores) if c != predicted
+            ]
+            sums.append(f"{self.classes[predicted]} {' + '.join(terms) or 0} = {costs[predicted] @ scores:.3f}")
+        return f"expected costs: {'; '.join(sums)}"
+
+
+class RuleWorking(Working):
+    @cached_property
+    def matches(self) -> list[tuple[int, ...]]:
+        """For each case, the numbers of the rules it satisfies."""
+        ruleset: Ruleset = self.compiled  # type: ignore[assignment]
+        found: list[list[int]] = [[] for _ in range(self.cells.shape[1])]
+        for rule in range(self.flat.size):
+            for row in np.flatnonzero(self.poll.covered(ruleset, rule)).tolist():
+                found[row].append(rule + 1)
+        return list(map(tuple, found))
+
+    @cached_property
+    def _rules(self) -> list[tuple[int, float, str]]:
+        schema = self.fit.schema
+        return [
+            (rule.label, rule.vote / 1000, conjunction(tests, schema)) for rule, tests in rules_of(self.flat, schema)
+        ]
+
+    def reached(self) -> list[tuple[int, ...]]:
+        return self.matches
+
+    def steps(self, row: int) -> list[str]:
+        matched = [(number, *self._rules[number - 1]) for number in self.matches[row]]
+        lines = [
+            f"rule {number}: {text} -> {self.classes[label]} [{vote:.3f}]" for number, label, vote, text in matched
+        ]
+        return lines or [f"no rule applies -> the default class, {self.classes[self.flat.default]}"]
+
+    def arithmetic(self, row: int, *, normalised: bool) -> str:
+        """Each class weighs its most specific rule against its share of the votes."""
+        matched, winner, scores = (
+            [number - 1 for number in self.matches[row]],
+            self.poll.labels[row],
+            self.poll.scores[row],
+        )
+        if not scores.any():
+            return f"1 / {len(scores)} classes = {1 / len(scores):.3f}" if normalised else "by default 0.500"
+        sums = []
+        for label in np.flatnonzero(scores) if normalised else [winner]:
+            own = [rule for rule in matched if self._rules[rule][0] == label]
+            specific = min(own, key=lambda rule: (self.flat.rules["cover"][rule], -self._rules[rule][1]))
+            votes = _sum([figure(self._rules[rule][1]) for rule in own])
+            bound = (
+                f"{'max' if label == winner else 'min'}({figure(self._rules[specific][1])}, {votes} / {len(matched)})"
+            )
+            sums.append(f"{self.classes[label]} {bound} = {scores[label]:.3f}")
+        return "; ".join(sums + [share_of([scores[winner]], scores[scores > 0].tolist())] * normalised)

@@ -1,0 +1,104 @@
+"""Which leaves or rules each row reaches, and why it gets its prediction."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, overload
+
+import pandas as pd
+
+from pyc50._engine.crew import Crew
+from pyc50._engine.structures import Cells
+from pyc50._frame.labels import text_of
+from pyc50._model.fit import Fit
+from pyc50._model.predict import predict_labels, predict_probabilities
+from pyc50._views.arithmetic import RuleWorking, TreeWorking, share_of
+
+_MOST_SHOWN = 50
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """One row's prediction. The probabilities are None for a model with costs."""
+
+    row: Hashable
+    prediction: Any
+    probability: float | None  # Of the predicted class.
+    probabilities: dict[Any, float] | None
+    steps: tuple[str, ...]  # The paths or the rules; when boosted, those of each trial and then its vote.
+    arithmetic: str
+
+    def __repr__(self) -> str:
+        chance = "" if self.probability is None else f", with probability {self.probability:.3f}"
+        return "\n  ".join([f"Row {self.row}: {text_of(self.prediction)}{chance}", *self.steps, self.arithmetic])
+
+
+class Explanations(Sequence[Explanation]):
+    """An `Explanation` for each row, by position. Each is worked out when it is asked for."""
+
+    def __init__(self, fit: Fit, cells: Cells, index: "pd.Index[Any]", trials: int) -> None:
+        self._fit, self._index = fit, index
+        self._trials = [_working(fit, trial, cells) for trial in range(trials)]
+        self._labels = predict_labels(fit, cells, trials, Crew(1))
+        self._probabilities = None if fit.declares_costs else predict_probabilities(fit, cells, trials, Crew(1))
+
+    def __len__(self) -> int:
+        return len(self._index)
+
+    @overload
+    def __getitem__(self, position: int) -> Explanation: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Explanation]: ...
+    def __getitem__(self, position: int | slice) -> Explanation | list[Explanation]:
+        rows = range(len(self))[position]
+        return [self._explain(row) for row in rows] if isinstance(rows, range) else self._explain(rows)
+
+    def __repr__(self) -> str:
+        rest = [f"... and {len(self) - _MOST_SHOWN} more rows"] * (len(self) > _MOST_SHOWN)
+        return "\n\n".join([*map(repr, self[:_MOST_SHOWN]), *rest])
+
+    def to_frame(self) -> pd.DataFrame:
+        """A table of `prediction`, `probability`, `steps` and `arithmetic`, with the rows' labels."""
+        rows = [(e.prediction, e.probability, "\n".join(e.steps), e.arithmetic) for e in self]
+        table = pd.DataFrame(rows, self._index, ["prediction", "probability", "steps", "arithmetic"])
+        return table.astype({"prediction": self._fit.schema.class_dtype, "probability": float})
+
+    def _explain(self, row: int) -> Explanation:
+        classes, label = self._fit.schema.classes, self._labels[row]
+        shares = (
+            None if self._probabilities is None else dict(zip(classes, self._probabilities[row].tolist(), strict=True))
+        )
+        steps, arithmetic = self._one_trial(row) if len(self._trials) == 1 else self._votes(row)
+        probability = None if shares is None else shares[classes[label]]
+        return Explanation(self._index[row], classes[label], probability, shares, tuple(steps), arithmetic)
+
+    def _one_trial(self, row: int) -> tuple[list[str], str]:
+        working, costs = self._trials[0], self._fit.cost_table
+        if isinstance(working, TreeWorking) and costs is not None:
+            return working.steps(row), working.expected_costs(row, costs)
+        return working.steps(row), working.arithmetic(row, normalised=True)
+
+    def _votes(self, row: int) -> tuple[list[str], str]:
+        steps, mine, every = [], [], []
+        for trial, working in enumerate(self._trials):
+            label, confidence = working.poll.labels[row], working.poll.confidence[row]
+            steps += [f"trial {trial}: {step}" for step in working.steps(row)]
+            steps.append(
+                f"trial {trial} votes for {working.classes[label]}: {working.arithmetic(row, normalised=False)}"
+            )
+            every.append(confidence)
+            mine += [confidence] if label == self._labels[row] else []
+        return steps, share_of(mine or [0.0], every)
+
+
+def _working(fit: Fit, trial: int, cells: Cells) -> TreeWorking | RuleWorking:
+    return (RuleWorking if fit.has_rules else TreeWorking)(fit, trial, cells)
+
+
+def reached(fit: Fit, cells: Cells, index: "pd.Index[Any]") -> "pd.Series[Any] | pd.DataFrame":
+    name, dtype = ("rules", object) if fit.has_rules else ("node", int)
+    each = [
+        pd.Series(_working(fit, trial, cells).reached(), dtype=dtype, name=name) for trial in range(fit.trials.kept)
+    ]
+    if len(each) == 1:
+        return each[0].set_axis(index)
+    return pd.DataFrame(dict(enumerate(each))).set_axis(index).rename_axis(columns="trial")

@@ -1,0 +1,96 @@
+"""A tree with the node numbers of R's partykit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyc50._caller import warn
+from pyc50._checks import whole
+from pyc50._engine.structures import FlatTree, Kind, Relation
+from pyc50._frame.labels import text_of
+from pyc50._frame.schema import Schema
+from pyc50._model.fit import Fit
+from pyc50._model.layout import Layout, Node, Test
+from pyc50._views.wording import condition_text, count_text, cut_text, level_texts
+
+
+@dataclass(eq=False, repr=False)
+class Party:
+    """A node and everything below it. Iterating gives the nodes in order of number; `party[k]` is node k."""
+
+    id: int
+    prediction: Any
+    n: float
+    counts: dict[Any, float]  # The training weight of each class.
+    predictor: str | None = None  # What the node tests; None for a leaf.
+    condition: str = ""  # What leads to it from its parent,
+    edge: tuple[str, ...] = ()  # and the same without the predictor's name: a side of a cut, or some levels.
+    children: list["Party"] = field(default_factory=list)
+
+    @property
+    def error(self) -> float:
+        """The share of the node's training weight that is not of its class."""
+        return max(0.0, 1 - self.counts[self.prediction] / self.n) if self.n > 0 else 0.0
+
+    def walk(self) -> Iterator[tuple["Party", int]]:
+        """Each node, with its depth below this one."""
+        pending = [(self, 0)]
+        while pending:
+            yield (step := pending.pop())
+            pending += [(child, step[1] + 1) for child in reversed(step[0].children)]
+
+    def __iter__(self) -> Iterator["Party"]:
+        return (node for node, _ in self.walk())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __getitem__(self, number: int) -> "Party":
+        for node in self:
+            if node.id == number:
+                return node
+        raise IndexError(f"there is no node {number!r}; they are numbered {self.id} to {self.id + len(self) - 1}")
+
+    def __repr__(self) -> str:
+        lines = []
+        for node, depth in self.walk():
+            verdict = f": {text_of(node.prediction)} (n = {count_text(node.n)}, err = {node.error:.1%})"
+            lines.append(
+                f"{'|   ' * depth}[{node.id}] {node.condition if depth else 'root'}{'' if node.children else verdict}"
+            )
+        return "\n".join(lines)
+
+
+def chosen_trial(fit: Fit, trial: int) -> int:
+    last = fit.trials.kept - 1
+    if whole("trial", trial, 0) > last:
+        warn(f"the model has {last + 1} trial{'s' * bool(last)}, counted from 0; showing trial {last}")
+    return min(int(trial), last)
+
+
+def party_of(fit: Fit, trial: int) -> Party:
+    tree, schema = fit.classifiers[chosen_trial(fit, trial)], fit.schema
+    if not isinstance(tree, FlatTree):
+        raise ValueError("as_party is for tree models only; to_frame() lists a model's rules")
+    layout = Layout(tree, schema)
+    made: dict[int, Party] = {}
+    for index, parent, test in layout.walk():
+        node = layout.nodes[index]
+        counts = dict(zip(schema.classes, tree.dist[index].tolist(), strict=True))
+        party = made[index] = Party(len(made) + 1, schema.classes[node.label], node.cases, counts)
+        if node.kind != Kind.LEAF:
+            party.predictor = schema.predictors[node.predictor].name
+        if test is not None:
+            party.condition, party.edge = condition_text(test, schema), _edge(layout.nodes[parent], test, schema)
+            made[parent].children.append(party)
+    return made[0]
+
+
+def _edge(node: Node, test: Test, schema: Schema) -> tuple[str, ...]:
+    if test.values:
+        return tuple(level_texts(test, schema))
+    predictor, lower = schema.predictors[test.predictor], test.relation == Relation.AT_MOST
+    side = f"{'≤' if lower else '>'} {cut_text(predictor, test.cut)}"
+    if node.low == node.high:
+        return (side,)
+    return side, f"wholly {'to' if lower else 'from'} {cut_text(predictor, node.low if lower else node.high)}"

@@ -1,0 +1,104 @@
+"""Bar and line charts: a ruleset, importance, and error against trials."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from pyc50._checks import optional, whole
+from pyc50._frame.labels import text_of
+from pyc50._model.fit import Fit
+from pyc50._views.measures import importance
+from pyc50._views.plots.style import COLOURS, LITERAL, axes_for, class_style, wrapped
+from pyc50._views.table import model_table
+from pyc50._views.wording import count_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_MOST_RULES = 100
+
+
+def plot_rules(fit: Fit, trial: int, ax: "Axes | None") -> "Figure":
+    """A row for each rule: its cover as a bar, and its confidence as a dot on a second scale."""
+    table = model_table(fit, trial + 1)
+    every = table[table["trial"] == trial]
+    rules = every.loc[every["cover"].astype(float).nlargest(_MOST_RULES).index].sort_index()
+    labels = [
+        wrapped(f"{number}. {text_of(label)} if {conditions}", 62, 4)
+        for number, label, conditions in zip(rules["rule"], rules["class"], rules["conditions"], strict=True)
+    ]
+    heights = np.array([label.count("\n") + 1.8 for label in labels])
+    places = heights.cumsum() - heights / 2
+    figure, axes = axes_for(ax, 10, 1.6 + 0.15 * heights.sum())
+    for place, cover, code in zip(places, rules["cover"], rules["class"].cat.codes, strict=True):
+        axes.barh(place, cover, 1.2, **class_style(code))
+    axes.set_yticks(places, labels, fontsize=8, **LITERAL)
+    axes.set(xlabel="Cover: training cases (bars, coloured by class)", ylim=(max(heights.sum(), 1), 0))
+
+    dots = axes.twiny()
+    dots.plot(rules["confidence"], places, "o", color="black", markeredgecolor="white")
+    dots.set(xlabel="Confidence (dots)", xlim=(0, 1.02))
+    dots.spines["right"].set_visible(False)
+    dots.grid(axis="x", color="0.9")
+    shown = (
+        f"The {len(rules)} of {len(every)} rules with most cover" if len(rules) < len(every) else f"{len(rules)} rules"
+    )
+    default = text_of(fit.schema.classes[fit.classifiers[trial].default])
+    dots.set_title(wrapped(f"{shown}; otherwise {default}", 70, 1), fontsize=10, **LITERAL)
+    return figure
+
+
+def plot_importances(fit: Fit, metric: str, ax: "Axes | None", top: int) -> "Figure":
+    scores = importance(fit, metric, True)["Overall"].head(whole("top", top, 1))
+    figure, axes = axes_for(ax, 7, 0.9 + 0.3 * len(scores))
+    bars = axes.barh(range(len(scores)), scores, color=COLOURS[0])
+    axes.bar_label(bars, [count_text(score) for score in scores], padding=3, fontsize=8)
+    axes.set_yticks(range(len(scores)), [wrapped(name, 40, 1) for name in scores.index], **LITERAL)
+    meaning = "Training cases that consult the predictor (%)" if metric == "usage" else "Share of all tests (%)"
+    axes.set(xlabel=meaning, xlim=(0, 1.08 * max(scores.max(), 1)), ylim=(len(scores) - 0.4, -0.6))
+    return figure
+
+
+def plot_errors_by_trial(fit: Fit, ax: "Axes | None") -> "Figure":
+    fit.warn_if_r_misreports()
+    figure, axes = axes_for(ax, 7, 4.2)
+    trials = np.arange(1, fit.trials.kept + 1)
+    for name, evaluation, colour in zip(("Training", "Test"), (fit.training, fit.test), COLOURS, strict=False):
+        if evaluation is not None:
+            scale = 100 / max(evaluation.cases, 1)
+            stages = np.array(evaluation.stages or [evaluation.overall.errors])  # R keeps only the last.
+            axes.plot(
+                trials[-len(stages) :],
+                scale * stages,
+                "o-",
+                color=colour,
+                markersize=4,
+                label=f"{name}: the vote so far",
+            )
+            alone = [scale * score.errors for score in evaluation.trials]
+            axes.plot(trials, alone, "x", color=colour, markersize=4, alpha=0.7, label=f"{name}: each trial alone")
+    axes.set(xlabel="Trials", ylabel="Error (%)", ylim=(0, None))
+    axes.xaxis.set_major_locator(optional("matplotlib.ticker", "plot").MaxNLocator(integer=True, min_n_ticks=1))
+    axes.legend(frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+    return figure
+
+
+def plot_grid(results: pd.DataFrame, options: list[str], ax: "Axes | None") -> "Figure":
+    figure, axes = axes_for(ax, 8, 4.2)
+    first, *others = options
+    values = (
+        results[first]
+        if results[first].dtype.kind in "if" and results[first].notna().all()
+        else results[first].map(str)
+    )
+    names = [", ".join(f"{name} = {row[name]}" for name in others) for row in results.to_dict("records")]
+    for place, (name, rows) in enumerate(results.assign(value=values).groupby(np.array(names), sort=False)):
+        rows = rows.sort_values("value") if values.dtype.kind in "if" else rows
+        colour, marker = COLOURS[place % len(COLOURS)], "os^Dv"[place % 5]
+        axes.plot(rows["value"], rows["accuracy"], label=str(name), color=colour, marker=marker)
+    axes.set(xlabel=first, ylabel="Accuracy, cross-validated", xticks=values.unique())
+    if others:
+        axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure

@@ -1,0 +1,42 @@
+"""What the plots share: figures, colours, and text that stays text."""
+
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+from pyc50._checks import optional
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart. Further classes add hatching.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#555555")
+_HATCHES = ("", "////", "....", "xxxx", "----")
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+_MOST_PIXELS = 40e6
+
+
+def class_style(place: int) -> dict[str, Any]:
+    hatch = _HATCHES[place // len(COLOURS) % len(_HATCHES)]
+    return {"facecolor": COLOURS[place % len(COLOURS)], "hatch": hatch or None, "edgecolor": "white", "linewidth": 0}
+
+
+def wrapped(text: str, columns: int, most_lines: int) -> str:
+    shown = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text[: 2 * columns * most_lines])
+    lines = textwrap.wrap(shown, columns) or [f'"{shown}"']
+    return "\n".join(lines[:most_lines]) + "…" * (len(lines) > most_lines)
+
+
+def axes_for(ax: "Axes | None", width: float, height: float, *, framed: bool = True) -> "tuple[Figure, Axes]":
+    """The caller's axes, or those of a new figure of this many inches."""
+    pyplot = optional("matplotlib.pyplot", "plot")
+    if ax is not None:
+        if not isinstance(ax, pyplot.Axes):
+            raise TypeError(f"ax must be matplotlib axes, not {type(ax).__name__}")
+        figure: Any = ax.figure
+        return figure.figure, ax  # A subfigure's own figure, or else the figure itself.
+    dpi = min(pyplot.rcParams["figure.dpi"], 60000 / max(width, height), (_MOST_PIXELS / (width * height)) ** 0.5)
+    figure = pyplot.figure(figsize=(width, height), dpi=dpi, layout="constrained" if framed else "none")
+    axes = figure.add_subplot() if framed else figure.add_axes((0, 0, 1, 1))
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes

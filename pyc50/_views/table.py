@@ -1,0 +1,58 @@
+"""Leaves or rules as a table."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from pyc50._engine.structures import FlatRules, FlatTree, Kind
+from pyc50._frame.schema import Schema
+from pyc50._model.figures import divided, reported_lift
+from pyc50._model.fit import Fit
+from pyc50._model.layout import Layout, Test, rules_of
+from pyc50._views.wording import conjunction, narrowed, structured
+
+_Row = tuple[int, Sequence[Test], int, float, float, float, float]
+
+
+def model_table(fit: Fit, trials: int | None = None) -> pd.DataFrame:
+    schema, rows = fit.schema, list[tuple[Any, ...]]()
+    for trial, classifier in enumerate(fit.classifiers[:trials]):
+        entries = _leaves(classifier, schema) if isinstance(classifier, FlatTree) else _rules(classifier, schema)
+        for number, tests, *figures in entries:
+            rows.append(
+                (trial, number, conjunction(tests, schema), tuple(structured(t, schema) for t in tests), *figures)
+            )
+    columns = ["trial", "rule" if fit.has_rules else "node", "conditions", "tests", "class"]
+    table = pd.DataFrame(rows, columns=[*columns, "cover", "errors", "confidence", "lift"])
+    table["class"] = pd.Categorical.from_codes(table["class"].to_numpy(int), dtype=schema.class_dtype)
+    return table
+
+
+def _leaves(tree: FlatTree, schema: Schema) -> Iterator[_Row]:
+    """A leaf's confidence is the probability `predict` gives its class. An empty one borrows its parent's counts."""
+    layout = Layout(tree, schema)
+    paths: dict[int, dict[tuple[int, int], Test]] = {}
+    for index, parent, test in layout.walk():
+        node, path = layout.nodes[index], {} if test is None else narrowed(paths[parent], test)
+        if node.kind != Kind.LEAF:
+            paths[index] = path
+            continue
+        source = max(parent, 0) if node.cases < 1e-4 else index
+        prior = float(tree.dist[0, node.label]) / (layout.nodes[0].cases or 1)
+        confidence = (tree.dist[source, node.label] + prior) / (abs(layout.nodes[source].cases) + 1)
+        errors = node.cases - tree.dist[index, node.label]
+        yield (
+            layout.numbers[index],
+            list(path.values()),
+            node.label,
+            node.cases,
+            errors,
+            confidence,
+            divided(confidence, prior),
+        )
+
+
+def _rules(ruleset: FlatRules, schema: Schema) -> Iterator[_Row]:
+    for number, (rule, tests) in enumerate(rules_of(ruleset, schema), 1):
+        yield number, tests, rule.label, rule.cover, rule.cover - rule.ok, rule.vote / 1000, reported_lift(rule)

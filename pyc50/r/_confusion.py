@@ -1,0 +1,198 @@
+"""caret's `confusionMatrix`."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._caller import warn
+from pyc50._checks import listing
+from pyc50._frame.labels import number_text, text_of
+from pyc50.r._vectors import table
+
+_SHOWN = [
+    "Sensitivity",
+    "Specificity",
+    "Pos Pred Value",
+    "Neg Pred Value",
+    "Prevalence",
+    "Detection Rate",
+    "Detection Prevalence",
+    "Balanced Accuracy",
+]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ConfusionMatrix:
+    """`table`, `overall` and `byClass`, under caret's names. For two classes, `byClass` is that of `positive`."""
+
+    positive: Any
+    table: pd.DataFrame
+    overall: "pd.Series[float]"
+    byClass: "pd.Series[float] | pd.DataFrame"
+
+    def __repr__(self) -> str:
+        overall = self.overall
+        interval = f"({_rounded(overall['AccuracyLower'])}, {_rounded(overall['AccuracyUpper'])})"
+        lines: list[tuple[str, str] | None] = [
+            *(("Accuracy", _rounded(overall["Accuracy"])), ("95% CI", interval)),
+            *(
+                ("No Information Rate", _rounded(overall["AccuracyNull"])),
+                ("P-Value [Acc > NIR]", _p_value(overall["AccuracyPValue"])),
+            ),
+            *(
+                None,
+                ("Kappa", _rounded(overall["Kappa"])),
+                None,
+                ("Mcnemar's Test P-Value", _p_value(overall["McnemarPValue"])),
+            ),
+        ]
+        heading, ending = "Overall Statistics\n\n", ""
+        if isinstance(self.byClass, pd.Series):
+            lines += [
+                None,
+                *((name, f"{self.byClass[name]:.4f}") for name in _SHOWN),
+                None,
+                ("'Positive' Class", text_of(self.positive)),
+            ]
+            heading = ""
+        else:
+            ending = f"\n\nStatistics by Class:\n\n{self.byClass[_SHOWN].T.to_string(float_format='{:.4f}'.format)}"
+        figures = "\n".join("" if line is None else f"{line[0]:>23} : {line[1]}" for line in lines)
+        return f"Confusion Matrix and Statistics\n\n{self.table.to_string()}\n\n{heading}{figures}{ending}"
+
+
+def _rounded(x: float) -> str:
+    return number_text(round(float(x), 4))
+
+
+def _p_value(p: float) -> str:
+    return "NA" if math.isnan(p) else "< 2.2e-16" if p < 2.2e-16 else number_text(float(p), 4)
+
+
+def confusionMatrix(data: Any, reference: Any = None, positive: Any = None) -> ConfusionMatrix:
+    """caret's accuracy, its exact 95% interval, kappa and per-class figures.
+
+    `data` is the predictions and `reference` the truth; or `data` is a `table` whose rows are predictions.
+    Of two classes, the first is `positive` unless another is named.
+    """
+    counts = _square(data) if reference is None else _matched(table(data, reference, dnn=("Prediction", "Reference")))
+    classes, cells = counts.columns, counts.to_numpy(np.int64)
+    total, right = int(cells.sum()), int(cells.trace())
+    if len(classes) < 2 or total == 0:
+        raise ValueError(f"a confusion matrix needs some rows and at least two classes, but has {listing(classes)}")
+    if positive is not None and text_of(positive) not in map(text_of, classes):
+        raise ValueError(f"positive must be one of {listing(classes)}, not {positive!r}")
+    tails = _BinomialTails(total)
+    null = cells.sum(axis=0).max() / total
+    overall = {
+        "Accuracy": right / total,
+        "Kappa": kappa_of(cells),
+        "AccuracyLower": tails.rate_for(right, 0.025),
+        "AccuracyUpper": 1 - tails.rate_for(total - right, 0.025),
+        "AccuracyNull": null,
+        "AccuracyPValue": tails.at_least(right, null),
+        "McnemarPValue": _mcnemar(cells),
+    }
+    by_class = _by_class(cells).set_axis([f"Class: {text_of(label)}" for label in classes])
+    if len(classes) > 2:
+        return ConfusionMatrix(positive, counts, pd.Series(overall), by_class)
+    place = 0 if positive is None else list(map(text_of, classes)).index(text_of(positive))
+    return ConfusionMatrix(classes[place], counts, pd.Series(overall), by_class.iloc[place].rename(None))
+
+
+def _square(data: Any) -> pd.DataFrame:
+    if np.ndim(data) != 2:
+        raise TypeError("give the predictions and the reference, or one table of counts")
+    counts = pd.DataFrame(data)
+    if list(map(text_of, counts.index)) != list(map(text_of, counts.columns)):
+        raise ValueError(f"the table's rows, {listing(counts.index)}, must be its columns, {listing(counts.columns)}")
+    if not ((counts >= 0) & (counts % 1 == 0)).all(axis=None):
+        raise ValueError("the table must hold counts")
+    return counts.copy()
+
+
+def _matched(counts: pd.DataFrame) -> pd.DataFrame:
+    """Give the predictions the reference's levels, in its order."""
+    predicted, true = list(map(text_of, counts.index)), list(map(text_of, counts.columns))
+    if not set(predicted) & set(true):
+        raise ValueError(f"the predictions, {listing(predicted)}, have no class of the reference, {listing(true)}")
+    if [name for name in predicted if name in true] != [name for name in true if name in predicted]:
+        warn("the levels of data and reference are in different orders; using that of reference")
+    classes = [*counts.columns, *(label for label in counts.index if text_of(label) not in true)]
+    names = list(map(text_of, classes))
+    square = counts.set_axis(predicted).set_axis(true, axis=1).reindex(index=names, columns=names, fill_value=0)
+    return square.set_axis(pd.Index(classes, name="Prediction")).set_axis(pd.Index(classes, name="Reference"), axis=1)
+
+
+def kappa_of(counts: Any) -> float:
+    shares = counts / counts.sum()
+    chance = float(shares.sum(axis=0) @ shares.sum(axis=1))
+    return float(shares.trace() - chance) / (1 - chance) if chance < 1 else math.nan
+
+
+def _by_class(cells: Any) -> pd.DataFrame:
+    total, hits, true, predicted = cells.sum(), cells.diagonal(), cells.sum(axis=0), cells.sum(axis=1)
+    with np.errstate(all="ignore"):
+        sensitivity, specificity = hits / true, (total - true - predicted + hits) / (total - true)
+        precision, prevalence = hits / predicted, true / total
+        # caret goes by way of the prevalence, so has no predictive values for a class that never occurs.
+        found, cleared = sensitivity * prevalence, specificity * (1 - prevalence)
+        return pd.DataFrame(
+            {
+                "Sensitivity": sensitivity,
+                "Specificity": specificity,
+                "Pos Pred Value": found / (found + (1 - specificity) * (1 - prevalence)),
+                "Neg Pred Value": cleared / ((1 - sensitivity) * prevalence + cleared),
+                "Precision": precision,
+                "Recall": sensitivity,
+                "F1": 2 * precision * sensitivity / (precision + sensitivity),
+                "Prevalence": prevalence,
+                "Detection Rate": hits / total,
+                "Detection Prevalence": predicted / total,
+                "Balanced Accuracy": (sensitivity + specificity) / 2,
+            }
+        )
+
+
+class _BinomialTails:
+    """Exact binomial probabilities, since a plain install has no SciPy."""
+
+    def __init__(self, n: int) -> None:
+        self.n = n
+
+    def at_least(self, k: int, rate: float) -> float:
+        if k == 0 or rate >= 1:
+            return 1.0
+        # Terms more than 40 standard deviations from the peak, or from k, are below the smallest double.
+        reach = int(20 * math.sqrt(self.n)) + 200
+        start = max(k, int(self.n * rate) - reach)
+        successes = np.arange(start, min(self.n, start + 2 * reach))
+        first = math.lgamma(self.n + 1) - math.lgamma(start + 1) - math.lgamma(self.n - start + 1)
+        first += start * math.log(rate) + (self.n - start) * math.log1p(-rate)
+        steps = np.log((self.n - successes) / (successes + 1)) + math.log(rate) - math.log1p(-rate)
+        return min(1.0, math.exp(first) + float(np.exp(first + steps.cumsum()).sum()))
+
+    def rate_for(self, k: int, tail: float) -> float:
+        """Clopper and Pearson's lower limit."""
+        low, high = 0.0, 1.0
+        for _ in range(60):
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.at_least(k, middle) < tail else (low, middle)
+        return low
+
+
+def _mcnemar(cells: Any) -> float:
+    above = np.triu_indices(len(cells), 1)
+    gaps, sums = abs(cells - cells.T)[above], (cells + cells.T)[above]
+    if not sums.all():
+        return math.nan
+    half = float(((gaps - (len(cells) == 2 and gaps.any())) ** 2 / sums).sum()) / 2
+    if half == 0:
+        return 1.0
+    # The upper tail of chi-squared is a finite series when the degrees of freedom are whole.
+    powers = np.arange(len(gaps) % 2 / 2, len(gaps) / 2)
+    series = sum(math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
+    return series + len(gaps) % 2 * math.erfc(math.sqrt(half))

@@ -1,0 +1,180 @@
+"""C5.0 as a scikit-learn classifier."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyc50._api.prediction import encode_for
+from pyc50._caller import RCompatWarning, silenced
+from pyc50._checks import optional
+from pyc50._control import C5_0Control
+from pyc50._frame.tables import Table
+from pyc50._learn.c50 import C5_0
+from pyc50._model.predict import staged_labels
+from pyc50._threads import hire_crew
+from pyc50._views.measures import importance
+
+if not TYPE_CHECKING:
+    optional("sklearn", "sklearn")
+
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d, validate_data
+
+__all__ = ["C50Classifier"]
+
+
+class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """C5.0 trees or rules, boosted or not. A DataFrame's categories, text and missing values need no preparation.
+
+    The parameters are those of `pyc50.C5_0` and `pyc50.C5_0Control`, in snake case. A level not seen in `fit` counts
+    as missing. `costs` has a row for each predicted class, in the order of `classes_`; with it there is no
+    `predict_proba`.
+
+    Attributes
+    ----------
+    model_
+        The fitted `pyc50.Model`, for `summary`, `plot` and the rest.
+    classes_, n_features_in_, feature_names_in_
+        As usual in scikit-learn.
+    feature_importances_
+        Each feature's attribute usage, scaled to sum to 1.
+
+    Examples
+    --------
+    >>> from pyc50 import data
+    >>> iris = data("iris")
+    >>> C50Classifier(trials=3).fit(iris.iloc[:, :4], iris["Species"]).predict(iris.iloc[[0, 149], :4]).tolist()
+    ['setosa', 'virginica']
+    """
+
+    def __init__(
+        self,
+        trials: int = 1,
+        *,
+        rules: bool = False,
+        subset: bool = True,
+        bands: int = 0,
+        winnow: bool = False,
+        no_global_pruning: bool = False,
+        cf: float = 0.25,
+        min_cases: float = 2,
+        fuzzy_threshold: bool = False,
+        early_stopping: bool = True,
+        costs: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.trials = trials
+        self.rules = rules
+        self.subset = subset
+        self.bands = bands
+        self.winnow = winnow
+        self.no_global_pruning = no_global_pruning
+        self.cf = cf
+        self.min_cases = min_cases
+        self.fuzzy_threshold = fuzzy_threshold
+        self.early_stopping = early_stopping
+        self.costs = costs
+        self.n_jobs = n_jobs
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit the model. Weights are relative to their mean, and a weight of zero drops its row."""
+        if y is None:
+            raise ValueError("C50Classifier requires y to be passed, but the target y is None")
+        table, y = self._table(X, reset=True), column_or_1d(y, warn=True)
+        check_consistent_length(table, y)
+        if pd.isna(y).any():
+            raise ValueError("Input y contains NaN; drop the rows that have no class")
+        with np.errstate(invalid="ignore"):
+            check_classification_targets(y)
+        classes, codes = np.unique(y, return_inverse=True)
+        if len(classes) < 2:
+            raise ValueError(f"y has only one class, {classes[0]}; C5.0 needs at least two")
+        weights = None if sample_weight is None else _checked_weights(sample_weight, len(y))
+        if weights is not None and not weights.all():
+            table, codes, weights = table[weights > 0], codes[weights > 0], weights[weights > 0]
+
+        control = C5_0Control(
+            subset=self.subset,
+            bands=self.bands,
+            winnow=self.winnow,
+            noGlobalPruning=self.no_global_pruning,
+            CF=self.cf,
+            minCases=self.min_cases,
+            fuzzyThreshold=self.fuzzy_threshold,
+            earlyStopping=self.early_stopping,
+            seed=0,  # Any seed, so that none is drawn from pyc50.r's generator.
+        )
+        costs = self.costs
+        if not isinstance(costs, pd.DataFrame | None) and np.shape(costs) == (len(classes),) * 2:
+            costs = pd.DataFrame(costs, classes, classes)
+        outcome = pd.Categorical.from_codes(codes, pd.Index(classes.tolist()))
+        options = {"trials": self.trials, "rules": self.rules, "costs": costs, "n_jobs": self.n_jobs}
+        with silenced(RCompatWarning):
+            self.model_ = C5_0(table, outcome, weights=weights, control=control, progress=False, **options)
+        self.classes_ = classes
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """C5.0's class for each row. At a tie or near one, it is not always the most probable."""
+        table = self._table(X, reset=False)
+        codes = self.model_.predict(table, unseen="missing", n_jobs=self.n_jobs).cat.codes
+        return np.asarray(self.classes_.take(codes.to_numpy()))
+
+    @available_if(lambda self: self.costs is None)  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """A column of probabilities for each of `classes_`."""
+        table = self._table(X, reset=False)
+        return np.array(self.model_.predict(table, type="prob", unseen="missing", n_jobs=self.n_jobs))
+
+    def staged_predict(self, X: Any) -> Iterator[NDArray[Any]]:
+        """The predictions after each boosting trial in turn."""
+        table = self._table(X, reset=False)
+        cells, _ = encode_for(self.model_._fit, table, None, "missing")
+        for codes in staged_labels(self.model_._fit, cells, hire_crew(self.n_jobs, len(table))):
+            yield self.classes_.take(codes)
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        check_is_fitted(self)
+        with silenced(RCompatWarning):
+            usage = importance(self.model_._fit, "usage", True)["Overall"][self.model_.predictors].to_numpy()
+        return np.asarray(usage / (usage.sum() or 1))
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def _table(self, X: Any, *, reset: bool) -> pd.DataFrame:
+        """Columns are matched by position, once scikit-learn has checked their names and number."""
+        if not reset:
+            check_is_fitted(self)
+        if hasattr(X, "columns"):
+            table = Table(X, "X").frame
+        else:
+            array = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
+            table = pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])])
+            X = array
+            if array.dtype == object:
+                table = table.apply(lambda column: column if column.map(type).eq(str).any() else column.astype(float))
+        validate_data(self, table if hasattr(X, "columns") else X, reset=reset, skip_check_array=True)
+        return table if reset else table.set_axis(self.model_.predictors, axis=1)
+
+
+def _checked_weights(sample_weight: Any, size: int) -> NDArray[np.float64]:
+    weights = np.asarray(sample_weight, np.float64)
+    if weights.shape != (size,):
+        raise ValueError(f"sample_weight has shape {weights.shape}, but X has {size} rows")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise ValueError("sample_weight must be finite and not negative")
+    if not weights.any():
+        raise ValueError("sample_weight is zero in every row; at least one weight must be positive")
+    return weights
