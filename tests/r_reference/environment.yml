@@ -1,0 +1,11 @@
+# The R that the recorded results come from, and that the live tests and the benchmark run against.
+name: pyc50-r
+channels:
+  - conda-forge
+dependencies:
+  - r-base=4.5
+  - r-c50=0.2.0
+  - r-caret
+  - r-jsonlite
+  - r-mlbench
+  - r-modeldata
