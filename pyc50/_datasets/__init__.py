@@ -14,7 +14,7 @@ def data(name: str) -> pd.DataFrame:
     """A new copy of `"iris"`, `"credit_data"` or `"mlc_churn"`, its rows labelled from 1 as in R."""
     levels = _LEVELS[one_of("name", name, _LEVELS)]
     with files(__name__).joinpath(f"{name}.csv").open("rb") as file:
-        table = pd.read_csv(file, keep_default_na=False, na_values=[""], float_precision="round_trip")
+        table = pd.read_csv(file, keep_default_na=False, na_values=[""])
     for column, values in table.items():
         if values.dtype.kind not in "if":
             table[column] = pd.Categorical(values, levels.get(str(column)))

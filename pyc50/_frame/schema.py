@@ -49,7 +49,9 @@ class Predictor:
     @cached_property
     def codes(self) -> dict[str, int]:
         """The engine's value for each spelling. `?` and `N/A` are reserved, even when they are levels."""
-        return first_places(self.levels, FIRST_LEVEL_CODE) | {"?": MISSING_CODE, "N/A": NOT_APPLICABLE_CODE}
+        codes = first_places(self.levels, FIRST_LEVEL_CODE)
+        python_words = {str(level): codes[spelling(level)] for level in self.levels if isinstance(level, bool)}
+        return python_words | codes | {"?": MISSING_CODE, "N/A": NOT_APPLICABLE_CODE}
 
     @cached_property
     def spellings(self) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ def matrix_text(matrix: Doubles, names: Sequence[str], console: int) -> str:
     for name, values in zip(names, matrix.T.tolist(), strict=True):
         cells = [name, *_common_format(values)]
         size = max(map(len, cells)) + 1
-        if not blocks or len(blocks[-1][0]) + size > console:
+        if not blocks or len(blocks[-1][0]) + size >= console:
             blocks.append([label.ljust(margin) for label in ("", *names)])
         blocks[-1] = [line + cell.rjust(size) for line, cell in zip(blocks[-1], cells, strict=True)]
     return "".join(f"{line}\n" for block in blocks for line in block)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyc50._caller import warn
 
-_LOGICAL = {word: word[0] in "Tt" for word in ("T", "F", "TRUE", "FALSE", "true", "false", "True", "False")}
+_LOGICAL = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 _NO_NUMBER = ("", "?", "NA")  # Missing in a column of numbers, whatever `na_strings` says.
 _INTEGER = re.compile(r"[-+]?[0-9]{1,10}")
 

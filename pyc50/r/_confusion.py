@@ -166,14 +166,17 @@ class _BinomialTails:
     def at_least(self, k: int, rate: float) -> float:
         if k == 0 or rate >= 1:
             return 1.0
-        # Terms more than 40 standard deviations from the peak, or from k, are below the smallest double.
-        reach = int(20 * math.sqrt(self.n)) + 200
-        start = max(k, int(self.n * rate) - reach)
-        successes = np.arange(start, min(self.n, start + 2 * reach))
+        if k < self.n * rate:
+            return 1 - self._far_tail(self.n - k + 1, 1 - rate)
+        return self._far_tail(k, rate)
+
+    def _far_tail(self, start: int, rate: float) -> float:
+        # Terms 40 standard deviations further out add nothing.
+        successes = np.arange(start, min(self.n, start + int(20 * math.sqrt(self.n)) + 200))
         first = math.lgamma(self.n + 1) - math.lgamma(start + 1) - math.lgamma(self.n - start + 1)
         first += start * math.log(rate) + (self.n - start) * math.log1p(-rate)
         steps = np.log((self.n - successes) / (successes + 1)) + math.log(rate) - math.log1p(-rate)
-        return min(1.0, math.exp(first) + float(np.exp(first + steps.cumsum()).sum()))
+        return math.exp(first) + float(np.exp(first + steps.cumsum()).sum())
 
     def rate_for(self, k: int, tail: float) -> float:
         """Clopper and Pearson's lower limit."""

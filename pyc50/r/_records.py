@@ -111,24 +111,24 @@ def _separator(lines: list[str], name: object) -> str:
 
 
 def _titles(records: list[Record], header: bool) -> int:
-    """How many records come before the table: they fill only their first field, or far fewer than the rows do."""
+    """How many records come before the table: those much too narrow for it, and part-filled ones above a header."""
     width = Counter(len(fields) for _, fields in reversed(records)).most_common(1)[0][0]
     for place, (_, fields) in enumerate(records[:-1]):
-        alone = width > 1 and not any(map(str.strip, fields[1:]))
-        filled = sum(map(bool, map(str.strip, fields)))
-        following = records[place + 1][1]
-        names_follow = (
-            len(following) >= width - 1
-            and not any(map(_NUMBER.fullmatch, following))
-            and any(_NUMBER.fullmatch(field) for _, later in records[place + 2 :] for field in later)
-        )
-        is_title = len(fields) < width - 1 or (
-            header
-            and ((alone and width > 2) or (names_follow and filled < width and (alone or filled <= 2 < width - 1)))
-        )
-        if not is_title:
+        filled = [bool(field.strip()) for field in fields]
+        is_lone = width > 2 and not any(filled[1:])
+        is_caption = filled[0] and sum(filled) < width and _starts_with_header(records[place + 1 :])
+        if not (len(fields) < width - 1 or (header and (is_lone or is_caption))):
             return place
     return len(records) - 1
+
+
+def _starts_with_header(records: list[Record]) -> bool:
+    """Whether the first record is all words, with numbers below it."""
+    (_, first), *rest = records
+    words = all(field.strip() not in ("", "NA", "?") and not _NUMBER.fullmatch(field) for field in first[1:])
+    return (
+        words and not _NUMBER.fullmatch(first[0]) and any(_NUMBER.fullmatch(field) for _, row in rest for field in row)
+    )
 
 
 def _squared(separator: str, header: list[str], records: list[Record], fill: bool, name: object) -> Records:

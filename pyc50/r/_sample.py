@@ -107,6 +107,10 @@ def _by_alias(shares: NDArray[np.float64], count: int) -> NDArray[np.intp]:
         alias[short] = slots[donor]
         heights[slots[donor]] += heights[short] - 1
         donor += heights[slots[donor]] < 1
-    draws = uniforms(count) * n
-    slot = draws.astype(np.intp)
-    return np.where(draws < heights[slot] + slot, slot, alias[slot])
+    tops = heights + np.arange(n)
+    if stream.sample_kind == "Rounding":  # One draw gives both the slot and the height.
+        draws = uniforms(count) * n
+        slot = draws.astype(np.intp)
+        return np.where(draws < tops[slot], slot, alias[slot])
+    picks = ((draw_index(n), uniforms(1)[0]) for _ in range(count))
+    return np.array([i if height < tops[i] - i else alias[i] for i, height in picks], np.intp)

@@ -124,7 +124,8 @@ def differences(problem, theirs):
     model = problem.fit()
     found = {}
     texts = {"model": model.tree + model.rules, "output": model.output, "names": model.names, "cost": model.cost}
-    if problem.trials == 1 or model.trials["Actual"] > 1:  # R has no size for abandoned boosting.
+    # R has no size for abandoned boosting, and does not count a rule whose lift is not a number.
+    if (problem.trials == 1 or model.trials["Actual"] > 1) and not re.search(r"lift -?(inf|nan)", model.output):
         texts["print"] = str(model).split("\n\n", 1)[1]
     for aspect, ours in texts.items():
         lines = (stable(theirs[aspect]).splitlines(), stable(ours).splitlines())

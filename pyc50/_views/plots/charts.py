@@ -41,7 +41,6 @@ def plot_rules(fit: Fit, trial: int, ax: "Axes | None") -> "Figure":
     dots.plot(rules["confidence"], places, "o", color="black", markeredgecolor="white")
     dots.set(xlabel="Confidence (dots)", xlim=(0, 1.02))
     dots.spines["right"].set_visible(False)
-    dots.grid(axis="x", color="0.9")
     shown = (
         f"The {len(rules)} of {len(every)} rules with most cover" if len(rules) < len(every) else f"{len(rules)} rules"
     )

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart. Further classes add hatching.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#555555")
-_HATCHES = ("", "////", "....", "xxxx", "----")
+_HATCHES = ("", "////", "xxxx", "||||", "----")
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 _MOST_PIXELS = 40e6
 

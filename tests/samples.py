@@ -1,0 +1,75 @@
+"""Tables and models that several test modules use."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from pyc50 import C4_5, C5_0, ID3, C5_0Control, data, prune, r
+
+
+def tennis():
+    """Quinlan's 14 Saturday mornings, from "Induction of Decision Trees" (1986)."""
+    days = """sunny hot high weak no; sunny hot high strong no; overcast hot high weak yes; rain mild high weak yes;
+        rain cool normal weak yes; rain cool normal strong no; overcast cool normal strong yes; sunny mild high weak no;
+        sunny cool normal weak yes; rain mild normal weak yes; sunny mild normal strong yes;
+        overcast mild high strong yes; overcast hot normal weak yes; rain mild high strong no"""
+    return pd.DataFrame(
+        [day.split() for day in days.split(";")], columns=["outlook", "temperature", "humidity", "wind", "play"]
+    )
+
+
+def noisy(rows, columns=5, seed=0):
+    random = np.random.RandomState(seed)
+    x = pd.DataFrame(random.normal(size=(rows, columns))).add_prefix("x")
+    return x, pd.Series(np.where(x.sum(axis=1) + random.normal(size=rows) > 0, "a", "b"))
+
+
+def gappy_credit():
+    """Some of credit_data, with a fifth of every predictor blanked."""
+    table = data("credit_data").iloc[:400]
+    gaps = np.random.RandomState(0).rand(*table.shape) < 0.2
+    gaps[:, 0] = False
+    return table.mask(gaps)
+
+
+def dated():
+    when = pd.Series(pd.date_range("2024-01-01", periods=40))
+    return pd.DataFrame({"when": when.mask(when.index == 3), "y": np.where(when <= "2024-01-15", "early", "late")})
+
+
+def _credit(**options):
+    table = data("credit_data").iloc[:500]
+    return C5_0("Status ~ .", table, **options), gappy_credit()
+
+
+_COSTS = r.matrix([0, 3, 1, 0], 2, dimnames=[["bad", "good"]] * 2)
+_IRIS_COSTS = r.matrix([0, 4, 1, 2, 0, 9, 1, 1, 0], 3, dimnames=[["setosa", "versicolor", "virginica"]] * 2)
+_TRANSFORMS = "factor(Time) ~ log(Income) + I(Amount / Price) + scale(Age) + poly(Expenses, 2) + factor(Seniority %/% 10) + I(Job == 'fixed' & Debt < 1)"
+_BUILDERS = {
+    "tree": _credit,
+    "rules": lambda: _credit(rules=True, control=C5_0Control(bands=3)),
+    "boosted": lambda: _credit(trials=4, control=C5_0Control(sample=0.8, seed=5)),
+    "boosted_rules": lambda: _credit(trials=3, rules=True),
+    "soft": lambda: _credit(control=C5_0Control(fuzzyThreshold=True, winnow=True)),
+    "ungrouped": lambda: _credit(weights=np.arange(500) % 3 + 1, control=C5_0Control(subset=False)),
+    "costs": lambda: _credit(costs=_COSTS),
+    "boosted_costs": lambda: (
+        C5_0("Species ~ .", data("iris"), trials=3, costs=_IRIS_COSTS),
+        data("iris").mask(np.eye(150, 5) > 0),
+    ),
+    "transforms": lambda: (C5_0(_TRANSFORMS, data("credit_data").iloc[:300]), data("credit_data").iloc[:300]),
+    "dates": lambda: (C5_0("y ~ when", dated()), dated()),
+    "leaf": lambda: _credit(control=C5_0Control(minCases=400)),
+    "no_rules": lambda: _credit(rules=True, control=C5_0Control(minCases=400)),
+    "id3": lambda: (ID3("play ~ .", tennis()), tennis()),
+    "c45": lambda: (C4_5("Status ~ .", data("credit_data").iloc[:500]), gappy_credit()),
+    "pruned": lambda: (prune(_credit()[0], "reduced-error", data("credit_data").iloc[500:900]), gappy_credit()),
+}
+KINDS = list(_BUILDERS)
+
+
+@cache
+def model_of(kind):
+    """A model of each kind, and rows to try it on."""
+    return _BUILDERS[kind]()

@@ -1,0 +1,84 @@
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from pyc50 import C5_0, load
+from pyc50._cli import main
+
+
+@pytest.fixture
+def run(iris, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    iris.to_csv("iris.csv", index=False)
+    C5_0("Species ~ .", iris).save("tree.json")
+
+    def call(*arguments):
+        try:
+            status = main(arguments)
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return call
+
+
+@pytest.mark.parametrize("model", ["model.json", "model.rds"])
+def test_fit_predict_and_plot(run, model):
+    status, report, _ = run("fit", "iris.csv", "Species ~ .", "--trials", "10", "-o", model)
+    assert (status, "Trial 9" in report, "Trial 9" in run("summary", model)[1]) == (0, True, True)
+    probabilities = pd.read_csv(io.StringIO(run("predict", model, "iris.csv", "--type", "prob", "--trials", "1")[1]))
+    assert probabilities.loc[129, "virginica"] == pytest.approx(13 / 21)
+    assert run("plot", model, "-o", "tree.png") == (0, "", "")
+    assert Path("tree.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_output_holds_no_spreadsheet_formula(run):
+    classes = ["=1+1", "@SUM(A1)", "+x", "-2", "-2+3"]
+    pd.DataFrame({"x": [i // 4 for i in range(20)], "y": [classes[i // 4] for i in range(20)]}).to_csv(
+        "odd.csv", index=False
+    )
+    run("fit", "odd.csv", "y ~ x", "-o", "odd.json")
+    safe = {"'=1+1", "'@SUM(A1)", "'+x", "-2", "'-2+3"}
+    assert set(run("predict", "odd.json", "odd.csv")[1].split()[1:]) == safe
+    assert set(run("predict", "odd.json", "odd.csv", "--type", "prob")[1].split()[0].split(",")) == safe
+
+
+def test_new_data_is_read_as_the_model_expects(run):
+    table = pd.DataFrame({"zip code": ["007", "T", "x"] * 4, "flag": [True, False] * 6, "y": list("abc") * 4})
+    C5_0("y ~ .", table).save("codes.json")
+    Path("new.csv").write_text("zip code;flag\n007;True\n007;\n")
+    assert run("predict", "codes.json", "new.csv", "-o", "out.csv") == (0, "", "")
+    assert Path("out.csv").read_text() == "prediction\na\na\n"
+    table.to_csv("table.csv", index=False)
+    for formula in ("y ~ zip.code", "y ~ `zip code`"):
+        run("fit", "table.csv", formula, "-o", "named.json")
+        assert run("predict", "named.json", "new.csv")[1] == "prediction\na\na\n"
+        assert load("named.json").predictors == [formula[4:].strip("`")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["fit", "absent.csv", "y ~ ."], "absent.csv: No such file"),
+        (["fit", "iris.csv", "Specie ~ ."], "no column 'Specie'"),
+        (["fit", "iris.csv", "Species ~ .", "--trials", "many"], "--trials"),
+        (["fit", "iris.csv", "Species ~ .", "-o", "iris.csv"], "would overwrite an input"),
+        (["predict", "iris.csv", "iris.csv"], "not a pyc50 model"),
+        (["plot", "tree.json", "-o", "tree.doc"], "'doc' is not supported"),
+        (["plot", "tree.json", "-o", "nowhere/tree.png"], "nowhere/tree.png: No such file"),
+        ([], "command"),
+    ],
+)
+def test_an_error_is_one_line_and_a_status(run, arguments, message):
+    status, output, errors = run(*arguments)
+    assert (status > 0, output, errors.count("\n")) == (True, "", 1)
+    assert errors.startswith("pyc50: error: ")
+    assert message in errors
+
+
+def test_it_runs_as_a_module():
+    assert subprocess.check_output([sys.executable, "-m", "pyc50", "--version"], text=True).startswith("pyc50 ")

@@ -1,0 +1,188 @@
+"""Properties that hold for any fit, and the engine's behaviour under threads, forks and interrupts."""
+
+import gc
+import importlib.util
+import inspect
+import io
+import multiprocessing
+import os
+import pickle
+import runpy
+import signal
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pyc50
+from pyc50 import C5_0, C5_0Control, predict
+from pyc50._engine.crew import Crew
+from pyc50._engine.sampling import draw_training
+from pyc50._files.model_parser import parse_classifiers
+from pyc50._text.model_text import classifiers_text
+from pyc50._threads import hire_crew
+from tests.r_reference.trials import random_problem
+from tests.samples import noisy
+
+problems = st.integers(10_000, 1_000_000).map(lambda seed: random_problem(seed, (8, 30, 120, 300)))
+
+
+@given(problems)
+def test_probabilities_sum_to_one(problem):
+    probabilities = predict(replace(problem, costs=None).fit(), problem.new, type="prob")
+    assert (probabilities >= 0).all(axis=None)
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1, rtol=0, atol=1e-12)
+
+
+@given(problems, st.text(min_size=1, max_size=5))
+def test_renaming_columns_and_levels_changes_nothing_else(problem, mark):
+    def rename(text):
+        return text if text == "N/A" else f"{text}{mark}é,: {text[::-1]}"
+
+    def renamed(table):
+        columns = {
+            rename(name): c if c.dtype.kind == "f" else c.map(rename, na_action="ignore") for name, c in table.items()
+        }
+        return pd.DataFrame(columns)
+
+    problem = replace(problem, costs=None)
+    other = replace(problem, x=renamed(problem.x), new=renamed(problem.new), y=problem.y.cat.rename_categories(rename))
+    before, after = problem.fit(), other.fit()
+    assert after.size == before.size
+    np.testing.assert_array_equal(predict(after, other.new, type="prob"), predict(before, problem.new, type="prob"))
+
+
+@given(problems)
+def test_model_text_survives_a_round_trip(problem):
+    model = problem.fit()
+    fit, schema, text = model._fit, model._fit.schema, model.tree + model.rules
+    parsed = parse_classifiers(text, schema.class_spellings, schema.name_spellings, schema.predictors)
+    again = replace(fit, trials=replace(fit.trials, built=parsed))
+    assert pyc50.Model(again).predict(problem.new).equals(model.predict(problem.new))
+    if not any(
+        "N/A" in predictor.levels for predictor in schema.predictors
+    ):  # The text cannot tell its two meanings apart.
+        assert classifiers_text(again) == text
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_thread_count_never_changes_a_model(seed):
+    problem = random_problem(seed, (6000,))
+    if seed % 2:  # Without missing values, whole subtrees are shared out.
+        problem.x = problem.x.ffill().bfill()
+    one, five = problem.fit(n_jobs=1), problem.fit(n_jobs=5)
+    assert one.__getstate__() == five.__getstate__()
+    many = pd.concat([problem.x] * 4)
+    assert predict(one, many, n_jobs=1).equals(predict(one, many, n_jobs=3))
+
+
+def test_fits_in_eight_threads_equal_fits_one_by_one():
+    tasks = [random_problem(seed, (300, 3000)) for seed in range(24)]
+
+    def report(problem):
+        control = C5_0Control(**problem.control | {"sample": 0}, bug_compatible=True)
+        return C5_0(problem.x, problem.y, trials=problem.trials, rules=problem.rules, control=control).output
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(report, tasks)) == list(map(report, tasks))
+
+
+def test_fits_leave_no_engine_objects_or_threads_behind():
+    def crews():
+        return sum(isinstance(held, Crew) for owner in gc.get_objects() for held in gc.get_referents(owner))
+
+    gc.collect()
+    before = crews(), threading.active_count()
+    gc.disable()  # Helper threads and working arrays must go at once, not when the collector next runs.
+    try:
+        C5_0(*noisy(5000), trials=3, rules=True, control=C5_0Control(winnow=True, fuzzyThreshold=True), n_jobs=2)
+        assert (crews(), threading.active_count()) == before
+    finally:
+        gc.enable()
+
+
+def _threaded_size(_=None):
+    return C5_0(*noisy(6000), n_jobs=2).size
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+def test_fitting_works_after_a_fork():
+    expected = _threaded_size()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(_threaded_size).get(60) == expected
+
+
+@pytest.mark.parametrize("backend", ["threading", "loky"])
+def test_default_threads_do_not_oversubscribe_joblib_workers(backend):
+    assert joblib.Parallel(2, backend)(joblib.delayed(lambda: hire_crew(None, 1e9).size)() for _ in range(2)) == [1, 1]
+
+
+def test_small_work_stays_serial_and_bad_counts_are_refused():
+    assert (hire_crew(4, 100).size, hire_crew(4, 1e9).size) == (1, 4)
+    with pytest.raises(ValueError, match="n_jobs"):
+        hire_crew(0, 100)
+
+
+def test_ctrl_c_stops_the_engine(monkeypatch):
+    crews = []
+
+    def hire(*_, **__):
+        crews.append(Crew(2))
+        return crews[0]
+
+    monkeypatch.setattr("pyc50._learn.c50.hire_crew", hire)
+    monkeypatch.setattr("pyc50._progress.Progress.reach", lambda *_: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        C5_0(*noisy(100_000, 20), trials=100)
+    assert crews[0].progress < 99
+    assert not any(thread.name == "pyc50 fit" for thread in threading.enumerate())
+
+
+@pytest.mark.parametrize(
+    ("terminal", "wanted", "shown"), [(True, True, True), (True, False, False), (False, True, False)]
+)
+def test_progress_bar_needs_a_terminal_and_can_be_turned_off(monkeypatch, terminal, wanted, shown):
+    screen = io.StringIO()
+    screen.isatty = lambda: terminal
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setattr("pyc50._progress._PATIENCE", 0)
+    pyc50.cross_validate(*noisy(50), folds=2, progress=wanted)
+    assert ("Folds:" in screen.getvalue()) == shown
+
+
+def test_a_very_deep_tree_needs_no_recursion():
+    # Each predictor picks out three rows, so the tree is one long chain. Unused classes lower the least gain.
+    x = pd.DataFrame(np.eye(300).repeat(3, axis=0)).reindex(range(2000), fill_value=0)
+    y = pd.Categorical(np.where(np.arange(2000) < 900, 1, 0), range(100))
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + 150)
+    try:
+        model = pickle.loads(pickle.dumps(C5_0(x, y, control=C5_0Control(noGlobalPruning=True))))
+        assert max(depth for _, depth in pyc50.as_party(model).walk()) == 300
+        assert predict(model, x).tolist() == list(y)
+        assert "SubTree [S15]" in model.output
+        assert (model.tree.count("forks"), len(model.to_frame())) == (300, 301)
+        assert model.explain(x.iloc[-1:])[0].steps[0].count(" and ") == 299
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def test_sampling_follows_c50s_own_generator():
+    assert (np.flatnonzero(draw_training(10, 10, 0.6, 42)) + 1).tolist() == [2, 3, 5, 7, 8, 9]
+
+
+def test_an_uncompiled_engine_is_refused(monkeypatch):
+    source = Path(pyc50.__file__).parent / "_engine"
+    monkeypatch.setattr(
+        importlib.util, "find_spec", lambda _: importlib.util.spec_from_file_location("grow", source / "grow.py")
+    )
+    with pytest.raises(ImportError, match="not compiled"):
+        runpy.run_path(str(source / "__init__.py"))

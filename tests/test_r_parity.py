@@ -1,0 +1,34 @@
+"""The same models, reports and values as R: against its recorded results, and against R itself if it is there."""
+
+import pytest
+
+from tests.r_reference.lines import LINES, plain
+from tests.r_reference.live import compare
+from tests.r_reference.record import recorded
+from tests.r_reference.trials import differences, recorded_problems
+
+PROBLEMS, FITS, VALUES = recorded_problems(), recorded("fits"), recorded("lines")
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_fit_matches_recorded(name):
+    assert differences(PROBLEMS[name], FITS[name]) == {}
+
+
+def close(expected):
+    if isinstance(expected, list):
+        return list(map(close, expected))
+    return pytest.approx(expected, rel=1e-9, abs=1e-300) if isinstance(expected, float) else expected
+
+
+@pytest.mark.filterwarnings("ignore:some classes have a single row")
+@pytest.mark.parametrize("code", LINES)
+def test_ported_line_gives_rs_value(code):
+    assert plain(LINES[code]()) == close(VALUES[code])
+
+
+@pytest.mark.needs_r
+def test_random_fits_match_live_r():
+    found, r_failed = compare(range(1000, 1120))
+    assert found == {}
+    assert r_failed == []

@@ -1,0 +1,104 @@
+import gzip
+import io
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pyc50 import r
+
+CLEAN = "size,count,city\n1.5,1200,Zürich\n2.25,3,None\n,7,\n"
+EXPECTED = pd.DataFrame(
+    {"size": [1.5, 2.25, None], "count": [1200, 3, 7], "city": ["Zürich", "None", ""]}, pd.RangeIndex(1, 4)
+)
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+VARIANTS = {
+    "clean": CLEAN.encode(),
+    "semicolons and decimal commas": GERMAN.encode(),
+    "grouped thousands": GERMAN.replace("1200", "1.200").encode(),
+    "quoted thousands": CLEAN.replace("1200", '"1,200"').encode(),
+    "tabs in UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "bars": CLEAN.replace(",", "|").encode(),
+    "byte-order mark and CRLF": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "CR": CLEAN.replace("\n", "\r").encode(),
+    "separator hint": f"sep=;\n{GERMAN}".encode(),
+    "title": f"Survey of cities\n\n{CLEAN}".encode(),
+    "title with a comma": f"Survey, by city\n{CLEAN}".encode(),
+    "padded title": f"Survey,,\n,,\n{CLEAN}".encode(),
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n").encode(),
+    "trailing separators": CLEAN.replace("\n", ",\n").encode(),
+    "question mark": CLEAN.replace(",7", "?,7").encode(),
+    "gzip": gzip.compress(CLEAN.encode()),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_files_as_people_save_them(variant, tmp_path):
+    (tmp_path / "table.csv").write_bytes(VARIANTS[variant])
+    pd.testing.assert_frame_equal(r.read_csv(tmp_path / "table.csv"), EXPECTED)
+
+
+def test_a_windows_encoding_is_a_guess_that_is_reported():
+    with pytest.warns(UserWarning, match="Windows-1252"):
+        pd.testing.assert_frame_equal(r.read_csv(io.BytesIO(CLEAN.encode("cp1252"))), EXPECTED)
+    pd.testing.assert_frame_equal(r.read_csv(io.BytesIO(CLEAN.encode("mac-roman")), fileEncoding="mac-roman"), EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"a;b\n1,234;x\n", "line 2: '1,234' in column 'a' could have a decimal comma or a thousands"),
+        (b"a;b\n1,5;2.5\n", "two decimal marks"),
+        (b"a,b;c\nx,y;z\n", "separator.*could be any of ',', ';'"),
+        (b"a,b\n1,2\n3,4\n5,6,7\n", "line 4: there are 3 fields"),
+        (b"a,b\n1,2\n3,4\nTotal\n", "line 4.*fill=True"),
+        (b'a,b\n1,"2\n3,4\n', "line 2.*check the quotes"),
+        (b"\n\n", "is empty"),
+        (b"PK\x03\x04", "spreadsheet"),
+        ("a,b\n".encode("utf-16-le"), "fileEncoding"),
+    ],
+)
+def test_what_is_ambiguous_or_broken_is_named(content, message):
+    with pytest.raises(ValueError, match=message):
+        r.read_csv(io.BytesIO(content))
+
+
+def test_a_stray_word_in_numbers_is_reported():
+    with pytest.warns(UserWarning, match="line 8: 'n/a' in column 'a'"):
+        assert r.read_csv(io.StringIO("a\n1\n2\n3\n4\n5\n6\nn/a\n"))["a"].tolist()[0] == "1"
+
+
+def test_rs_options():
+    def read(text, **options):
+        return r.read_csv(io.StringIO(text), **options)
+
+    assert read("x\nb\nA\na\n", stringsAsFactors=True)["x"].cat.categories.tolist() == ["a", "A", "b"]
+    assert read("1 a\n2\tb\n", header=False, sep="").to_dict("list") == {"V1": [1, 2], "V2": ["a", "b"]}
+    assert read("a,b\n01,\n", colClasses={"a": "character"}, na_strings="").iloc[0].isna().tolist() == [False, True]
+    assert (
+        read("a,b\np,1,2\nq,3,4\n").index.tolist() == read('"",a\np,1\nq,2\n', row_names=1).index.tolist() == ["p", "q"]
+    )
+    assert list(read('"",a b\n1,2\n')) == ["X", "a.b"]
+    assert read("junk,junk\na b,c\n x,1\ny\n", skip=1, check_names=False, strip_white=True, fill=True)[
+        "a b"
+    ].tolist() == ["x", "y"]
+    assert read("a;b\n1,234;x\n", dec=",")["a"].tolist() == [1.234]
+    assert read("a,b\n").shape == (0, 2)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@settings(max_examples=300)
+@given(
+    st.sampled_from(list(VARIANTS.values())),
+    st.integers(0, 60),
+    st.integers(0, 9),
+    st.lists(st.sampled_from(b'",;\n\r.1 \0\xff')),
+)
+def test_fuzzed_files_are_read_or_refused_plainly(content, start, length, inserted):
+    try:
+        table = r.read_csv(io.BytesIO(content[:start] + bytes(inserted) + content[start + length :]))
+    except ValueError as error:
+        assert "the file" in str(error) or "line " in str(error)  # noqa: PT017
+    else:
+        assert table.columns.is_unique
