@@ -1,0 +1,60 @@
+"""The tables and options that are timed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import check_call
+
+import numpy as np
+import pandas as pd
+
+from pyc50 import data, r
+
+
+@dataclass(frozen=True)
+class Workload:
+    title: str
+    table: Callable[[Path], pd.DataFrame]  # Given a scratch folder. The outcome is the last column.
+    trials: int = 1
+    rules: bool = False
+    repeats: int = 3
+    floors: tuple[float, float] = (0, 0)  # How many times as fast as R the fit and the prediction must be.
+
+
+def noisy(rows: int, columns: int = 20) -> pd.DataFrame:
+    """Normal columns, of which ten bear on the class, partly through a product and a wave, under noise."""
+    random = np.random.default_rng(1)
+    x = random.standard_normal((columns, rows))
+    score = x[0] + x[1] * x[2] + np.sin(2 * x[3]) + 0.5 * x[4:10].sum(axis=0) + random.standard_normal(rows)
+    table = pd.DataFrame(x.T, columns=[f"x{i}" for i in range(columns)], copy=False)
+    table["y"] = pd.Categorical.from_codes((score > 0).astype(np.int8), ["a", "b"])
+    return table
+
+
+def many_levels(_: Path) -> pd.DataFrame:
+    random = np.random.default_rng(1)
+    levels, x = random.integers(2000, size=20_000), random.standard_normal(20_000)
+    classes = np.where(random.random(20_000) < 0.5, levels % 10, random.integers(10, size=20_000))
+    return pd.DataFrame({"f": r.factor([f"v{i}" for i in levels]), "x": x, "y": r.factor([f"c{i}" for i in classes])})
+
+
+def letters(folder: Path) -> pd.DataFrame:
+    code = "data(LetterRecognition, package = 'mlbench'); write.csv(LetterRecognition[c(2:17, 1)], commandArgs(TRUE))"
+    check_call(["Rscript", "-e", code, folder / "letters.csv"])
+    return r.read_csv(folder / "letters.csv", stringsAsFactors=True, row_names=1)
+
+
+def credit(_: Path) -> pd.DataFrame:
+    table = data("credit_data")
+    return table[[*table.columns[1:], "Status"]]
+
+
+WORKLOADS = {
+    "iris": Workload("iris, one tree", lambda _: data("iris"), repeats=30, floors=(1.5, 3)),
+    "credit": Workload("credit_data, 100 trials", credit, trials=100, floors=(6, 10)),
+    "churn": Workload("mlc_churn, rules, 10 trials", lambda _: data("mlc_churn"), 10, rules=True, floors=(8, 20)),
+    "letters": Workload("LetterRecognition, 10 trials", letters, trials=10, floors=(6, 20)),
+    "large": Workload("100,000 x 20, one tree", lambda _: noisy(100_000), repeats=1, floors=(30, 200)),
+    "levels": Workload("2,000 levels, 20,000 rows, 10 classes", many_levels, repeats=1, floors=(5, 0)),
+    "wide": Workload("1,000 x 5,000, one tree", lambda _: noisy(1000, 5000), repeats=1),
+}
