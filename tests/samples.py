@@ -45,7 +45,10 @@ def _credit(**options):
 
 _COSTS = r.matrix([0, 3, 1, 0], 2, dimnames=[["bad", "good"]] * 2)
 _IRIS_COSTS = r.matrix([0, 4, 1, 2, 0, 9, 1, 1, 0], 3, dimnames=[["setosa", "versicolor", "virginica"]] * 2)
-_TRANSFORMS = "factor(Time) ~ log(Income) + I(Amount / Price) + scale(Age) + poly(Expenses, 2) + factor(Seniority %/% 10) + I(Job == 'fixed' & Debt < 1)"
+_TRANSFORMS = (
+    "factor(Time) ~ log(Income) + I(Amount / Price) + scale(Age) + poly(Expenses, 2) + "
+    "factor(Seniority %/% 10) + I(Job == 'fixed' & Debt < 1)"
+)
 _BUILDERS = {
     "tree": _credit,
     "rules": lambda: _credit(rules=True, control=C5_0Control(bands=3)),

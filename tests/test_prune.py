@@ -36,9 +36,10 @@ def tree():
 
 
 def test_minimum_error(tree):
-    # p: static 4/16 = 0.250, backed up 10/14 x 1/12 + 4/14 x 2/6 = 0.155. q: 3/14 = 0.214 against 11/12 x 2/13 + 1/12 x 1/3 = 0.169.
+    # p: static 4/16 = 0.250, backed up 10/14 x 1/12 + 4/14 x 2/6 = 0.155.
+    # q: 3/14 = 0.214 against 11/12 x 2/13 + 1/12 x 1/3 = 0.169.
     assert leaves(prune(tree, "minimum-error")) == WHOLE
-    # With q = (2, 10) split into (1, 9) and (1, 1): backed up 10/12 x 2/12 + 2/12 x 2/4 = 0.222, which is not below 0.214.
+    # With q = (2, 10) split into (1, 9) and (1, 1): backed up 10/12 x 2/12 + 2/12 x 2/4 = 0.222, above 0.214.
     assert leaves(prune(ID3("y ~ .", table_of(COUNTS | {"qu": (1, 9), "qv": (1, 1)})), "minimum-error")) == WITHOUT_Q
 
 

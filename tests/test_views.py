@@ -18,9 +18,15 @@ def test_leaves_as_a_table(iris_tree):
     table = iris_tree.to_frame()
     assert table["node"].tolist() == [2, 5, 6, 7]
     assert table.iloc[2].to_dict() == {
-        "trial": 0, "node": 6, "conditions": "Petal.Length > 4.9 and Petal.Width <= 1.7",
-        "tests": (("Petal.Length", ">", 4.9), ("Petal.Width", "<=", 1.7)), "class": "virginica",
-        "cover": 6, "errors": 2, "confidence": pytest.approx(13 / 21), "lift": pytest.approx(13 / 7),
+        "trial": 0,
+        "node": 6,
+        "conditions": "Petal.Length > 4.9 and Petal.Width <= 1.7",
+        "tests": (("Petal.Length", ">", 4.9), ("Petal.Width", "<=", 1.7)),
+        "class": "virginica",
+        "cover": 6,
+        "errors": 2,
+        "confidence": pytest.approx(13 / 21),
+        "lift": pytest.approx(13 / 7),
     }
 
 

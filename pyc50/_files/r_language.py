@@ -32,7 +32,9 @@ def to_language(expression: Expression) -> Any:
     if expression.function == "orthogonal":
         x, alpha, norm2 = arguments
         degree = len(alpha.values)
-        return r_call("[", r_call("poly", x, degree, coefs=r_call("list", alpha=alpha, norm2=norm2)), True, degree)
+        poly = r_call("poly", x, degree, coefs=r_call("list", alpha=alpha, norm2=norm2))
+        poly.function = r_call("::", Symbol("stats"), Symbol("poly"))  # Our formulas see only R's base package.
+        return r_call("[", poly, True, degree)
     return r_call(expression.function, *arguments, **{name: to_language(value) for name, value in expression.options})
 
 

@@ -19,7 +19,6 @@ from pyc50._checks import optional
 from pyc50._files.disk import read_file, read_limited
 
 _COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
-GLOBAL_ENVIRONMENT = object()
 _LATIN1 = 1 << 2
 _recursion_lock = threading.Lock()
 
@@ -138,8 +137,6 @@ class _Builder:
         make, types = self.to_r.build_r_object, self.types
         if value is None:
             return make(types.NILVALUE)
-        if value is GLOBAL_ENVIRONMENT:
-            return make(types.GLOBALENV)
         if isinstance(value, Symbol):
             return make(types.SYM, value=self.to_r.build_r_char(value.name, encoding="utf-8"))
         if not isinstance(value, Vector | Language):

@@ -10,7 +10,7 @@ import pandas as pd
 from pyc50._engine.structures import Classifier, FlatTree
 from pyc50._files.disk import write_atomically
 from pyc50._files.r_language import r_call, to_language
-from pyc50._files.r_objects import GLOBAL_ENVIRONMENT, Language, Symbol, Vector, serialized
+from pyc50._files.r_objects import Language, Symbol, Vector, serialized
 from pyc50._frame.labels import squeezed, text_of
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.fit import Fit
@@ -124,7 +124,6 @@ def _terms(schema: Schema) -> Language:
         "term.labels": Vector([predictor.name for predictor in schema.predictors]),
         "intercept": 1,
         "response": 0,
-        ".Environment": GLOBAL_ENVIRONMENT,
         "class": Vector(["terms", "formula"]),
     }
     return terms

@@ -81,7 +81,8 @@ def _formula(text, table=iris, **options):
 def _formula_in_r(arguments, table="iris"):
     return (
         f"d <- {table}; m <- C5.0({arguments}); "
-        "list(sub('.*?\\n', '', m$tree, perl = TRUE), m$dims[1], unname(predict(m, d[seq(1, nrow(d), 15), ], type = 'prob')))"
+        "list(sub('.*?\\n', '', m$tree, perl = TRUE), m$dims[1], "
+        "unname(predict(m, d[seq(1, nrow(d), 15), ], type = 'prob')))"
     )
 
 
@@ -173,7 +174,8 @@ LINES = {
         "d$Species ~ factor(round(Petal.Length)) + sqrt(Sepal.Width/2)"
     ),
     _formula_in_r(
-        "factor(Petal.Width > 1) ~ scale(Sepal.Width) + Sepal.Length, d, subset = Sepal.Length < 7 & !Species == 'versicolor'"
+        "factor(Petal.Width > 1) ~ scale(Sepal.Width) + Sepal.Length, d, "
+        "subset = Sepal.Length < 7 & !Species == 'versicolor'"
     ): lambda: _formula(
         "factor(Petal.Width > 1) ~ scale(Sepal.Width) + Sepal.Length",
         subset="Sepal.Length < 7 & !Species == 'versicolor'",

@@ -18,7 +18,8 @@ MODELS = {
     "weights": ("credit_data", "m <- C5.0(d[-1], d$Status, weights = d$Age)"),
     "transforms": (
         "iris",
-        "m <- local({ e <- d; C5.0(factor(Species) ~ log(-Sepal.Length + 9) + scale(Petal.Width) + poly(Petal.Length, 2), e) })",
+        "m <- local({ e <- d; C5.0(factor(Species) ~ log(-Sepal.Length + 9) + "
+        "scale(Petal.Width) + poly(Petal.Length, 2), e) })",
     ),
     "odd_names": ("iris", _ODD + "m <- C5.0(d[1:4], d$Species)"),
 }

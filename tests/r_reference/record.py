@@ -13,8 +13,9 @@ from tests.r_reference.models import MODELS
 from tests.r_reference.trials import recorded_problems, stable
 
 HERE = Path(__file__).parent
-_PREDICTIONS = """list(classes = as.character(predict(m, d)), size = m$size, output = m$output, results = m$boostResults,
-    prob = if (m$cost == '') unname(predict(m, d, type = 'prob')), usage = tryCatch(C5imp(m)$Overall, error = function(e) NULL))"""
+_PREDICTIONS = """list(classes = as.character(predict(m, d)), size = m$size, output = m$output,
+    results = m$boostResults, prob = if (m$cost == '') unname(predict(m, d, type = 'prob')),
+    usage = tryCatch(C5imp(m)$Overall, error = function(e) NULL))"""
 
 
 def recorded(name):

@@ -1,0 +1,74 @@
+"""The vignettes' Markdown is true, and every example in the docs runs."""
+
+import doctest
+import inspect
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pytest
+
+import pyc50
+import pyc50.sklearn
+from pyc50._cli import main
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RENDERER = runpy.run_path(str(ROOT / "vignettes" / "render.py"))
+PUBLIC = {name: getattr(module, name) for module in (pyc50, pyc50.r, pyc50.sklearn) for name in module.__all__}
+
+
+def run_doctest(text, name, variables):
+    test = doctest.DocTestParser().get_doctest(text, variables, name, name, 0)
+    runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS)
+    assert runner.run(test, clear_globs=False).failed == 0
+    variables.update(test.globs)
+
+
+@pytest.mark.parametrize("script", RENDERER["VIGNETTES"], ids=lambda path: path.stem)
+def test_rendered_vignettes_are_current(script, tmp_path):
+    assert RENDERER["render"](script, tmp_path) == script.with_suffix(".md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "figures"),
+    [
+        ("class_probabilities", ["virginica (6/2)", "0.6190476", "10,000: 0.6666333", "1,000: 0.6663337", "0.5556"]),
+        ("classification_models", ["[1767 1379 3601", "4  772(25.7%)"]),
+    ],
+)
+def test_vignettes_show_rs_figures(name, figures):
+    printed = "".join(
+        re.findall(r"```text\n(.*?)```", (ROOT / "vignettes" / f"{name}.md").read_text(encoding="utf-8"), re.DOTALL)
+    )
+    assert [figure for figure in figures if figure not in printed] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch, iris):
+    monkeypatch.chdir(tmp_path)
+    iris.to_csv("iris.csv", index=False)
+    text, variables = page.read_text(encoding="utf-8"), {}
+    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        if language == "python":
+            exec(compile(code, page, "exec"), variables)
+        elif language == "pycon":
+            run_doctest(code, page.name, variables)
+        for command in re.findall(r"^pyc50 (.*)", code, re.MULTILINE) if language == "sh" else ():
+            assert main(shlex.split(command)) == 0
+    plt.close("all")
+    assert [link for link in re.findall(r"\]\(([\w./-]+)[#)]", text) if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("name", [name for name, value in PUBLIC.items() if callable(value)])
+def test_public_names_are_documented(name):
+    run_doctest(PUBLIC[name].__doc__, name, {name: PUBLIC[name]})
+    assert re.search(rf"`(r\.|sklearn\.)?{name}[(`]", (ROOT / "docs" / "api.md").read_text(encoding="utf-8"))
+
+
+def test_the_reference_lists_every_member_of_a_model():
+    reference = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    members = [name for name, _ in inspect.getmembers(pyc50.Model) if not name.startswith("_")]
+    assert [name for name in members if not re.search(rf"`\.{name}[(`]", reference)] == []
