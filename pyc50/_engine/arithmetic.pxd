@@ -45,7 +45,8 @@ cdef inline double single_sum(const double* terms, Py_ssize_t n) noexcept nogil:
     cdef double total = 0
     cdef Py_ssize_t i
     for i in range(n):
-        total = single(total + terms[i])
+        if terms[i] != 0:
+            total = single(total + terms[i])
     return total
 
 

@@ -37,7 +37,7 @@ class Booster:
         self.bad, self.good, self.wrong = 0.0, 0.0, 0
         self.scored.clear()
         for row in range(self.cases.size):
-            case = self.cases.case.data() + row
+            case = self.cases.case + row
             if case.weight <= 0:
                 continue
             votes = self.votes.data() + row * self.cases.n_classes
@@ -68,7 +68,7 @@ class Booster:
         growing = cython.declare(vector[cython.int])
         growing.reserve(self.scored.size())
         for row in self.scored:
-            case = self.cases.case.data() + row
+            case = self.cases.case + row
             if predicted[row] != case.label:
                 case.weight = scale * (case.weight + extra)
             else:

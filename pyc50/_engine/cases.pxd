@@ -28,10 +28,10 @@ cdef struct Column:
 cdef class Cases:
     cdef readonly object sample, domain, cost_matrix
     cdef readonly Crew crew
-    cdef object orders
+    cdef object orders, records
     cdef readonly Py_ssize_t size
     cdef readonly int n_classes, n_predictors
-    cdef vector[Case] case
+    cdef Case* case
     cdef vector[Column] columns
     cdef vector[char] incomplete      # for each case, whether any of its values is missing
     cdef const double* costs          # K by K, rows predicted; null without costs

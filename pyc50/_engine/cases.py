@@ -26,7 +26,8 @@ class Cases:
         self.multiplier = [1.0, 1.0] if multipliers is None else multipliers.tolist()
 
         labels = ints(sample.labels)
-        self.case = vector[Case](self.size)
+        self.records = np.empty(self.size, np.uint64)  # NumPy asks for huge pages, which suit reads all over it.
+        self.case = cython.cast(cython.pointer[Case], words(self.records))
         for row in range(self.size):
             self.case[row] = Case(1.0, labels[row])
 

@@ -37,7 +37,7 @@ class Chooser:
         self.place = vector[cython.int](cases.n_classes)
         self.tally = self.is_second = vector[cython.double](cases.n_classes)
         site = cython.declare(Site)
-        site.case, site.n_classes, site.min_cases = cases.case.data(), cases.n_classes, min_cases
+        site.case, site.n_classes, site.min_cases = cases.case, cases.n_classes, min_cases
         site.place, site.tally = self.place.data(), self.tally.data()
         site.is_second = self.is_second.data()
         self.site = site

@@ -37,7 +37,7 @@ class Descent:
     def count(self, span: Span) -> cython.void:
         """Set `tally` to the class weights of these rows."""
         fill(self.tally.begin(), self.tally.end(), 0.0)
-        cases, tally, rows = self.cases.case.data(), self.tally.data(), self.rows.data() + span.start
+        cases, tally, rows = self.cases.case, self.tally.data(), self.rows.data() + span.start
         for i in range(span.size):
             tally[cases[rows[i]].label] += cases[rows[i]].weight
 
@@ -58,22 +58,25 @@ class Descent:
         self.starts.resize(division.base + test.forks + 4)
         self.tallies.resize(self.starts.size() * classes)
         starts, tallies = self.starts.data() + division.base, tally_of(self, division, UNKNOWN)
-        cases, rows, scratch = self.cases.case.data(), self.rows.data() + span.start, self.scratch.data()
+        cases, rows, scratch = self.cases.case, self.rows.data() + span.start, self.scratch.data()
         values = self.cases.columns[test.predictor].values
         if test.kind == THRESHOLD:
-            # Each row is written to all three places, and only its own part's cursor moves: no branch to mispredict.
+            # A known row is written to both sides, and only its own side's cursor moves: no branch to mispredict.
             cut: cython.float = test.cut
             above = self.slots.data()
             n_unknown: cython.Py_ssize_t = 0
             n_above: cython.Py_ssize_t = 0
-            for i in range(span.size):
-                row = rows[i]
-                is_unknown: cython.int = values[row] != values[row]
-                is_above: cython.int = values[row] > cut
-                rows[n_unknown] = above[n_above] = scratch[i - n_unknown - n_above] = row
-                n_unknown += is_unknown
-                n_above += is_above
-                tallies[(2 - 2 * is_unknown + is_above) * classes + cases[row].label] += cases[row].weight
+            low, sides = scratch, tally_of(self, division, 1)
+            for row in rows[: span.size]:
+                if values[row] != values[row]:
+                    rows[n_unknown] = row
+                    n_unknown += 1
+                    tallies[cases[row].label] += cases[row].weight
+                    continue
+                is_above: cython.Py_ssize_t = values[row] > cut
+                sides[(classes & -is_above) + cases[row].label] += cases[row].weight
+                above[n_above] = low[0] = row
+                n_above, low = n_above + is_above, low + (1 - is_above)
             n_low = span.size - n_above
             memcpy(rows + n_unknown, scratch, (n_low - n_unknown) * cython.sizeof(cython.int))
             memcpy(rows + n_low, above, n_above * cython.sizeof(cython.int))
@@ -151,7 +154,7 @@ class Descent:
         memcpy(tally, tally_of(self, division, branch), self.cases.n_classes * cython.sizeof(cython.double))
         if unknown.size:
             for i in range(unknown.start, unknown.start + unknown.size):
-                case = self.cases.case.data() + self.rows[i]
+                case = self.cases.case + self.rows[i]
                 case.weight = case.weight * fraction
                 tally[case.label] += case.weight
             self.push(unknown)
@@ -165,7 +168,7 @@ class Descent:
     def leave(self, division: cython.pointer[cython.const[Division]], fraction: cython.double) -> cython.int:
         unknown = part(self, division, UNKNOWN)
         for i in range(unknown.start, unknown.start + unknown.size):
-            case = self.cases.case.data() + self.rows[i]
+            case = self.cases.case + self.rows[i]
             case.weight = case.weight / fraction
         self.rows.resize(division.top)
         return 0

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from pyc50._engine.crew import Crew
 from pyc50._engine.poll import Poll
-from pyc50._engine.ruleset import thaw_rules
+from pyc50._engine.ruleset import Ruleset, thaw_rules
 from pyc50._engine.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Sample
-from pyc50._engine.tree import thaw_tree
+from pyc50._engine.tree import Tree, thaw_tree
 
 
 @dataclass(frozen=True)
@@ -34,36 +34,49 @@ class Evaluation:
         return tables and (self.trials, self.bands) == (other.trials, other.bands)
 
 
+class Evaluator:
+    """Takes a model's classifiers in turn. Case weights play no part: each case counts once."""
+
+    def __init__(self, sample: Sample, n_classes: int, costs: Doubles | None, crew: Crew, *, classic: bool) -> None:
+        self.truth, self.n_classes, self.costs = sample.labels, n_classes, costs
+        self.poll = Poll(sample.cells, n_classes, costs, crew, fitting=not classic, usage=True)
+        self.trials: list[Score] = []
+        self.stages: list[int] = []
+
+    def add(self, classifier: Tree | Ruleset, *, vote: bool) -> Poll:
+        self.poll.ask(classifier, vote=vote)
+        self.trials.append(_score(self.poll.labels, self.truth, self.costs))
+        if vote:
+            self.stages.append(int(np.count_nonzero(self.poll.leading != self.truth)))
+        return self.poll
+
+    def result(self, first: Classifier, bands: int) -> Evaluation:
+        poll, truth, classes, boosted = self.poll, self.truth, self.n_classes, len(self.trials) > 1
+        if boosted:
+            poll.elect(first.default)
+        overall = _score(poll.labels, truth, self.costs)
+        return Evaluation(
+            cases=len(truth),
+            trials=tuple(self.trials),
+            overall=overall,
+            confusion=np.bincount(truth * classes + poll.labels, minlength=classes**2).reshape(classes, classes),
+            usage=np.array([np.count_nonzero(touched) for touched in poll.touched], np.int64),
+            bands=_bands(first, bands, poll, truth, self.costs, classes)
+            if isinstance(first, FlatRules) and not boosted
+            else (),
+            stages=(*self.stages[:-1], overall.errors) if boosted else (),
+        )
+
+
 def evaluate(
     classifiers: Sequence[Classifier], sample: Sample, n_classes: int, costs: Doubles | None, bands: int, crew: Crew
 ) -> Evaluation:
-    """Case weights play no part: each case counts once."""
-    truth, first, boosted = sample.labels, classifiers[0], len(classifiers) > 1
-    classic = isinstance(first, FlatTree) and first.classic
-    poll = Poll(sample.cells, n_classes, costs, crew, fitting=not classic, usage=True)
-    trials, stages = [], []
-    for classifier in classifiers:
-        poll.ask(
-            thaw_tree(classifier) if isinstance(classifier, FlatTree) else thaw_rules(classifier, n_classes),
-            vote=boosted,
-        )
-        trials.append(_score(poll.labels, truth, costs))
-        if boosted:
-            stages.append(int(np.count_nonzero(poll.leading != truth)))
-    if boosted:
-        poll.elect(first.default)
-        stages[-1] = int(np.count_nonzero(poll.labels != truth))
-    return Evaluation(
-        cases=len(truth),
-        stages=tuple(stages),
-        trials=tuple(trials),
-        overall=_score(poll.labels, truth, costs),
-        confusion=np.bincount(truth * n_classes + poll.labels, minlength=n_classes**2).reshape(n_classes, n_classes),
-        usage=np.array([np.count_nonzero(touched) for touched in poll.touched], np.int64),
-        bands=_bands(first, bands, poll, truth, costs, n_classes)
-        if isinstance(first, FlatRules) and not boosted
-        else (),
-    )
+    first = classifiers[0]
+    evaluator = Evaluator(sample, n_classes, costs, crew, classic=isinstance(first, FlatTree) and first.classic)
+    for flat in classifiers:
+        thawed = thaw_tree(flat) if isinstance(flat, FlatTree) else thaw_rules(flat, n_classes)
+        evaluator.add(thawed, vote=len(classifiers) > 1)
+    return evaluator.result(first, bands)
 
 
 def score_of(confusion: NDArray[np.int64], costs: Doubles | None) -> Score:

@@ -11,6 +11,7 @@ from pyc50._engine.cases import Cases
 from pyc50._engine.choice import Chooser
 from pyc50._engine.coding import Coding
 from pyc50._engine.crew import Crew
+from pyc50._engine.evaluate import Evaluation, Evaluator, evaluate
 from pyc50._engine.global_prune import count_errors, prune_globally, relabel
 from pyc50._engine.grow import Grower
 from pyc50._engine.pessimism import Pessimism
@@ -25,6 +26,8 @@ from pyc50._engine.tree import Tree
 from pyc50._engine.weighting import Weighting
 from pyc50._engine.winnow import Winnowing, winnow
 
+Stop = Literal["accurate", "inaccurate"]  # How the last classifier ended boosting early.
+
 
 @dataclass(frozen=True, eq=False)
 class Trials:
@@ -32,14 +35,14 @@ class Trials:
 
     built: tuple[Classifier, ...]
     kept: int
-    stopped: Literal["accurate", "inaccurate"] | None = None  # How the last classifier ended boosting early.
+    stopped: Stop | None = None
     winnowing: Winnowing | None = None
 
 
 def fit(
     sample: Sample, domain: Domain, weights: Cells | None, costs: Doubles | None, options: Options, crew: Crew
-) -> tuple[Trials, Ints | None]:
-    """The classifiers, and the rows R would evaluate them on if those are not the true ones."""
+) -> tuple[Trials, Evaluation, Evaluation | None]:
+    """The classifiers, their evaluation on the training cases, and R's if that is not on the true ones."""
     weighting = Weighting.of(sample.labels, weights, costs)
     cases = Cases(sample, domain, crew, costs, weighting.multipliers)
     winnowing = winnow(cases, weighting, options) if options.winnow else None
@@ -47,24 +50,37 @@ def fit(
     builder = _Builder(cases, weighting, options)
     booster = Booster(cases, options.trials) if options.trials > 1 else None
 
+    evaluator = Evaluator(sample, domain.n_classes, costs, crew, classic=False)
     built: list[Classifier] = []
+    stopped: Stop | None = None
     rows = builder.all_rows
     for trial in range(options.trials):
         crew.progress = trial
         tree = builder.tree(rows, trial)
         classifier = builder.rules(tree) if options.rules else tree
         built.append(classifier.flat())
+        poll = evaluator.add(classifier, vote=booster is not None)
         if booster is None or trial == options.trials - 1:
             break
-        poll = builder.poll(classifier)
         booster.score(trial, poll.labels, poll.confidence)
-        trivial = tree.is_leaf or (options.rules and built[-1].size == 0)
-        if options.early_stopping and booster.bad < 0.1:
-            return Trials(tuple(built), _enough(trial + 1), "accurate", winnowing), booster.stand_ins()
-        if options.early_stopping and (booster.is_inaccurate() or (trial > 0 and trivial)):
-            return Trials(tuple(built), _enough(trial), "inaccurate", winnowing), booster.stand_ins()
+        trivial = trial > 0 and (tree.is_leaf or (options.rules and built[-1].size == 0))
+        if options.early_stopping and (booster.bad < 0.1 or booster.is_inaccurate() or trivial):
+            stopped = "accurate" if booster.bad < 0.1 else "inaccurate"
+            break
         rows = booster.reweight(poll.labels)
-    return Trials(tuple(built), _enough(len(built)) if options.early_stopping else len(built), None, winnowing), None
+
+    kept = _enough(len(built) - (stopped == "inaccurate")) if options.early_stopping else len(built)
+    stand_ins = booster.stand_ins() if booster and stopped else None
+
+    def afresh(evaluated: Sample) -> Evaluation:
+        return evaluate(built[:kept], evaluated, domain.n_classes, costs, options.bands, crew)
+
+    true = evaluator.result(built[0], options.bands) if kept == len(built) else afresh(sample)
+    return (
+        Trials(tuple(built), kept, stopped, winnowing),
+        true,
+        None if stand_ins is None else afresh(sample.take(stand_ins)),
+    )
 
 
 def _enough(trials: int) -> int:
@@ -85,10 +101,6 @@ class _Builder:
         self.leaf_ratio = 0.0
         self._poll = Poll(cases.sample.cells, cases.n_classes, cases.cost_matrix, cases.crew, fitting=True)
         self._coding: Coding | None = None
-
-    def poll(self, classifier: Tree | Ruleset) -> Poll:
-        self._poll.ask(classifier)
-        return self._poll
 
     def tree(self, rows: Ints, trial: int) -> Tree:
         cases, options, arity, first = self.cases, self.options, self.cases.domain.arity, trial == 0
@@ -132,7 +144,8 @@ class _Builder:
         if not self.options.global_pruning:
             return
         if cases.domain.has_missing[tree.tested(cases.n_predictors)].any():
-            errors = cases.weight_of(self.poll(tree).labels != cases.sample.labels)
+            self._poll.ask(tree)
+            errors = cases.weight_of(self._poll.labels != cases.sample.labels)
         prune_globally(tree, cases, errors)
 
 

@@ -65,6 +65,9 @@ class Grower:
             self.start(0, Span(0, size))
             if self.grain:
                 self.graft_offshoots()
+        for helper in self.keep_alive:
+            helper.tree = None
+        self.shelves.release()
         return self.tree
 
     @cython.cfunc
@@ -131,7 +134,7 @@ class Grower:
         fill(self.tally.begin(), self.tally.end(), 0.0)
         fill(self.present.begin(), self.present.end(), 0)
         entries = self.shelves.lists.back().data() + span.start
-        cases, tally, present = self.cases.case.data(), self.tally.data(), self.present.data()
+        cases, tally, present = self.cases.case, self.tally.data(), self.present.data()
         for i in range(span.size):
             case = cases + row_of(entries[i])
             tally[case.label] += case.weight
@@ -207,15 +210,26 @@ class Grower:
         sizes = starts + 1
 
         entries = self.shelves.lists.back().data() + span.start
-        cases, slots, routes = self.cases.case.data(), self.shelves.slot.data(), self.tree.routes.data()
+        cases, slots, routes = self.cases.case, self.shelves.slot.data(), self.tree.routes.data()
         values = self.cases.columns[test.predictor].values
-        for i in range(span.size):
-            row = row_of(entries[i])
-            branch = branch_of(test, routes, values[row])
-            slot = 0 if branch == EVERYWHERE else test.forks - branch
-            slots[row] = slot
-            sizes[slot] += 1
-            weights[slot] += cases[row].weight
+        if test.kind == THRESHOLD and not self.cases.columns[test.predictor].has_missing:
+            # The usual case. Its sums stay in registers.
+            total = above = 0.0
+            n_above: cython.Py_ssize_t = 0
+            for entry in entries[: span.size]:
+                is_above: cython.int = values[row_of(entry)] > test.cut
+                weight: cython.double = cases[row_of(entry)].weight
+                slots[row_of(entry)] = 2 - is_above
+                total, above, n_above = total + weight, above + weight * is_above, n_above + is_above
+            sizes[1], sizes[2], weights[1], weights[2] = n_above, span.size - n_above, above, total - above
+        else:
+            for entry in entries[: span.size]:
+                row = row_of(entry)
+                branch = branch_of(test, routes, values[row])
+                slot = 0 if branch == EVERYWHERE else test.forks - branch
+                slots[row] = slot
+                sizes[slot] += 1
+                weights[slot] += cases[row].weight
 
         unknown = single(sizes[0] if counting else weights[0])
         known = single(test.cases - unknown)
@@ -315,7 +329,7 @@ class Grower:
     def scale_unknown(self, fork: cython.pointer[cython.const[Fork]], undo: cython.bint) -> cython.void:
         entries = self.shelves.lists.back().data()
         for i in range(self.starts[fork.slots], self.starts[fork.slots + 1]):
-            case = self.cases.case.data() + row_of(entries[i])
+            case = self.cases.case + row_of(entries[i])
             case.weight = case.weight / fork.fraction if undo else case.weight * fork.fraction
 
 

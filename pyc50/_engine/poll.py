@@ -37,8 +37,8 @@ class Poll:
     n_classes: cython.Py_ssize_t
     block: cython.Py_ssize_t
     question: Question
-    tree: Tree
-    ruleset: Ruleset
+    classifiers: vector[cython.p_void]
+    asking_trees: cython.bint
     voting: cython.bint
     walkers: vector[Walker]
     matchers: vector[Matcher]
@@ -80,18 +80,23 @@ class Poll:
         self.walkers.resize(crew.size)
         self.matchers.resize(crew.size)
 
-    def ask(self, classifier: Any, *, vote: bool = False, blanked: int = -1) -> None:
-        """Classify every case with a `Tree` or `Ruleset`; with `vote`, also add its confidence to the class's votes."""
-        self.tree, self.ruleset = (classifier, None) if isinstance(classifier, Tree) else (None, classifier)
-        self.question.blanked, self.voting = blanked, vote
+    def ask(self, *classifiers: Any, vote: bool = False, blanked: int = -1) -> None:
+        """Classify every case with each `Tree` or `Ruleset` in turn; with `vote`, add its confidence to the votes."""
+        self.asking_trees, self.question.blanked, self.voting = isinstance(classifiers[0], Tree), blanked, vote
+        self.classifiers.clear()
+        for classifier in classifiers:
+            if not isinstance(classifier, Tree if self.asking_trees else Ruleset):
+                raise TypeError("a poll takes trees or rulesets, not both")
+            self.classifiers.push_back(cython.cast(cython.p_void, classifier))
         size = self.question.size
         if vote and self.leading is None:
             self.leading = np.zeros(size, np.int32)
             self.leaders = ints(self.leading)
             self.votes.resize(size * self.n_classes)
             self.totals.resize(size)
+        blocks: cython.int = (size + self.block - 1) // self.block
         with cython.nogil:
-            self.crew.run(_answer, cython.cast(cython.p_void, self), (size + self.block - 1) // self.block, 2.0 * size)
+            self.crew.run(_answer, cython.cast(cython.p_void, self), blocks, 2.0 * size * self.classifiers.size())
 
     def elect(self, default: cython.int) -> None:
         """Replace the answers by the result of the votes cast: the winning class, and each class's share."""
@@ -144,17 +149,19 @@ class Poll:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def answer(self, block: cython.int, thread: cython.int) -> cython.int:
+    def answer(self, classifier: cython.p_void, block: cython.int, thread: cython.int) -> cython.int:
         question = cython.address(self.question)
         start: cython.int = block * self.block
         end: cython.int = min(start + self.block, question.size)
         if self.crew.cancelled():
             return 0
-        if self.tree is not None:
-            walk_block(self.walkers.data() + thread, self.tree, question, start, end - start)
+        if self.asking_trees:
+            walk_block(self.walkers.data() + thread, cython.cast(Tree, classifier), question, start, end - start)
         else:
             for first in range(start, end, 64):
-                self.ruleset.match(self.matchers.data() + thread, question, first, min(64, end - first))
+                cython.cast(Ruleset, classifier).match(
+                    self.matchers.data() + thread, question, first, min(64, end - first)
+                )
         for row in range(start, end if self.voting else start):
             votes, label = self.votes.data() + row * self.n_classes, question.labels[row]
             votes[label] += question.confidence[row]
@@ -168,4 +175,6 @@ class Poll:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _answer(poll: cython.p_void, block: cython.int, thread: cython.int) -> cython.int:
-    return cython.cast(Poll, poll).answer(block, thread)
+    for i in range(cython.cast(Poll, poll).classifiers.size()):
+        cython.cast(Poll, poll).answer(cython.cast(Poll, poll).classifiers[i], block, thread)
+    return 0

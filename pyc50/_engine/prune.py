@@ -222,7 +222,7 @@ class _Pruner:
                 for c in range(self.cases.n_classes):
                     pool[c] = single(pool[c] + self.totals_of(child)[c])
             for i in range(visit.branch_span.size):
-                case = self.cases.case.data() + self.descent.rows[visit.branch_span.start + i]
+                case = self.cases.case + self.descent.rows[visit.branch_span.start + i]
                 pool[case.label] = single(pool[case.label] + case.weight)
             visit.pool = single(visit.pool + visit.branch_cases)
         else:

@@ -63,10 +63,12 @@ def _reroute(route: cython.p_int, arity: cython.int, forks: cython.int, twin: cy
 @cython.cfunc
 def _as_printed(x: cython.double, digits: cython.int) -> cython.double:
     """A single, printed to some significant digits and read back."""
+    if x == 0:
+        return x
     floor = 1.0
     for _ in range(digits - 1):
         floor *= 10
-    if x == 0 or (fabs(x) < 10 * floor and x == rint(x)):
+    if fabs(x) < 10 * floor and x == rint(x):
         return x
     # Up to 1e12, a power of ten times a single is exact in double, so arithmetic gives what printing would.
     scale = 1.0

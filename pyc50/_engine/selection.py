@@ -112,7 +112,7 @@ class _Selection:
                     self.votes_of(row)[self.choices[r].label] += self.choices[r].vote
         errors = 0.0
         for i in range(self.cases.size):
-            case = self.cases.case.data() + i
+            case = self.cases.case + i
             self.rank_classes(i)
             errors += single(case.weight * losses_of(self.candidates, self.standings[i].top)[case.label])
             self.credit(i, case.weight)

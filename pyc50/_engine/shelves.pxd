@@ -25,6 +25,7 @@ cdef class Shelves:
     cdef object scratch_array
 
     cdef int load(self, const int* rows, Py_ssize_t size) except -1 nogil
+    cdef void release(self) noexcept
     cdef int fill(self, int predictor) except -1 nogil
     cdef int apply(self, int predictor, const Move* move, int thread) except -1 nogil
     cdef int divide(self, Entry* entries, const Move* move, int thread) except -1 nogil

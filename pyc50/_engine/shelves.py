@@ -54,6 +54,15 @@ class Shelves:
         return self.cases.crew.run(_fill, cython.cast(cython.p_void, self), predictors, 1.0 * size * predictors)
 
     @cython.cfunc
+    @cython.exceptval(check=False)
+    def release(self) -> cython.void:
+        """Give back the memory of long lists, so that pruning does not add to the peak."""
+        for p in range(self.lists.size()):
+            if self.lists[p].size() > 50_000:
+                self.lists[p].clear()
+                self.lists[p].shrink_to_fit()
+
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def fill(self, predictor: cython.int) -> cython.int:

@@ -163,7 +163,7 @@ class Path:
     ) -> cython.void:
         weight, loss = reach.weight, reach.loss
         while bits:
-            case = self.cases.case.data() + 64 * word + lowest_bit(bits)
+            case = self.cases.case + 64 * word + lowest_bit(bits)
             weight += case.weight
             loss += single(case.weight * losses[case.label])
             bits &= bits - 1

@@ -36,29 +36,34 @@ public:
                 if (task(context, item, 0)) return false;
             return true;
         }
-        if (helpers_.empty()) hire();
+        if (shares_.empty()) hire();
         task_ = task;
         context_ = context;
-        failed_ = false;
         unfinished_ = items;
-        unclaimed_ = std::uint64_t(items) << 32;
+        for (std::uint64_t thread = size_; thread-- > 0;)
+            shares_[thread].range = (items * (thread + 1) / size_) << 32 | items * thread / size_;
         if (sleepers_ > 0) wake();
         work(0);
         for (int spins = 0; unfinished_ > 0; ++spins)
             if (spins > kSpinsBeforeYield) std::this_thread::yield();
-        return !failed_;
+        return !failed_ || !failed_.exchange(false);
     }
 
 private:
+    struct alignas(64) Share {
+        std::atomic<std::uint64_t> range{0};  // Unclaimed items: the first in the low half, the end in the high half.
+    };
+
     static constexpr int kSpinsBeforeYield = 2000;
 
     static bool any(std::uint64_t range) { return std::uint32_t(range) < (range >> 32); }
 
     void hire() {
+        shares_ = std::vector<Share>(size_);
         try {
             for (int thread = 1; thread < size_; ++thread) helpers_.emplace_back([this, thread] { serve(thread); });
         } catch (const std::system_error&) {
-            size_ = int(helpers_.size()) + 1;  // The system allows no more threads: do with fewer.
+            // The system allows no more threads. The others will take those shares.
         }
     }
 
@@ -67,44 +72,45 @@ private:
         bell_.notify_all();
     }
 
-    // Even threads take items from the front and odd ones from the back, so an item tends to stay in one cache.
+    // A thread does its own share from the front, so an item tends to stay in one cache, and then others' from the back.
     void work(int thread) {
-        const bool back = thread % 2;
-        std::uint64_t range = unclaimed_;
         int done = 0;
-        while (any(range)) {
-            if (!unclaimed_.compare_exchange_weak(range, back ? range - (std::uint64_t(1) << 32) : range + 1)) continue;
-            if (task_(context_, back ? int(range >> 32) - 1 : int(std::uint32_t(range)), thread)) failed_ = true;
-            ++done;
-            range = unclaimed_;
+        for (int offset = 0; offset < size_; ++offset) {
+            auto& unclaimed = shares_[(thread + offset) % size_].range;
+            for (std::uint64_t range = unclaimed; any(range); range = unclaimed) {
+                if (!unclaimed.compare_exchange_weak(range, offset ? range - (1ull << 32) : range + 1)) continue;
+                if (task_(context_, offset ? int(range >> 32) - 1 : int(std::uint32_t(range)), thread)) failed_ = true;
+                ++done;
+            }
         }
         if (done) unfinished_ -= done;
     }
 
     void serve(int thread) {
+        const auto& own = shares_[thread].range;
         while (!closing_) {
             work(thread);
             const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
-            for (int spins = 0; !any(unclaimed_) && !closing_; ++spins) {
+            for (int spins = 0; !any(own) && !closing_; ++spins) {
                 if (spins < kSpinsBeforeYield) continue;
                 std::this_thread::yield();
                 if (std::chrono::steady_clock::now() < bedtime) continue;
                 std::unique_lock<std::mutex> lock(mutex_);
                 ++sleepers_;
-                bell_.wait(lock, [this] { return any(unclaimed_) || closing_; });
+                bell_.wait(lock, [&] { return any(own) || closing_; });
                 --sleepers_;
             }
         }
     }
 
-    int size_;
+    const int size_;
+    std::vector<Share> shares_;
     std::vector<std::thread> helpers_;
     std::mutex mutex_;
     std::condition_variable bell_;
-    Task task_ = nullptr;
+    alignas(64) Task task_ = nullptr;
     void* context_ = nullptr;
-    alignas(64) std::atomic<std::uint64_t> unclaimed_{0};  // First item in the low half, end in the high half.
-    alignas(64) std::atomic<int> unfinished_{0};
+    std::atomic<int> unfinished_{0};
     alignas(64) std::atomic<int> sleepers_{0};
     std::atomic<bool> failed_{false}, closing_{false}, cancelled_{false};
 };

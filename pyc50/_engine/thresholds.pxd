@@ -15,7 +15,7 @@ cdef cppclass CutSearch:       # one thread's working space
     double side                # the least weight on each side of a cut
     Py_ssize_t first, end      # the first cut with that much, and the position past the last
     Py_ssize_t next            # the position reached,
-    vector[double] low         # and the class weights before it
+    vector[double] low         # and the class weights before it, each in two parts
     double low_weight
     vector[float] sides        # BATCH cuts per row; a row per class below the cuts, then a row per class above
     double weight[BATCH]       # the weight below each cut

@@ -29,9 +29,9 @@ def best_threshold(
     classes: cython.int = site.n_present
     if search.sides.empty():
         search.known.resize(site.n_classes + 8)
-        search.low.resize(site.n_classes + 8)
+        search.low.resize(2 * site.n_classes + 8)
         search.sides.resize(2 * site.n_classes * BATCH)
-    for c in range(classes):
+    for c in range(2 * classes):
         search.low[c] = 0.0
 
     size: cython.Py_ssize_t = site.size
@@ -116,14 +116,16 @@ def _note_cuts(search: cython.pointer[CutSearch]) -> cython.Py_ssize_t:
         key = key_of(entries[i])
         while True:
             case = cases + row_of(entries[i])
-            counts[place[case.label]] += case.weight
+            # Alternate cases go to separate sums, so that a run of one class need not wait for each addition.
+            counts[2 * place[case.label] + (i & 1)] += case.weight
             i += 1
             if key_of(entries[i]) != key or i == end:
                 break
         low = 0.0
         for c in range(classes):
-            low += counts[c]
-            sides[c * BATCH + noted], sides[(classes + c) * BATCH + noted] = counts[c], known[c] - counts[c]
+            count = counts[2 * c] + counts[2 * c + 1]
+            low += count
+            sides[c * BATCH + noted], sides[(classes + c) * BATCH + noted] = count, known[c] - count
         search.weight[noted], search.position[noted] = low, i - 1
         noted += (key_of(entries[i]) != key) & (low >= search.side - 1e-5)
     search.next = i

@@ -87,6 +87,8 @@ class Tree:
         copy: Tree = Tree(self.n_classes)
         copy.classic = self.classic
         sources = cython.declare(vector[cython.int])
+        copy.nodes.reserve(self.nodes.size())
+        copy.counts.reserve(self.counts.size())
         sources.push_back(0)
         node: cython.size_t = 0
         while node < sources.size():

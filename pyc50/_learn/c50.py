@@ -13,7 +13,7 @@ from pyc50._control import C5_0Control
 from pyc50._engine.evaluate import Evaluation, evaluate
 from pyc50._engine.fit import Trials, fit
 from pyc50._engine.sampling import draw_test, draw_training
-from pyc50._engine.structures import Mask, Options, Sample
+from pyc50._engine.structures import Mask, Options
 from pyc50._frame.costs import read_costs
 from pyc50._frame.labels import text_of
 from pyc50._frame.tables import describe
@@ -118,13 +118,11 @@ def C5_0(
     crew = hire_crew(n_jobs, training.cells.size * trials, most=max(2, len(training.cells)))
 
     def work() -> tuple[Trials, Evaluation, Evaluation | None, Evaluation | None]:
-        built, stand_ins = fit(training, encoded.domain, case_weights, table, options, crew)
-
-        def score(cases: Sample) -> Evaluation:
-            return evaluate(built.built[: built.kept], cases, len(classes), table, control.bands, crew)
-
-        as_r = None if stand_ins is None else score(training.take(stand_ins))
-        return built, score(training), as_r, score(encoded.labelled(held_out)[0]) if control.sample else None
+        built, true, as_r = fit(training, encoded.domain, case_weights, table, options, crew)
+        if not control.sample:
+            return built, true, as_r, None
+        tested = encoded.labelled(held_out)[0]
+        return built, true, as_r, evaluate(built.built[: built.kept], tested, len(classes), table, control.bands, crew)
 
     built, true, as_r, test = run_watched(work, crew, Progress(progress, "C5.0", trials))
     unlabelled = encoded.rows.labels < 0

@@ -12,6 +12,8 @@ from pyc50._engine.tree import Tree
 from pyc50._model.fit import Fit
 from pyc50._model.smoothing import pseudo_counts
 
+_VISITS_AT_ONCE = 2_000_000
+
 
 def new_poll(fit: Fit, cells: Cells, crew: Crew, *, scores: bool = False) -> Poll:
     return Poll(cells, len(fit.schema.classes), fit.cost_table, crew, fitting=False, scores=scores)
@@ -51,8 +53,10 @@ def predict_probabilities(fit: Fit, cells: Cells, trials: int, crew: Crew, smoot
 
 
 def _decide(fit: Fit, poll: Poll, trials: int) -> Poll:
-    for classifier in fit.for_prediction[:trials]:
-        poll.ask(classifier, vote=trials > 1)
+    # A long call comes back to Python between trials, so that Ctrl-C is noticed.
+    step = max(1, _VISITS_AT_ONCE // max(len(poll.labels), 1))
+    for start in range(0, trials, step):
+        poll.ask(*fit.for_prediction[start : min(start + step, trials)], vote=trials > 1)
     if trials > 1:
         poll.elect(fit.classifiers[0].default)
     return poll
