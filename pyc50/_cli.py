@@ -111,6 +111,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _tell(kind: str, message: object) -> None:
     text = re.sub(r"\b(sep|dec|unseen)=", r"--\1 ", str(message)).replace("fileEncoding=", "--encoding ")
+    text = re.sub(r"; pass fill=True.*| C5_0Control\(bug_compatible.*", "", text)  # Advice that only Python can take.
     print(f"pyc50: {kind}: {' '.join(text.splitlines())}", file=sys.stderr)
 
 
@@ -176,6 +177,7 @@ def _predict(options: argparse.Namespace) -> None:
         options,
         schema.inputs.__contains__,
         na_strings=[],
+        blank_lines_skip=False,
         colClasses=lambda name: "character" if name in texts or make_names([name])[0] in texts else None,
     )
     for name in table.columns.intersection(schema.inputs):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pyc50._api.prediction import encode_for
 from pyc50._caller import RCompatWarning, silenced
-from pyc50._checks import optional
+from pyc50._checks import flag, number, optional
 from pyc50._control import C5_0Control
 from pyc50._frame.tables import Table
 from pyc50._learn.c50 import C5_0
@@ -107,11 +107,11 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             subset=self.subset,
             bands=self.bands,
             winnow=self.winnow,
-            noGlobalPruning=self.no_global_pruning,
-            CF=self.cf,
-            minCases=self.min_cases,
-            fuzzyThreshold=self.fuzzy_threshold,
-            earlyStopping=self.early_stopping,
+            noGlobalPruning=flag("no_global_pruning", self.no_global_pruning),
+            CF=number("cf", self.cf, 0, 1),
+            minCases=number("min_cases", self.min_cases, 0),
+            fuzzyThreshold=flag("fuzzy_threshold", self.fuzzy_threshold),
+            earlyStopping=flag("early_stopping", self.early_stopping),
             seed=0,  # Any seed, so that none is drawn from pyc50.r's generator.
         )
         costs = self.costs
@@ -164,9 +164,13 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             table = pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])])
             X = array
             if array.dtype == object:
-                table = table.apply(lambda column: column if column.map(type).eq(str).any() else column.astype(float))
+                table = table.apply(lambda column: column if column.map(type).eq(str).any() else _numbers(column))
         validate_data(self, table if hasattr(X, "columns") else X, reset=reset, skip_check_array=True)
         return table if reset else table.set_axis(self.model_.predictors, axis=1)
+
+
+def _numbers(column: "pd.Series[Any]") -> "pd.Series[float]":
+    return column.where(column.notna(), np.nan).astype(float)
 
 
 def _checked_weights(sample_weight: Any, size: int) -> NDArray[np.float64]:

@@ -47,6 +47,13 @@ def test_output_holds_no_spreadsheet_formula(run):
     assert set(run("predict", "odd.json", "odd.csv", "--type", "prob")[1].split()[0].split(",")) == safe
 
 
+@pytest.mark.parametrize("content", ["Petal.Width\n0.2\n\n2\n", "Petal.Width,other\n0.2,a\n,\n\n2,b\n"])
+def test_a_blank_row_gets_a_prediction_too(run, content):
+    run("fit", "iris.csv", "Species ~ Petal.Width", "-o", "width.json")
+    Path("new.csv").write_text(content)
+    assert run("predict", "width.json", "new.csv")[1].split() == ["prediction", "setosa", "setosa", "virginica"]
+
+
 def test_new_data_is_read_as_the_model_expects(run):
     table = pd.DataFrame({"zip code": ["007", "T", "x"] * 4, "flag": [True, False] * 6, "y": list("abc") * 4})
     C5_0("y ~ .", table).save("codes.json")

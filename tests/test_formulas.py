@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyc50 import C5_0, data, predict
+from pyc50 import C5_0, RCompatWarning, data, predict
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,7 @@ from pyc50 import C5_0, data, predict
     [
         ("Species ~ Petal.Width + .", ["Petal.Width", "Sepal.Length", "Sepal.Width", "Petal.Length"]),
         ("iris$Species ~ iris$Petal.Width + Species - 1", ["iris$Petal.Width"]),
+        ("iris[, 5] ~ iris[['Petal.Width']] + Petal.Width", ["iris[['Petal.Width']]"]),
         ("iris['Species'] ~ `Petal.Width` + (Sepal.Width + 0)", ["Petal.Width", "Sepal.Width"]),
         ("as.factor(Species) ~ I(Petal.Width^2)+np.log(Sepal.Width)", ["I(Petal.Width^2)", "np.log(Sepal.Width)"]),
         ("Petal.Width > 1 ~\n log(Sepal.Width,base=2) + Species", ["log(Sepal.Width, base = 2)", "Species"]),
@@ -39,6 +40,10 @@ def test_predictors_are_variables_in_order_of_mention(iris, formula, predictors)
         ("as.numeric(factor(x))", lambda x: x.rank(method="dense")),
         ("pmax(np.sqrt(x), 2)", lambda x: np.maximum(x**0.5, 2)),
         ("np.arctan(x)", np.arctan),
+        ("I(factor(floor(x)) == '4')", lambda x: x // 1 == 4),
+        ("I(as.character(floor(x)) %in% 4:5)", lambda x: (x // 1).isin([4, 5])),
+        ("pmin(x, 5, NA, na.rm = TRUE)", lambda x: np.minimum(x, 5)),
+        ("factor(floor(x / 3), labels = c('a', 'b', 'a'))", lambda x: pd.Categorical(np.where(x // 3 == 1, "b", "a"))),
         ("factor(x > 2, labels = c('no', 'yes'))", lambda x: pd.Categorical(np.where(x > 2, "yes", "no"))),
     ],
 )
@@ -49,6 +54,19 @@ def test_a_term_is_its_values_at_fit_and_at_predict(iris, term, values):
     direct = C5_0(computed, table["y"])
     assert model.tree == direct.tree
     assert predict(model, table.iloc[-5:], type="prob").equals(predict(direct, computed.iloc[-5:], type="prob"))
+
+
+def test_a_column_is_one_variable_however_it_is_named(iris):
+    as_text = iris.astype({"Species": str})
+    assert C5_0("iris$Species ~ .", as_text).predictors == list(iris)[:4]
+    with pytest.warns(RCompatWarning, match="drops 'Sepal.Length'"):
+        assert C5_0("Species ~ . - iris$Sepal.Length", iris).predictors == list(iris)[1:4]
+
+
+def test_subsets_by_date_and_by_the_callers_levels(iris):
+    table, keep = iris.assign(day=pd.date_range("2020-01-01", periods=150)), iris["Species"].unique()[1:]
+    assert C5_0("Species ~ .", table, subset="day > as.Date('10/01/2020', '%d/%m/%Y')").dims[0] == 140
+    assert C5_0("Species ~ .", table, subset="Species %in% keep").dims[0] == 50 * len(keep)
 
 
 def test_awkward_names(iris):

@@ -115,6 +115,7 @@ def test_fractional_counts_are_called_an_estimate():
     ("kind", "arguments", "message"),
     [
         ("boosted", {"method": "mdl"}, "single tree, but this model is boosted"),
+        ("costs", {"method": "mdl"}, "undo what this model learnt from its costs"),
         ("rules", {"method": "mdl"}, "has rules"),
         ("tree", {"method": "MDL"}, "method must be one of"),
         ("tree", {"method": "mdl", "alpha": 0.1}, "alpha applies to"),

@@ -51,7 +51,7 @@ def test_a_windows_encoding_is_a_guess_that_is_reported():
         (b"a;b\n1,234;x\n", "line 2: '1,234' in column 'a' could have a decimal comma or a thousands"),
         (b"a;b\n1,5;2.5\n", "two decimal marks"),
         (b"a,b;c\nx,y;z\n", "separator.*could be any of ',', ';'"),
-        (b"a,b\n1,2\n3,4\n5,6,7\n", "line 4: there are 3 fields"),
+        (b"a,b\n1,2\n3,4\n5,6,7\n", "line 4: the table has 2 fields, but this row 3"),
         (b"a,b\n1,2\n3,4\nTotal\n", "line 4.*fill=True"),
         (b'a,b\n1,"2\n3,4\n', "line 2.*check the quotes"),
         (b"\n\n", "is empty"),

@@ -34,6 +34,11 @@ def test_it_is_the_same_model_with_no_preprocessing(xy):
     assert (estimator.predict(x.assign(Job="astronaut")) == estimator.predict(x.assign(Job=None))).all()
 
 
+def test_an_object_array_with_missing_values(xy):
+    x, y = xy
+    assert C50Classifier().fit(x.to_numpy(), y).score(x.to_numpy(), y) > 0.8
+
+
 def test_feature_importances(iris):
     assert C50Classifier().fit(iris.iloc[:, :4], iris["Species"]).feature_importances_ == pytest.approx(
         [0, 0, 0.6, 0.4], abs=1e-4

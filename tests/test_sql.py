@@ -109,7 +109,14 @@ def test_names_and_levels_stay_text(check):
             "abs(x - 4)",
             "ceiling(x)",
         ),
-        *("pmin(x, 5)", "ifelse(x > 4, 'big', 'small')", "ifelse(is.na(x), 0, x)", "I(f %in% c('a', 'b') | !(x < 5))"),
+        *(
+            "pmin(x, 5)",
+            "pmax(x, 2, 3, na.rm = TRUE)",
+            "round(x / 2, 1)",
+            "ifelse(x > 4, 'big', 'small')",
+            "ifelse(is.na(x), 0, x)",
+            "I(f %in% c('a', 'b') | !(x < 5))",
+        ),
         *(
             "as.numeric(f)",
             "factor(round(x))",
@@ -125,6 +132,18 @@ def test_formula_functions(check, iris, term):
     model = C5_0(f"y ~ {term}", table)
     assert model.size > 1
     check(model, table)
+
+
+def test_levels_that_are_computed_numbers(check):
+    table = pd.DataFrame({"x": [0.1, 0.2, 0.1 * 3] * 9, "y": list("aab") * 9})
+    check(C5_0("y ~ factor(x)", table), pd.concat([table, table.assign(x=0.3)]))
+
+
+def test_text_that_is_no_number_is_missing_in_sqlite(iris, iris_tree):
+    with closing(sqlite3.connect(":memory:")) as database:
+        iris.loc[[130] * 4].assign(**{"Petal.Length": ["4,5", "?", None, "5.8"]}).to_sql("t", database)
+        rows = database.execute(iris_tree.to_sql("t", "sqlite")).fetchall()
+    assert [round(row[-1], 3) for row in rows] == [0.068, 0.068, 0.068, 0.619]
 
 
 def test_refusals_name_their_cause(iris):

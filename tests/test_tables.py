@@ -83,6 +83,13 @@ def test_dates_are_days_since_1970(days):
     assert 'cut="19732"' in model.tree
     assert predict(model, {"day": ["2024-01-10", "2024-01-10 00:30", None]}).tolist() == [False, True, False]
     assert predict(model, {"day": dt.date(2025, 1, 1)}).tolist() == [True]
+    with pytest.raises(ValueError, match="'day' holds '1704067200', which is not a date"):
+        predict(model, {"day": [1704067200]})
+
+
+def test_predictions_compare_with_an_ordered_outcome(iris):
+    y = pd.cut(iris["Petal.Width"], [0, 1, 3])
+    assert (predict(C5_0(iris.iloc[:, :4], y), iris) == y).all()
 
 
 @pytest.mark.parametrize(

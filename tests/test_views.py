@@ -52,6 +52,15 @@ def test_each_rows_tests_select_the_cases_that_apply_sends_there(kind):
         ]
 
 
+@pytest.mark.parametrize("costs", [None, r.matrix([0, 1, 4, 0], 2, dimnames=[["bad", "good"]] * 2)])
+def test_a_leafs_class_is_the_one_predicted_there(credit, costs):
+    model, rows = C5_0("Status ~ .", credit, costs=costs), r.na_omit(credit)
+    rows = pd.concat([rows.assign(Marital=level) for level in credit["Marital"].cat.categories])
+    leaves = model.to_frame().set_index("node").loc[model.apply(rows)]
+    assert leaves["class"].tolist() == predict(model, rows).tolist()
+    assert costs is not None or (leaves["cover"] == 0).any()
+
+
 def test_a_divided_row_is_applied_to_its_largest_share(iris, iris_tree):
     assert iris_tree.apply(iris.loc[[130]].assign(**{"Petal.Length": np.nan})).to_dict() == {130: 5}
     assert iris_tree.apply(iris.iloc[:0]).empty

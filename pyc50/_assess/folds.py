@@ -53,8 +53,8 @@ def split_folds(folds: Any, repeats: int, seed: int | None, x: pd.DataFrame, lab
         return [Fold(1, place, train, test) for place, (train, test) in enumerate(pairs, 1) if len(test)]
     if not isinstance(folds, int | float | np.number):
         raise TypeError(
-            f"folds must be a number, a scikit-learn splitter or the result of r.createFolds, not {describe(folds)}: "
-            "plain row numbers might count from 0 or from 1. For folds of your own, use sklearn's PredefinedSplit"
+            f"folds must be a number, a scikit-learn splitter or r.createFolds(list=True), not {describe(folds)}: "
+            "row numbers might count from 0 or from 1. For your own folds or groups, use sklearn's PredefinedSplit"
         )
     count, generator, made = whole("folds", folds, 2, len(labelled)), _generator(seed), []
     for repeat in range(1, repeats + 1):

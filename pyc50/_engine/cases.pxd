@@ -6,6 +6,19 @@ from libcpp.vector cimport vector
 from pyc50._engine.arithmetic cimport single
 from pyc50._engine.crew cimport Crew
 
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define prefetch __builtin_prefetch
+    #else
+    #define prefetch(address)
+    #endif
+    """
+    void prefetch(const void* address) noexcept nogil
+
+cdef enum:
+    AHEAD = 48               # how far on in a list of rows to prefetch; such lists have this much room to spare
+
 # A case's sort key in the high half and its row in the low half, so that entries order by value, then by row.
 ctypedef uint64_t Entry
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from pyc50._engine.classic_tree import UpperLimit
 from pyc50._engine.crew import Crew
-from pyc50._engine.evaluate import Evaluation, score_of
+from pyc50._engine.evaluate import Evaluation, Score
 from pyc50._engine.poll import Poll
 from pyc50._engine.structures import Doubles, FlatTree, Ints, Kind, Mask, Sample
 from pyc50._engine.tree import thaw_tree
@@ -27,7 +27,7 @@ class Cutback:
         self.cases, self.is_test = nodes["cases"], nodes["kind"] != Kind.LEAF
         self.errors = np.maximum(self.cases - tree.dist[np.arange(len(nodes)), nodes["label"]], 0)
         self.occupied = (self.cases > 0).astype(np.float64)
-        self.parents = np.concatenate([[0], np.repeat(np.arange(len(nodes)), nodes["forks"])])
+        self.parents = tree.parents
         self.depths = [slice(0, 1)]  # Nodes are stored breadth first, so each depth is a slice.
         while (end := self.depths[-1].stop) < len(nodes):
             self.depths.append(slice(end, end + int(nodes["forks"][self.depths[-1]].sum())))
@@ -95,8 +95,8 @@ class Cutback:
             reachable[depth] = (reachable & ~cut)[self.parents[depth]]
         return reachable
 
-    def errors_on(self, sample: Sample, labels: Ints) -> tuple[Doubles, Doubles]:
-        """Each node's errors on other cases if it were a leaf with this label, and on those that stop at it."""
+    def errors_on(self, sample: Sample) -> tuple[Doubles, Doubles]:
+        """Each node's errors on other cases if it were a leaf, and on those that stop at it."""
         poll = Poll(sample.cells, self.tree.dist.shape[1], None, Crew(1), fitting=False)
         rows, ends = poll.arrivals(thaw_tree(self.tree))
         stopping = np.zeros_like(self.tree.dist)
@@ -104,22 +104,15 @@ class Cutback:
         passing = stopping.copy()
         for depth in reversed(self.depths[1:]):
             np.add.at(passing, self.parents[depth], passing[depth])
-        every = np.arange(len(labels))
+        labels, every = self.tree.predicted(None), np.arange(len(self.nodes))
         return passing.sum(axis=1) - passing[every, labels], stopping.sum(axis=1) - stopping[every, labels]
 
-    def predicted_labels(self, *, with_costs: bool) -> Ints:
-        """The class that `predict` gives at each node. An empty one has its parent's, and ties may go to the root's."""
-        dist, labels = self.tree.dist, self.nodes["label"].copy()
-        if not (self.tree.classic or with_costs):
-            labels[dist[:, labels[0]] == dist.max(axis=1)] = labels[0]
-        return np.where(self.cases < 1e-4, labels[self.parents], labels)
+    def reduced_error(self, sample: Sample) -> Mask:
+        return self._cheapest(*self.errors_on(sample))
 
-    def reduced_error(self, sample: Sample, labels: Ints) -> Mask:
-        return self._cheapest(*self.errors_on(sample, labels))
-
-    def best_complexity(self, sample: Sample, labels: Ints) -> tuple[float, Mask]:
+    def best_complexity(self, sample: Sample) -> tuple[float, Mask]:
         """Of the weakest-link subtrees, the smallest that makes fewest errors on other cases."""
-        as_leaf, stopping = self.errors_on(sample, labels)
+        as_leaf, stopping = self.errors_on(sample)
 
         def merit(candidate: tuple[float, Mask]) -> tuple[float, float]:
             alpha, cut = candidate
@@ -135,7 +128,7 @@ class Cutback:
         nodes["errors"] = self._sum_up(self.errors, cut)
         return thaw_tree(replace(self.tree, nodes=nodes)).compacted(self.arity).flat()
 
-    def evaluation(self, cases: int, costs: Doubles | None) -> Evaluation:
+    def evaluation(self, cases: int) -> Evaluation:
         """What the counts at the leaves say of the training cases. It is exact if no case was divided or weighted."""
         classes, scale = self.tree.dist.shape[1], cases / (self.cases[0] or 1)
         by_prediction = np.zeros((classes, classes))
@@ -146,7 +139,7 @@ class Cutback:
         for predictor in np.unique(self.nodes["predictor"][self.is_test]):
             tests = self.is_test & (self.nodes["predictor"] == predictor)
             usage[predictor] = self.cases[tests & self._reachable(tests)].sum() * scale
-        score = score_of(confusion, costs)
+        score = Score(int(confusion.sum() - confusion.trace()), 0.0)
         return Evaluation(
             cases, (score,), score, confusion, np.rint(np.nan_to_num(usage).clip(0, cases)).astype(np.int64)
         )

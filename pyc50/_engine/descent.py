@@ -8,7 +8,7 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.algorithm import fill
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import double_sum, single
-from cython.cimports.pyc50._engine.cases import Cases, plain_weight
+from cython.cimports.pyc50._engine.cases import Cases, plain_weight, prefetch
 from cython.cimports.pyc50._engine.descent import UNKNOWN, Division, known_part, part, tally_of
 from cython.cimports.pyc50._engine.pointers import ints
 from cython.cimports.pyc50._engine.shelves import Span
@@ -67,7 +67,10 @@ class Descent:
             n_unknown: cython.Py_ssize_t = 0
             n_above: cython.Py_ssize_t = 0
             low, sides = scratch, tally_of(self, division, 1)
-            for row in rows[: span.size]:
+            for i in range(span.size):
+                row, coming = rows[i], rows[min(i + 16, span.size - 1)]
+                prefetch(values + coming)
+                prefetch(cases + coming)
                 if values[row] != values[row]:
                     rows[n_unknown] = row
                     n_unknown += 1

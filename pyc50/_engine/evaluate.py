@@ -79,10 +79,6 @@ def evaluate(
     return evaluator.result(first, bands)
 
 
-def score_of(confusion: NDArray[np.int64], costs: Doubles | None) -> Score:
-    return Score(int(confusion.sum() - confusion.trace()), 0.0 if costs is None else float((confusion * costs.T).sum()))
-
-
 def _score(predicted: Ints, truth: Ints, costs: Doubles | None) -> Score:
     return Score(
         int(np.count_nonzero(predicted != truth)), 0.0 if costs is None else float(costs[predicted, truth].sum())

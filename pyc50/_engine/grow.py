@@ -15,7 +15,7 @@ from cython.cimports.pyc50._engine.cases import Cases, plain_weight, row_of
 from cython.cimports.pyc50._engine.choice import Chooser
 from cython.cimports.pyc50._engine.grow import Fork, Offshoot
 from cython.cimports.pyc50._engine.pointers import ints
-from cython.cimports.pyc50._engine.shelves import Move, Shelves, Span
+from cython.cimports.pyc50._engine.shelves import Move, Shelves, Span, list_of
 from cython.cimports.pyc50._engine.tree import EVERYWHERE, THRESHOLD, Tree, branch_of, make_leaf, set_cut
 
 from pyc50._engine.structures import Ints
@@ -133,7 +133,7 @@ class Grower:
         """Make a node of the cases in `span`, and open a test on it if one is worth having."""
         fill(self.tally.begin(), self.tally.end(), 0.0)
         fill(self.present.begin(), self.present.end(), 0)
-        entries = self.shelves.lists.back().data() + span.start
+        entries = list_of(self.shelves, self.cases.n_predictors) + span.start
         cases, tally, present = self.cases.case, self.tally.data(), self.present.data()
         for i in range(span.size):
             case = cases + row_of(entries[i])
@@ -185,13 +185,11 @@ class Grower:
     def bring_and_evaluate(self, predictor: cython.int, thread: cython.int) -> cython.int:
         """A sorted list is brought to a node only when it is to be searched there; leaves never need it."""
         column = self.cases.columns.data() + predictor
-        shelf: cython.int = self.cases.n_predictors
         if column.arity == 0 and column.in_play:
-            shelf = predictor
-            self.shelves.apply(shelf, cython.address(self.move), thread)
+            self.shelves.apply(predictor, cython.address(self.move), thread)
         if self.span.size == 0:
             return 0
-        return self.chooser.evaluate(predictor, self.shelves.lists[shelf].data() + self.span.start, thread)
+        return self.chooser.evaluate(predictor, list_of(self.shelves, predictor) + self.span.start, thread)
 
     @cython.cfunc
     @cython.nogil
@@ -209,7 +207,7 @@ class Grower:
         starts, weights, plain = self.starts.data() + base, self.weights.data() + base, self.plain.data() + base
         sizes = starts + 1
 
-        entries = self.shelves.lists.back().data() + span.start
+        entries = list_of(self.shelves, self.cases.n_predictors) + span.start
         cases, slots, routes = self.cases.case, self.shelves.slot.data(), self.tree.routes.data()
         values = self.cases.columns[test.predictor].values
         if test.kind == THRESHOLD and not self.cases.columns[test.predictor].has_missing:
@@ -284,6 +282,7 @@ class Grower:
             return 0
         self.scale_unknown(fork, False)
         child = Span(starts[slot], starts[slot + 1] - starts[slot])
+        self.shelves.reserve(child.start + child.size + unknown.size)
         self.move = Move(Span(0, 0), test.forks + 2, starts, unknown, child)
         self.shelves.apply(self.cases.n_predictors, cython.address(self.move), max(self.thread, 0))
         return self.visit(test.first + fork.branch, Span(child.start, child.size + unknown.size), fork.counting)
@@ -327,7 +326,7 @@ class Grower:
     @cython.nogil
     @cython.exceptval(check=False)
     def scale_unknown(self, fork: cython.pointer[cython.const[Fork]], undo: cython.bint) -> cython.void:
-        entries = self.shelves.lists.back().data()
+        entries = list_of(self.shelves, self.cases.n_predictors)
         for i in range(self.starts[fork.slots], self.starts[fork.slots + 1]):
             case = self.cases.case + row_of(entries[i])
             case.weight = case.weight / fork.fraction if undo else case.weight * fork.fraction

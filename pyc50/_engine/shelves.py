@@ -14,9 +14,9 @@ import numpy as np
 from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.libcpp.algorithm import fill, sort
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.pyc50._engine.cases import Cases, Entry, entry_of, row_of
+from cython.cimports.pyc50._engine.cases import AHEAD, Cases, Entry, entry_of, row_of
 from cython.cimports.pyc50._engine.pointers import words
-from cython.cimports.pyc50._engine.shelves import Move
+from cython.cimports.pyc50._engine.shelves import Move, list_of
 
 
 @cython.final
@@ -24,7 +24,9 @@ from cython.cimports.pyc50._engine.shelves import Move
 class Shelves:
     def __init__(self, cases: Cases) -> None:
         self.cases = cases
-        self.lists = vector[vector[Entry]](cases.n_predictors + 1)
+        numeric = cases.domain.arity == 0
+        self.place = [*np.where(numeric, numeric.cumsum() - 1, numeric.sum()).tolist(), int(numeric.sum())]
+        self.store, self.entries, self.room = None, words(None), 0
         self.slot = vector[cython.ushort](cases.size)
         self.cursors = vector[vector[cython.Py_ssize_t]](cases.crew.size)
         self.scratch_array = np.empty(cases.size * cases.crew.size, np.uint64)
@@ -35,8 +37,9 @@ class Shelves:
     @cython.exceptval(-1, check=False)
     def load(self, rows: cython.p_const_int, size: cython.Py_ssize_t) -> cython.int:
         """Start again with these rows at the bottom of every list."""
-        self.lists.back().assign(size, 0)
-        entries = self.lists.back().data()
+        self.reserve(size)
+        self.loaded = size
+        entries = list_of(self, self.cases.n_predictors)
         if _is_few(size, self.cases.size):
             for i in range(size):
                 entries[i] = rows[i]
@@ -54,13 +57,23 @@ class Shelves:
         return self.cases.crew.run(_fill, cython.cast(cython.p_void, self), predictors, 1.0 * size * predictors)
 
     @cython.cfunc
-    @cython.exceptval(check=False)
-    def release(self) -> cython.void:
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def reserve(self, length: cython.Py_ssize_t) -> cython.int:
+        """Make the lists at least this long. Room that is never written to takes no memory."""
+        if length + AHEAD > self.room:
+            with cython.gil:
+                spare = length if self.cases.domain.has_missing.any() else 0
+                store = np.empty((self.place.back() + 1, length + spare + AHEAD), np.uint64)
+                if self.room:
+                    store[:, : self.room] = self.store
+                self.store, self.entries, self.room = store, words(store), store.shape[1]
+        return 0
+
+    def release(self) -> None:
         """Give back the memory of long lists, so that pruning does not add to the peak."""
-        for p in range(self.lists.size()):
-            if self.lists[p].size() > 50_000:
-                self.lists[p].clear()
-                self.lists[p].shrink_to_fit()
+        if self.room > 50_000:
+            self.store, self.entries, self.room = None, words(None), 0
 
     @cython.cfunc
     @cython.nogil
@@ -69,13 +82,10 @@ class Shelves:
         column = self.cases.columns.data() + predictor
         if column.arity or not column.in_play:
             return 0
-        size: cython.Py_ssize_t = self.lists.back().size()
-        if self.lists[predictor].size() <= cython.cast(cython.size_t, size):
-            self.lists[predictor].resize(size + 1)
-        entries = self.lists[predictor].data()
+        size, entries = self.loaded, list_of(self, predictor)
         if _is_few(size, self.cases.size):
             for i in range(size):
-                row = row_of(self.lists.back()[i])
+                row = row_of(list_of(self, self.cases.n_predictors)[i])
                 entries[i] = entry_of(column.values[row], row)
             sort(entries, entries + size)
         else:
@@ -89,18 +99,13 @@ class Shelves:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def apply(self, predictor: cython.int, move: cython.pointer[cython.const[Move]], thread: cython.int) -> cython.int:
-        """Bring one list to the child's cases. The list in row order is number `n_predictors`."""
-        shelf = self.lists.data() + predictor
+        """Bring one list to the child's cases. It must have room for them."""
+        shelf = list_of(self, predictor)
         if move.parent.size:
-            self.divide(shelf.data(), move, thread)
+            self.divide(shelf, move, thread)
         if move.unknown.size == 0:
             return 0
-        end: cython.size_t = move.child.start + move.child.size + move.unknown.size
-        if shelf.size() < end:
-            if shelf.capacity() < end:
-                shelf.reserve(end + end // 8)
-            shelf.resize(end)
-        unknown, child = shelf.data() + move.unknown.start, shelf.data() + move.child.start
+        unknown, child = shelf + move.unknown.start, shelf + move.child.start
         i: cython.Py_ssize_t = move.child.size
         for j in range(move.unknown.size, 0, -1):
             while i > 0 and child[i - 1] > unknown[j - 1]:

@@ -69,6 +69,19 @@ class FlatTree:
         return int(self.nodes["label"][0])
 
     @property
+    def parents(self) -> NDArray[np.intp]:
+        """Each node's parent; the root is its own."""
+        return np.concatenate([[0], np.repeat(np.arange(len(self.nodes)), self.nodes["forks"])])
+
+    def predicted(self, costs: Doubles | None) -> NDArray[np.intp]:
+        """The class that `predict` gives at each node, which at a tie or an empty leaf may not be the node's own."""
+        dist = self.dist[np.where(self.nodes["cases"] < 1e-4, self.parents, np.arange(len(self.nodes)))]
+        if costs is not None:
+            return np.asarray(np.where(dist != 0, dist @ costs.T, np.inf).argmin(axis=1))
+        preferred = 0 if self.classic else self.default
+        return np.where(dist[:, preferred] == dist.max(axis=1), preferred, dist.argmax(axis=1))
+
+    @property
     def size(self) -> int:
         """The number of leaves that hold any cases."""
         return int(np.count_nonzero((self.nodes["kind"] == Kind.LEAF) & (self.nodes["cases"] >= 0.05)))

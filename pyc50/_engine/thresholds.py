@@ -9,7 +9,7 @@ import cython
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcpy
 from cython.cimports.pyc50._engine.arithmetic import double_sum, information, lg, single, xlg
-from cython.cimports.pyc50._engine.cases import Column, Entry, is_unknown, key_of, row_of
+from cython.cimports.pyc50._engine.cases import AHEAD, Column, Entry, is_unknown, key_of, prefetch, row_of
 from cython.cimports.pyc50._engine.splits import Site, Split
 from cython.cimports.pyc50._engine.thresholds import BATCH, CutSearch
 from cython.cimports.pyc50._engine.tree import THRESHOLD
@@ -115,6 +115,7 @@ def _note_cuts(search: cython.pointer[CutSearch]) -> cython.Py_ssize_t:
     while i < end and noted < BATCH:
         key = key_of(entries[i])
         while True:
+            prefetch(cases + row_of(entries[i + AHEAD]))
             case = cases + row_of(entries[i])
             # Alternate cases go to separate sums, so that a run of one class need not wait for each addition.
             counts[2 * place[case.label] + (i & 1)] += case.weight
@@ -147,6 +148,7 @@ def _note_two_classes(search: cython.pointer[CutSearch]) -> cython.Py_ssize_t:
     seconds = cython.declare(cython.double[BATCH])  # type: ignore[misc]
     noted: cython.Py_ssize_t = 0
     while i < end and noted < BATCH:
+        prefetch(cases + row_of(entries[i + AHEAD]))
         case = cases + row_of(entries[i])
         weight: cython.double = case.weight
         low += weight

@@ -50,7 +50,7 @@ def to_expressions(value: Any) -> list[Expression]:
     function = deparse(value.function).strip("`").rpartition("::")[2]
     if function == "$":
         return to_expressions(value.arguments[1][1])
-    if function == "[":
+    if function == "[" and deparse(value.arguments[0][1]).startswith("stats::poly("):  # As `to_language` writes it.
         return [to_expressions(value.arguments[0][1])[value.arguments[2][1].values[0] - 1]]
     if function == "poly" and (coefs := dict(value.arguments).get("coefs")):
         parts = coefs.by_name() if isinstance(coefs, Vector) else dict(coefs.arguments)
@@ -95,7 +95,7 @@ def _translated(call: Call) -> list[Expression]:
                 x = x if option.value is False else Call(sign, (x, option))
             return [x]
     if call.function not in FUNCTIONS:
-        raise ValueError(f"its formula calls {call.function}(), which pyc50 does not have")
+        raise ValueError(f"its formula calls {call.function}(), which pyc50 cannot repeat on new rows")
     return [call]
 
 

@@ -11,7 +11,7 @@ from pyc50._engine.structures import Classifier, FlatTree
 from pyc50._files.disk import write_atomically
 from pyc50._files.r_language import r_call, to_language
 from pyc50._files.r_objects import Language, Symbol, Vector, serialized
-from pyc50._frame.labels import squeezed, text_of
+from pyc50._frame.labels import number_text, squeezed, text_of
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.fit import Fit
 from pyc50._text.model_text import classifiers_text, cost_text, names_text
@@ -81,8 +81,9 @@ def _check_predictor(predictor: Predictor, name: str, *, repeated: bool) -> None
         raise ValueError(
             f"R's C50 cannot hold {predictor.name!r}, which {'is constant' if predictor.arity else 'holds dates'}"
         )
-    for level in map(text_of, predictor.levels):
-        if _UNREADABLE_LEVEL.search(level):
+    for value in predictor.levels:
+        level = text_of(value)
+        if _UNREADABLE_LEVEL.search(level) or (isinstance(value, float) and number_text(value) != level):
             raise ValueError(f"R's C50 cannot hold the level {level!r:.80} of {predictor.name!r}; rename it")
 
 

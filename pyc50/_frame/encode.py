@@ -124,7 +124,7 @@ def _encode_arrays(schema: Schema, arrays: Sequence[Any], unseen: str) -> Cells:
     not_applicable = []
     with np.errstate(over="ignore"):
         for row, predictor, values in zip(cells, schema.predictors, arrays, strict=True):
-            if not predictor.arity and values.dtype.kind in "iuf":
+            if predictor.kind == "numeric" and values.dtype.kind in "iuf":
                 row[:] = values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
             elif predictor.arity and isinstance(values, pd.Categorical):
                 row[:] = _recode(predictor, values.codes, values.categories, unseen)
@@ -169,7 +169,7 @@ def _recode(predictor: Predictor, codes: NDArray[np.intp], labels: Any, unseen: 
 def _read_numbers(predictor: Predictor, column: "pd.Series[Any]") -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """A numeric or date predictor from a column of another type, and where it says `N/A`."""
     kind = kind_of(column, predictor.name)
-    if kind == "numeric" or kind == predictor.kind:
+    if kind == predictor.kind:
         return as_doubles(column) if kind == "numeric" else as_days(column), np.zeros(len(column), bool)
     codes, labels = codes_and_labels(column)
     values, marked = np.full(len(labels) + 1, np.nan), np.zeros(len(labels) + 1, bool)

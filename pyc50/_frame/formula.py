@@ -36,7 +36,8 @@ def read_formula(text: str, variables: Variables, *, keep_removed: bool, warn_re
     if others:
         raise ValueError(f"the outcome of {text!r} must be one column")
 
-    side = _RightSide(text, tokens[tilde + 1 :], variables, columns_of(outcome))
+    in_outcome = [name for column in columns_of(outcome) for name in (column, column.rpartition("$")[2])]
+    side = _RightSide(text, tokens[tilde + 1 :], variables, in_outcome)
     terms = side.walk()
     mentioned = {name: value for name, value in side.mentioned.items() if value != outcome}
     if side.interacts:
@@ -66,6 +67,7 @@ class _RightSide:
         self.spelled = as_python(tokens)
         self.offsets = list(accumulate((len(word) + 1 for word in self.spelled), initial=0))
         self.mentioned: dict[str, Expression] = {}
+        self.names: dict[Expression, str] = {}  # `df$x` and `x` are one variable, under the first of its names.
         self.interacts = False
 
     def walk(self) -> _Terms:
@@ -99,8 +101,9 @@ class _RightSide:
             found: dict[str, Expression] = {name: Column(name) for name in dotted}
         else:
             found = self.variables.read(tokens)
-        self.mentioned |= found
-        return _Terms(set(found))
+        names = [self.names.setdefault(expression, name) for name, expression in found.items()]
+        self.mentioned |= dict(zip(names, found.values(), strict=True))
+        return _Terms(set(names))
 
     def _combine(self, operator: str, left: _Terms, right: _Terms) -> _Terms:
         if operator == "-":

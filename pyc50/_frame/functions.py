@@ -5,13 +5,14 @@ Each takes Series and scalars, and treats missing values as R does.
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyc50._frame.labels import as_factor, text_of
-from pyc50._frame.numbers import as_dates, as_days, as_doubles, kind_of
+from pyc50._frame.labels import as_factor, relabelled, text_of
+from pyc50._frame.numbers import as_dates, as_days, as_doubles, kind_of, rounded
 
 
 def numbers(x: Any) -> Any:
@@ -39,17 +40,45 @@ def _logical(values: Any, missing: Any) -> Any:
     return pd.arrays.BooleanArray(np.asarray(values, bool), np.zeros(len(values), bool) | np.asarray(missing))
 
 
-def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    def plain(x: Any) -> Any:
-        unordered = isinstance(x, pd.Series) and isinstance(x.dtype, pd.CategoricalDtype) and not x.cat.ordered
-        return x.astype(object) if unordered else x
+def _is_text(x: Any) -> bool:
+    if not isinstance(x, pd.Series):
+        return isinstance(x, str)
+    return kind_of(x, str(x.name)) in ("text", "factor")
 
+
+def _as_text(x: Any) -> Any:
+    return x.astype(object).map(text_of, na_action="ignore") if isinstance(x, pd.Series) else text_of(x)
+
+
+def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     def compared(x: Any, y: Any) -> Any:
-        result = compare(plain(x), plain(y))
-        known = result.to_numpy(dtype=bool, na_value=False) if isinstance(result, pd.Series) else result
-        return _logical(known, pd.isna(x) | pd.isna(y))
+        missing = pd.isna(x) | pd.isna(y)
+        dated = any(isinstance(side, pd.Series) and side.dtype.kind == "M" for side in (x, y))
+        if compare in (operator.eq, operator.ne) and not dated and (_is_text(x) or _is_text(y)):
+            x, y = _as_text(x), _as_text(y)  # As in R, the level 1 is equal to "1".
+        result = compare(x, y)
+        return _logical(
+            result.to_numpy(dtype=bool, na_value=False) if isinstance(result, pd.Series) else result, missing
+        )
 
     return compared
+
+
+def _is_in(x: Any, table: Any) -> Any:
+    return _as_text(x).isin(list(map(text_of, _several(table))))
+
+
+def _extreme(strict: Any, lenient: Any) -> Callable[..., Any]:
+    def extreme(*values: Any, **options: bool) -> Any:
+        if unknown := options.keys() - {"na.rm"}:
+            raise TypeError(f"there is no argument {unknown.pop()!r}")
+        return reduce(lenient if options.get("na.rm") else strict, map(numbers, values))
+
+    return extreme
+
+
+def _as_date(x: Any, format: str = "ISO8601") -> Any:
+    return as_dates(x, format) if isinstance(x, pd.Series) else str(as_dates(pd.Series([x]), format)[0])
 
 
 def _and(x: Any, y: Any) -> Any:
@@ -77,11 +106,13 @@ def _ifelse(test: Any, yes: Any, no: Any) -> Any:
 def _factor(x: Any, levels: Any = None, labels: Any = None, ordered: bool | None = None) -> pd.Categorical:
     factor = as_factor(x, None if levels is None else _several(levels))
     if labels is not None:
-        factor = pd.Categorical.from_codes(factor.codes, pd.Index(_several(labels)), factor.ordered)
+        factor = relabelled(factor, _several(labels))
     return factor if ordered is None else factor.as_ordered() if ordered else factor.as_unordered()
 
 
 def _as_numeric(x: Any) -> Any:
+    if isinstance(getattr(x, "dtype", None), pd.CategoricalDtype):  # Only in a model from R; ours keep their levels.
+        return _match(x, tuple(x.cat.categories))
     if isinstance(x, pd.Series) and kind_of(x, str(x.name)) == "text":
         return as_doubles(pd.to_numeric(x, errors="coerce"))
     return numbers(x)
@@ -101,7 +132,7 @@ def _log(x: Any, base: Any = None) -> Any:
 
 
 def _round(x: Any, digits: int = 0) -> Any:
-    return np.round(numbers(x), int(min(max(digits, -300), 300)))
+    return rounded(numbers(x), int(min(max(digits, -15), 15)))
 
 
 def _orthogonal(x: Any, alpha: Sequence[float], norm2: Sequence[float]) -> Any:
@@ -126,8 +157,6 @@ _ARITHMETIC = {
     "^": np.power,
     "%%": np.mod,
     "%/%": np.floor_divide,
-    "pmin": np.minimum,
-    "pmax": np.maximum,
 }
 _COMPARISONS = {
     "==": operator.eq,
@@ -145,7 +174,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "&": _and,
     "|": _or,
     "!": _not,
-    "%in%": lambda x, table: x.isin(_several(table)),
+    "%in%": _is_in,
+    "pmin": _extreme(np.minimum, np.fmin),
+    "pmax": _extreme(np.maximum, np.fmax),
     "log": _log,
     "round": _round,
     "ifelse": _ifelse,
@@ -154,7 +185,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "factor": _factor,
     "as.factor": lambda x: x if isinstance(x.dtype, pd.CategoricalDtype) else as_factor(x),
     "as.numeric": _as_numeric,
-    "as.character": lambda x: x.astype(object).map(text_of, na_action="ignore"),
-    "as.Date": as_dates,
+    "as.character": _as_text,
+    "as.Date": _as_date,
     "orthogonal": _orthogonal,
 }

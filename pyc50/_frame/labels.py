@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyc50._checks import listing
+
 # A label keeps its type if it is one of these, and is otherwise taken as text. None is R's level `NA`.
 Label = Any
 _KEPT = (str, bool, int, float, pd.Interval, dt.date)
@@ -121,6 +123,14 @@ def as_factor(column: "pd.Series[Any]", levels: Iterable[Label] | None = None) -
     place = {text: i for i, text in enumerate(first)}
     recoded = np.array([*(place.get(text_of(label), -1) for label in found), -1])[codes]
     return pd.Categorical.from_codes(recoded, pd.Index(list(first.values()), tupleize_cols=False), is_ordered(column))
+
+
+def relabelled(factor: pd.Categorical, labels: Iterable[Label]) -> pd.Categorical:
+    """Rename a factor's levels, merging those given the same name."""
+    merged, distinct = pd.factorize(pd.Series(list(labels)))
+    if len(merged) != len(factor.categories):
+        raise ValueError(f"labels has {len(merged)} values, but the levels are {listing(factor.categories)}")
+    return pd.Categorical.from_codes(np.append(merged, -1)[factor.codes], distinct, factor.ordered)
 
 
 def is_ordered(column: "pd.Series[Any]") -> bool:

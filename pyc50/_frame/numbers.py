@@ -62,10 +62,10 @@ def as_days(column: "pd.Series[Any]") -> NDArray[np.float64]:
     return (as_dates(column).to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
 
 
-def as_dates(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def as_dates(column: "pd.Series[Any]", format: str = "ISO8601") -> "pd.Series[Any]":
     """Moments in UTC, from dates, times or ISO text."""
     values = column.astype(object) if isinstance(column.dtype, pd.ArrowDtype | pd.CategoricalDtype) else column
-    return pd.to_datetime(values, utc=True, format="ISO8601").dt.tz_localize(None)
+    return pd.to_datetime(values, utc=True, format=format).dt.tz_localize(None)
 
 
 def date_text(days: float) -> str:
@@ -75,6 +75,14 @@ def date_text(days: float) -> str:
     candidates = (round(days * 86400 / unit) * unit for unit in (86400, 3600, 900, 300, 60, 1))
     seconds = next((s for s in candidates if np.float32(s / 86400) == np.float32(days)), round(days * 86400))
     return str(np.datetime64(seconds, "s")).removesuffix("T00:00:00").replace("T", " ")
+
+
+def rounded(x: Any, digits: int) -> Any:
+    """R's `round`: of the two candidates, the nearer as computed in double, and on a tie the even one."""
+    scale = 10.0**digits
+    down = np.floor(x * scale)
+    below, above = x - down / scale, (down + 1) / scale - x
+    return (down + ((above < below) | ((above == below) & (down % 2 == 1)))) / scale
 
 
 def refuse_infinite(singles: NDArray[np.float32], values: NDArray[np.float64], what: str) -> None:

@@ -63,7 +63,7 @@ class Predictor:
 class Schema:
     classes: tuple[Label, ...]
     predictors: tuple[Predictor, ...]
-    ordered: bool = False  # Whether the outcome was an ordered factor, which only the `names` text shows.
+    ordered: bool = False  # Whether the outcome was an ordered factor, which the fit ignores.
     named: bool = True  # False if the columns came without names, and so are matched by position.
     outcome: str | None = None  # The left side of the formula, if there was one.
     response: Expression | None = None  # How to get the outcome from a table, if that is known.
@@ -90,7 +90,7 @@ class Schema:
 
     @cached_property
     def class_dtype(self) -> pd.CategoricalDtype:
-        return pd.CategoricalDtype(pd.Index(list(self.classes)))
+        return pd.CategoricalDtype(pd.Index(list(self.classes)), self.ordered)  # So that it compares with the outcome.
 
     @cached_property
     def class_spellings(self) -> tuple[str, ...]:

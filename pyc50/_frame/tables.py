@@ -37,6 +37,8 @@ class Table:
         """Refuse columns that are absent, or there twice."""
         if absent := [name for name in names if name not in self.position]:
             hint = suggestion(absent[0], self.names) or f"; its columns are {listing(self.names)}"
+            if len(self.names) == 1 and absent[0] in self.frame.index:
+                hint = "; to pass one row, select it as a table, with .loc[[label]]"
             raise ValueError(f"{self.argument} has no column{'s' * (len(absent) > 1)} {listing(absent, 30)}{hint}")
         if len(self.position) < len(self.names):
             counts = Counter(self.names)

@@ -10,6 +10,7 @@ _NAME = r"(?:`[^`]*`|(?:[^\W\d]|\.(?!\d))[\w.]*)"
 _TOKEN = re.compile(
     rf"""\s*(?:
       (?P<name>{_NAME}(?:\s*\$\s*{_NAME})?)
+    | (?P<range>\d{{1,4}}:\d{{1,4}}(?![\d.]))
     | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?L?)
     | (?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')
     | (?P<sign>%in%|%/%|%%|\*\*|//|[<>=!]=|&&|\|\||[-+*/^:~()\[\],<>=!&|%])
@@ -54,6 +55,11 @@ def as_python(tokens: Sequence[Token]) -> list[str]:
     for i, token in enumerate(tokens):
         if token.kind == "name":
             spelled.append(f"_{i}")
+        elif token.kind == "range":
+            first, last = map(int, token.text.split(":"))
+            spelled.append(str(list(range(first, last + 1) if first <= last else range(first, last - 1, -1))))
+        elif token.text == "," and tokens[i - 1].text == "[":
+            spelled.append("None,")
         elif token.kind == "number":
             spelled.append(re.sub(r"^0+(?=\d)", "", token.text.removesuffix("L")))
         else:

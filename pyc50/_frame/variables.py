@@ -95,7 +95,7 @@ class Variables:
         try:
             syntax = ast.parse(" ".join(as_python(tokens)), mode="eval").body
         except (SyntaxError, RecursionError, MemoryError) as error:
-            raise ValueError(f"cannot read {name!r}; put a name with spaces or signs in `backticks`") from error
+            raise ValueError(f"cannot read {name!r}; check it, and put any name with spaces in `backticks`") from error
         try:
             built = self._build(syntax, 0)
         except (TypeError, AttributeError, ArithmeticError, ValueError) as error:
@@ -134,7 +134,12 @@ class Variables:
             case ast.BoolOp(sign, [first, *rest]):
                 right = rest[0] if len(rest) == 1 else ast.BoolOp(sign, rest)
                 return _folded(Call(_OPERATORS[type(sign)], (inner(first), inner(right))))
-            case ast.Subscript(ast.Name(placeholder), ast.Constant(str() as member)):
+            case ast.Subscript(
+                ast.Name(placeholder),
+                ast.Constant(str() as member)
+                | ast.List([ast.Constant(str() | int() as member)])
+                | ast.Tuple([ast.Constant(None), ast.Constant(str() | int() as member)]),
+            ):
                 return self._member(self._text(placeholder), member)
             case ast.Call(ast.Name(placeholder), arguments, keywords) if all(key.arg for key in keywords):
                 options = {self._text(str(key.arg)): inner(key.value) for key in keywords}
@@ -170,14 +175,18 @@ class Variables:
             return Constant(_NAMED_CONSTANTS[name]) if name in _NAMED_CONSTANTS else self.column(name)
         if isinstance(value, str | abstract_numbers.Real | np.generic):
             return Constant(as_label(value))
-        if isinstance(value, list | tuple) and len(value) != len(self.table):
+        is_vector = isinstance(value, list | tuple | range | set) or getattr(value, "ndim", 0) == 1
+        if is_vector and (isinstance(value, set) or len(value) != len(self.table)):  # Such as the levels for %in%.
             return Constant(tuple(map(as_label, value)))
         self.columns[name] = self.table.vector(value, name)
         return Column(name)
 
-    def _member(self, owner: str, name: str) -> Expression:
-        """`df$y`. At predict it is the column `y` of the new data."""
+    def _member(self, owner: str, name: str | int) -> Expression:
+        """`df$y`, `df[["y"]]` or `df[, 5]`. At predict it is that column of the new data."""
         frame = self._callers(owner)
+        if isinstance(name, int):
+            names = (self.table if frame is _ABSENT else Table(frame, owner)).names
+            name = names[whole("the column number", name, 1, len(names)) - 1]
         if frame is _ABSENT or frame is self.table.frame:
             return self.column(name)
         other = Table(frame, owner).columns([name])[name]
@@ -201,12 +210,13 @@ class Variables:
         if not (inspect.isfunction(own) and own.__module__ == self.scope.get("__name__")):
             if standard in self._learners:
                 return self._learners[standard](*arguments, **options)
-            if standard in _SUMMARIES and len(arguments) == 1 and options.keys() <= {"na.rm"}:
-                return Constant(float(_SUMMARIES[standard](self._known(arguments[0]))))
+            if standard in _SUMMARIES and options.keys() <= {"na.rm"}:
+                return Constant(float(_SUMMARIES[standard](np.concatenate(list(map(self._known, arguments))))))
             if standard in FUNCTIONS:
                 return _folded(Call(standard, arguments, tuple(options.items())))
         if not callable(own):
-            raise ValueError(f"there is no function {name!r}{suggestion(name, [*FUNCTIONS, *self._learners])}")
+            hint = suggestion(name, [*FUNCTIONS, *self._learners]) or "; compute that column in the table instead"
+            raise ValueError(f"there is no function {name!r}{hint}")
         as_given = (a.arguments[0] if isinstance(a, Call) and a.function == "as.Date" else a for a in arguments)
         return Call(name, tuple(as_given), tuple(options.items()), own)
 

@@ -32,6 +32,8 @@ def prune(model: Model, method: str, data: Any = None, *, alpha: float | None = 
     """
     fit = checked_model(model)._fit
     tree, classes = fit.single_tree("prune"), len(fit.schema.classes)
+    if fit.cost_table is not None:
+        raise ValueError("prune counts errors, so would undo what this model learnt from its costs; lower CF instead")
     if one_of("method", method, _METHODS) != "cost-complexity" and alpha is not None:
         raise ValueError(f"alpha applies to 'cost-complexity', not to {method!r}")
     separate = None if data is None else encode_labelled(fit.schema, data)
@@ -41,7 +43,7 @@ def prune(model: Model, method: str, data: Any = None, *, alpha: float | None = 
 
     training, approximate = fit.training, fit.approximate
     if cut.any() or fit.r_report is not None:
-        training = Cutback(pruned, fit.schema.arity).evaluation(training.cases, fit.cost_table)
+        training = Cutback(pruned, fit.schema.arity).evaluation(training.cases)
         approximate = fit.weighted or not _counts_are_cases(pruned)
     given = [describe(method), *[describe(data)] * (data is not None), *[f"alpha={alpha}"] * (alpha is not None)]
     return Model(
@@ -51,7 +53,7 @@ def prune(model: Model, method: str, data: Any = None, *, alpha: float | None = 
             trials=replace(fit.trials, built=(pruned,), stopped=None),
             requested=1,
             training=training,
-            test=None if separate is None else evaluate([pruned], separate, classes, fit.cost_table, 0, Crew(1)),
+            test=None if separate is None else evaluate([pruned], separate, classes, None, 0, Crew(1)),
             unlabelled_test=False,
             r_misreports=False,
             pruned_by=(*fit.pruned_by, note),
@@ -72,10 +74,9 @@ def _choose(fit: Fit, cutback: Cutback, method: str, separate: Sample | None, al
         return cutback.cost_complexity(min(number("alpha", alpha, 0), 2)), f"{method} (alpha = {alpha:.6g})"
     if separate is None:
         raise ValueError(f"{method!r} needs separate rows in data{', or alpha' * (method == 'cost-complexity')}")
-    labels = cutback.predicted_labels(with_costs=fit.cost_table is not None)
     if method == "reduced-error":
-        return cutback.reduced_error(separate, labels), method
-    alpha, cut = cutback.best_complexity(separate, labels)
+        return cutback.reduced_error(separate), method
+    alpha, cut = cutback.best_complexity(separate)
     return cut, f"{method} (alpha = {alpha:.6g})"
 
 

@@ -84,6 +84,9 @@ class Fit:
         """The same, as plain arrays."""
         return [classifier.flat() for classifier in self.for_prediction]
 
+    def predicted_at_nodes(self, trial: int) -> list[int]:
+        return list(self.rounded[trial].predicted(self.cost_table).tolist())
+
     def trials_to_use(self, trials: Any) -> int:
         kept = self.trials.kept
         if trials is None:

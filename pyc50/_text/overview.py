@@ -7,6 +7,7 @@ from statistics import fmean
 from pyc50._control import C5_0Control, Control
 from pyc50._engine.structures import FlatTree
 from pyc50._frame.labels import number_text, text_of
+from pyc50._frame.numbers import rounded
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout
 from pyc50._text.matrix import matrix_text
@@ -73,10 +74,7 @@ def _phrases(fit: Fit) -> Iterator[str]:
 
 
 def _one_decimal(x: float) -> str:
-    """R's `round`: of the two candidates, the nearer as computed in double, and on a tie the even one."""
-    down = int(x * 10)
-    below, above = x - down / 10, (down + 1) / 10 - x
-    return number_text((down + (above < below or (above == below and down % 2 == 1))) / 10)
+    return number_text(float(rounded(x, 1)))
 
 
 def _wrapped(text: str) -> str:

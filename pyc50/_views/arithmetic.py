@@ -133,8 +133,9 @@ class TreeWorking(Working):
             terms = [
                 f"{figure(scores[c])} x {figure(costs[predicted, c])}" for c in np.flatnonzero(scores) if c != predicted
             ]
-            sums.append(f"{self.classes[predicted]} {' + '.join(terms) or 0} = {costs[predicted] @ scores:.3f}")
-        return f"expected costs: {'; '.join(sums)}"
+            working = f"{' + '.join(terms)} = " if terms else ""
+            sums.append(f"{self.classes[predicted]} {working}{costs[predicted] @ scores:.3f}")
+        return f"the least expected cost among the classes there: {'; '.join(sums)}"
 
 
 class RuleWorking(Working):
@@ -182,5 +183,5 @@ class RuleWorking(Working):
             bound = (
                 f"{'max' if label == winner else 'min'}({figure(self._rules[specific][1])}, {votes} / {len(matched)})"
             )
-            sums.append(f"{self.classes[label]} {bound} = {scores[label]:.3f}")
+            sums.append(f"{self.classes[label]} scores {bound} = {scores[label]:.3f}")
         return "; ".join(sums + [share_of([scores[winner]], scores[scores > 0].tolist())] * normalised)

@@ -34,7 +34,7 @@ def model_html(fit: Fit) -> str:
         f'<p style="margin:.3em 0"><strong>{title}</strong> &middot; {facts}</p>'
         f'<p style="margin:.3em 0;overflow-wrap:anywhere"><code>{escape(fit.call)}</code></p>'
         f"<details{' open' * (len(table) <= 20)}><summary>{len(table):,} {parts}{' in trial 0' * (kept > 1)}</summary>"
-        f'<table style="border-collapse:collapse;table-layout:auto">{"".join(rows)}</table>'
+        f'<table style="border-collapse:collapse;table-layout:auto;font-size:inherit">{"".join(rows)}</table>'
         f"<p>{escape(' '.join(notes))}</p></details></div>"
     )
 

@@ -69,15 +69,16 @@ def chosen_trial(fit: Fit, trial: int) -> int:
 
 
 def party_of(fit: Fit, trial: int) -> Party:
-    tree, schema = fit.classifiers[chosen_trial(fit, trial)], fit.schema
+    trial = chosen_trial(fit, trial)
+    tree, schema = fit.classifiers[trial], fit.schema
     if not isinstance(tree, FlatTree):
         raise ValueError("as_party is for tree models only; to_frame() lists a model's rules")
-    layout = Layout(tree, schema)
+    layout, labels = Layout(tree, schema), fit.predicted_at_nodes(trial)
     made: dict[int, Party] = {}
     for index, parent, test in layout.walk():
         node = layout.nodes[index]
         counts = dict(zip(schema.classes, tree.dist[index].tolist(), strict=True))
-        party = made[index] = Party(len(made) + 1, schema.classes[node.label], node.cases, counts)
+        party = made[index] = Party(len(made) + 1, schema.classes[labels[index]], node.cases, counts)
         if node.kind != Kind.LEAF:
             party.predictor = schema.predictors[node.predictor].name
         if test is not None:

@@ -18,7 +18,7 @@ _Row = tuple[int, Sequence[Test], int, float, float, float, float]
 def model_table(fit: Fit, trials: int | None = None) -> pd.DataFrame:
     schema, rows = fit.schema, list[tuple[Any, ...]]()
     for trial, classifier in enumerate(fit.classifiers[:trials]):
-        entries = _leaves(classifier, schema) if isinstance(classifier, FlatTree) else _rules(classifier, schema)
+        entries = _leaves(classifier, fit, trial) if isinstance(classifier, FlatTree) else _rules(classifier, schema)
         for number, tests, *figures in entries:
             rows.append(
                 (trial, number, conjunction(tests, schema), tuple(structured(t, schema) for t in tests), *figures)
@@ -29,23 +29,23 @@ def model_table(fit: Fit, trials: int | None = None) -> pd.DataFrame:
     return table
 
 
-def _leaves(tree: FlatTree, schema: Schema) -> Iterator[_Row]:
+def _leaves(tree: FlatTree, fit: Fit, trial: int) -> Iterator[_Row]:
     """A leaf's confidence is the probability `predict` gives its class. An empty one borrows its parent's counts."""
-    layout = Layout(tree, schema)
+    layout, labels = Layout(tree, fit.schema), fit.predicted_at_nodes(trial)
     paths: dict[int, dict[tuple[int, int], Test]] = {}
     for index, parent, test in layout.walk():
         node, path = layout.nodes[index], {} if test is None else narrowed(paths[parent], test)
         if node.kind != Kind.LEAF:
             paths[index] = path
             continue
-        source = max(parent, 0) if node.cases < 1e-4 else index
-        prior = float(tree.dist[0, node.label]) / (layout.nodes[0].cases or 1)
-        confidence = (tree.dist[source, node.label] + prior) / (abs(layout.nodes[source].cases) + 1)
-        errors = node.cases - tree.dist[index, node.label]
+        source, label = max(parent, 0) if node.cases < 1e-4 else index, labels[index]
+        prior = float(tree.dist[0, label]) / (layout.nodes[0].cases or 1)
+        confidence = (tree.dist[source, label] + prior) / (abs(layout.nodes[source].cases) + 1)
+        errors = node.cases - tree.dist[index, label]
         yield (
             layout.numbers[index],
             list(path.values()),
-            node.label,
+            label,
             node.cases,
             errors,
             confidence,

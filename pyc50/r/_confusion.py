@@ -8,20 +8,15 @@ import numpy as np
 import pandas as pd
 
 from pyc50._caller import warn
-from pyc50._checks import listing
+from pyc50._checks import listing, one_of
 from pyc50._frame.labels import number_text, text_of
 from pyc50.r._vectors import table
 
-_SHOWN = [
-    "Sensitivity",
-    "Specificity",
-    "Pos Pred Value",
-    "Neg Pred Value",
-    "Prevalence",
-    "Detection Rate",
-    "Detection Prevalence",
-    "Balanced Accuracy",
-]
+_HIDDEN = {
+    "sens_spec": ("Precision", "Recall", "F1"),
+    "prec_recall": ("Sensitivity", "Specificity", "Pos Pred Value", "Neg Pred Value"),
+    "everything": (),
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,8 +27,10 @@ class ConfusionMatrix:
     table: pd.DataFrame
     overall: "pd.Series[float]"
     byClass: "pd.Series[float] | pd.DataFrame"
+    mode: str
 
     def __repr__(self) -> str:
+        shown = [name for name in map(str, self.byClass.keys()) if name not in _HIDDEN[self.mode]]
         overall = self.overall
         interval = f"({_rounded(overall['AccuracyLower'])}, {_rounded(overall['AccuracyUpper'])})"
         lines: list[tuple[str, str] | None] = [
@@ -53,13 +50,13 @@ class ConfusionMatrix:
         if isinstance(self.byClass, pd.Series):
             lines += [
                 None,
-                *((name, f"{self.byClass[name]:.4f}") for name in _SHOWN),
+                *((name, f"{self.byClass[name]:.4f}") for name in shown),
                 None,
                 ("'Positive' Class", text_of(self.positive)),
             ]
             heading = ""
         else:
-            ending = f"\n\nStatistics by Class:\n\n{self.byClass[_SHOWN].T.to_string(float_format='{:.4f}'.format)}"
+            ending = f"\n\nStatistics by Class:\n\n{self.byClass[shown].T.to_string(float_format='{:.4f}'.format)}"
         figures = "\n".join("" if line is None else f"{line[0]:>23} : {line[1]}" for line in lines)
         return f"Confusion Matrix and Statistics\n\n{self.table.to_string()}\n\n{heading}{figures}{ending}"
 
@@ -72,13 +69,22 @@ def _p_value(p: float) -> str:
     return "NA" if math.isnan(p) else "< 2.2e-16" if p < 2.2e-16 else number_text(float(p), 4)
 
 
-def confusionMatrix(data: Any, reference: Any = None, positive: Any = None) -> ConfusionMatrix:
+def confusionMatrix(
+    data: Any,
+    reference: Any = None,
+    positive: Any = None,
+    *,
+    dnn: Any = ("Prediction", "Reference"),
+    mode: str = "sens_spec",
+) -> ConfusionMatrix:
     """caret's accuracy, its exact 95% interval, kappa and per-class figures.
 
     `data` is the predictions and `reference` the truth; or `data` is a `table` whose rows are predictions.
-    Of two classes, the first is `positive` unless another is named.
+    Of two classes, the first is `positive` unless another is named. `mode` chooses the figures printed:
+    `"sens_spec"`, `"prec_recall"` or `"everything"`.
     """
-    counts = _square(data) if reference is None else _matched(table(data, reference, dnn=("Prediction", "Reference")))
+    counts = _square(data) if reference is None else _matched(table(data, reference, dnn=dnn))
+    one_of("mode", mode, _HIDDEN)
     classes, cells = counts.columns, counts.to_numpy(np.int64)
     total, right = int(cells.sum()), int(cells.trace())
     if len(classes) < 2 or total == 0:
@@ -98,9 +104,9 @@ def confusionMatrix(data: Any, reference: Any = None, positive: Any = None) -> C
     }
     by_class = _by_class(cells).set_axis([f"Class: {text_of(label)}" for label in classes])
     if len(classes) > 2:
-        return ConfusionMatrix(positive, counts, pd.Series(overall), by_class)
+        return ConfusionMatrix(positive, counts, pd.Series(overall), by_class, mode)
     place = 0 if positive is None else list(map(text_of, classes)).index(text_of(positive))
-    return ConfusionMatrix(classes[place], counts, pd.Series(overall), by_class.iloc[place].rename(None))
+    return ConfusionMatrix(classes[place], counts, pd.Series(overall), by_class.iloc[place].rename(None), mode)
 
 
 def _square(data: Any) -> pd.DataFrame:
@@ -124,7 +130,9 @@ def _matched(counts: pd.DataFrame) -> pd.DataFrame:
     classes = [*counts.columns, *(label for label in counts.index if text_of(label) not in true)]
     names = list(map(text_of, classes))
     square = counts.set_axis(predicted).set_axis(true, axis=1).reindex(index=names, columns=names, fill_value=0)
-    return square.set_axis(pd.Index(classes, name="Prediction")).set_axis(pd.Index(classes, name="Reference"), axis=1)
+    return square.set_axis(pd.Index(classes, name=counts.index.name)).set_axis(
+        pd.Index(classes, name=counts.columns.name), axis=1
+    )
 
 
 def kappa_of(counts: Any) -> float:

@@ -32,7 +32,9 @@ def read_csv(
     check_names: bool = True,
     strip_white: bool = False,
     skip: int | None = None,
+    nrows: int | None = None,
     fill: bool = False,
+    blank_lines_skip: bool = True,
     fileEncoding: str | None = None,
 ) -> pd.DataFrame:
     """Read a table with R's column names, types and missing values, its rows labelled from 1.
@@ -55,12 +57,24 @@ def read_csv(
         The number of lines above the header.
     fill
         Let a row be short, and take the rest of it as blank.
-    header, sep, dec, na_strings, col_names, check_names, strip_white, fileEncoding
+    blank_lines_skip
+        Pass over rows with nothing in them.
+    header, nrows, sep, dec, na_strings, col_names, check_names, strip_white, fileEncoding
         As in R, with `_` for `.`.
     """
     as_factors, header = flag("stringsAsFactors", stringsAsFactors), flag("header", header)
     skip = None if skip is None else whole("skip", skip, 0)
-    records = read_records(path, sep=sep, encoding=fileEncoding, skip=skip, header=header, fill=flag("fill", fill))
+    nrows = None if nrows is None else whole("nrows", nrows, 1)
+    records = read_records(
+        path,
+        sep=sep,
+        encoding=fileEncoding,
+        skip=skip,
+        nrows=nrows,
+        keep_blank=not flag("blank_lines_skip", blank_lines_skip),
+        header=header,
+        fill=flag("fill", fill),
+    )
     fields, labels = records.columns, None
     names = [name.strip(" \t") for name in records.header] if header else [f"V{i + 1}" for i in range(len(fields))]
     if len(names) < len(fields):  # As in R, a header that is one short leaves the first column to be the row labels.

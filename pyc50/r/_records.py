@@ -34,7 +34,15 @@ class Records:
 
 
 def read_records(
-    path: Any, *, sep: str | None, encoding: str | None, skip: int | None, header: bool, fill: bool
+    path: Any,
+    *,
+    sep: str | None,
+    encoding: str | None,
+    skip: int | None,
+    nrows: int | None,
+    keep_blank: bool,
+    header: bool,
+    fill: bool,
 ) -> Records:
     if sep is not None and not (isinstance(sep, str) and len(sep) <= 1 and sep not in ('"', "\n", "\r")):
         raise ValueError(f"sep must be one character, or '' for any run of spaces, not {sep!r}")
@@ -54,8 +62,10 @@ def read_records(
         raise ValueError(f"{name} is empty")
     if skip is None:
         records = records[_titles(records[:_LOOKAHEAD], header) :]
-    names = records.pop(0)[1] if header else []
-    return _squared(separator, names, records, fill, name)
+    first_line, names = records.pop(0) if header else (start, [])
+    if keep_blank and records:
+        records = _with_blank_rows(records, first_line, lines, separator, len(names))
+    return _squared(separator, names, records[:nrows], fill, name)
 
 
 def _decoded(content: bytes | str, encoding: str | None, name: object) -> str:
@@ -131,6 +141,14 @@ def _starts_with_header(records: list[Record]) -> bool:
     )
 
 
+def _with_blank_rows(records: list[Record], after: int, lines: list[str], separator: str, width: int) -> list[Record]:
+    """Put back the rows whose fields are all blank. An empty line is one only in a table of one column."""
+    every = csv.reader(lines, delimiter=separator or " ")
+    size, taken = max(width, len(records[0][1])), {line for line, _ in records}
+    blank = [(every.line_num, [""] * size) for fields in every if max(len(fields), 1) == size]
+    return sorted(records + [row for row in blank if row[0] > after and row[0] not in taken])
+
+
 def _squared(separator: str, header: list[str], records: list[Record], fill: bool, name: object) -> Records:
     """Make every row as wide as the table. Separators that trail with nothing after them are not columns."""
 
@@ -144,9 +162,7 @@ def _squared(separator: str, header: list[str], records: list[Record], fill: boo
     for (line, fields), needed in zip(records, widths, strict=True):
         if needed > width or (len(fields) < width and not fill):
             remedy = "check the separator and the quotes" if needed > width else "pass fill=True if the rest are blank"
-            raise ValueError(
-                f"{name}, line {line}: there are {len(fields)} fields, but the table has {width}; {remedy}"
-            )
+            raise ValueError(f"{name}, line {line}: the table has {width} fields, but this row {len(fields)}; {remedy}")
         fields[width:] = [""] * (width - len(fields))
     columns = list(zip(*(fields for _, fields in records), strict=True)) or [()] * width
     return Records(separator, header[:width], columns, [line for line, _ in records])

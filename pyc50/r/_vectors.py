@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._checks import flag, listing, whole
-from pyc50._frame.labels import as_factor, codes_and_labels
+from pyc50._checks import flag, one_of, whole
+from pyc50._frame.labels import as_factor, codes_and_labels, relabelled
 from pyc50._frame.tables import Table, as_series, chosen_rows
 
 
@@ -17,6 +17,8 @@ def rows(x: Any, i: Any) -> Any:
 
     Rows keep their labels. Unlike `.loc`, it stays right after rows have been dropped or shuffled.
     """
+    if isinstance(i, Mapping):
+        raise TypeError(f"i holds several sets of rows; pick one, such as i[{next(iter(i), '')!r}], or pass list=False")
     if isinstance(x, pd.DataFrame | pd.Series):
         if isinstance(i, pd.Series) and pd.api.types.infer_dtype(i) == "boolean":
             i = Table(x, "x").vector(i, "i")
@@ -65,13 +67,7 @@ def factor(x: Any, levels: Any = None, labels: Any = None, *, ordered: bool | No
     """
     made = as_factor(as_series(x, "x"), None if levels is None else as_series(levels, "levels").dropna().tolist())
     if labels is not None:
-        names = as_series(labels, "labels")
-        if len(names) != len(made.categories):
-            raise ValueError(
-                f"labels has {len(names)} values, for {len(made.categories)} levels: {listing(made.categories)}"
-            )
-        merged, distinct = pd.factorize(names)
-        made = pd.Categorical.from_codes(np.append(merged, -1)[made.codes], distinct, made.ordered)
+        made = relabelled(made, as_series(labels, "labels"))
     if ordered is not None:
         made = made.as_ordered() if flag("ordered", ordered) else made.as_unordered()
     return pd.Series(made, x.index, name=x.name) if isinstance(x, pd.Series) else made
@@ -105,16 +101,18 @@ def matrix(
     )
 
 
-def table(*vectors: Any, dnn: Any = None, **named: Any) -> Any:
+def table(*vectors: Any, dnn: Any = None, useNA: str = "no", **named: Any) -> Any:
     """R's `table`: counts of one vector as a Series, or of two as a DataFrame whose rows are the first.
 
-    Unused levels are kept and missing values left out. Name the sides by keyword, or with `dnn`.
+    Unused levels are kept and missing values left out, unless `useNA` is `"ifany"` or `"always"`.
+    Name the sides by keyword, or with `dnn`.
     """
     columns = _aligned([*vectors, *named.values()], "table")
     names = [*[None] * len(vectors), *named] if dnn is None else [dnn] if isinstance(dnn, str) else list(dnn)
     if len(columns) > 2 or len(names) != len(columns):
         raise ValueError("table() counts one or two vectors, and dnn must have a name for each")
-    codes, levels = zip(*map(with_all_levels, columns), strict=True)
+    use_na = one_of("useNA", useNA, ("no", "ifany", "always"))
+    codes, levels = zip(*(_table_side(column, use_na) for column in columns), strict=True)
     shape, known = tuple(map(len, levels)), np.all([code >= 0 for code in codes], axis=0)
     if np.prod(shape, dtype=float) > 1e8:
         raise ValueError(f"a table of {' by '.join(map(str, shape))} levels is too large")
@@ -124,6 +122,10 @@ def table(*vectors: Any, dnn: Any = None, **named: Any) -> Any:
     return pd.Series(counts, axes[0]) if len(axes) == 1 else pd.DataFrame(counts, *axes)
 
 
-def with_all_levels(column: "pd.Series[Any]") -> tuple[NDArray[np.intp], Any]:
+def _table_side(column: "pd.Series[Any]", use_na: str) -> tuple[NDArray[np.intp], Any]:
     """Codes and levels: a factor's own, used or not, or else those that `factor` would give."""
-    return codes_and_labels(column if isinstance(column.dtype, pd.CategoricalDtype) else pd.Series(as_factor(column)))
+    is_factor = isinstance(column.dtype, pd.CategoricalDtype)
+    codes, levels = codes_and_labels(column if is_factor else pd.Series(as_factor(column)))
+    if use_na == "always" or (use_na == "ifany" and (codes < 0).any()):
+        return np.where(codes < 0, np.intp(len(levels)), codes), [*levels, pd.NA]
+    return codes, levels

@@ -169,6 +169,10 @@ LINES = {
     _formula_in_r("Species ~ log(Petal.Width+1) + scale(Petal.Length) + ., d"): lambda: _formula(
         "Species ~ log(Petal.Width+1) + scale(Petal.Length) + ."
     ),
+    _formula_in_r("d[, 5] ~ round(Petal.Length/2, 1), d"): lambda: _formula("d[, 5] ~ round(Petal.Length/2, 1)"),
+    "unname(unclass(table(modeldata::credit_data$Job, useNA = 'ifany')))": lambda: r.table(
+        credit["Job"], useNA="ifany"
+    ),
     _formula_in_r("Species ~ poly(Petal.Length,3), d"): lambda: _formula("Species ~ poly(Petal.Length,3)"),
     _formula_in_r("d$Species ~ factor(round(Petal.Length)) + sqrt(Sepal.Width/2), d"): lambda: _formula(
         "d$Species ~ factor(round(Petal.Length)) + sqrt(Sepal.Width/2)"

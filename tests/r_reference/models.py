@@ -21,6 +21,7 @@ MODELS = {
         "m <- local({ e <- d; C5.0(factor(Species) ~ log(-Sepal.Length + 9) + "
         "scale(Petal.Width) + poly(Petal.Length, 2), e) })",
     ),
+    "indexed": ("credit_data", "m <- C5.0(d[, 1] ~ as.numeric(Home) + Seniority, d)"),
     "odd_names": ("iris", _ODD + "m <- C5.0(d[1:4], d$Species)"),
 }
 

@@ -48,13 +48,26 @@ def real(x: float) -> str:
     return text if "e" in text else f"{text.removesuffix('.0')}e0"
 
 
-_NOT_NAN = f"NULLIF({double('{}')}, {double(repr('NaN'))})"
+_NAN = double("'NaN'")
 DIALECTS = {
-    "duckdb": Dialect("DuckDB", _NOT_NAN, "EPOCH({}) / 86400", "pyc50_t.*", "t.* EXCLUDE ({})", 100_000),
+    "duckdb": Dialect(
+        "DuckDB", f"NULLIF(TRY_{double('{0}')}, {_NAN})", "EPOCH({}) / 86400", "pyc50_t.*", "t.* EXCLUDE ({})", 100_000
+    ),
     "sqlite": Dialect(
-        "SQLite", double("NULLIF(NULLIF({}, ''), '?')"), "(JULIANDAY({}) - 2440587.5)", None, "pyc50_t.*", 2000
+        "SQLite",
+        f"CASE WHEN CAST({{0}} AS NUMERIC) = {{0}} THEN {double('{0}')} END",  # A bare cast reads '4,5' as 4.
+        "(JULIANDAY({}) - 2440587.5)",
+        None,
+        "pyc50_t.*",
+        2000,
     ),
     "postgresql": Dialect(
-        "PostgreSQL", _NOT_NAN, double("EXTRACT(EPOCH FROM {})") + " / 86400", "pyc50_t", "(t.pyc50_t).*", 1600, 63
+        "PostgreSQL",
+        f"NULLIF({double('{0}')}, {_NAN})",
+        double("EXTRACT(EPOCH FROM {})") + " / 86400",
+        "pyc50_t",
+        "(t.pyc50_t).*",
+        1600,
+        63,
     ),
 }

@@ -1,6 +1,7 @@
 """A predictor's value in SQL, as the engine has it: a number, or the code of a level, or NULL if it is missing."""
 
 from collections.abc import Iterable
+from functools import partial, reduce
 from typing import Any
 
 import pandas as pd
@@ -29,8 +30,6 @@ _NUMERIC = {
     "expm1": "(EXP({0}) - 1)",
     "log1p": "CASE WHEN {0} > -1 THEN LN(1 + {0}) END",
     "sqrt": "CASE WHEN {0} >= 0 THEN SQRT({0}) END",
-    "pmin": "CASE WHEN {0} <= {1} THEN {0} WHEN {0} > {1} THEN {1} END",
-    "pmax": "CASE WHEN {0} >= {1} THEN {0} WHEN {0} < {1} THEN {1} END",
     "as.numeric": "{0}",
 }
 _COMPARISONS = {"==": "=", "!=": "<>", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
@@ -74,16 +73,18 @@ class Values:
         name, arguments = call.function if call.own is None else "", call.arguments
         if name in _LOGICAL:
             return double(f"CASE {self.truth(call)} WHEN TRUE THEN 1 WHEN FALSE THEN 0 END")
-        if name == "as.Date" and isinstance(arguments[0], Column):
+        if name == "as.Date" and isinstance(arguments[0], Column) and len(arguments) + len(call.options) == 1:
             return f"({self.dialect.days.format(self.column(arguments[0].name))})"
         if name == "log" and (base := named_arguments(call, "x", "base").get("base")):
             return self.number(Call("/", (Call("log", arguments[:1]), Call("log", (base,)))))
         if name in _NUMERIC:
             return _NUMERIC[name].format(*map(self.number, arguments))
         if name == "round":
-            # Adding and taking away 1.5 * 2^52 rounds halves to even, as R does and SQL's ROUND does not.
-            scale = real(10.0 ** _constant(named_arguments(call, "x", "digits").get("digits", Constant(0))))
-            return f"((({self.number(arguments[0])} * {scale} + 6755399441055744e0) - 6755399441055744e0) / {scale})"
+            digits = _constant(named_arguments(call, "x", "digits").get("digits", Constant(0)))
+            return _rounded(self.number(arguments[0]), real(10.0 ** int(min(max(digits, -15), 15))))
+        if name in ("pmin", "pmax"):
+            skips = _constant(dict(call.options).get("na.rm", Constant(False)))
+            return reduce(partial(_extreme, "<" if name == "pmin" else ">", skips), map(self.number, arguments))
         if name == "ifelse":
             return self._choice(call, *map(self.number, arguments[1:]))
         if name == "match":
@@ -156,7 +157,10 @@ class Values:
         kinds = {type(level) for level, _ in pairs if level != "N/A"}
         if kinds == {bool}:
             key, cases = self.truth(expression), {text_of(level): code for level, code in pairs if level != "N/A"}
-        elif kinds and kinds <= {int, float}:
+        elif float in kinds and kinds <= {int, float}:  # Like their spellings, these agree to 15 digits.
+            x, key = self.number(expression), "TRUE"
+            cases = {f"ABS({x} - {real(n)}) <= {real(5e-15 * abs(n))}": code for n, code in pairs if n != "N/A"}
+        elif kinds == {int}:
             key, cases = self.number(expression), {real(level): code for level, code in pairs if level != "N/A"}
         else:
             texts = [(text, code) for level, code in pairs for text in (text_of(level), spelling(level))]
@@ -168,6 +172,18 @@ class Values:
             if cases
             else "NULL"
         )
+
+
+def _rounded(x: str, scale: str) -> str:
+    """R's `round`, which SQL's ROUND is not."""
+    down = f"FLOOR({x} * {scale})"
+    lean = f"SIGN(({x} - {down} / {scale}) - (({down} + 1) / {scale} - {x}))"
+    return f"(({down} + CASE {lean} WHEN 1 THEN 1 WHEN 0 THEN {down} - 2 * FLOOR({down} / 2) ELSE 0 END) / {scale})"
+
+
+def _extreme(sign: str, skips_missing: bool, x: str, y: str) -> str:
+    otherwise = f" ELSE COALESCE({x}, {y})" if skips_missing else ""
+    return f"CASE {x} {sign} {y} WHEN TRUE THEN {x} WHEN FALSE THEN {y}{otherwise} END"
 
 
 def _constant(expression: Expression) -> Any:
