@@ -27,7 +27,7 @@ def contend(name: str, folder: Path, work: Workload, limit: float | None = None)
     except subprocess.TimeoutExpired:
         return f"over {limit:g} s"
     return (
-        json.loads(done.stdout.splitlines()[-1]) if done.returncode == 0 else f"failed: {done.stderr.strip()[-80:]!r}"
+        json.loads(done.stdout.splitlines()[-1]) if done.returncode == 0 else f"failed: {done.stderr.splitlines()[-1]}"
     )
 
 

@@ -39,7 +39,7 @@ def learner(name: str, table: pd.DataFrame, trials: int, rules: bool) -> Callabl
     if name == "c50py":
         from c50py import C5Classifier
 
-        return lambda: C5Classifier(trials=trials).fit(x, y)
+        return lambda: C5Classifier(trials=trials).fit(x, y.to_numpy(str))
     n_jobs, control = 1 if name == "one thread" else None, C5_0Control(earlyStopping=False)
     return lambda: C5_0(
         f"{y.name} ~ .", table, trials=trials, rules=rules, control=control, n_jobs=n_jobs, progress=False
@@ -49,6 +49,8 @@ def learner(name: str, table: pd.DataFrame, trials: int, rules: bool) -> Callabl
 def main(name: str, folder: str, trials: str, rules: str, repeats: str) -> None:
     warnings.simplefilter("ignore")
     table = pickle.loads((Path(folder) / "table.pickle").read_bytes())
+    if name == "c50py":  # It takes neither nullable integers nor a categorical outcome.
+        table = table.astype(dict.fromkeys(table.select_dtypes("Int64"), float))
     x = table.iloc[:, :-1]
     fit, model = fastest(learner(name, table, int(trials), rules == "True"), int(repeats))
     predict, classes = fastest(lambda: model.predict(x), int(repeats))

@@ -17,7 +17,7 @@ cdef extern from *:
     void prefetch(const void* address) noexcept nogil
 
 cdef enum:
-    AHEAD = 48               # how far on in a list of rows to prefetch; such lists have this much room to spare
+    AHEAD = 48               # how far on in a list of rows to prefetch; such lists have twice this room to spare
 
 # A case's sort key in the high half and its row in the low half, so that entries order by value, then by row.
 ctypedef uint64_t Entry

@@ -22,14 +22,20 @@ def tabulate(
 ) -> cython.int:
     classes: cython.Py_ssize_t = site.n_present
     table.arity, table.classes = column.arity, classes
-    table.counts.assign((column.arity + 1) * classes, 0.0)
+    cells: cython.Py_ssize_t = (column.arity + 1) * classes
+    # In a small table, alternate cases go to two copies, so that one cell's additions need not wait for each other.
+    copy: cython.Py_ssize_t = cells if 8 * cells < site.size else 0
+    table.counts.assign(cells + copy, 0.0)
     table.weights.resize(column.arity + 1)
     table.spare.assign(2 * classes, 0.0)
-    counts = table.counts.data()
-    for i in range(site.size):
-        row = row_of(entries[i])
-        value = cython.cast(cython.int, column.values[row])
-        counts[value * classes + site.place[site.case[row].label]] += site.case[row].weight
+    counts, other = table.counts.data(), table.counts.data() + copy
+    values, cases, place = column.values, site.case, site.place
+    for entry in entries[: site.size]:
+        case = cases + row_of(entry)
+        counts[cython.cast(cython.int, values[row_of(entry)]) * classes + place[case.label]] += case.weight
+        counts, other = other, counts
+    for i in range(copy):
+        table.counts[i] += table.counts[copy + i]
     for value in range(column.arity + 1):
         table.weights[value] = double_sum(counts_of(table, value), classes)
 

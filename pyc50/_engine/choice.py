@@ -39,7 +39,7 @@ class Chooser:
         site = cython.declare(Site)
         site.case, site.n_classes, site.min_cases = cases.case, cases.n_classes, min_cases
         site.place, site.tally = self.place.data(), self.tally.data()
-        site.is_second = self.is_second.data()
+        site.is_second, site.far = self.is_second.data(), cases.size > 50_000
         self.site = site
 
         groupings = Groupings(arity.max() if subset else 0)

@@ -23,7 +23,7 @@ class Crew:
     @cython.exceptval(-1, check=False)
     def run(self, task: Task, context: cython.p_void, items: cython.int, work: cython.double) -> cython.int:
         """Do each item of a job that visits about `work` values; a small job stays on this thread."""
-        if not self.team.get().run(task, context, items, work >= 4000):
+        if not self.team.get().run(task, context, items, work >= 8000):
             self.check()
             with cython.gil:
                 raise MemoryError("not enough memory for the engine's working arrays")

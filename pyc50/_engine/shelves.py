@@ -61,10 +61,10 @@ class Shelves:
     @cython.exceptval(-1, check=False)
     def reserve(self, length: cython.Py_ssize_t) -> cython.int:
         """Make the lists at least this long. Room that is never written to takes no memory."""
-        if length + AHEAD > self.room:
+        if length + 2 * AHEAD > self.room:
             with cython.gil:
                 spare = length if self.cases.domain.has_missing.any() else 0
-                store = np.empty((self.place.back() + 1, length + spare + AHEAD), np.uint64)
+                store = np.empty((self.place.back() + 1, length + spare + 2 * AHEAD), np.uint64)
                 if self.room:
                     store[:, : self.room] = self.store
                 self.store, self.entries, self.room = store, words(store), store.shape[1]
@@ -130,9 +130,17 @@ class Shelves:
             if starts[s + 1] - starts[s] > starts[largest + 1] - starts[largest]:
                 largest = s
         kept, aside = entries + move.parent.start, scratch
-        for entry in entries[move.parent.start : move.parent.start + move.parent.size]:
+        source, end = kept, kept + move.parent.size
+        while source + 1 < end:  # Two at a time, so that the second's loads need not wait for the first's stores.
+            entry, following = source[0], source[1]
             stays: cython.Py_ssize_t = slot[row_of(entry)] == largest
+            also: cython.Py_ssize_t = slot[row_of(following)] == largest
             kept[0] = aside[0] = entry
+            kept[stays] = aside[1 - stays] = following
+            kept, aside, source = kept + stays + also, aside + (2 - stays - also), source + 2
+        if source < end:
+            kept[0] = aside[0] = entry = source[0]
+            stays = slot[row_of(entry)] == largest
             kept, aside = kept + stays, aside + (1 - stays)
         size = starts[largest + 1] - starts[largest]
         if starts[largest] > move.parent.start:

@@ -15,6 +15,7 @@ cdef struct Site:            # the node being split
     double min_cases
     double leaf_budget
     bint negative_weights
+    bint far                 # whether `case` is too large to stay in the cache
 
 cdef struct Split:           # the best test on one predictor
     double gain              # 0 if there is none

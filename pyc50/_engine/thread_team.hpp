@@ -90,7 +90,7 @@ private:
         const auto& own = shares_[thread].range;
         while (!closing_) {
             work(thread);
-            const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
+            const auto bedtime = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
             for (int spins = 0; !any(own) && !closing_; ++spins) {
                 if (spins < kSpinsBeforeYield) continue;
                 std::this_thread::yield();

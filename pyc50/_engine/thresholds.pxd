@@ -5,6 +5,7 @@ from pyc50._engine.splits cimport Site, Split
 
 cdef enum:
     BATCH = 64               # cuts screened together
+    STRIDE = 8               # cases taken together
 
 cdef cppclass CutSearch:       # one thread's working space
     const Site* site

@@ -11,7 +11,7 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.pyc50._engine.arithmetic import double_sum, information, lg, single, xlg
 from cython.cimports.pyc50._engine.cases import AHEAD, Column, Entry, is_unknown, key_of, prefetch, row_of
 from cython.cimports.pyc50._engine.splits import Site, Split
-from cython.cimports.pyc50._engine.thresholds import BATCH, CutSearch
+from cython.cimports.pyc50._engine.thresholds import BATCH, STRIDE, CutSearch
 from cython.cimports.pyc50._engine.tree import THRESHOLD
 
 
@@ -110,12 +110,13 @@ def _note_cuts(search: cython.pointer[CutSearch]) -> cython.Py_ssize_t:
     cases, place, entries = search.site.case, search.site.place, search.entries
     classes: cython.Py_ssize_t = search.site.n_present
     counts, known, sides = search.low.data(), search.known.data(), search.sides.data()
-    i, end = search.next, search.end
+    i, end, far = search.next, search.end, search.site.far
     noted: cython.Py_ssize_t = 0
     while i < end and noted < BATCH:
         key = key_of(entries[i])
         while True:
-            prefetch(cases + row_of(entries[i + AHEAD]))
+            if far:
+                prefetch(cases + row_of(entries[i + AHEAD]))
             case = cases + row_of(entries[i])
             # Alternate cases go to separate sums, so that a run of one class need not wait for each addition.
             counts[2 * place[case.label] + (i & 1)] += case.weight
@@ -147,15 +148,23 @@ def _note_two_classes(search: cython.pointer[CutSearch]) -> cython.Py_ssize_t:
 
     seconds = cython.declare(cython.double[BATCH])  # type: ignore[misc]
     noted: cython.Py_ssize_t = 0
-    while i < end and noted < BATCH:
-        prefetch(cases + row_of(entries[i + AHEAD]))
-        case = cases + row_of(entries[i])
-        weight: cython.double = case.weight
-        low += weight
-        second += weight * is_second[case.label]
-        search.weight[noted], seconds[noted], search.position[noted] = low, second, i
-        noted += key_of(entries[i]) != key_of(entries[i + 1])
-        i += 1
+    while i < end and noted <= BATCH - STRIDE:
+        if search.site.far:
+            for j in range(STRIDE):
+                prefetch(cases + row_of(entries[i + AHEAD + j]))
+        if i + STRIDE <= end and key_of(entries[i]) == key_of(entries[i + STRIDE]):
+            both = seconds_only = 0.0  # No cut lies among these.
+            for j in range(STRIDE):
+                case = cases + row_of(entries[i + j])
+                both, seconds_only = both + case.weight, seconds_only + case.weight * is_second[case.label]
+            low, second, i = low + both, second + seconds_only, i + STRIDE
+            continue
+        for _ in range(min(STRIDE, end - i)):
+            case = cases + row_of(entries[i])
+            low, second = low + case.weight, second + case.weight * is_second[case.label]
+            search.weight[noted], seconds[noted], search.position[noted] = low, second, i
+            noted += key_of(entries[i]) != key_of(entries[i + 1])
+            i += 1
     search.next, search.low_weight, search.low[1] = i, low, second
 
     sides = search.sides.data()
