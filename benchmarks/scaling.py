@@ -1,4 +1,4 @@
-"""pyc50 alone: growth with the number of rows, one-row prediction, and memory over many fits.
+"""pyc50 alone: growth with rows and columns, one-row prediction, and memory over many fits.
 
 python -m benchmarks.scaling [ROWS ...]
 """
@@ -33,6 +33,8 @@ def main() -> None:
             seconds, extra, leaves = pool.apply(one_tree, (rows,))
         print(f"| {rows:,} | {seconds:.3g} s | {extra:.2f} | {leaves:,} |", flush=True)
 
+    wide = noisy(1000, 5000)
+    print(f"1,000 rows of 5,000 columns: {fastest(partial(C5_0, 'y ~ .', wide, progress=False), 1)[0]:.2f} s")
     for name, outcome, trials in (("iris", "Species", 1), ("mlc_churn", "churn", 10), ("credit_data", "Status", 100)):
         table = data(name)
         model = C5_0(f"{outcome} ~ .", table, trials=trials, control=C5_0Control(earlyStopping=False))

@@ -56,5 +56,4 @@ WORKLOADS = {
     "letters": Workload("LetterRecognition, 10 trials", letters, trials=10, floors=(6, 20)),
     "large": Workload("100,000 x 20, one tree", lambda _: noisy(100_000), repeats=1, floors=(30, 200)),
     "levels": Workload("2,000 levels, 20,000 rows, 10 classes", many_levels, repeats=1, floors=(5, 0)),
-    "wide": Workload("1,000 x 5,000, one tree", lambda _: noisy(1000, 5000), repeats=1),
 }

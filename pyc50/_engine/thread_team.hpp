@@ -44,8 +44,7 @@ public:
             shares_[thread].range = (items * (thread + 1) / size_) << 32 | items * thread / size_;
         if (sleepers_ > 0) wake();
         work(0);
-        for (int spins = 0; unfinished_ > 0; ++spins)
-            if (spins > kSpinsBeforeYield) std::this_thread::yield();
+        for (unsigned spins = 1; unfinished_ > 0; ++spins) idle(spins);
         return !failed_ || !failed_.exchange(false);
     }
 
@@ -54,7 +53,17 @@ private:
         std::atomic<std::uint64_t> range{0};  // Unclaimed items: the first in the low half, the end in the high half.
     };
 
-    static constexpr int kSpinsBeforeYield = 2000;
+    static constexpr unsigned kSpinsPerYield = 256;
+
+    // Wait a moment, without slowing a thread that shares this core or starving one that needs it.
+    static void idle(unsigned spins) {
+        if (spins % kSpinsPerYield == 0) std::this_thread::yield();
+#if defined(__GNUC__) && defined(__x86_64__)
+        __builtin_ia32_pause();
+#elif defined(__GNUC__) && defined(__aarch64__)
+        __asm__ __volatile__("yield");
+#endif
+    }
 
     static bool any(std::uint64_t range) { return std::uint32_t(range) < (range >> 32); }
 
@@ -90,11 +99,10 @@ private:
         const auto& own = shares_[thread].range;
         while (!closing_) {
             work(thread);
-            const auto bedtime = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
-            for (int spins = 0; !any(own) && !closing_; ++spins) {
-                if (spins < kSpinsBeforeYield) continue;
-                std::this_thread::yield();
-                if (std::chrono::steady_clock::now() < bedtime) continue;
+            const auto bedtime = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+            for (unsigned spins = 1; !any(own) && !closing_; ++spins) {
+                idle(spins);
+                if (spins % kSpinsPerYield || std::chrono::steady_clock::now() < bedtime) continue;
                 std::unique_lock<std::mutex> lock(mutex_);
                 ++sleepers_;
                 bell_.wait(lock, [&] { return any(own) || closing_; });
