@@ -59,6 +59,13 @@ def test_call_shows_the_options_given(iris):
     assert str(summary(model)) == repr(summary(model)) == f"{call}{model.output}\n"
 
 
+@pytest.mark.parametrize(("length", "blocks"), [(38, 1), (39, 2)])
+def test_a_printed_cost_matrix_stays_short_of_80_columns(length, blocks):
+    classes = ["a" * length, "b"]
+    model = C5_0(np.arange(2)[:, None], classes, costs=r.matrix([0, 2, 1, 0], 2, dimnames=[classes, classes]))
+    assert str(model).split("Cost Matrix:\n")[1].count("\n") == 3 * blocks
+
+
 def test_the_same_fit_gives_the_same_bytes(iris):
     assert pickle.dumps(C5_0("Species ~ .", iris)) == pickle.dumps(C5_0("Species ~ .", iris))
     assert C5_0("Species ~ .", iris, control=C5_0Control(sample=0.5, seed=-1)).control.seed == 4095
