@@ -26,7 +26,7 @@ class Shelves:
         self.cases = cases
         numeric = cases.domain.arity == 0
         self.place = [*np.where(numeric, numeric.cumsum() - 1, numeric.sum()).tolist(), int(numeric.sum())]
-        self.store, self.entries, self.room = None, words(None), 0
+        self.store, self.entries, self.room = np.empty((0, 0), np.uint64), words(None), 0
         self.slot = vector[cython.ushort](cases.size)
         self.cursors = vector[vector[cython.Py_ssize_t]](cases.crew.size)
         self.scratch_array = np.empty(cases.size * cases.crew.size, np.uint64)
@@ -64,7 +64,7 @@ class Shelves:
         if length + 2 * AHEAD > self.room:
             with cython.gil:
                 spare = length if self.cases.domain.has_missing.any() else 0
-                store = np.empty((self.place.back() + 1, length + spare + 2 * AHEAD), np.uint64)
+                store = np.empty((self.place[self.cases.n_predictors] + 1, length + spare + 2 * AHEAD), np.uint64)
                 if self.room:
                     store[:, : self.room] = self.store
                 self.store, self.entries, self.room = store, words(store), store.shape[1]
@@ -73,7 +73,7 @@ class Shelves:
     def release(self) -> None:
         """Give back the memory of long lists, so that pruning does not add to the peak."""
         if self.room > 50_000:
-            self.store, self.entries, self.room = None, words(None), 0
+            self.store, self.entries, self.room = np.empty((0, 0), np.uint64), words(None), 0
 
     @cython.cfunc
     @cython.nogil
