@@ -131,6 +131,15 @@ def test_small_work_stays_serial_and_bad_counts_are_refused():
         hire_crew(0, 100)
 
 
+@pytest.fixture
+def _interruptible():
+    """A process started in the background inherits an order to ignore Ctrl-C."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.usefixtures("_interruptible")
 def test_ctrl_c_stops_the_engine(monkeypatch):
     crews = []
 
