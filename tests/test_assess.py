@@ -39,7 +39,7 @@ def test_carets_folds_give_the_hand_written_loop(credit):
         assert result.predictions.query(f"fold == {number}")["predicted"].equals(
             predict(model, r.rows(credit, held_out))
         )
-    assert result.cost == (result.confusion * costs).sum(axis=None) / 4454
+    assert result.cost == (result.confusion * costs).to_numpy().sum() / 4454
 
 
 def test_a_level_or_class_that_a_fold_never_saw(iris):

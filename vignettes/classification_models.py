@@ -54,7 +54,7 @@ print(summary(rules))
 # The result is a class or a table of probabilities, under the rows' own labels.
 
 # %%
-print(predict(rules, test.head(3)).to_string())
+print(predict(rules, test.head(3)).astype(str).to_string())
 print(predict(boosted, test.head(3), type="prob").round(7).to_string(float_format="{:.7f}".format))
 
 # %% [markdown]

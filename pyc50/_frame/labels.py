@@ -101,7 +101,9 @@ def codes_and_labels(column: "pd.Series[Any]") -> tuple[NDArray[Any], Any]:
     if isinstance(column.dtype, pd.ArrowDtype) and hasattr(column.dtype.pyarrow_dtype, "index_type"):
         return codes_and_labels(values.__arrow_array__().to_pandas())
     try:
-        return pd.factorize(values)
+        return pd.factorize(
+            column.to_numpy() if column.dtype.kind != "M" and isinstance(column.dtype, np.dtype) else values
+        )
     except (TypeError, NotImplementedError) as error:
         raise TypeError(f"column {column.name!r} holds lists or other values that cannot be levels") from error
 
