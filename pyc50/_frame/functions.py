@@ -65,7 +65,7 @@ def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]
 
 
 def _is_in(x: Any, table: Any) -> Any:
-    return _as_text(x).isin(list(map(text_of, _several(table))))
+    return _as_text(x).isin(list(map(text_of, several(table))))
 
 
 def _extreme(strict: Any, lenient: Any) -> Callable[..., Any]:
@@ -104,9 +104,9 @@ def _ifelse(test: Any, yes: Any, no: Any) -> Any:
 
 
 def _factor(x: Any, levels: Any = None, labels: Any = None, ordered: bool | None = None) -> pd.Categorical:
-    factor = as_factor(x, None if levels is None else _several(levels))
+    factor = as_factor(x, None if levels is None else several(levels))
     if labels is not None:
-        factor = relabelled(factor, _several(labels))
+        factor = relabelled(factor, several(labels))
     return factor if ordered is None else factor.as_ordered() if ordered else factor.as_unordered()
 
 
@@ -119,11 +119,12 @@ def _as_numeric(x: Any) -> Any:
 
 
 def _match(x: Any, table: Any) -> Any:
-    codes = as_factor(x, _several(table)).codes
+    codes = as_factor(x, several(table)).codes
     return np.where(codes < 0, np.nan, codes + 1.0)
 
 
-def _several(values: Any) -> Sequence[Any]:
+def several(values: Any) -> Sequence[Any]:
+    """A constant of a formula as a vector: in R, one value is a vector too."""
     return values if isinstance(values, tuple) else (values,)
 
 

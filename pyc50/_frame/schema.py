@@ -58,6 +58,12 @@ class Predictor:
         """The text of each of the engine's values."""
         return ("?", "N/A", *map(spelling, self.levels))
 
+    @property
+    def not_applicable_twin(self) -> int:
+        """The value of a level that the model text cannot tell from N/A, or else that of N/A itself."""
+        levels = self.spellings[FIRST_LEVEL_CODE:]
+        return FIRST_LEVEL_CODE + levels.index("N/A") if "N/A" in levels else NOT_APPLICABLE_CODE
+
 
 @dataclass(frozen=True)
 class Schema:

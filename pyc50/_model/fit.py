@@ -13,10 +13,10 @@ from pyc50._engine.evaluate import Evaluation
 from pyc50._engine.fit import Trials
 from pyc50._engine.rounding import round_rules, round_tree
 from pyc50._engine.ruleset import Ruleset, thaw_rules
-from pyc50._engine.structures import NOT_APPLICABLE_CODE, Classifier, Doubles, FlatRules, FlatTree
+from pyc50._engine.structures import Classifier, Doubles, FlatRules, FlatTree
 from pyc50._engine.tree import Tree, thaw_tree
 from pyc50._frame.costs import Costs
-from pyc50._frame.schema import Schema, first_places
+from pyc50._frame.schema import Schema
 
 Learner = Literal["C5.0", "ID3", "C4.5"]
 
@@ -66,8 +66,7 @@ class Fit:
     @cached_property
     def for_prediction(self) -> list[Tree | Ruleset]:
         """The classifiers as `predict` uses them: for C5.0, rounded as in the model text."""
-        places = [first_places(predictor.levels, 2) for predictor in self.schema.predictors]
-        twins = np.array([found.get("N/A", NOT_APPLICABLE_CODE) for found in places], np.int32)
+        twins = np.array([predictor.not_applicable_twin for predictor in self.schema.predictors], np.int32)
         ready: list[Tree | Ruleset] = []
         for flat in self.classifiers:
             if isinstance(flat, FlatRules):

@@ -1,12 +1,13 @@
 """A predictor's value in SQL, as the engine has it: a number, or the code of a level, or NULL if it is missing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 from typing import Any
 
 import pandas as pd
 
 from pyc50._frame.expressions import Call, Column, Constant, Expression, named_arguments, parts
+from pyc50._frame.functions import several
 from pyc50._frame.labels import Label, spelling, text_of
 from pyc50._frame.numbers import as_days
 from pyc50._frame.schema import Predictor
@@ -192,6 +193,5 @@ def _constant(expression: Expression) -> Any:
     return expression.value
 
 
-def _several(expression: Expression) -> tuple[Any, ...]:
-    value = _constant(expression)
-    return value if isinstance(value, tuple) else (value,)
+def _several(expression: Expression) -> Sequence[Any]:
+    return several(_constant(expression))
