@@ -33,7 +33,7 @@ kernels = [
         [path.as_posix()],
         language="c++",
         include_dirs=[ENGINE.as_posix()],
-        depends=[(ENGINE / "thread_team.hpp").as_posix()],
+        depends=[header.as_posix() for header in ENGINE.glob("*.hpp")],
         extra_compile_args=COMPILE,
         extra_link_args=LINK,
     )

@@ -155,6 +155,28 @@ def test_ctrl_c_stops_the_engine(monkeypatch):
     assert not any(thread.name == "pyc50 fit" for thread in threading.enumerate())
 
 
+@pytest.mark.parametrize("progress", [0, 0.05, 0.5, 1, 2.5])
+@pytest.mark.parametrize("table", ["sorted", "counted", "missing"])
+def test_a_fit_can_be_stopped_at_any_stage(monkeypatch, table, progress):
+    x, y = noisy(20_000, 8)
+    x = {"sorted": x, "counted": x.round(1), "missing": x.mask(x > 1.5)}[table]
+    crew, finished = Crew(3), threading.Event()
+
+    def stop():
+        while crew.progress < progress and not finished.wait(1e-4):
+            pass
+        crew.cancel()
+
+    monkeypatch.setattr("pyc50._learn.c50.hire_crew", lambda *_, **__: crew)
+    with ThreadPoolExecutor(1) as watcher:
+        watcher.submit(stop)
+        try:
+            with pytest.raises(KeyboardInterrupt):
+                C5_0(x, y, trials=100, control=C5_0Control(earlyStopping=False))
+        finally:
+            finished.set()
+
+
 @pytest.mark.parametrize(
     ("terminal", "wanted", "shown"), [(True, True, True), (True, False, False), (False, True, False)]
 )

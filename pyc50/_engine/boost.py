@@ -42,8 +42,7 @@ class Booster:
                 continue
             votes = self.votes.data() + row * self.cases.n_classes
             votes[predicted[row]] += confident[row]
-            if votes[predicted[row]] > self.leaders[row]:
-                self.leaders[row] = votes[predicted[row]]
+            self.leaders[row] = max(self.leaders[row], votes[predicted[row]])
             attainable = single(single(1.0 * votes[case.label] + (self.trials - 1)) - trial)
             if 2 * (trial + 1) > self.trials and self.leaders[row] > attainable:
                 case.weight = 0

@@ -17,7 +17,8 @@ cdef extern from *:
     void prefetch(const void* address) noexcept nogil
 
 cdef enum:
-    AHEAD = 48               # how far on in a list of rows to prefetch; such lists have twice this room to spare
+    AHEAD = 48               # how far on in a sorted list to prefetch; such lists have twice this room to spare
+    LEAD = 16                # the same in a node's rows, which have none
 
 # A case's sort key in the high half and its row in the low half, so that entries order by value, then by row.
 ctypedef uint64_t Entry
@@ -28,8 +29,9 @@ cdef struct Case:
 
 cdef struct Column:
     const float* values
-    const int* order         # numeric: the rows by increasing value, the missing ones last
+    int* order               # numeric: the rows by increasing value, the missing ones last
     Py_ssize_t known         # numeric: how many rows have a value
+    Py_ssize_t distinct      # numeric: how many different values
     int arity                # 0 if numeric
     bint ordered
     bint has_missing
@@ -47,9 +49,17 @@ cdef class Cases:
     cdef Case* case
     cdef vector[Column] columns
     cdef vector[char] incomplete      # for each case, whether any of its values is missing
+    cdef readonly bint any_missing
     cdef const double* costs          # K by K, rows predicted; null without costs
     cdef readonly bint reweighted     # two classes with costs: each weight carries its class's multiplier
     cdef vector[double] multiplier
+
+
+cdef inline void prefetch_first(const void* table, Py_ssize_t stride, const int* rows, Py_ssize_t size) noexcept nogil:
+    # Before a loop over rows that prefetches LEAD rows ahead.
+    cdef Py_ssize_t i
+    for i in range(min(size, LEAD)):
+        prefetch(<const char*>table + rows[i] * stride)
 
 
 cdef inline Entry entry_of(float value, Py_ssize_t row) noexcept nogil:

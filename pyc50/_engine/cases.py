@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.pyc50._engine.cases import Case, Column, entry_of, is_unknown, row_of
+from cython.cimports.pyc50._engine.cases import Case, Column, entry_of, is_unknown, key_of, row_of
 from cython.cimports.pyc50._engine.crew import Crew
 from cython.cimports.pyc50._engine.pointers import doubles, floats, ints, octets, words
 
@@ -33,7 +33,6 @@ class Cases:
 
         self.orders = np.empty((np.count_nonzero(domain.arity == 0), self.size), np.int32)
         order = ints(self.orders)
-        entries = np.empty(self.size, np.uint64)
         self.columns = vector[Column](self.n_predictors)
         self.incomplete = vector[cython.char](self.size)
         for p in range(self.n_predictors):
@@ -48,10 +47,12 @@ class Cases:
                 value = column.values[row]
                 self.incomplete[row] |= value == 0 if column.arity else value != value
             if column.arity == 0:
-                crew.check()
-                column.known = _sort_rows(column.values, entries, order)
                 column.order = order
                 order += self.size
+        self.any_missing = domain.has_missing.any()
+        work: cython.double = 0.1 * self.orders.size
+        with cython.nogil:
+            crew.run(_sort_column, cython.cast(cython.p_void, self), self.n_predictors, work)
 
     def set_weights(self, weights: Cells) -> None:
         values = floats(weights)
@@ -63,26 +64,34 @@ class Cases:
         for p in range(self.n_predictors):
             self.columns[p].in_play = flags[p]
 
-    def weight_of(self, chosen: Mask) -> float:
-        """The total present weight of the chosen cases."""
-        flags = octets(chosen)
-        total = 0.0
-        for row in range(self.size):
-            if flags[row]:
-                total += self.case[row].weight
-        return total
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _sort_column(cases: cython.p_void, predictor: cython.int, thread: cython.int) -> cython.int:
+    column = cython.cast(Cases, cases).columns.data() + predictor
+    if column.arity == 0 and not cython.cast(Cases, cases).crew.cancelled():
+        with cython.gil:
+            _sort_rows(column, cython.cast(Cases, cases).size)
+    return 0
 
 
 @cython.cfunc
-def _sort_rows(values: cython.p_const_float, scratch: np.typing.NDArray[np.uint64], order: cython.p_int) -> cython.int:
-    """Fill `order` with the rows by increasing value, and count those that have a value."""
-    size: cython.Py_ssize_t = len(scratch)
+def _sort_rows(column: cython.pointer[Column], size: cython.Py_ssize_t) -> cython.void:
+    """Fill in a numeric column's `order`, and count its known and its distinct values."""
+    scratch = np.empty(size, np.uint64)
     entries = words(scratch)
-    for row in range(size):
-        entries[row] = entry_of(values[row], row)
+    with cython.nogil:
+        for row in range(size):
+            entries[row] = entry_of(column.values[row], row)
     scratch.sort()
-    known: cython.int = 0
-    for row in range(size):
-        order[row] = row_of(entries[row])
-        known += not is_unknown(entries[row])
-    return known
+    with cython.nogil:
+        known: cython.Py_ssize_t = size
+        while known > 0 and is_unknown(entries[known - 1]):
+            known -= 1
+        distinct: cython.Py_ssize_t = known > 0
+        for i in range(1, known):
+            distinct += key_of(entries[i]) != key_of(entries[i - 1])
+        for i in range(size):
+            column.order[i] = row_of(entries[i])
+        column.known, column.distinct = known, distinct

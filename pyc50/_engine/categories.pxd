@@ -1,6 +1,6 @@
 from libcpp.vector cimport vector
 
-from pyc50._engine.cases cimport Column, Entry
+from pyc50._engine.histograms cimport Histogram
 from pyc50._engine.splits cimport Site, Split
 
 cdef cppclass Crosstab:        # one thread's table of a categorical predictor against the class, at one node
@@ -14,7 +14,7 @@ cdef cppclass Crosstab:        # one thread's table of a categorical predictor a
     double base                # and the former's bits per case
     char padding[64]           # keeps threads off each other's cache lines
 
-cdef int tabulate(Crosstab* table, const Site* site, const Column* column, const Entry* entries) except -1 nogil
+cdef int tabulate(Crosstab* table, const Site* site, const Histogram* histogram) except -1 nogil
 cdef double gain_by_value(Crosstab* table) noexcept nogil
 cdef int common_values(Crosstab* table, double least) noexcept nogil
 cdef void best_multiway(Crosstab* table, const Site* site, Split* split, int* route) noexcept nogil

@@ -4,9 +4,9 @@ A search that finds a test also fills in its `route`, the branch of each value.
 """
 
 import cython
-from cython.cimports.pyc50._engine.arithmetic import double_sum, information, lg, single
-from cython.cimports.pyc50._engine.cases import Column, Entry, row_of
+from cython.cimports.pyc50._engine.arithmetic import information, lg, single
 from cython.cimports.pyc50._engine.categories import Crosstab, counts_of
+from cython.cimports.pyc50._engine.histograms import Histogram
 from cython.cimports.pyc50._engine.splits import Site, Split
 from cython.cimports.pyc50._engine.tree import MULTIWAY, SUBSET
 
@@ -17,27 +17,17 @@ from cython.cimports.pyc50._engine.tree import MULTIWAY, SUBSET
 def tabulate(
     table: cython.pointer[Crosstab],
     site: cython.pointer[cython.const[Site]],
-    column: cython.pointer[cython.const[Column]],
-    entries: cython.pointer[cython.const[Entry]],
+    histogram: cython.pointer[cython.const[Histogram]],
 ) -> cython.int:
     classes: cython.Py_ssize_t = site.n_present
-    table.arity, table.classes = column.arity, classes
-    cells: cython.Py_ssize_t = (column.arity + 1) * classes
-    # In a small table, alternate cases go to two copies, so that one cell's additions need not wait for each other.
-    copy: cython.Py_ssize_t = cells if 8 * cells < site.size else 0
-    table.counts.assign(cells + copy, 0.0)
-    table.weights.resize(column.arity + 1)
+    table.arity, table.classes = histogram.n_values, classes
+    table.counts.resize((table.arity + 1) * classes)
+    table.weights.resize(table.arity + 1)
     table.spare.assign(2 * classes, 0.0)
-    counts, other = table.counts.data(), table.counts.data() + copy
-    values, cases, place = column.values, site.case, site.place
-    for entry in entries[: site.size]:
-        case = cases + row_of(entry)
-        counts[cython.cast(cython.int, values[row_of(entry)]) * classes + place[case.label]] += case.weight
-        counts, other = other, counts
-    for i in range(copy):
-        table.counts[i] += table.counts[copy + i]
-    for value in range(column.arity + 1):
-        table.weights[value] = double_sum(counts_of(table, value), classes)
+    for value in range(table.arity + 1):
+        table.weights[value] = histogram.totals[value]
+        for c in range(classes):
+            counts_of(table, value)[c] = histogram.counts[c * histogram.stride + value]
 
     table.known = single(site.cases - table.weights[0])
     table.unknown_share = table.weights[0] / site.cases
@@ -46,7 +36,7 @@ def tabulate(
     elif table.known < 1e-5:
         table.base = 0.0
     else:
-        for value in range(1, column.arity + 1):
+        for value in range(1, table.arity + 1):
             for c in range(classes):
                 table.spare[c] = single(table.spare[c] + counts_of(table, value)[c])
         table.base = information(table.spare.data(), classes) / table.known

@@ -5,12 +5,14 @@ from functools import partial
 import cython
 import numpy as np
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.pyc50._engine.arithmetic import information, lg, single, single_sum
+from cython.cimports.pyc50._engine.arithmetic import double_sum, information, lg, single, single_sum
+from cython.cimports.pyc50._engine.binned import BinScan, best_binned_threshold
 from cython.cimports.pyc50._engine.cases import Cases, Entry
 from cython.cimports.pyc50._engine.categories import Crosstab, best_multiway, best_ordered, tabulate
 from cython.cimports.pyc50._engine.groups import Groupings, GroupSearch
+from cython.cimports.pyc50._engine.histograms import Histogram, Histograms, histogram_of
 from cython.cimports.pyc50._engine.splits import Site, Split
-from cython.cimports.pyc50._engine.thresholds import CutSearch, best_threshold
+from cython.cimports.pyc50._engine.thresholds import Scan, best_threshold
 
 
 @cython.final
@@ -18,16 +20,33 @@ from cython.cimports.pyc50._engine.thresholds import CutSearch, best_threshold
 class Chooser:
     """For trees grown from `size` cases. Each predictor fills its own slot, so threads cannot change the choice."""
 
-    def __init__(self, cases: Cases, size: int, *, subset: bool, min_cases: float, any_gain: bool) -> None:
+    def __init__(
+        self,
+        cases: Cases,
+        size: int,
+        *,
+        subset: bool,
+        min_cases: float,
+        any_gain: bool,
+        histograms: Histograms | None = None,
+    ) -> None:
         self.cases, self.subset, self.min_cases = cases, subset, min_cases
-        self.twin = partial(Chooser, cases, size, subset=subset, min_cases=min_cases, any_gain=any_gain)
         blend = single(min(max((size // cases.n_classes - 500) / 500.0, 0.0), 1.0))
         self.mean_share = 0.0 if any_gain else single(1 - blend)
         self.bits_share = 0.0 if any_gain else single(0.9 * blend)
 
         arity = cases.domain.arity
         all_many_valued = np.all(arity[cases.domain.usable] >= 0.3 * cases.size)
-        self.barred = ((arity > 0) & (arity >= 0.3 * size) & (not subset and not all_many_valued)).tolist()
+        barred = (arity > 0) & (arity >= 0.3 * size) & (not subset and not all_many_valued)
+        in_play = np.array([column.in_play for column in cases.columns], bool) & ~barred
+        distinct = np.array([column.distinct for column in cases.columns])
+        # Each node pays for every bin, so a histogram must be small, and much shorter than the list it replaces.
+        counted = distinct <= min(1024 / min(cases.n_classes, 8), size / 8)
+        self.histograms = histograms or Histograms(cases, np.flatnonzero(in_play & counted))
+        self.many_valued = np.flatnonzero(in_play & ~counted)
+        self.twin = partial(
+            Chooser, cases, size, subset=subset, min_cases=min_cases, any_gain=any_gain, histograms=self.histograms
+        )
         self.uses = vector[cython.int](cases.n_predictors)
         self.splits = vector[Split](cases.n_predictors)
         self.routes = vector[vector[cython.int]](cases.n_predictors)
@@ -43,7 +62,7 @@ class Chooser:
         self.site = site
 
         groupings = Groupings(arity.max() if subset else 0)
-        self.cut_searches = vector[CutSearch](cases.crew.size)
+        self.scans, self.bin_scans = vector[Scan](cases.crew.size), vector[BinScan](cases.crew.size)
         self.tables = vector[Crosstab](cases.crew.size)
         self.keep_alive = [GroupSearch(groupings, cases.crew) for _ in range(cases.crew.size)]
         self.group_searches = vector[cython.p_void]()
@@ -56,7 +75,7 @@ class Chooser:
     def begin(
         self,
         tally: cython.p_const_double,
-        present: cython.p_const_char,
+        rows: cython.p_const_int,
         size: cython.Py_ssize_t,
         leaf_budget: cython.double,
     ) -> cython.void:
@@ -64,36 +83,59 @@ class Chooser:
         site = cython.address(self.site)
         site.n_present = 0
         for c in range(site.n_classes):
-            if present[c]:
+            self.place[c] = 0
+            if tally[c] != 0 or site.odd_weights:
                 self.place[c], self.tally[site.n_present] = site.n_present, tally[c]
                 self.is_second[c] = site.n_present
                 site.n_present += 1
-        site.size, site.leaf_budget = size, leaf_budget
+        site.rows, site.size, site.leaf_budget = rows, size, leaf_budget
+        site.total = double_sum(site.tally, site.n_present)
         site.cases = single_sum(site.tally, site.n_present)
         site.base = information(site.tally, site.n_present) / site.cases
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def evaluate(
+    def evaluate_sorted(
         self, predictor: cython.int, entries: cython.pointer[cython.const[Entry]], thread: cython.int
     ) -> cython.int:
-        """Find the predictor's best test. For a numeric one, `entries` are sorted by it."""
+        """Find the best test on a many-valued predictor, by which `entries` are sorted."""
+        column, split = self.cases.columns.data() + predictor, self.splits.data() + predictor
+        split.gain = 0.0
+        return best_threshold(self.scans.data() + thread, cython.address(self.site), column, entries, split)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def evaluate_panel(self, number: cython.int, thread: cython.int) -> cython.int:
+        """Find the best test on each predictor of one panel of histograms."""
+        panel, site = self.histograms.panels.data() + number, cython.address(self.site)
+        self.histograms.count(panel, site, thread)
+        for m in range(panel.first, panel.first + panel.width):
+            member = self.histograms.members.data() + m
+            histogram: Histogram = histogram_of(self.histograms, panel, member, thread)
+            self.evaluate_counted(member.predictor, cython.address(histogram), thread)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def evaluate_counted(
+        self, predictor: cython.int, histogram: cython.pointer[cython.const[Histogram]], thread: cython.int
+    ) -> cython.int:
         column = self.cases.columns.data() + predictor
         site = cython.address(self.site)
         split = self.splits.data() + predictor
         route = self.routes[predictor].data()
         split.gain = 0.0
-        if not column.in_play or self.barred[predictor]:
-            return 0
         if column.arity == 0:
-            return best_threshold(self.cut_searches.data() + thread, site, column, entries, split)
+            return best_binned_threshold(self.bin_scans.data() + thread, site, column, histogram, split)
 
         grouped: cython.bint = self.subset and column.arity > 3
         if self.uses[predictor] and not (grouped or column.ordered):
             return 0
         table = self.tables.data() + thread
-        tabulate(table, site, column, entries)
+        tabulate(table, site, histogram)
         if column.ordered:
             best_ordered(table, site, split, route)
         elif grouped:

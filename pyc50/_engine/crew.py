@@ -1,6 +1,7 @@
 """The threads of one call, and the flag that stops them."""
 
 import cython
+from cython.cimports.cpython.exc import PyErr_Clear
 from cython.cimports.pyc50._engine.crew import Task, new_team
 
 
@@ -24,8 +25,9 @@ class Crew:
     def run(self, task: Task, context: cython.p_void, items: cython.int, work: cython.double) -> cython.int:
         """Do each item of a job that visits about `work` values; a small job stays on this thread."""
         if not self.team.get().run(task, context, items, work >= 8000):
-            self.check()
             with cython.gil:
+                PyErr_Clear()  # The task's own exception, if it failed on this thread.
+                self.check()
                 raise MemoryError("not enough memory for the engine's working arrays")
         return self.check()
 

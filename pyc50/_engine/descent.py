@@ -1,35 +1,43 @@
-"""Sending the training cases down an existing tree, for pruning and for soft thresholds.
+"""Sending the training cases down a tree, for growing, pruning and soft thresholds.
 
-Unknown cases go down every branch with part of their weight, as in growing, and with the same residue.
+A case with no value for a test goes down every branch, its weight multiplied by the branch's share on the way down and
+divided by it on the way back. That does not always restore the weight, and R's later results depend on what is left.
 """
 
 import cython
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.libcpp.algorithm import fill
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import double_sum, single
-from cython.cimports.pyc50._engine.cases import Cases, plain_weight, prefetch
-from cython.cimports.pyc50._engine.descent import UNKNOWN, Division, known_part, part, tally_of
-from cython.cimports.pyc50._engine.pointers import ints
-from cython.cimports.pyc50._engine.shelves import Span
+from cython.cimports.pyc50._engine.cases import LEAD, Cases, plain_weight, prefetch, prefetch_first
+from cython.cimports.pyc50._engine.deal import Dealer, deal
+from cython.cimports.pyc50._engine.descent import UNKNOWN, Division, Span, known_part, part, tally_of
 from cython.cimports.pyc50._engine.tree import NOWHERE, THRESHOLD, Node
-
-from pyc50._engine.structures import Ints
 
 
 @cython.final
 @cython.cclass
 class Descent:
-    """A stack of rows, which starts with `rows`, and of the divisions made of them."""
+    """A stack of rows, and of the divisions made of them."""
 
-    def __init__(self, cases: Cases, rows: Ints) -> None:
+    def __init__(self, cases: Cases) -> None:
         self.cases = cases
-        self.rows = self.scratch = self.slots = vector[cython.int](len(rows))
-        if len(rows):
-            memcpy(self.rows.data(), ints(rows), rows.nbytes)
+        self.rows = self.scratch = vector[cython.int]()
+        dealer = cython.declare(Dealer)
+        self.dealer = dealer
         self.starts = vector[cython.Py_ssize_t]()
         self.tallies = vector[cython.double]()
-        self.tally = vector[cython.double](cases.n_classes)
+        self.tally, self.lanes = vector[cython.double](cases.n_classes), vector[cython.double](4 * cases.n_classes)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def load(self, rows: cython.p_const_int, size: cython.Py_ssize_t) -> cython.int:
+        """Start again with these rows, and count them."""
+        self.rows.assign(rows, rows + size)
+        self.scratch.resize(size + 1)
+        self.count(Span(0, size))
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -37,9 +45,28 @@ class Descent:
     def count(self, span: Span) -> cython.void:
         """Set `tally` to the class weights of these rows."""
         fill(self.tally.begin(), self.tally.end(), 0.0)
-        cases, tally, rows = self.cases.case, self.tally.data(), self.rows.data() + span.start
-        for i in range(span.size):
-            tally[cases[rows[i]].label] += cases[rows[i]].weight
+        self.add_up(span, self.tally.data())
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_up(self, span: Span, tally: cython.p_double) -> cython.void:
+        """Many rows are summed in four lanes, so that a run of one class need not wait for each addition."""
+        cases, rows, lanes = self.cases.case, self.rows.data() + span.start, self.lanes.data()
+        end = rows + span.size
+        if span.size >= 8 * self.cases.n_classes:
+            while rows + 4 <= end:
+                a, b, c, d = cases[rows[0]], cases[rows[1]], cases[rows[2]], cases[rows[3]]
+                lanes[4 * cython.cast(cython.size_t, a.label)] += a.weight
+                lanes[4 * cython.cast(cython.size_t, b.label) + 1] += b.weight
+                lanes[4 * cython.cast(cython.size_t, c.label) + 2] += c.weight
+                lanes[4 * cython.cast(cython.size_t, d.label) + 3] += d.weight
+                rows += 4
+            for label in range(self.cases.n_classes):
+                tally[label] += double_sum(lanes + 4 * label, 4)
+            fill(self.lanes.begin(), self.lanes.end(), 0.0)
+        for row in rows[: end - rows]:
+            tally[cases[row].label] += cases[row].weight
 
     @cython.cfunc
     @cython.nogil
@@ -53,55 +80,94 @@ class Descent:
     ) -> cython.int:
         """Reorder the rows by branch, stably, and total each branch's classes."""
         self.cases.crew.check()
-        classes: cython.Py_ssize_t = self.cases.n_classes
         division[0] = Division(self.starts.size(), self.rows.size(), test.forks)
-        self.starts.resize(division.base + test.forks + 4)
-        self.tallies.resize(self.starts.size() * classes)
-        starts, tallies = self.starts.data() + division.base, tally_of(self, division, UNKNOWN)
-        cases, rows, scratch = self.cases.case, self.rows.data() + span.start, self.scratch.data()
-        values = self.cases.columns[test.predictor].values
+        self.starts.resize(division.base + test.forks + 3)
+        self.tallies.resize(self.starts.size() * self.cases.n_classes)
+        starts = self.starts.data() + division.base
         if test.kind == THRESHOLD:
-            # A known row is written to both sides, and only its own side's cursor moves: no branch to mispredict.
-            cut: cython.float = test.cut
-            above = self.slots.data()
-            n_unknown: cython.Py_ssize_t = 0
-            n_above: cython.Py_ssize_t = 0
-            low, sides = scratch, tally_of(self, division, 1)
-            for i in range(span.size):
-                row, coming = rows[i], rows[min(i + 16, span.size - 1)]
-                prefetch(values + coming)
-                prefetch(cases + coming)
-                if values[row] != values[row]:
-                    rows[n_unknown] = row
-                    n_unknown += 1
-                    tallies[cases[row].label] += cases[row].weight
-                    continue
-                is_above: cython.Py_ssize_t = values[row] > cut
-                sides[(classes & -is_above) + cases[row].label] += cases[row].weight
-                above[n_above] = low[0] = row
-                n_above, low = n_above + is_above, low + (1 - is_above)
-            n_low = span.size - n_above
-            memcpy(rows + n_unknown, scratch, (n_low - n_unknown) * cython.sizeof(cython.int))
-            memcpy(rows + n_low, above, n_above * cython.sizeof(cython.int))
-            starts[1], starts[2], starts[3], starts[4], starts[5] = n_unknown, n_unknown, n_low, span.size, span.size
+            self.divide_numbers(test, span, starts)
         else:
-            slots = self.slots.data()
-            for i in range(span.size):
-                row = rows[i]
-                value = cython.cast(cython.int, values[row])
-                branch = routes[test.route + value]
-                slots[i] = 0 if value == 0 else 1 + (test.forks if branch == NOWHERE else branch)
-                starts[slots[i] + 2] += 1
-                tallies[slots[i] * classes + cases[row].label] += cases[row].weight
-            for slot in range(2, test.forks + 3):
-                starts[slot] += starts[slot - 1]
-            for i in range(span.size):
-                scratch[starts[slots[i] + 1]] = rows[i]
-                starts[slots[i] + 1] += 1
-            memcpy(rows, scratch, span.size * cython.sizeof(cython.int))
+            self.divide_levels(test, routes, span, starts)
         for slot in range(test.forks + 3):
             starts[slot] += span.start
+        for branch in range(UNKNOWN, test.forks):
+            if part(self, division, branch).size:
+                self.add_up(part(self, division, branch), tally_of(self, division, branch))
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def divide_numbers(
+        self, test: cython.pointer[cython.const[Node]], span: Span, starts: cython.p_Py_ssize_t
+    ) -> cython.void:
+        """A known row is written to both sides, and only its own side's cursor moves: no branch to mispredict."""
+        values, rows, scratch = (
+            self.cases.columns[test.predictor].values,
+            self.rows.data() + span.start,
+            self.scratch.data(),
+        )
+        cut: cython.float = test.cut
+        low, high, unknown = rows, scratch, scratch + span.size + 1
+        prefetch_first(values, cython.sizeof(cython.float), rows, span.size)
+        for i in range(span.size):
+            prefetch(values + rows[min(i + LEAD, span.size - 1)])
+            row = rows[i]
+            value = values[row]
+            if value != value:
+                unknown -= 1
+                unknown[0] = row
+                continue
+            is_high: cython.Py_ssize_t = value > cut
+            low[0] = high[0] = row
+            low, high = low + (1 - is_high), high + is_high
+        n_low, n_high = low - rows, high - scratch
+        n_unknown = span.size - n_low - n_high
+        if n_unknown:
+            memmove(rows + n_unknown, rows, n_low * cython.sizeof(cython.int))
+        for i in range(n_unknown):
+            rows[i] = scratch[span.size - i]
+        memcpy(rows + n_unknown + n_low, scratch, n_high * cython.sizeof(cython.int))
+        starts[1] = starts[2] = starts[3] = n_unknown
+        starts[4], starts[5] = n_unknown + n_low, span.size
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def divide_levels(
+        self,
+        test: cython.pointer[cython.const[Node]],
+        routes: cython.p_const_int,
+        span: Span,
+        starts: cython.p_Py_ssize_t,
+    ) -> cython.int:
+        values, rows = self.cases.columns[test.predictor].values, self.rows.data() + span.start
+        route, spare = routes + test.route, self.scratch.data()
+        deal(cython.address(self.dealer), rows, span.size, values, route, test.forks, spare, starts + 2)
+        for i in range(starts[2]):
+            if values[rows[i]] == 0:
+                rows[starts[1]], rows[i] = rows[i], rows[starts[1]]
+                starts[1] += 1
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def leave_out_light(
+        self, division: cython.pointer[cython.const[Division]], unknown: cython.double
+    ) -> cython.double:
+        """Send the light ones of the unknown cases nowhere. They weighed `unknown` in all; return what is left."""
+        span = part(self, division, UNKNOWN)
+        rows, cases = self.rows.data() + span.start, self.cases.case
+        kept: cython.Py_ssize_t = 0
+        for i in range(span.size):
+            if cases[rows[i]].weight < 0.1:
+                unknown = single(unknown - cases[rows[i]].weight)
+            else:
+                rows[kept], rows[i] = rows[i], rows[kept]
+                kept += 1
+        self.starts[division.base + 1] = span.start + kept
+        return unknown
 
     @cython.cfunc
     @cython.nogil
@@ -128,7 +194,7 @@ class Descent:
     def total_known(self, division: cython.pointer[cython.const[Division]], counting: cython.bint) -> cython.double:
         if counting:
             return single(known_part(self, division).size)
-        return single(double_sum(tally_of(self, division, 0), (division.forks + 1) * self.cases.n_classes))
+        return single(double_sum(tally_of(self, division, NOWHERE), (division.forks + 1) * self.cases.n_classes))
 
     @cython.cfunc
     @cython.nogil

@@ -13,10 +13,8 @@ from pyc50._engine.coding import Coding
 from pyc50._engine.crew import Crew
 from pyc50._engine.evaluate import Evaluation, Evaluator, evaluate
 from pyc50._engine.global_prune import count_errors, prune_globally, relabel
-from pyc50._engine.grow import Grower
-from pyc50._engine.pessimism import Pessimism
-from pyc50._engine.poll import Poll
-from pyc50._engine.prune import prune_locally
+from pyc50._engine.growers import Growers
+from pyc50._engine.prune import Pruner
 from pyc50._engine.ruleset import Ruleset
 from pyc50._engine.selection import select_rules
 from pyc50._engine.soften import soften
@@ -96,23 +94,15 @@ class _Builder:
         self.minimum = weighting.minimum(options.min_cases)
         self.all_rows = np.arange(cases.size, dtype=np.int32)
         chooser = Chooser(cases, cases.size, subset=options.subset, min_cases=self.minimum, any_gain=False)
-        self.grower = Grower(cases, chooser)
-        self.pessimism = Pessimism(cases, options.confidence)
+        self.growers = Growers(cases, chooser)
+        self.pruner = Pruner(self.growers.lead, options.confidence, cases.size)
         self.leaf_ratio = 0.0
-        self._poll = Poll(cases.sample.cells, cases.n_classes, cases.cost_matrix, cases.crew, fitting=True)
         self._coding: Coding | None = None
 
     def tree(self, rows: Ints, trial: int) -> Tree:
         cases, options, arity, first = self.cases, self.options, self.cases.domain.arity, trial == 0
-        tree = self.grower.grow(rows, self.leaf_ratio)
-        counting = prune_locally(
-            self.grower,
-            self.all_rows,
-            self.pessimism,
-            cases.size,
-            regrowing=first,
-            counting=first and self.unit_weights,
-        )
+        tree = self.growers.grow(rows, self.leaf_ratio)
+        counting = self.pruner.prune(self.all_rows, regrowing=first, counting=first and self.unit_weights)
         tree = tree.compacted(arity)
         if cases.cost_matrix is None:
             self._prune_globally(tree)
@@ -143,9 +133,8 @@ class _Builder:
         errors = count_errors(tree)
         if not self.options.global_pruning:
             return
-        if cases.domain.has_missing[tree.tested(cases.n_predictors)].any():
-            self._poll.ask(tree)
-            errors = cases.weight_of(self._poll.labels != cases.sample.labels)
+        if cases.any_missing and cases.domain.has_missing[tree.tested(cases.n_predictors)].any():
+            errors = self.pruner.misclassified()
         prune_globally(tree, cases, errors)
 
 

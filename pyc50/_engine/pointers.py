@@ -8,7 +8,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
-from cython.cimports.libc.stdint import uint8_t, uint64_t
+from cython.cimports.libc.stdint import uint8_t, uint16_t, uint64_t
 from cython.cimports.libc.string import memcpy
 
 
@@ -16,7 +16,7 @@ from cython.cimports.libc.string import memcpy
 def _address(array: Any, dtype: Any) -> cython.p_void:
     if array is None:
         return cython.NULL
-    if array.dtype != dtype:
+    if array.dtype is not dtype and array.dtype != dtype:  # Comparing records field by field is slow.
         raise TypeError(f"the engine needs an array of {np.dtype(dtype)}, not {array.dtype}")
     view = cython.declare(cython.Py_buffer)
     PyObject_GetBuffer(array, cython.address(view), PyBUF_SIMPLE)  # Refuses an array with gaps.
@@ -43,6 +43,11 @@ def ints(array: Any) -> cython.p_int:
 @cython.cfunc
 def octets(array: Any) -> cython.pointer[uint8_t]:
     return cython.cast(cython.pointer[uint8_t], _address(array, np.bool_))
+
+
+@cython.cfunc
+def shorts(array: Any) -> cython.pointer[uint16_t]:
+    return cython.cast(cython.pointer[uint16_t], _address(array, np.uint16))
 
 
 @cython.cfunc

@@ -96,7 +96,7 @@ class Poll:
             self.totals.resize(size)
         blocks: cython.int = (size + self.block - 1) // self.block
         with cython.nogil:
-            self.crew.run(_answer, cython.cast(cython.p_void, self), blocks, 8.0 * size * self.classifiers.size())
+            self.crew.run(_answer, cython.cast(cython.p_void, self), blocks, 1.0 * size * self.classifiers.size())
 
     def elect(self, default: cython.int) -> None:
         """Replace the answers by the result of the votes cast: the winning class, and each class's share."""

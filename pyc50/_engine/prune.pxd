@@ -1,10 +1,14 @@
-from pyc50._engine.descent cimport Division
-from pyc50._engine.shelves cimport Span
+from pyc50._engine.descent cimport Division, Span
 
 cdef enum:                 # what a pass does at a node
     UPDATING = 0           # recount it, prune below it and decide about its test
     ADDING = 1             # estimate its errors on these cases and on the settled ones of its last update
     PROBING = 2            # estimate its errors on these cases alone
+
+cdef struct Memo:          # what its last update left at a node
+    bint reached
+    double estimate
+    double floor           # the least that its estimate can become with more cases
 
 cdef struct Visit:         # a test that a pass has entered
     int node

@@ -4,44 +4,31 @@ Whether to raise is found by a *probe*, which in C5.0 sends all the node's cases
 with no missing value is *settled*: its weight never changes, and it would go where it went before. So each node
 keeps the class totals of its settled cases, and a probe sends down only the others and those the branch has not
 seen. The others must go, because R's later results depend on the residue that the trip leaves in their weights.
+Where no case has a missing value there is no residue, and a probe is given up as soon as it cannot win.
 """
 
 import cython
+from cython.cimports.libc.string import memset
 from cython.cimports.libcpp.vector import vector
+from cython.cimports.pyc50._engine.answers import Question
 from cython.cimports.pyc50._engine.arithmetic import double_sum, greatest, single, single_sum
 from cython.cimports.pyc50._engine.cases import Cases
-from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, known_part, part, tally_of
+from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, Span, known_part, part, tally_of
 from cython.cimports.pyc50._engine.grow import Grower
 from cython.cimports.pyc50._engine.pessimism import Pessimism
-from cython.cimports.pyc50._engine.prune import ADDING, PROBING, UPDATING, Visit
-from cython.cimports.pyc50._engine.shelves import Span
-from cython.cimports.pyc50._engine.tree import LEAF, THRESHOLD, Tree, make_leaf
+from cython.cimports.pyc50._engine.pointers import floats, ints
+from cython.cimports.pyc50._engine.prune import ADDING, PROBING, UPDATING, Memo, Visit
+from cython.cimports.pyc50._engine.tree import LEAF, NOWHERE, THRESHOLD, Tree, make_leaf
+from cython.cimports.pyc50._engine.walk import Walker, walk_case
 
 from pyc50._engine.structures import Ints
 
 
-def prune_locally(
-    grower: Grower, rows: Ints, pessimism: Pessimism, size: int, *, regrowing: bool, counting: bool
-) -> bool:
-    """Prune the grower's latest tree in place, on these rows of a training set of `size` cases.
-
-    With `counting`, every weight began as 1, and cases are counted until a test meets an unknown value.
-    Returns whether soft thresholds should start by counting.
-    """
-    pruner: _Pruner = _Pruner(grower, rows, pessimism, size, counting)
-    span = cython.declare(Span, Span(0, len(rows)))
-    may_regrow: cython.bint = regrowing
-    with cython.nogil:
-        pruner.descent.count(span)
-        pruner.enter(0, UPDATING, span, may_regrow, pruner.last_counting)
-        while not pruner.visits.empty():
-            pruner.resume()
-    return pruner.last_counting
-
-
 @cython.final
 @cython.cclass
-class _Pruner:
+class Pruner:
+    """Prunes the trees of one grower, on a training set of `size` cases."""
+
     cases: Cases
     grower: Grower
     tree: Tree
@@ -53,27 +40,78 @@ class _Pruner:
     pools: vector[cython.double]  # K class weights for each visit.
     result: cython.double  # The estimate of the node last finished.
     unsettled: vector[cython.char]  # For each case.
-    # For each node, as of its last update: its settled cases' class totals and their sum, its estimate, and
-    # whether it was reached.
-    totals: vector[cython.double]
-    estimates: vector[cython.double]
-    reached: vector[cython.char]
+    may_give_up: cython.bint
+    floor: cython.double  # The least estimate that the probe under way can end with,
+    hopeless: cython.double  # and one at which it has lost.
+    # For each node, as of its last update:
+    memos: vector[Memo]
+    totals: vector[cython.double]  # Its settled cases' class totals, and their sum.
+    walker: Walker
 
-    def __init__(self, grower: Grower, rows: Ints, pessimism: Pessimism, size: int, counting: bool) -> None:
-        self.grower, self.cases, self.tree, self.pessimism = grower, grower.cases, grower.tree, pessimism
-        self.descent, self.size, self.last_counting = Descent(self.cases, rows), size, counting
-        self.unsettled = self.cases.incomplete
-        if self.cases.reweighted and self.cases.domain.has_missing.any():
+    def __init__(self, grower: Grower, confidence: float, size: int) -> None:
+        self.grower, self.cases, self.size = grower, grower.cases, size
+        self.pessimism, self.descent = Pessimism(self.cases, confidence), Descent(self.cases)
+
+    def prune(self, rows: Ints, *, regrowing: bool, counting: bool) -> bool:
+        """Prune the grower's latest tree in place, on these rows.
+
+        With `counting`, every weight began as 1, and cases are counted until a test meets an unknown value.
+        Returns whether soft thresholds should start by counting.
+        """
+        self.tree, self.last_counting, self.unsettled = self.grower.tree, counting, self.cases.incomplete
+        if self.cases.reweighted and self.cases.any_missing:
             self.unsettled.assign(self.cases.size, True)  # Shares then need more than class totals.
-        self.make_room()
+        members, span = ints(rows), cython.declare(Span, Span(0, len(rows)))
+        self.may_give_up = self.pessimism.never_falls and not self.cases.any_missing
+        for row in members[: span.size if self.may_give_up else 0]:
+            self.may_give_up &= self.cases.case[row].weight >= 0
+        may_regrow: cython.bint = regrowing
+        with cython.nogil:
+            self.memos.clear()
+            self.totals.clear()
+            self.make_room()
+            self.descent.load(members, span.size)
+            self.enter(0, UPDATING, span, may_regrow, self.last_counting)
+            while not self.visits.empty():
+                self.resume()
+        return self.last_counting
+
+    def misclassified(self) -> float:
+        """The weight of the cases that the tree just pruned gets wrong. The settled ones are known by their leaves."""
+        cases, walker = self.cases, cython.address(self.walker)
+        question = cython.declare(Question)
+        memset(cython.address(question), 0, cython.sizeof(Question))
+        question.cells, question.size, question.fitting, question.blanked = (
+            floats(cases.sample.cells),
+            cases.size,
+            True,
+            -1,
+        )
+        weight = 0.0
+        pending = cython.declare(vector[cython.int], vector[cython.int](1, 0))
+        while not pending.empty():
+            node = pending.back()
+            pending.pop_back()
+            here = self.tree.nodes.data() + node
+            for branch in range(here.first, here.first + here.forks):
+                if self.memos[branch].reached:
+                    pending.push_back(branch)
+            if here.kind == LEAF:
+                walk_case(walker, self.tree, cython.address(question), 0, node, node)
+                for c in range(cases.n_classes):
+                    weight += self.totals_of(node)[c] if c != walker.label else 0.0
+        for row in range(cases.size):
+            if self.unsettled[row]:
+                walk_case(walker, self.tree, cython.address(question), row, 0, 0)
+                weight += cases.case[row].weight if cases.case[row].label != walker.label else 0.0
+        return weight
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def make_room(self) -> cython.int:
         self.totals.resize(self.tree.counts.size() + self.tree.nodes.size())
-        self.estimates.resize(self.tree.nodes.size())
-        self.reached.resize(self.tree.nodes.size())
+        self.memos.resize(self.tree.nodes.size())
         return 0
 
     @cython.cfunc
@@ -100,8 +138,14 @@ class _Pruner:
     @cython.exceptval(check=False)
     def pass_over(self, node: cython.int, span: Span) -> cython.void:
         """An update that does not enter a branch keeps no totals for it, so probes must send its cases."""
-        self.reached[node] = False
+        self.memos[node] = Memo(False, 0.0, 0.0)
         self.total_settled(node, Span(0, 0))
+        self.unsettle(span)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def unsettle(self, span: Span) -> cython.void:
         for i in range(span.start, span.start + span.size):
             self.unsettled[self.descent.rows[i]] = True
 
@@ -115,10 +159,10 @@ class _Pruner:
         classes = self.cases.n_classes
         tally = self.descent.tally.data()
         here = self.tree.nodes.data() + node
-        if mode == ADDING and not self.reached[node]:
+        if mode == ADDING and not self.memos[node].reached:
             mode = PROBING
         if mode == ADDING and span.size == 0:
-            self.result = self.estimates[node]
+            self.result = self.memos[node].estimate
             return 0
         if mode == ADDING:
             for c in range(classes):
@@ -127,7 +171,7 @@ class _Pruner:
             self.result = self.pessimism.as_leaf(tally)
         if mode == UPDATING:
             self.tree.set_counts(node, tally)
-            self.estimates[node], self.reached[node] = self.result, True
+            self.memos[node] = Memo(True, self.result, 0.0)
             self.total_settled(node, span if here.kind == LEAF else Span(0, 0))
         if here.kind == LEAF:
             return 0
@@ -139,6 +183,8 @@ class _Pruner:
         visit.branch, visit.as_leaf = -1, self.result
         division = cython.address(visit.division)
         self.descent.divide(here, self.tree.routes.data(), span, division)
+        if mode == UPDATING:
+            self.unsettle(part(self.descent, division, NOWHERE))
         if part(self.descent, division, UNKNOWN).size == 0:
             return 0
         if self.cases.reweighted:
@@ -161,6 +207,8 @@ class _Pruner:
             return self.decide(self.result)
         if visit.branch >= 0:
             self.collect(visit)
+            if self.may_give_up and self.is_hopeless(visit):
+                return self.give_up()
         while visit.branch + 1 < forks:
             visit.branch += 1
             if self.start_branch(visit):
@@ -201,8 +249,8 @@ class _Pruner:
             if visit.mode == UPDATING:
                 self.pass_over(child, part(self.descent, division, visit.branch))
             return 0
-        if visit.mode == ADDING and size == 0 and not any_unknown and self.reached[child]:
-            self.result, visit.branch_span = self.estimates[child], Span(0, 0)
+        if visit.mode == ADDING and size == 0 and not any_unknown and self.memos[child].reached:
+            self.result, visit.branch_span = self.memos[child].estimate, Span(0, 0)
             return 1
         self.descent.enter(division, visit.branch, visit.fraction, cython.address(visit.branch_span))
         self.enter(child, visit.mode, visit.branch_span, visit.regrowing, counting)
@@ -228,6 +276,35 @@ class _Pruner:
         else:
             visit.as_tree = single(visit.as_tree + self.result)
         return self.descent.leave(cython.address(visit.division), visit.fraction)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_hopeless(self, visit: cython.pointer[Visit]) -> cython.bint:
+        """Bring the floors up to date with the finished branch, and say whether a probe has now lost."""
+        child: cython.int = self.tree.nodes[visit.node].first + visit.branch
+        memo = self.memos.data() + child
+        # Pooled leaves have no floor: their estimate may fall when more cases take one out of the pool.
+        alone: cython.bint = self.tree.nodes[child].kind == LEAF and visit.branch_cases >= max(
+            self.grower.chooser.min_cases, 2
+        )
+        if visit.mode == UPDATING:
+            if self.tree.nodes[child].kind == LEAF:
+                memo.floor = self.result if alone else 0.0
+            self.memos[visit.node].floor += memo.floor
+            return False
+        if alone:
+            self.floor += self.result - memo.floor
+        return self.floor > self.hopeless
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def give_up(self) -> cython.int:
+        while self.visits.back().mode != UPDATING:
+            self.leave()
+        self.result = self.floor
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -261,6 +338,10 @@ class _Pruner:
             end += 1
         span = cython.declare(Span, Span(division.top, end - division.top))
         self.descent.count(span)
+        self.floor, self.hopeless = (
+            self.memos[candidate].floor,
+            visit.as_tree + 0.1 + 1e-4 * test.cases,
+        )  # For rounding.
         return self.enter(candidate, ADDING, span, False, False)
 
     @cython.cfunc
@@ -275,7 +356,7 @@ class _Pruner:
             self.result = visit.as_leaf
             return 0
         if visit.largest < 0 or not as_branch <= visit.as_tree + 0.1:
-            self.result = self.estimates[visit.node] = visit.as_tree
+            self.result = self.memos[visit.node].estimate = visit.as_tree
             return 0
 
         cases = test.cases

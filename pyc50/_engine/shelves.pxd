@@ -2,15 +2,11 @@ cimport cython
 from libcpp.vector cimport vector
 
 from pyc50._engine.cases cimport Cases, Entry
+from pyc50._engine.descent cimport Descent, Division, Span
 
-cdef struct Span:
-    Py_ssize_t start
-    Py_ssize_t size
-
-cdef struct Move:              # what takes a list from a parent's cases to one child's
+cdef cppclass Move:            # what takes a list from a parent's cases to one child's
     Span parent                # to be divided first; empty if that has been done
-    int n_slots
-    const Py_ssize_t* starts   # where each slot begins, and then where the last ends
+    vector[Py_ssize_t] starts  # where each of its slots begins, and then where the last ends
     Span unknown               # the cases with no value for the parent's test,
     Span child                 # to be merged into the child's own
 
@@ -18,11 +14,12 @@ cdef struct Move:              # what takes a list from a parent's cases to one 
 @cython.final
 cdef class Shelves:
     cdef Cases cases
-    cdef object store                  # a list for each numeric predictor, and a last one in row order
+    cdef vector[int] predictors        # that of each list
+    cdef object store
     cdef Entry* entries
-    cdef Py_ssize_t room               # the length of each
-    cdef Py_ssize_t loaded
-    cdef vector[int] place             # each predictor's list; the categorical ones share the last
+    cdef Py_ssize_t room               # the length of each list
+    cdef const int* rows               # those being loaded,
+    cdef Py_ssize_t loaded             # and how many
     cdef vector[unsigned short] slot   # for each row of the node being divided, where it goes
     cdef vector[vector[Py_ssize_t]] cursors
     cdef Entry* scratch                # a full list's room for each thread
@@ -30,11 +27,12 @@ cdef class Shelves:
 
     cdef int load(self, const int* rows, Py_ssize_t size) except -1 nogil
     cdef int reserve(self, Py_ssize_t length) except -1 nogil
-    cdef int fill(self, int predictor) except -1 nogil
-    cdef int apply(self, int predictor, const Move* move, int thread) except -1 nogil
-    cdef int divide(self, Entry* entries, const Move* move, int thread) except -1 nogil
+    cdef int fill(self, int shelf) except -1 nogil
+    cdef int plan(self, Move* move, Descent descent, const Division* division, int branch, Span parent,
+                  bint divided) except -1 nogil
+    cdef int apply(self, int shelf, Move* move, int thread) except -1 nogil
+    cdef int divide(self, Entry* entries, Move* move, int thread) except -1 nogil
 
 
-cdef inline Entry* list_of(Shelves shelves, int predictor) noexcept nogil:
-    # The list in row order goes by the number after the last predictor's.
-    return shelves.entries + shelves.place[predictor] * shelves.room
+cdef inline Entry* list_of(Shelves shelves, int shelf) noexcept nogil:
+    return shelves.entries + shelf * shelves.room

@@ -1,4 +1,4 @@
-"""The cases of the node being grown, kept sorted by each numeric predictor without sorting again.
+"""The cases of the node being grown, kept sorted by each many-valued predictor without sorting again.
 
 Every list holds the same cases in the same stretch, and is used as a stack. Dividing a node's stretch is stable
 and lays it out as `[unknown][last branch]...[first branch]`. The branch on top is grown first; the cases whose
@@ -15,17 +15,18 @@ from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.libcpp.algorithm import fill, sort
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.cases import AHEAD, Cases, Entry, entry_of, row_of
+from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, Division, Span, part
 from cython.cimports.pyc50._engine.pointers import words
 from cython.cimports.pyc50._engine.shelves import Move, list_of
+
+from pyc50._engine.structures import Ints
 
 
 @cython.final
 @cython.cclass
 class Shelves:
-    def __init__(self, cases: Cases) -> None:
-        self.cases = cases
-        numeric = cases.domain.arity == 0
-        self.place = [*np.where(numeric, numeric.cumsum() - 1, numeric.sum()).tolist(), int(numeric.sum())]
+    def __init__(self, cases: Cases, predictors: Ints) -> None:
+        self.cases, self.predictors = cases, predictors.tolist()
         self.store, self.entries, self.room = np.empty((0, 0), np.uint64), words(None), 0
         self.slot = vector[cython.ushort](cases.size)
         self.cursors = vector[vector[cython.Py_ssize_t]](cases.crew.size)
@@ -37,24 +38,16 @@ class Shelves:
     @cython.exceptval(-1, check=False)
     def load(self, rows: cython.p_const_int, size: cython.Py_ssize_t) -> cython.int:
         """Start again with these rows at the bottom of every list."""
+        if self.predictors.empty():
+            return 0
         self.reserve(size)
-        self.loaded = size
-        entries = list_of(self, self.cases.n_predictors)
-        if _is_few(size, self.cases.size):
-            for i in range(size):
-                entries[i] = rows[i]
-            sort(entries, entries + size)
-        else:
+        self.rows, self.loaded = rows, size
+        if not _is_few(size, self.cases.size):
             fill(self.slot.begin(), self.slot.end(), 0)
             for i in range(size):
                 self.slot[rows[i]] = 1
-            size = 0
-            for row in range(self.cases.size):
-                if self.slot[row]:
-                    entries[size] = row
-                    size += 1
-        predictors = self.cases.n_predictors
-        return self.cases.crew.run(_fill, cython.cast(cython.p_void, self), predictors, 1.0 * size * predictors)
+        lists: cython.int = self.predictors.size()
+        return self.cases.crew.run(_fill, cython.cast(cython.p_void, self), lists, 1.0 * size * lists)
 
     @cython.cfunc
     @cython.nogil
@@ -63,8 +56,8 @@ class Shelves:
         """Make the lists at least this long. Room that is never written to takes no memory."""
         if length + 2 * AHEAD > self.room:
             with cython.gil:
-                spare = length if self.cases.domain.has_missing.any() else 0
-                store = np.empty((self.place[self.cases.n_predictors] + 1, length + spare + 2 * AHEAD), np.uint64)
+                spare = length if self.cases.any_missing else 0
+                store = np.empty((self.predictors.size(), length + spare + 2 * AHEAD), np.uint64)
                 if self.room:
                     store[:, : self.room] = self.store
                 self.store, self.entries, self.room = store, words(store), store.shape[1]
@@ -78,15 +71,12 @@ class Shelves:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def fill(self, predictor: cython.int) -> cython.int:
-        column = self.cases.columns.data() + predictor
-        if column.arity or not column.in_play:
-            return 0
-        size, entries = self.loaded, list_of(self, predictor)
+    def fill(self, shelf: cython.int) -> cython.int:
+        column = self.cases.columns.data() + self.predictors[shelf]
+        size, entries = self.loaded, list_of(self, shelf)
         if _is_few(size, self.cases.size):
             for i in range(size):
-                row = row_of(list_of(self, self.cases.n_predictors)[i])
-                entries[i] = entry_of(column.values[row], row)
+                entries[i] = entry_of(column.values[self.rows[i]], self.rows[i])
             sort(entries, entries + size)
         else:
             wanted = self.slot.data()
@@ -98,14 +88,43 @@ class Shelves:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def apply(self, predictor: cython.int, move: cython.pointer[cython.const[Move]], thread: cython.int) -> cython.int:
-        """Bring one list to the child's cases. It must have room for them."""
-        shelf = list_of(self, predictor)
-        if move.parent.size:
-            self.divide(shelf, move, thread)
-        if move.unknown.size == 0:
+    def plan(
+        self,
+        move: cython.pointer[Move],
+        descent: Descent,
+        division: cython.pointer[cython.const[Division]],
+        branch: cython.int,
+        parent: Span,
+        divided: cython.bint,
+    ) -> cython.int:
+        """Work out the move to one branch of a division, from the parent's stretch, which may be `divided` already."""
+        if self.predictors.empty():
             return 0
-        unknown, child = shelf + move.unknown.start, shelf + move.child.start
+        own, last = part(descent, division, branch), part(descent, division, division.forks - 1)
+        move.unknown = Span(parent.start, part(descent, division, UNKNOWN).size)
+        move.child = Span(
+            parent.start + move.unknown.size + (last.start + last.size) - (own.start + own.size), own.size
+        )
+        move.parent = Span(0, 0) if divided else parent
+        if not divided:
+            move.starts.assign(division.forks + 3, parent.start)
+            slots, rows = self.slot.data(), descent.rows.data()
+            for slot in range(division.forks + 2):  # The last is for the cases that go nowhere.
+                span = part(descent, division, division.forks - slot if slot else UNKNOWN)
+                move.starts[slot + 1] = move.starts[slot] + span.size
+                for i in range(span.start, span.start + span.size):
+                    slots[rows[i]] = slot
+        return self.reserve(move.child.start + move.child.size + move.unknown.size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def apply(self, shelf: cython.int, move: cython.pointer[Move], thread: cython.int) -> cython.int:
+        """Bring one list to the child's cases."""
+        entries = list_of(self, shelf)
+        if move.parent.size:
+            self.divide(entries, move, thread)
+        unknown, child = entries + move.unknown.start, entries + move.child.start
         i: cython.Py_ssize_t = move.child.size
         for j in range(move.unknown.size, 0, -1):
             while i > 0 and child[i - 1] > unknown[j - 1]:
@@ -117,15 +136,14 @@ class Shelves:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def divide(
-        self, entries: cython.pointer[Entry], move: cython.pointer[cython.const[Move]], thread: cython.int
-    ) -> cython.int:
+    def divide(self, entries: cython.pointer[Entry], move: cython.pointer[Move], thread: cython.int) -> cython.int:
         """Close up the largest slot in place, in a loop with no branch to mispredict, and then deal out the rest."""
-        slot, starts = self.slot.data(), move.starts
+        slot, starts = self.slot.data(), move.starts.data()
+        n_slots: cython.int = move.starts.size() - 1
         scratch = self.scratch + thread * self.cases.size
         largest: cython.int = 0
         occupied: cython.int = 0
-        for s in range(move.n_slots):
+        for s in range(n_slots):
             occupied += starts[s + 1] > starts[s]
             if starts[s + 1] - starts[s] > starts[largest + 1] - starts[largest]:
                 largest = s
@@ -148,9 +166,9 @@ class Shelves:
         if occupied == 2:
             memcpy(entries + starts[slot[row_of(scratch[0])]], scratch, (aside - scratch) * cython.sizeof(Entry))
             return 0
-        self.cursors[thread].resize(move.n_slots + 8)  # Spare room keeps threads off each other's cache lines.
+        self.cursors[thread].resize(n_slots + 8)  # Spare room keeps threads off each other's cache lines.
         cursors = self.cursors[thread].data()
-        memcpy(cursors, starts, move.n_slots * cython.sizeof(cython.Py_ssize_t))
+        memcpy(cursors, starts, n_slots * cython.sizeof(cython.Py_ssize_t))
         for entry in scratch[: aside - scratch]:
             cursor = cursors + slot[row_of(entry)]
             entries[cursor[0]] = entry
@@ -169,5 +187,5 @@ def _is_few(size: cython.Py_ssize_t, total: cython.Py_ssize_t) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _fill(shelves: cython.p_void, predictor: cython.int, thread: cython.int) -> cython.int:
-    return cython.cast(Shelves, shelves).fill(predictor)
+def _fill(shelves: cython.p_void, shelf: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(Shelves, shelves).fill(shelf)

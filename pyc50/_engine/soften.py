@@ -8,9 +8,8 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.answers import Question
 from cython.cimports.pyc50._engine.arithmetic import single
 from cython.cimports.pyc50._engine.cases import Cases, Entry, entry_of, key_of, row_of
-from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, known_part, part
-from cython.cimports.pyc50._engine.pointers import floats
-from cython.cimports.pyc50._engine.shelves import Span
+from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, Span, known_part, part
+from cython.cimports.pyc50._engine.pointers import floats, ints
 from cython.cimports.pyc50._engine.soften import Stop
 from cython.cimports.pyc50._engine.tree import LEAF, THRESHOLD, Tree, own_errors
 from cython.cimports.pyc50._engine.walk import Walker, walk_case
@@ -38,7 +37,9 @@ class _Softener:
 
     def __init__(self, tree: Tree, cases: Cases) -> None:
         self.tree, self.cases = tree, cases
-        self.descent = Descent(cases, np.arange(cases.size, dtype=np.int32))
+        rows = np.arange(cases.size, dtype=np.int32)
+        self.descent = Descent(cases)
+        self.descent.load(ints(rows), cases.size)
         self.question.cells, self.question.size = floats(cases.sample.cells), cases.size
         self.question.costs, self.question.fitting, self.question.blanked = cases.costs, True, -1
 

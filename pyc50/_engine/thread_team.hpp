@@ -29,7 +29,8 @@ public:
     void cancel() { cancelled_ = true; }
     bool cancelled() const { return cancelled_.load(std::memory_order_relaxed); }
 
-    // Call task(context, item, thread) once for each item. False if any call returned non-zero.
+    // Call task(context, item, thread) once for each item. A call that returns non-zero may leave its thread's working
+    // space half-changed, so no more are begun, and the result is false.
     bool run(Task task, void* context, int items, bool parallel) {
         if (!parallel || size_ < 2 || items < 2) {
             for (int item = 0; item < items; ++item)
@@ -88,7 +89,8 @@ private:
             auto& unclaimed = shares_[(thread + offset) % size_].range;
             for (std::uint64_t range = unclaimed; any(range); range = unclaimed) {
                 if (!unclaimed.compare_exchange_weak(range, offset ? range - (1ull << 32) : range + 1)) continue;
-                if (task_(context_, offset ? int(range >> 32) - 1 : int(std::uint32_t(range)), thread)) failed_ = true;
+                const int item = offset ? int(range >> 32) - 1 : int(std::uint32_t(range));
+                if (!failed_ && task_(context_, item, thread)) failed_ = true;
                 ++done;
             }
         }

@@ -7,7 +7,7 @@ import numpy as np
 from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import greatest, single, single_sum
-from cython.cimports.pyc50._engine.pointers import copied, doubles, ints
+from cython.cimports.pyc50._engine.pointers import copied, doubles, ints, octets
 from cython.cimports.pyc50._engine.tree import LEAF, THRESHOLD, Node, dist
 
 from pyc50._engine.structures import NODE, FlatTree, Ints, Mask
@@ -110,8 +110,12 @@ class Tree:
 
     def tested(self, n_predictors: int) -> Mask:
         """Which predictors any node tests."""
-        nodes = copied(self.nodes.data(), self.nodes.size(), NODE)
-        return np.bincount(nodes["predictor"][nodes["kind"] != LEAF], minlength=n_predictors) > 0
+        mask = np.zeros(n_predictors, np.bool_)
+        flags = octets(mask)
+        for node in range(self.nodes.size()):
+            if self.nodes[node].kind != LEAF:
+                flags[self.nodes[node].predictor] = True
+        return mask
 
     def flat(self) -> FlatTree:
         return FlatTree(

@@ -1,6 +1,7 @@
 from libcpp.vector cimport vector
 
 from pyc50._engine.answers cimport Question
+from pyc50._engine.deal cimport Dealer
 from pyc50._engine.tree cimport Tree
 
 cdef struct Arrival:       # part of one case, at a node
@@ -17,7 +18,8 @@ cdef struct Crowd:         # whole cases at a node: a stretch of `rows`
 cdef cppclass Walker:      # one thread's working space
     vector[Arrival] pending, ends
     vector[Crowd] crowds
-    vector[int] starts
+    Dealer dealer
+    vector[Py_ssize_t] piles
     vector[double] scores
     double support
     double confidence
@@ -25,7 +27,7 @@ cdef cppclass Walker:      # one thread's working space
     vector[int] space      # room for the next three, each as long as a block
     int* rows
     int* spare
-    int* slots
+    int* loners
     char padding[64]       # keeps threads off each other's cache lines
 
 cdef int walk_case(Walker* walker, Tree tree, const Question* question, Py_ssize_t row, int node,

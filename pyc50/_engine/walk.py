@@ -7,9 +7,10 @@ a soft threshold divides between branches leaves its crowd and is followed alone
 
 import cython
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.pyc50._engine.answers import Question
 from cython.cimports.pyc50._engine.arithmetic import cheapest, expected_cost, greatest, single
+from cython.cimports.pyc50._engine.deal import deal
 from cython.cimports.pyc50._engine.tree import LEAF, NOWHERE, THRESHOLD, Node, Tree, dist
 from cython.cimports.pyc50._engine.walk import Arrival, Crowd, Walker
 
@@ -29,17 +30,48 @@ def walk_case(
     nodes = tree.nodes.data()
     walker.ends.clear()
     walker.pending.clear()
-    here = cython.declare(Arrival, Arrival(node, parent, 1.0))
+    fraction = 1.0
     while True:
-        test = nodes + here.node
+        test = nodes + node
+        branch = NOWHERE if test.kind == LEAF else _only_branch(tree, test, question, row, fraction)
+        if branch != NOWHERE:
+            node, parent = test.first + branch, node
+            continue
         if test.kind == LEAF:
-            walker.ends.push_back(Arrival(here.node, here.source if test.cases < 1e-4 else here.node, here.fraction))
+            walker.ends.push_back(Arrival(node, parent if test.cases < 1e-4 else node, fraction))
         else:
-            _follow(walker, tree, question, row, here)
+            _follow(walker, tree, question, row, Arrival(node, parent, fraction))
         if walker.pending.empty():
             return _conclude(walker, tree, question)
-        here = walker.pending.back()
+        here = cython.address(walker.pending.back())
+        node, parent, fraction = here.node, here.source, here.fraction
         walker.pending.pop_back()
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _only_branch(
+    tree: Tree,
+    test: cython.pointer[cython.const[Node]],
+    question: cython.pointer[cython.const[Question]],
+    row: cython.Py_ssize_t,
+    fraction: cython.double,
+) -> cython.int:
+    """The branch that takes all of a case's fraction, as one usually does, or else NOWHERE."""
+    cell = test.predictor * question.size + row
+    value: cython.double = question.cells[cell]
+    if test.predictor == question.blanked:
+        return NOWHERE
+    branch: cython.int = NOWHERE
+    if test.kind != THRESHOLD:
+        branch = tree.routes[test.route + cython.cast(cython.int, value)]
+    elif value > -INFINITY and fraction >= 0.01 and test.high <= test.low:
+        branch = 1 + (value > test.low)
+    if question.touched and branch != NOWHERE:
+        question.touched[cell] = True
+    return branch
 
 
 @cython.cfunc
@@ -53,7 +85,7 @@ def _follow(
     row: cython.Py_ssize_t,
     here: Arrival,
 ) -> cython.int:
-    """Stack the branches that the case takes at a test, the first on top."""
+    """Stack the branches that the case takes at any other test, the first on top."""
     test = tree.nodes.data() + here.node
     cell = test.predictor * question.size + row
     value: cython.double = question.cells[cell]
@@ -65,12 +97,8 @@ def _follow(
         return 0
     if question.touched:
         question.touched[cell] = True
-    if test.kind != THRESHOLD:
-        taken = tree.routes[test.route + cython.cast(cython.int, value)]
-        if taken == NOWHERE:
-            walker.ends.push_back(Arrival(here.node, here.source if test.cases < 1e-4 else here.node, here.fraction))
-        else:
-            walker.pending.push_back(Arrival(test.first + taken, here.node, here.fraction))
+    if test.kind != THRESHOLD:  # No branch holds the value.
+        walker.ends.push_back(Arrival(here.node, here.source if test.cases < 1e-4 else here.node, here.fraction))
     elif value == -INFINITY:
         walker.pending.push_back(Arrival(test.first, here.node, here.fraction))
     else:
@@ -157,7 +185,7 @@ def walk_block(
     """Answer the question for `size` rows from `start`."""
     walker.space.resize(3 * size)
     walker.rows = walker.space.data()
-    walker.spare, walker.slots = walker.rows + size, walker.rows + 2 * size
+    walker.spare, walker.loners = walker.rows + size, walker.rows + 2 * size
     for i in range(size):
         walker.rows[i] = start + i
     walker.crowds.assign(1, Crowd(0, 0, 0, size))
@@ -172,17 +200,18 @@ def walk_block(
             _conclude(walker, tree, question)
             _record(walker, question, crowd.start, crowd.end)
             continue
-        alone: cython.int = crowd.start
+        together: cython.int = crowd.end
         if test.predictor != question.blanked and crowd.end - crowd.start > 1:
             values = question.cells + test.predictor * question.size
             if test.kind == THRESHOLD:
-                alone = _divide_numbers(walker, test, values, crowd)
+                together = _divide_numbers(walker, test, values, crowd)
             else:
-                alone = _divide_levels(walker, test, tree.routes.data() + test.route, values, crowd)
+                together = _divide_levels(walker, test, tree.routes.data() + test.route, values, crowd)
         if question.touched:
-            for i in range(crowd.start, alone):
-                question.touched[test.predictor * question.size + walker.rows[i]] = True
-        for i in range(alone, crowd.end):
+            touched = question.touched + test.predictor * question.size
+            for row in walker.rows[together : crowd.end]:
+                touched[row] = True
+        for i in range(crowd.start, together):
             walk_case(walker, tree, question, walker.rows[i], crowd.node, crowd.parent)
             _record(walker, question, i, i + 1)
     return 0
@@ -195,30 +224,31 @@ def walk_block(
 def _divide_numbers(
     walker: cython.pointer[Walker], test: cython.pointer[cython.const[Node]], values: cython.p_const_float, crowd: Crowd
 ) -> cython.int:
-    """Stack the crowd's two sides, and return where the rows begin that must go on alone."""
+    """Stack the crowd's two sides, and return where they begin. The rows before that must go on alone."""
     low: cython.float = test.low
     high: cython.float = test.high
     lowest: cython.float = -INFINITY
     hard: cython.bint = high <= low
-    rows, spare = walker.rows + crowd.start, walker.spare
-    n_low: cython.Py_ssize_t = 0
-    n_high: cython.Py_ssize_t = 0
-    size: cython.Py_ssize_t = crowd.end - crowd.start
-    for i in range(size):
-        row = rows[i]
+    rows = walker.rows + crowd.start
+    below, above, alone = rows, walker.spare, walker.loners
+    for row in rows[: crowd.end - crowd.start]:
         value = values[row]
         if value > lowest and (hard or value <= low or value >= high):
             is_high: cython.Py_ssize_t = value > low
-            rows[n_low] = spare[n_high] = row
-            n_low, n_high = n_low + 1 - is_high, n_high + is_high
+            below[0] = above[0] = row
+            below, above = below + (1 - is_high), above + is_high
         else:
-            walker.slots[i - n_low - n_high] = row
-    memcpy(rows + n_low, walker.spare, n_high * cython.sizeof(cython.int))
-    memcpy(rows + n_low + n_high, walker.slots, (size - n_low - n_high) * cython.sizeof(cython.int))
-    middle: cython.int = crowd.start + n_low
-    walker.crowds.push_back(Crowd(test.first + 1, crowd.node, crowd.start, middle))
-    walker.crowds.push_back(Crowd(test.first + 2, crowd.node, middle, middle + n_high))
-    return middle + n_high
+            alone[0] = row
+            alone += 1
+    n_alone, n_below = alone - walker.loners, below - rows
+    if n_alone:
+        memmove(rows + n_alone, rows, n_below * cython.sizeof(cython.int))
+        memcpy(rows, walker.loners, n_alone * cython.sizeof(cython.int))
+    memcpy(rows + n_alone + n_below, walker.spare, (above - walker.spare) * cython.sizeof(cython.int))
+    start: cython.int = crowd.start + n_alone
+    walker.crowds.push_back(Crowd(test.first + 1, crowd.node, start, start + n_below))
+    walker.crowds.push_back(Crowd(test.first + 2, crowd.node, start + n_below, crowd.end))
+    return start
 
 
 @cython.cfunc
@@ -232,24 +262,25 @@ def _divide_levels(
     values: cython.p_const_float,
     crowd: Crowd,
 ) -> cython.int:
-    """Stack the crowd's branches, and return where the rows begin that must go on alone."""
-    walker.starts.assign(test.forks + 2, 0)
-    starts = walker.starts.data()
-    for i in range(crowd.start, crowd.end):
-        branch = route[cython.cast(cython.int, values[walker.rows[i]])]  # A missing value's route is NOWHERE.
-        walker.slots[i] = test.forks if branch == NOWHERE else branch
-        starts[walker.slots[i] + 1] += 1
-    starts[0] = crowd.start
+    """The same for a categorical test, where a missing value's route is NOWHERE."""
+    walker.piles.resize(test.forks + 1)
+    start, ends = crowd.start, walker.piles.data()
+    deal(
+        cython.address(walker.dealer),
+        walker.rows + start,
+        crowd.end - start,
+        values,
+        route,
+        test.forks,
+        walker.spare,
+        ends,
+    )
     for branch in range(test.forks):
-        starts[branch + 1] += starts[branch]
-        if starts[branch + 1] > starts[branch]:
-            walker.crowds.push_back(Crowd(test.first + branch, crowd.node, starts[branch], starts[branch + 1]))
-    alone = starts[test.forks]
-    for i in range(crowd.start, crowd.end):
-        walker.spare[starts[walker.slots[i]]] = walker.rows[i]
-        starts[walker.slots[i]] += 1
-    memcpy(walker.rows + crowd.start, walker.spare + crowd.start, (crowd.end - crowd.start) * cython.sizeof(cython.int))
-    return alone
+        if ends[branch + 1] > ends[branch]:
+            walker.crowds.push_back(
+                Crowd(test.first + branch, crowd.node, start + ends[branch], start + ends[branch + 1])
+            )
+    return start + ends[0]
 
 
 @cython.cfunc

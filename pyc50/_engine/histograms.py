@@ -1,0 +1,136 @@
+"""The class weights of each value of a predictor, at a node.
+
+This serves the categorical predictors, and the numeric ones with few values, which then need no sorted list. A panel
+of predictors is counted in one pass: each case is fetched once, and additions to one bin are far enough apart not to
+wait for each other.
+"""
+
+import math
+
+import cython
+import numpy as np
+from cython.cimports.libc.stdint import uint16_t
+from cython.cimports.libc.string import memset
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.pyc50._engine.cases import LEAD, Cases, prefetch, prefetch_first
+from cython.cimports.pyc50._engine.histograms import Member, Panel
+from cython.cimports.pyc50._engine.pointers import shorts
+from cython.cimports.pyc50._engine.splits import Site
+
+from pyc50._engine.structures import Ints
+
+_WIDEST_PANEL = 16
+_MOST_BINS = 4096  # In a panel of several predictors, so that its counts stay in the cache.
+
+
+@cython.final
+@cython.cclass
+class Histograms:
+    def __init__(self, cases: Cases, predictors: Ints) -> None:
+        self.cases = cases
+        self.panels, self.members, self.values = vector[Panel](), vector[Member](), vector[cython.float]()
+        self.counts = vector[vector[cython.double]](cases.crew.size)
+        # Narrow panels are slower, and worth it only to give each thread a share of large nodes.
+        shares = cases.crew.size if cases.size >= 50_000 else 1
+        width = min(_WIDEST_PANEL, 4 * math.ceil(len(predictors) / (4 * shares)))
+        n_values: cython.Py_ssize_t = 0
+        p: cython.int
+        for p in predictors.tolist():
+            column = cases.columns.data() + p
+            size: cython.int = column.arity or column.distinct
+            if (
+                self.panels.empty()
+                or self.panels.back().width == width
+                or self.panels.back().n_bins + size > _MOST_BINS
+            ):
+                self.panels.push_back(Panel(self.members.size(), 0, 0))
+            panel = cython.address(self.panels.back())
+            self.members.push_back(Member(p, panel.n_bins, size, n_values))
+            panel.width, panel.n_bins = panel.width + 1, panel.n_bins + 1 + size
+            n_values += 1 + column.distinct
+        self.values.resize(n_values)
+        self.store = np.empty(len(predictors) * cases.size, np.uint16)
+        self.bins = shorts(self.store)
+        work: cython.double = self.store.size
+        with cython.nogil:
+            cases.crew.run(_fill, cython.cast(cython.p_void, self), self.panels.size(), work)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fill(self, panel: cython.pointer[cython.const[Panel]]) -> cython.void:
+        """Find each case's bins, and the values of the numeric members."""
+        for m in range(panel.width):
+            member = self.members.data() + panel.first + m
+            column = self.cases.columns.data() + member.predictor
+            bins, values = self.bins + panel.first * self.cases.size + m, self.values.data() + member.values
+            if column.arity:
+                for row in range(self.cases.size):
+                    bins[row * panel.width] = member.bin + cython.cast(cython.int, column.values[row])
+                continue
+            rank: cython.int = 0
+            for i in range(self.cases.size):
+                row = column.order[i]
+                if i < column.known and (i == 0 or column.values[row] != values[rank]):
+                    rank += 1
+                    values[rank] = column.values[row]
+                bins[row * panel.width] = member.bin + (rank if i < column.known else 0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def count(
+        self, panel: cython.pointer[cython.const[Panel]], site: cython.pointer[cython.const[Site]], thread: cython.int
+    ) -> cython.int:
+        """Count the node's cases: a row of bins for their totals, and then one for each present class."""
+        width, n_bins = panel.width, panel.n_bins
+        classes: cython.Py_ssize_t = max(site.n_present, 2)
+        if self.counts[thread].size() < cython.cast(cython.size_t, (1 + classes) * n_bins):
+            self.counts[thread].resize((1 + classes) * n_bins + 8)
+        totals, table = self.counts[thread].data(), self.bins + panel.first * self.cases.size
+        counts = totals + n_bins
+        memset(counts, 0, classes * n_bins * cython.sizeof(cython.double))
+        rows, cases, place = site.rows, site.case, site.place
+        prefetch_first(table, width * cython.sizeof(uint16_t), rows, site.size)
+        for i in range(site.size):
+            if i + LEAD < site.size:
+                prefetch(table + rows[i + LEAD] * width)
+                prefetch(cases + rows[i + LEAD])
+            case = cases + rows[i]
+            # The trace is lost in any weight but zero, whose bin must not look empty.
+            _add(counts + place[case.label] * n_bins, table + rows[i] * width, width, case.weight + 1e-300)
+        for b in range(n_bins):
+            totals[b] = counts[b] + counts[n_bins + b]
+        for c in range(2, classes):
+            for b in range(n_bins):
+                totals[b] += counts[c * n_bins + b]
+        return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add(
+    counts: cython.p_double,
+    bins: cython.pointer[cython.const[uint16_t]],
+    width: cython.Py_ssize_t,
+    weight: cython.double,
+) -> cython.void:
+    fours = bins + (width & ~3)
+    while bins < fours:
+        counts[bins[0]] += weight
+        counts[bins[1]] += weight
+        counts[bins[2]] += weight
+        counts[bins[3]] += weight
+        bins += 4
+    for m in range(width & 3):
+        counts[bins[m]] += weight
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _fill(histograms: cython.p_void, panel: cython.int, thread: cython.int) -> cython.int:
+    cython.cast(Histograms, histograms).fill(cython.cast(Histograms, histograms).panels.data() + panel)
+    return 0
