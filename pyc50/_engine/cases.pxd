@@ -48,7 +48,7 @@ cdef class Cases:
     cdef readonly int n_classes, n_predictors
     cdef Case* case
     cdef vector[Column] columns
-    cdef vector[char] incomplete      # for each case, whether any of its values is missing
+    cdef readonly object incomplete   # for each case, whether any of its values is missing
     cdef readonly bint any_missing
     cdef const double* costs          # K by K, rows predicted; null without costs
     cdef readonly bint reweighted     # two classes with costs: each weight carries its class's multiplier

@@ -34,7 +34,8 @@ class Cases:
         self.orders = np.empty((np.count_nonzero(domain.arity == 0), self.size), np.int32)
         order = ints(self.orders)
         self.columns = vector[Column](self.n_predictors)
-        self.incomplete = vector[cython.char](self.size)
+        self.incomplete = np.zeros(self.size, np.bool_)
+        incomplete = octets(self.incomplete)
         for p in range(self.n_predictors):
             column = cython.address(self.columns[p])
             column.values = floats(sample.cells) + p * self.size
@@ -45,14 +46,17 @@ class Cases:
             column.in_play = domain.usable[p]
             for row in range(self.size if column.has_missing else 0):
                 value = column.values[row]
-                self.incomplete[row] |= value == 0 if column.arity else value != value
+                incomplete[row] |= value == 0 if column.arity else value != value
             if column.arity == 0:
                 column.order = order
                 order += self.size
         self.any_missing = domain.has_missing.any()
-        work: cython.double = 0.1 * self.orders.size
-        with cython.nogil:
-            crew.run(_sort_column, cython.cast(cython.p_void, self), self.n_predictors, work)
+        crew.each(self._sort, self.n_predictors, 0.1 * self.orders.size)
+
+    def _sort(self, predictor: cython.int, thread: int) -> None:
+        self.crew.check()
+        if self.columns[predictor].arity == 0:
+            _sort_rows(self.columns.data() + predictor, self.size)
 
     def set_weights(self, weights: Cells) -> None:
         values = floats(weights)
@@ -63,17 +67,6 @@ class Cases:
         flags = octets(in_play)
         for p in range(self.n_predictors):
             self.columns[p].in_play = flags[p]
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _sort_column(cases: cython.p_void, predictor: cython.int, thread: cython.int) -> cython.int:
-    column = cython.cast(Cases, cases).columns.data() + predictor
-    if column.arity == 0 and not cython.cast(Cases, cases).crew.cancelled():
-        with cython.gil:
-            _sort_rows(column, cython.cast(Cases, cases).size)
-    return 0
 
 
 @cython.cfunc

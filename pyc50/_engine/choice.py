@@ -40,8 +40,8 @@ class Chooser:
         barred = (arity > 0) & (arity >= 0.3 * size) & (not subset and not all_many_valued)
         in_play = np.array([column.in_play for column in cases.columns], bool) & ~barred
         distinct = np.array([column.distinct for column in cases.columns])
-        # Each node pays for every bin, so a histogram must be small, and much shorter than the list it replaces.
-        counted = distinct <= min(1024 / min(cases.n_classes, 8), size / 8)
+        # Each node pays for every bin of each class it holds, so a histogram must be far smaller than a sorted list.
+        counted = distinct <= min(720 / np.sqrt(cases.n_classes), size / 8)
         self.histograms = histograms or Histograms(cases, np.flatnonzero(in_play & counted))
         self.many_valued = np.flatnonzero(in_play & ~counted)
         self.twin = partial(

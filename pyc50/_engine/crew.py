@@ -1,5 +1,7 @@
 """The threads of one call, and the flag that stops them."""
 
+from collections.abc import Callable
+
 import cython
 from cython.cimports.cpython.exc import PyErr_Clear
 from cython.cimports.pyc50._engine.crew import Task, new_team
@@ -18,6 +20,11 @@ class Crew:
     def cancel(self) -> None:
         """Make the kernels that use this crew stop soon. Any thread may call it."""
         self.team.get().cancel()
+
+    def each(self, function: Callable[[int, int], object], items: cython.int, work: cython.double) -> None:
+        """`run` for a Python function of the item and the thread, which must spend its time without the GIL."""
+        with cython.nogil:
+            self.run(_call, cython.cast(cython.p_void, function), items, work)
 
     @cython.cfunc
     @cython.nogil
@@ -45,3 +52,12 @@ class Crew:
     @cython.exceptval(check=False)
     def cancelled(self) -> cython.bint:
         return self.team.get().cancelled()
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _call(function: cython.p_void, item: cython.int, thread: cython.int) -> cython.int:
+    with cython.gil:
+        cython.cast(object, function)(item, thread)
+    return 0

@@ -12,9 +12,11 @@ from pyc50._engine.choice import Chooser
 from pyc50._engine.coding import Coding
 from pyc50._engine.crew import Crew
 from pyc50._engine.evaluate import Evaluation, Evaluator, evaluate
-from pyc50._engine.global_prune import count_errors, prune_globally, relabel
+from pyc50._engine.global_prune import count_errors, misclassified, prune_globally, relabel
 from pyc50._engine.growers import Growers
+from pyc50._engine.pessimism import Pessimism
 from pyc50._engine.prune import Pruner
+from pyc50._engine.pruners import prune_locally
 from pyc50._engine.ruleset import Ruleset
 from pyc50._engine.selection import select_rules
 from pyc50._engine.soften import soften
@@ -95,17 +97,20 @@ class _Builder:
         self.all_rows = np.arange(cases.size, dtype=np.int32)
         chooser = Chooser(cases, cases.size, subset=options.subset, min_cases=self.minimum, any_gain=False)
         self.growers = Growers(cases, chooser)
-        self.pruner = Pruner(self.growers.lead, options.confidence, cases.size)
+        self.pessimism = Pessimism(cases, options.confidence)
         self.leaf_ratio = 0.0
         self._coding: Coding | None = None
 
     def tree(self, rows: Ints, trial: int) -> Tree:
         cases, options, arity, first = self.cases, self.options, self.cases.domain.arity, trial == 0
         tree = self.growers.grow(rows, self.leaf_ratio)
-        counting = self.pruner.prune(self.all_rows, regrowing=first, counting=first and self.unit_weights)
+        counting = first and self.unit_weights
+        pruner = prune_locally(
+            self.growers, self.all_rows, self.pessimism, cases.size, regrowing=first, counting=counting
+        )
         tree = tree.compacted(arity)
         if cases.cost_matrix is None:
-            self._prune_globally(tree)
+            self._prune_globally(tree, pruner)
         else:
             relabel(tree, cases)
         tidy_subsets(tree, cases)
@@ -115,7 +120,7 @@ class _Builder:
             tree = tree.compacted(arity)
         move_thresholds(tree, cases)
         if options.soft_thresholds:
-            soften(tree, cases, counting)
+            soften(tree, cases, pruner.last_counting)
         if first and options.trials > 1:
             flat = tree.flat()
             size = flat.size if options.subset or options.rules else _ungrouped_size(flat, arity)
@@ -128,13 +133,13 @@ class _Builder:
         candidates = Candidates(tree, self.cases, self._coding, self.options.subset)
         return select_rules(candidates, tree, self.minimum, self.options.bands > 0)
 
-    def _prune_globally(self, tree: Tree) -> None:
+    def _prune_globally(self, tree: Tree, pruner: Pruner) -> None:
         cases = self.cases
         errors = count_errors(tree)
         if not self.options.global_pruning:
             return
         if cases.any_missing and cases.domain.has_missing[tree.tested(cases.n_predictors)].any():
-            errors = self.pruner.misclassified()
+            errors = misclassified(pruner)
         prune_globally(tree, cases, errors)
 
 

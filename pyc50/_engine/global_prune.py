@@ -1,15 +1,20 @@
 """What follows local pruning: relabelling if there are costs, and otherwise global pruning.
 
-Both take a compacted tree and change it in place.
+Both change a compacted tree in place.
 """
 
 import cython
 from cython.cimports.libc.math import sqrt
+from cython.cimports.libc.string import memset
 from cython.cimports.libcpp.vector import vector
+from cython.cimports.pyc50._engine.answers import Question
 from cython.cimports.pyc50._engine.arithmetic import cheapest, single, single_sum
 from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.global_prune import Scan, Step
+from cython.cimports.pyc50._engine.pointers import floats
+from cython.cimports.pyc50._engine.prune import Pruner
 from cython.cimports.pyc50._engine.tree import LEAF, Tree, dist, make_leaf, own_errors
+from cython.cimports.pyc50._engine.walk import Walker, walk_case
 
 
 def relabel(tree: Tree, cases: Cases) -> None:
@@ -36,6 +41,38 @@ def count_errors(tree: Tree) -> float:
         for branch in range(here.first, here.first + here.forks):
             here.errors = single(here.errors + tree.nodes[branch].errors)
     return tree.nodes[0].errors
+
+
+def misclassified(pruner: Pruner) -> float:
+    """The weight of the cases that a pruner's tree gets wrong. The settled ones are known by their leaves."""
+    cases, tree = pruner.cases, pruner.tree
+    walker = cython.declare(Walker)
+    question = cython.declare(Question)
+    memset(cython.address(question), 0, cython.sizeof(Question))
+    question.cells, question.size, question.fitting, question.blanked = (
+        floats(cases.sample.cells),
+        cases.size,
+        True,
+        -1,
+    )
+    weight = 0.0
+    pending = cython.declare(vector[cython.int], vector[cython.int](1, 0))
+    while not pending.empty():
+        node = pending.back()
+        pending.pop_back()
+        here = tree.nodes.data() + node
+        for branch in range(here.first, here.first + here.forks):
+            if pruner.memos[branch].reached:
+                pending.push_back(branch)
+        if here.kind == LEAF:
+            walk_case(cython.address(walker), tree, cython.address(question), 0, node, node)
+            for c in range(cases.n_classes):
+                weight += pruner.totals_of(node)[c] if c != walker.label else 0.0
+    for row in range(cases.size):
+        if pruner.unsettled[row]:
+            walk_case(cython.address(walker), tree, cython.address(question), row, 0, 0)
+            weight += cases.case[row].weight if cases.case[row].label != walker.label else 0.0
+    return weight
 
 
 def prune_globally(tree: Tree, cases: Cases, errors: cython.double) -> None:

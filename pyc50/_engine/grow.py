@@ -24,7 +24,7 @@ class Grower:
     def __init__(self, cases: Cases, chooser: Chooser, shelves: Shelves, thread: cython.int = -1) -> None:
         self.cases, self.chooser, self.shelves, self.thread = cases, chooser, shelves, thread
         move = cython.declare(Move)
-        self.descent, self.move = Descent(cases), move
+        self.descent, self.move, self.own_start = Descent(cases), move, 0
         self.forks, self.offshoots = vector[Fork](), vector[Offshoot]()
 
     def begin(self, leaf_ratio: float, *, odd_weights: bool, progress_per_case: float, grain: int = 0) -> None:
@@ -50,9 +50,12 @@ class Grower:
     ) -> cython.int:
         """Keep the node's test, and grow its branches afresh from these rows."""
         self.progress_per_case = 0.0
-        self.shelves.load(rows, size)
+        if self.thread < 0:
+            self.shelves.load(rows, size)
+        else:
+            self.shelves.sort_in(rows, size, self.own_start)
         self.descent.load(rows, size)
-        self.open(node, Span(0, size), 0, counting, True)
+        self.open(node, Span(0, size), self.own_start, counting, True)
         return self.finish()
 
     @cython.cfunc

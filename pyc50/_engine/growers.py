@@ -22,7 +22,7 @@ from pyc50._engine.structures import Ints
 class Growers:
     lead = cython.declare(Grower, visibility="readonly")
     cases: Cases
-    helpers: list[Grower]
+    helpers = cython.declare(list, visibility="readonly")
     by_thread: vector[cython.p_void]  # The same, to be reached without the GIL.
 
     def __init__(self, cases: Cases, chooser: Chooser) -> None:
@@ -33,6 +33,10 @@ class Growers:
             self.helpers.append(helper)
             self.by_thread.push_back(cython.cast(cython.p_void, helper))
 
+    def grain(self, size: int) -> int:
+        """The most cases in a subtree for a helper, if the tree has `size`; 0 if there are no helpers."""
+        return size // (4 * len(self.helpers)) if self.helpers else 0
+
     def grow(self, rows: Ints, leaf_ratio: float) -> Tree:
         """An unpruned tree for these rows. A positive `leaf_ratio` limits the leaves per unit of weight."""
         members, threads = ints(rows), self.cases.crew.size
@@ -42,7 +46,7 @@ class Growers:
         for row in members[:size]:
             total += self.cases.case[row].weight
             odd |= not self.cases.case[row].weight >= 1e-30
-        grain = size // (4 * threads) if self.helpers else 0
+        grain = self.grain(size)
         self.lead.begin(leaf_ratio, odd_weights=odd, progress_per_case=1 / total, grain=grain)
         helper: Grower
         for helper in self.helpers:  # The first reports progress for them all.
@@ -50,11 +54,13 @@ class Growers:
         with cython.nogil:
             self.lead.shelves.load(members, size)
             self.lead.start(0, members, Span(0, size))
-            if grain:
-                self.graft_offshoots()
+            work = 1.0 * self.lead.grain * self.lead.offshoots.size() * self.cases.n_predictors
+            self.cases.crew.run(_grow_offshoot, cython.cast(cython.p_void, self), self.lead.offshoots.size(), work)
+        self.lead.shelves.release()
+        if grain:
+            self.graft_offshoots()
         for helper in self.helpers:
             helper.tree = None
-        self.lead.shelves.release()
         return self.lead.tree
 
     @cython.cfunc
@@ -70,10 +76,8 @@ class Growers:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def graft_offshoots(self) -> cython.int:
-        """Have the offshoots grown and join them on. Only then can the tests above them be collapsed."""
+        """Join the grown offshoots on. Only then can the tests above them be collapsed."""
         trunk: cython.int = self.lead.tree.nodes.size()
-        work = 1.0 * self.lead.grain * self.lead.offshoots.size() * self.cases.n_predictors
-        self.cases.crew.run(_grow_offshoot, cython.cast(cython.p_void, self), self.lead.offshoots.size(), work)
         for thread in range(self.by_thread.size()):
             offset = self.lead.tree.append(cython.cast(Grower, self.by_thread[thread]).tree)
             for offshoot in self.lead.offshoots:

@@ -1,4 +1,12 @@
-from pyc50._engine.descent cimport Division, Span
+cimport cython
+from libc.stdint cimport uint8_t
+from libcpp.vector cimport vector
+
+from pyc50._engine.cases cimport Cases
+from pyc50._engine.descent cimport Descent, Division, Span
+from pyc50._engine.grow cimport Grower
+from pyc50._engine.pessimism cimport Pessimism
+from pyc50._engine.tree cimport Tree
 
 cdef enum:                 # what a pass does at a node
     UPDATING = 0           # recount it, prune below it and decide about its test
@@ -9,6 +17,7 @@ cdef struct Memo:          # what its last update left at a node
     bint reached
     double estimate
     double floor           # the least that its estimate can become with more cases
+    const int* pruned_rows # if a helper has pruned it and the pass has yet to come: its rows, as that left them
 
 cdef struct Visit:         # a test that a pass has entered
     int node
@@ -25,3 +34,39 @@ cdef struct Visit:         # a test that a pass has entered
     double as_leaf, as_tree
     double pool            # the weight of the branches too small to count alone
     int largest            # the branch that might replace the test, or -1
+
+
+@cython.final
+cdef class Pruner:
+    cdef Cases cases
+    cdef Grower grower
+    cdef Tree tree
+    cdef Descent descent
+    cdef Pessimism pessimism
+    cdef double size
+    cdef readonly bint last_counting
+    cdef vector[Visit] visits
+    cdef vector[double] pools      # K class weights for each visit
+    cdef double result             # the estimate of the node last finished
+    cdef object flags
+    cdef uint8_t* unsettled        # for each case
+    cdef vector[Memo] memos        # for each node,
+    cdef vector[double] totals     # and likewise its settled cases' class totals, and their sum
+    cdef bint may_give_up
+    cdef double floor              # the least estimate that the probe under way can end with,
+    cdef double hopeless           # and one at which it has lost
+
+    cdef int make_room(self) except -1 nogil
+    cdef double* totals_of(self, Py_ssize_t node) noexcept nogil
+    cdef void total_settled(self, int node, Span span) noexcept nogil
+    cdef void pass_over(self, int node, Span span) noexcept nogil
+    cdef void unsettle(self, Span span) noexcept nogil
+    cdef int enter(self, int node, int mode, Span span, bint regrowing, bint counting) except -1 nogil
+    cdef int resume(self) except -1 nogil
+    cdef int start_branch(self, Visit* visit) except -1 nogil
+    cdef int collect(self, Visit* visit) except -1 nogil
+    cdef bint is_hopeless(self, Visit* visit) noexcept nogil
+    cdef int give_up(self) except -1 nogil
+    cdef int probe_largest(self, Visit* visit) except -1 nogil
+    cdef int decide(self, double as_branch) except -1 nogil
+    cdef int leave(self) except -1 nogil

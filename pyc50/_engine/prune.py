@@ -8,103 +8,49 @@ Where no case has a missing value there is no residue, and a probe is given up a
 """
 
 import cython
-from cython.cimports.libc.string import memset
+from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.pyc50._engine.answers import Question
 from cython.cimports.pyc50._engine.arithmetic import double_sum, greatest, single, single_sum
-from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, Span, known_part, part, tally_of
 from cython.cimports.pyc50._engine.grow import Grower
 from cython.cimports.pyc50._engine.pessimism import Pessimism
-from cython.cimports.pyc50._engine.pointers import floats, ints
+from cython.cimports.pyc50._engine.pointers import ints, octets
 from cython.cimports.pyc50._engine.prune import ADDING, PROBING, UPDATING, Memo, Visit
-from cython.cimports.pyc50._engine.tree import LEAF, NOWHERE, THRESHOLD, Tree, make_leaf
-from cython.cimports.pyc50._engine.walk import Walker, walk_case
+from cython.cimports.pyc50._engine.tree import LEAF, NOWHERE, THRESHOLD, make_leaf
 
-from pyc50._engine.structures import Ints
+from pyc50._engine.structures import Ints, Mask
 
 
 @cython.final
 @cython.cclass
 class Pruner:
-    """Prunes the trees of one grower, on a training set of `size` cases."""
+    """Prunes a grower's latest tree, for a training set of `size` cases. It marks cases in `unsettled`."""
 
-    cases: Cases
-    grower: Grower
-    tree: Tree
-    descent: Descent
-    pessimism: Pessimism
-    size: cython.double
-    last_counting: cython.bint
-    visits: vector[Visit]
-    pools: vector[cython.double]  # K class weights for each visit.
-    result: cython.double  # The estimate of the node last finished.
-    unsettled: vector[cython.char]  # For each case.
-    may_give_up: cython.bint
-    floor: cython.double  # The least estimate that the probe under way can end with,
-    hopeless: cython.double  # and one at which it has lost.
-    # For each node, as of its last update:
-    memos: vector[Memo]
-    totals: vector[cython.double]  # Its settled cases' class totals, and their sum.
-    walker: Walker
+    def __init__(self, grower: Grower, pessimism: Pessimism, size: int, unsettled: Mask) -> None:
+        self.grower, self.cases, self.tree = grower, grower.cases, grower.tree
+        self.pessimism, self.size, self.descent = pessimism, size, Descent(grower.cases)
+        self.flags, self.unsettled = unsettled, octets(unsettled)
+        self.visits, self.memos = vector[Visit](), vector[Memo]()
+        self.pools = self.totals = vector[cython.double]()
+        self.make_room()
 
-    def __init__(self, grower: Grower, confidence: float, size: int) -> None:
-        self.grower, self.cases, self.size = grower, grower.cases, size
-        self.pessimism, self.descent = Pessimism(self.cases, confidence), Descent(self.cases)
-
-    def prune(self, rows: Ints, *, regrowing: bool, counting: bool) -> bool:
-        """Prune the grower's latest tree in place, on these rows.
+    def prune(self, rows: Ints, *, regrowing: bool, counting: bool) -> None:
+        """Prune the tree in place, on these rows.
 
         With `counting`, every weight began as 1, and cases are counted until a test meets an unknown value.
-        Returns whether soft thresholds should start by counting.
+        Afterwards, `last_counting` says whether soft thresholds should start by counting.
         """
-        self.tree, self.last_counting, self.unsettled = self.grower.tree, counting, self.cases.incomplete
-        if self.cases.reweighted and self.cases.any_missing:
-            self.unsettled.assign(self.cases.size, True)  # Shares then need more than class totals.
         members, span = ints(rows), cython.declare(Span, Span(0, len(rows)))
-        self.may_give_up = self.pessimism.never_falls and not self.cases.any_missing
-        for row in members[: span.size if self.may_give_up else 0]:
-            self.may_give_up &= self.cases.case[row].weight >= 0
         may_regrow: cython.bint = regrowing
+        self.last_counting = counting
         with cython.nogil:
-            self.memos.clear()
-            self.totals.clear()
-            self.make_room()
+            self.may_give_up = self.pessimism.never_falls and not self.cases.any_missing
+            for row in members[: span.size if self.may_give_up else 0]:
+                self.may_give_up &= self.cases.case[row].weight >= 0
             self.descent.load(members, span.size)
             self.enter(0, UPDATING, span, may_regrow, self.last_counting)
             while not self.visits.empty():
                 self.resume()
-        return self.last_counting
-
-    def misclassified(self) -> float:
-        """The weight of the cases that the tree just pruned gets wrong. The settled ones are known by their leaves."""
-        cases, walker = self.cases, cython.address(self.walker)
-        question = cython.declare(Question)
-        memset(cython.address(question), 0, cython.sizeof(Question))
-        question.cells, question.size, question.fitting, question.blanked = (
-            floats(cases.sample.cells),
-            cases.size,
-            True,
-            -1,
-        )
-        weight = 0.0
-        pending = cython.declare(vector[cython.int], vector[cython.int](1, 0))
-        while not pending.empty():
-            node = pending.back()
-            pending.pop_back()
-            here = self.tree.nodes.data() + node
-            for branch in range(here.first, here.first + here.forks):
-                if self.memos[branch].reached:
-                    pending.push_back(branch)
-            if here.kind == LEAF:
-                walk_case(walker, self.tree, cython.address(question), 0, node, node)
-                for c in range(cases.n_classes):
-                    weight += self.totals_of(node)[c] if c != walker.label else 0.0
-        for row in range(cases.size):
-            if self.unsettled[row]:
-                walk_case(walker, self.tree, cython.address(question), row, 0, 0)
-                weight += cases.case[row].weight if cases.case[row].label != walker.label else 0.0
-        return weight
 
     @cython.cfunc
     @cython.nogil
@@ -115,7 +61,6 @@ class Pruner:
         return 0
 
     @cython.cfunc
-    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def totals_of(self, node: cython.Py_ssize_t) -> cython.p_double:
@@ -138,7 +83,7 @@ class Pruner:
     @cython.exceptval(check=False)
     def pass_over(self, node: cython.int, span: Span) -> cython.void:
         """An update that does not enter a branch keeps no totals for it, so probes must send its cases."""
-        self.memos[node] = Memo(False, 0.0, 0.0)
+        self.memos[node] = Memo(False, 0.0, 0.0, cython.NULL)
         self.total_settled(node, Span(0, 0))
         self.unsettle(span)
 
@@ -159,6 +104,12 @@ class Pruner:
         classes = self.cases.n_classes
         tally = self.descent.tally.data()
         here = self.tree.nodes.data() + node
+        if self.memos[node].pruned_rows:
+            memo = self.memos.data() + node
+            memcpy(self.descent.rows.data() + span.start, memo.pruned_rows, span.size * cython.sizeof(cython.int))
+            memo.pruned_rows = cython.NULL
+            self.result = memo.estimate
+            return 0
         if mode == ADDING and not self.memos[node].reached:
             mode = PROBING
         if mode == ADDING and span.size == 0:
@@ -171,7 +122,7 @@ class Pruner:
             self.result = self.pessimism.as_leaf(tally)
         if mode == UPDATING:
             self.tree.set_counts(node, tally)
-            self.memos[node] = Memo(True, self.result, 0.0)
+            self.memos[node] = Memo(True, self.result, 0.0, cython.NULL)
             self.total_settled(node, span if here.kind == LEAF else Span(0, 0))
         if here.kind == LEAF:
             return 0
@@ -328,7 +279,7 @@ class Pruner:
         division = cython.address(visit.division)
         seen = part(self.descent, division, visit.largest)
         self.descent.push(visit.span)
-        rows, unsettled = self.descent.rows.data(), self.unsettled.data()
+        rows, unsettled = self.descent.rows.data(), self.unsettled
         end = division.top + seen.start - visit.span.start
         for i in range(seen.start, seen.start + seen.size):
             rows[end] = rows[i]

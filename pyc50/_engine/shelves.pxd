@@ -18,8 +18,6 @@ cdef class Shelves:
     cdef object store
     cdef Entry* entries
     cdef Py_ssize_t room               # the length of each list
-    cdef const int* rows               # those being loaded,
-    cdef Py_ssize_t loaded             # and how many
     cdef vector[unsigned short] slot   # for each row of the node being divided, where it goes
     cdef vector[vector[Py_ssize_t]] cursors
     cdef Entry* scratch                # a full list's room for each thread
@@ -27,7 +25,8 @@ cdef class Shelves:
 
     cdef int load(self, const int* rows, Py_ssize_t size) except -1 nogil
     cdef int reserve(self, Py_ssize_t length) except -1 nogil
-    cdef int fill(self, int shelf) except -1 nogil
+    cdef int sort_in(self, const int* rows, Py_ssize_t size, Py_ssize_t start) except -1 nogil
+    cdef void pick_out(self, int shelf) noexcept nogil
     cdef int plan(self, Move* move, Descent descent, const Division* division, int branch, Span parent,
                   bint divided) except -1 nogil
     cdef int apply(self, int shelf, Move* move, int thread) except -1 nogil

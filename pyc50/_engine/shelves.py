@@ -41,20 +41,33 @@ class Shelves:
         if self.predictors.empty():
             return 0
         self.reserve(size)
-        self.rows, self.loaded = rows, size
-        if not _is_few(size, self.cases.size):
-            fill(self.slot.begin(), self.slot.end(), 0)
-            for i in range(size):
-                self.slot[rows[i]] = 1
+        if size * 24 < self.cases.size:  # Then sorting them is quicker than picking them out of a sorted column.
+            return self.sort_in(rows, size, 0)
+        fill(self.slot.begin(), self.slot.end(), 0)
+        for i in range(size):
+            self.slot[rows[i]] = 1
         lists: cython.int = self.predictors.size()
-        return self.cases.crew.run(_fill, cython.cast(cython.p_void, self), lists, 1.0 * size * lists)
+        return self.cases.crew.run(_pick_out, cython.cast(cython.p_void, self), lists, 1.0 * size * lists)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def sort_in(self, rows: cython.p_const_int, size: cython.Py_ssize_t, start: cython.Py_ssize_t) -> cython.int:
+        """Put these rows in a stretch of every list, which must have room. Threads may do so side by side."""
+        for shelf in range(self.predictors.size()):
+            self.cases.crew.check()
+            values, entries = self.cases.columns[self.predictors[shelf]].values, list_of(self, shelf) + start
+            for i in range(size):
+                entries[i] = entry_of(values[rows[i]], rows[i])
+            sort(entries, entries + size)
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def reserve(self, length: cython.Py_ssize_t) -> cython.int:
         """Make the lists at least this long. Room that is never written to takes no memory."""
-        if length + 2 * AHEAD > self.room:
+        if length + 2 * AHEAD > self.room and not self.predictors.empty():
             with cython.gil:
                 spare = length if self.cases.any_missing else 0
                 store = np.empty((self.predictors.size(), length + spare + 2 * AHEAD), np.uint64)
@@ -70,20 +83,14 @@ class Shelves:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def fill(self, shelf: cython.int) -> cython.int:
+    @cython.exceptval(check=False)
+    def pick_out(self, shelf: cython.int) -> cython.void:
+        """Fill a list with the rows whose slot is 1."""
         column = self.cases.columns.data() + self.predictors[shelf]
-        size, entries = self.loaded, list_of(self, shelf)
-        if _is_few(size, self.cases.size):
-            for i in range(size):
-                entries[i] = entry_of(column.values[self.rows[i]], self.rows[i])
-            sort(entries, entries + size)
-        else:
-            wanted = self.slot.data()
-            for i in range(self.cases.size):
-                entries[0] = entry_of(column.values[column.order[i]], column.order[i])
-                entries += wanted[column.order[i]]
-        return 0
+        entries, wanted = list_of(self, shelf), self.slot.data()
+        for i in range(self.cases.size):
+            entries[0] = entry_of(column.values[column.order[i]], column.order[i])
+            entries += wanted[column.order[i]]
 
     @cython.cfunc
     @cython.nogil
@@ -178,14 +185,7 @@ class Shelves:
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(check=False)
-def _is_few(size: cython.Py_ssize_t, total: cython.Py_ssize_t) -> cython.bint:
-    """Whether sorting these rows is quicker than picking them out of a whole sorted column."""
-    return size * 24 < total
-
-
-@cython.cfunc
-@cython.nogil
 @cython.exceptval(-1, check=False)
-def _fill(shelves: cython.p_void, shelf: cython.int, thread: cython.int) -> cython.int:
-    return cython.cast(Shelves, shelves).fill(shelf)
+def _pick_out(shelves: cython.p_void, shelf: cython.int, thread: cython.int) -> cython.int:
+    cython.cast(Shelves, shelves).pick_out(shelf)
+    return 0

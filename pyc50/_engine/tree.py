@@ -81,15 +81,15 @@ class Tree:
         for c in range(self.n_classes):
             dist(self, node)[c] = single(tally[c])
 
-    def compacted(self, arity: Ints) -> Tree:
-        """A copy with only the reachable nodes, breadth first, so that every branch comes after its test."""
+    def compacted(self, arity: Ints, root: int = 0) -> Tree:
+        """A copy with only the nodes under `root`, breadth first, so that every branch comes after its test."""
         arities = ints(arity)
         copy: Tree = Tree(self.n_classes)
         copy.classic = self.classic
         sources = cython.declare(vector[cython.int])
         copy.nodes.reserve(self.nodes.size())
         copy.counts.reserve(self.counts.size())
-        sources.push_back(0)
+        sources.push_back(root)
         node: cython.size_t = 0
         while node < sources.size():
             test: Node = self.nodes[sources[node]]

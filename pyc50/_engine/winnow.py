@@ -8,8 +8,9 @@ from pyc50._engine.cases import Cases
 from pyc50._engine.choice import Chooser
 from pyc50._engine.global_prune import relabel
 from pyc50._engine.growers import Growers
+from pyc50._engine.pessimism import Pessimism
 from pyc50._engine.poll import Poll
-from pyc50._engine.prune import Pruner
+from pyc50._engine.pruners import prune_locally
 from pyc50._engine.structures import Domain, Doubles, Ints, Mask, Options, Sample
 from pyc50._engine.tidy import group_branches, tidy_subsets
 from pyc50._engine.tree import Tree
@@ -62,9 +63,8 @@ class _Judge:
         growers = Growers(cases, Chooser(cases, size, subset=options.subset, min_cases=minimum, any_gain=True))
         tree = growers.grow(self.building, 0.0)
         grown = tree.compacted(cases.domain.arity).tested(cases.n_predictors)
-        Pruner(growers.lead, options.confidence, size).prune(
-            self.building, regrowing=True, counting=self.weighting.is_unit
-        )
+        pessimism = Pessimism(cases, options.confidence)
+        prune_locally(growers, self.building, pessimism, size, regrowing=True, counting=self.weighting.is_unit)
         tree = tree.compacted(cases.domain.arity)
         if cases.cost_matrix is not None:
             relabel(tree, cases)
