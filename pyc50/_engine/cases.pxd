@@ -50,6 +50,7 @@ cdef class Cases:
     cdef vector[Column] columns
     cdef readonly object incomplete   # for each case, whether any of its values is missing
     cdef readonly bint any_missing
+    cdef bint far                     # whether `case` is too large to stay in the cache
     cdef const double* costs          # K by K, rows predicted; null without costs
     cdef readonly bint reweighted     # two classes with costs: each weight carries its class's multiplier
     cdef vector[double] multiplier
@@ -75,6 +76,14 @@ cdef inline uint32_t row_of(Entry entry) noexcept nogil:
 
 cdef inline uint32_t key_of(Entry entry) noexcept nogil:
     return entry >> 32
+
+
+cdef inline float value_of(Entry entry) noexcept nogil:
+    cdef uint32_t bits = key_of(entry)
+    cdef float value = 0
+    bits ^= ((bits >> 31) - 1) | 0x80000000U
+    memcpy(&value, &bits, 4)
+    return value
 
 
 cdef inline bint is_unknown(Entry entry) noexcept nogil:

@@ -1,5 +1,7 @@
 """The training cases as the kernels see them: columns sorted once, and a weight per case that lasts the fit."""
 
+from functools import partial
+
 import cython
 import numpy as np
 from cython.cimports.libcpp.vector import vector
@@ -7,7 +9,7 @@ from cython.cimports.pyc50._engine.cases import Case, Column, entry_of, is_unkno
 from cython.cimports.pyc50._engine.crew import Crew
 from cython.cimports.pyc50._engine.pointers import doubles, floats, ints, octets, words
 
-from pyc50._engine.structures import Cells, Domain, Doubles, Mask, Sample
+from pyc50._engine.structures import Cells, Domain, Doubles, Mask, Records, Sample
 
 
 @cython.final
@@ -50,13 +52,14 @@ class Cases:
             if column.arity == 0:
                 column.order = order
                 order += self.size
-        self.any_missing = domain.has_missing.any()
-        crew.each(self._sort, self.n_predictors, 0.1 * self.orders.size)
+        self.any_missing, self.far = domain.has_missing.any(), self.size > 50_000
+        scratch = np.empty((crew.size, self.size), np.uint64)
+        crew.each(partial(self._sort, scratch), self.n_predictors, 0.1 * self.orders.size)
 
-    def _sort(self, predictor: cython.int, thread: int) -> None:
+    def _sort(self, scratch: Records, predictor: cython.int, thread: int) -> None:
         self.crew.check()
         if self.columns[predictor].arity == 0:
-            _sort_rows(self.columns.data() + predictor, self.size)
+            _sort_rows(self.columns.data() + predictor, scratch[thread])
 
     def set_weights(self, weights: Cells) -> None:
         values = floats(weights)
@@ -70,9 +73,9 @@ class Cases:
 
 
 @cython.cfunc
-def _sort_rows(column: cython.pointer[Column], size: cython.Py_ssize_t) -> cython.void:
+def _sort_rows(column: cython.pointer[Column], scratch: Records) -> cython.void:
     """Fill in a numeric column's `order`, and count its known and its distinct values."""
-    scratch = np.empty(size, np.uint64)
+    size: cython.Py_ssize_t = len(scratch)
     entries = words(scratch)
     with cython.nogil:
         for row in range(size):

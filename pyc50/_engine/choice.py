@@ -58,7 +58,7 @@ class Chooser:
         site = cython.declare(Site)
         site.case, site.n_classes, site.min_cases = cases.case, cases.n_classes, min_cases
         site.place, site.tally = self.place.data(), self.tally.data()
-        site.is_second, site.far = self.is_second.data(), cases.size > 50_000
+        site.is_second, site.far = self.is_second.data(), cases.far
         self.site = site
 
         groupings = Groupings(arity.max() if subset else 0)
@@ -100,9 +100,9 @@ class Chooser:
         self, predictor: cython.int, entries: cython.pointer[cython.const[Entry]], thread: cython.int
     ) -> cython.int:
         """Find the best test on a many-valued predictor, by which `entries` are sorted."""
-        column, split = self.cases.columns.data() + predictor, self.splits.data() + predictor
+        split = self.splits.data() + predictor
         split.gain = 0.0
-        return best_threshold(self.scans.data() + thread, cython.address(self.site), column, entries, split)
+        return best_threshold(self.scans.data() + thread, cython.address(self.site), entries, split)
 
     @cython.cfunc
     @cython.nogil

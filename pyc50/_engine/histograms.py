@@ -31,7 +31,7 @@ class Histograms:
         self.panels, self.members, self.values = vector[Panel](), vector[Member](), vector[cython.float]()
         self.counts = vector[vector[cython.double]](cases.crew.size)
         # Narrow panels are slower, and worth it only to give each thread a share of large nodes.
-        shares = cases.crew.size if cases.size >= 50_000 else 1
+        shares = cases.crew.size if cases.far else 1
         width = min(_WIDEST_PANEL, 4 * math.ceil(len(predictors) / (4 * shares)))
         n_values: cython.Py_ssize_t = 0
         p: cython.int

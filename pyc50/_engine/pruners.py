@@ -4,6 +4,7 @@ Without missing values, nothing that pruning does in one branch is seen in anoth
 small subtrees, and the pass over the whole tree then takes up their results where it would have made its own.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import cython
@@ -44,6 +45,7 @@ def prune_locally(
 
     lead.shelves.reserve(grain * cases.crew.size if regrowing else 0)
     cases.crew.each(prune_subtree, len(subtrees), 8.0 * len(rows))
+    _make_room(pruner, finished.values())
     for node, _ in subtrees:
         _adopt(pruner, node, finished[node])
     pruner.prune(rows, regrowing=regrowing, counting=counting)
@@ -71,6 +73,18 @@ def _small_subtrees(pruner: Pruner, rows: Ints, grain: cython.Py_ssize_t, counti
                 pending.append((test.first + branch, span.start, span.size))
         descent.release(cython.address(division))
     return found
+
+
+def _make_room(pruner: Pruner, helpers: Iterable[Pruner]) -> None:
+    """Grow the lists once for all that is to be adopted."""
+    count = pruner.tree.nodes.size()
+    helper: Pruner
+    for helper in helpers:
+        count += helper.tree.nodes.size()
+    pruner.tree.nodes.reserve(count)
+    pruner.tree.counts.reserve(count * pruner.cases.n_classes)
+    pruner.memos.reserve(count)
+    pruner.totals.reserve(count * (pruner.cases.n_classes + 1))
 
 
 def _adopt(pruner: Pruner, node: cython.int, helper: Pruner) -> None:

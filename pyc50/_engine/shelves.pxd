@@ -1,12 +1,15 @@
 cimport cython
+from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
-from pyc50._engine.cases cimport Cases, Entry
+from pyc50._engine.cases cimport Cases, Entry, row_of
 from pyc50._engine.descent cimport Descent, Division, Span
 
 cdef cppclass Move:            # what takes a list from a parent's cases to one child's
     Span parent                # to be divided first; empty if that has been done
     vector[Py_ssize_t] starts  # where each of its slots begins, and then where the last ends
+    int largest, occupied      # the slot with most cases, and how many have any
+    vector[uint64_t] staying   # a bit for each of its rows, set if that is in the largest slot
     Span unknown               # the cases with no value for the parent's test,
     Span child                 # to be merged into the child's own
 
@@ -18,7 +21,8 @@ cdef class Shelves:
     cdef object store
     cdef Entry* entries
     cdef Py_ssize_t room               # the length of each list
-    cdef vector[unsigned short] slot   # for each row of the node being divided, where it goes
+    cdef vector[unsigned short] slot   # for each other row, its slot, if there are several to choose from
+    cdef bint picking_all
     cdef vector[vector[Py_ssize_t]] cursors
     cdef Entry* scratch                # a full list's room for each thread
     cdef object scratch_array
@@ -29,9 +33,14 @@ cdef class Shelves:
     cdef void pick_out(self, int shelf) noexcept nogil
     cdef int plan(self, Move* move, Descent descent, const Division* division, int branch, Span parent,
                   bint divided) except -1 nogil
+    cdef int mark(self, Move* move, Descent descent, const Division* division) except -1 nogil
     cdef int apply(self, int shelf, Move* move, int thread) except -1 nogil
     cdef int divide(self, Entry* entries, Move* move, int thread) except -1 nogil
 
 
 cdef inline Entry* list_of(Shelves shelves, int shelf) noexcept nogil:
     return shelves.entries + shelf * shelves.room
+
+
+cdef inline Py_ssize_t bit_of(const uint64_t* bits, Entry entry) noexcept nogil:
+    return (bits[row_of(entry) >> 6] >> (entry & 63)) & 1

@@ -11,13 +11,14 @@ tested value is unknown are merged into it, in place, and are still there below 
 
 import cython
 import numpy as np
+from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.libcpp.algorithm import fill, sort
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.cases import AHEAD, Cases, Entry, entry_of, row_of
 from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, Division, Span, part
 from cython.cimports.pyc50._engine.pointers import words
-from cython.cimports.pyc50._engine.shelves import Move, list_of
+from cython.cimports.pyc50._engine.shelves import Move, bit_of, list_of
 
 from pyc50._engine.structures import Ints
 
@@ -26,7 +27,7 @@ from pyc50._engine.structures import Ints
 @cython.cclass
 class Shelves:
     def __init__(self, cases: Cases, predictors: Ints) -> None:
-        self.cases, self.predictors = cases, predictors.tolist()
+        self.cases, self.predictors, self.picking_all = cases, predictors.tolist(), False
         self.store, self.entries, self.room = np.empty((0, 0), np.uint64), words(None), 0
         self.slot = vector[cython.ushort](cases.size)
         self.cursors = vector[vector[cython.Py_ssize_t]](cases.crew.size)
@@ -43,6 +44,7 @@ class Shelves:
         self.reserve(size)
         if size * 24 < self.cases.size:  # Then sorting them is quicker than picking them out of a sorted column.
             return self.sort_in(rows, size, 0)
+        self.picking_all = size == self.cases.size
         fill(self.slot.begin(), self.slot.end(), 0)
         for i in range(size):
             self.slot[rows[i]] = 1
@@ -87,10 +89,15 @@ class Shelves:
     def pick_out(self, shelf: cython.int) -> cython.void:
         """Fill a list with the rows whose slot is 1."""
         column = self.cases.columns.data() + self.predictors[shelf]
-        entries, wanted = list_of(self, shelf), self.slot.data()
-        for i in range(self.cases.size):
-            entries[0] = entry_of(column.values[column.order[i]], column.order[i])
-            entries += wanted[column.order[i]]
+        entries, wanted, values, order = list_of(self, shelf), self.slot.data(), column.values, column.order
+        size = self.cases.size
+        if self.picking_all:  # With no cursor to wait for, many values can be on their way at once.
+            for i in range(size):
+                entries[i] = entry_of(values[order[i]], order[i])
+            return
+        for i in range(size):
+            entries[0] = entry_of(values[order[i]], order[i])
+            entries += wanted[order[i]]
 
     @cython.cfunc
     @cython.nogil
@@ -114,14 +121,39 @@ class Shelves:
         )
         move.parent = Span(0, 0) if divided else parent
         if not divided:
-            move.starts.assign(division.forks + 3, parent.start)
-            slots, rows = self.slot.data(), descent.rows.data()
-            for slot in range(division.forks + 2):  # The last is for the cases that go nowhere.
-                span = part(descent, division, division.forks - slot if slot else UNKNOWN)
-                move.starts[slot + 1] = move.starts[slot] + span.size
-                for i in range(span.start, span.start + span.size):
-                    slots[rows[i]] = slot
+            self.mark(move, descent, division)
         return self.reserve(move.child.start + move.child.size + move.unknown.size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def mark(
+        self, move: cython.pointer[Move], descent: Descent, division: cython.pointer[cython.const[Division]]
+    ) -> cython.int:
+        """Lay out the slots, the last for the cases that go nowhere, and note where each row goes."""
+        n_slots: cython.int = division.forks + 2
+        move.starts.assign(n_slots + 1, move.parent.start)
+        move.largest = move.occupied = 0
+        starts = move.starts.data()
+        for slot in range(n_slots):
+            size = part(descent, division, division.forks - slot if slot else UNKNOWN).size
+            starts[slot + 1] = starts[slot] + size
+            move.occupied += size > 0
+            if size > starts[move.largest + 1] - starts[move.largest]:
+                move.largest = slot
+
+        # Every list looks up every row. Bits stay in the cache, and each thread has its own.
+        move.staying.resize(self.cases.size // 64 + 1)
+        staying = move.staying.data()
+        for slot in range(n_slots):
+            span = part(descent, division, division.forks - slot if slot else UNKNOWN)
+            rows = descent.rows.data() + span.start
+            for row in rows[: span.size]:
+                bit = cython.cast(uint64_t, 1) << (row & 63)
+                staying[row >> 6] = staying[row >> 6] | bit if slot == move.largest else staying[row >> 6] & ~bit
+            for row in rows[: span.size if move.occupied > 2 and slot != move.largest else 0]:
+                self.slot[row] = slot
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -148,30 +180,26 @@ class Shelves:
         slot, starts = self.slot.data(), move.starts.data()
         n_slots: cython.int = move.starts.size() - 1
         scratch = self.scratch + thread * self.cases.size
-        largest: cython.int = 0
-        occupied: cython.int = 0
-        for s in range(n_slots):
-            occupied += starts[s + 1] > starts[s]
-            if starts[s + 1] - starts[s] > starts[largest + 1] - starts[largest]:
-                largest = s
+        largest, staying = move.largest, move.staying.data()
         kept, aside = entries + move.parent.start, scratch
         source, end = kept, kept + move.parent.size
         while source + 1 < end:  # Two at a time, so that the second's loads need not wait for the first's stores.
             entry, following = source[0], source[1]
-            stays: cython.Py_ssize_t = slot[row_of(entry)] == largest
-            also: cython.Py_ssize_t = slot[row_of(following)] == largest
+            stays: cython.Py_ssize_t = bit_of(staying, entry)
+            also: cython.Py_ssize_t = bit_of(staying, following)
             kept[0] = aside[0] = entry
             kept[stays] = aside[1 - stays] = following
             kept, aside, source = kept + stays + also, aside + (2 - stays - also), source + 2
         if source < end:
             kept[0] = aside[0] = entry = source[0]
-            stays = slot[row_of(entry)] == largest
+            stays = bit_of(staying, entry)
             kept, aside = kept + stays, aside + (1 - stays)
         size = starts[largest + 1] - starts[largest]
         if starts[largest] > move.parent.start:
             memmove(entries + starts[largest], kept - size, size * cython.sizeof(Entry))
-        if occupied == 2:
-            memcpy(entries + starts[slot[row_of(scratch[0])]], scratch, (aside - scratch) * cython.sizeof(Entry))
+        if move.occupied <= 2:
+            start = move.parent.start if starts[largest] > move.parent.start else starts[largest + 1]
+            memcpy(entries + start, scratch, (aside - scratch) * cython.sizeof(Entry))
             return 0
         self.cursors[thread].resize(n_slots + 8)  # Spare room keeps threads off each other's cache lines.
         cursors = self.cursors[thread].data()

@@ -1,6 +1,6 @@
 from libcpp.vector cimport vector
 
-from pyc50._engine.cases cimport Column, Entry
+from pyc50._engine.cases cimport Entry
 from pyc50._engine.contest cimport BATCH, Contest
 from pyc50._engine.splits cimport Site, Split
 from pyc50._engine.stretches cimport Survey
@@ -14,5 +14,4 @@ cdef cppclass Scan:            # one thread's working space
     Survey survey
     char padding[64]           # keeps threads off each other's cache lines
 
-cdef int best_threshold(Scan* scan, const Site* site, const Column* column, const Entry* entries,
-                        Split* split) except -1 nogil
+cdef int best_threshold(Scan* scan, const Site* site, const Entry* entries, Split* split) except -1 nogil

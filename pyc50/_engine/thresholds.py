@@ -1,7 +1,7 @@
 """The best threshold on a numeric predictor with many values, from the node's cases in sorted order."""
 
 import cython
-from cython.cimports.pyc50._engine.cases import AHEAD, Column, Entry, is_unknown, key_of, prefetch, row_of
+from cython.cimports.pyc50._engine.cases import AHEAD, Entry, is_unknown, key_of, prefetch, row_of, value_of
 from cython.cimports.pyc50._engine.contest import BATCH, Gap, award, compete, open_contest, screen
 from cython.cimports.pyc50._engine.splits import Site, Split
 from cython.cimports.pyc50._engine.stretches import Stretch, find_promising
@@ -14,7 +14,6 @@ from cython.cimports.pyc50._engine.thresholds import Scan
 def best_threshold(
     scan: cython.pointer[Scan],
     site: cython.pointer[cython.const[Site]],
-    column: cython.pointer[cython.const[Column]],
     entries: cython.pointer[cython.const[Entry]],
     split: cython.pointer[Split],
 ) -> cython.int:
@@ -39,13 +38,8 @@ def best_threshold(
         high += site.case[row_of(entries[scan.end])].weight
     tries = _scan_two_classes(scan) if site.n_present == 2 and not site.odd_weights else _scan(scan)
     if contest.best_position >= 0:
-        values, best = column.values, entries + contest.best_position
-        gap = Gap(
-            lowest=values[row_of(entries[0])],
-            below=values[row_of(best[0])],
-            above=values[row_of(best[1])],
-            highest=values[row_of(entries[size - 1])],
-        )
+        best = entries + contest.best_position
+        gap = Gap(value_of(entries[0]), value_of(best[0]), value_of(best[1]), value_of(entries[size - 1]))
         award(contest, gap, tries, split)
     return 0
 

@@ -18,6 +18,7 @@ _INFERRED: dict[str, ColumnKind] = {
     "boolean": "logical",
 }
 _BY_DTYPE: dict[str, ColumnKind] = {"i": "numeric", "u": "numeric", "f": "numeric", "b": "logical", "M": "date"}
+_BLOCK = 1 << 16  # Values taken together, so that a long column's temporaries stay in the cache.
 
 
 def kind_of(column: "pd.Series[Any]", name: str) -> ColumnKind:
@@ -101,8 +102,12 @@ def training_singles(values: NDArray[np.float64], what: str) -> NDArray[np.float
     with np.errstate(over="ignore", invalid="ignore"):
         singles = values.astype(np.float32)
         refuse_infinite(singles, values, what)
-        near = (values * (1 - 6e-15)).astype(np.float32), (values * (1 + 6e-15)).astype(np.float32)
-    doubtful = np.flatnonzero(abs(near[0]) < abs(near[1]))
+        halfway = np.empty(len(values), bool)
+        for start in range(0, len(values), _BLOCK):
+            sizes = abs(values[start : start + _BLOCK])
+            near = (sizes * (1 - 6e-15)).astype(np.float32), (sizes * (1 + 6e-15)).astype(np.float32)
+            halfway[start : start + _BLOCK] = near[0] < near[1]
+    doubtful = np.flatnonzero(halfway)
     doubtful = doubtful[values[doubtful] % 1 != 0]
     if len(doubtful):
         decimals = _decimals(values)
