@@ -18,7 +18,7 @@ cdef extern from *:
 
 cdef enum:
     AHEAD = 48               # how far on in a sorted list to prefetch; such lists have twice this room to spare
-    LEAD = 16                # the same in a node's rows, which have none
+    LEAD = 32                # the same in a node's rows, which have none
 
 # A case's sort key in the high half and its row in the low half, so that entries order by value, then by row.
 ctypedef uint64_t Entry

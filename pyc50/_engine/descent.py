@@ -56,9 +56,9 @@ class Descent:
         end = rows + span.size
         if span.size >= 8 * self.cases.n_classes:
             while rows + 4 <= end:
-                if self.cases.far and rows + 2 * LEAD + 4 <= end:
+                if self.cases.far and rows + LEAD + 4 <= end:
                     for i in range(4):
-                        prefetch(cases + rows[2 * LEAD + i])
+                        prefetch(cases + rows[LEAD + i])
                 a, b, c, d = cases[rows[0]], cases[rows[1]], cases[rows[2]], cases[rows[3]]
                 lanes[4 * cython.cast(cython.size_t, a.label)] += a.weight
                 lanes[4 * cython.cast(cython.size_t, b.label) + 1] += b.weight

@@ -25,11 +25,12 @@ class Grower:
         self.cases, self.chooser, self.shelves, self.thread = cases, chooser, shelves, thread
         move = cython.declare(Move)
         self.descent, self.move, self.own_start = Descent(cases), move, 0
-        self.forks, self.offshoots = vector[Fork](), vector[Offshoot]()
+        self.tree, self.forks, self.offshoots = Tree(cases.n_classes), vector[Fork](), vector[Offshoot]()
 
     def begin(self, leaf_ratio: float, *, odd_weights: bool, progress_per_case: float, grain: int = 0) -> None:
         """Take up a new tree. Nodes of at most `grain` cases will be left as offshoots."""
-        self.tree, self.leaf_ratio, self.grain = Tree(self.cases.n_classes), leaf_ratio, grain
+        self.tree.clear()
+        self.leaf_ratio, self.grain = leaf_ratio, grain
         self.chooser.site.odd_weights, self.progress_per_case = odd_weights, progress_per_case
 
     @cython.cfunc

@@ -38,7 +38,7 @@ class Growers:
         return size // (4 * len(self.helpers)) if self.helpers else 0
 
     def grow(self, rows: Ints, leaf_ratio: float) -> Tree:
-        """An unpruned tree for these rows. A positive `leaf_ratio` limits the leaves per unit of weight."""
+        """An unpruned tree for these rows, good until the next. A positive `leaf_ratio` limits leaves per weight."""
         members, threads = ints(rows), self.cases.crew.size
         size: cython.Py_ssize_t = len(rows)
         total = 0.0
@@ -59,8 +59,6 @@ class Growers:
         self.lead.shelves.release()
         if grain:
             self.graft_offshoots()
-        for helper in self.helpers:
-            helper.tree = None
         return self.lead.tree
 
     @cython.cfunc

@@ -19,7 +19,9 @@ from cython.cimports.pyc50._engine.tree import LEAF
 
 from pyc50._engine.structures import Ints
 
-_FEWEST_SHARED = 256  # A subtree with fewer cases is not worth a copy.
+# Copying subtrees out and back takes about as long as pruning them, unless they have many cases.
+_LARGE = 30_000
+_FEWEST_SHARED = 256
 
 
 def prune_locally(
@@ -32,7 +34,7 @@ def prune_locally(
     unsettled = cases.incomplete | (cases.reweighted and cases.any_missing)
     pruner: Pruner = Pruner(lead, pessimism, size, unsettled)
     grain = growers.grain(len(rows))
-    subtrees = _small_subtrees(pruner, rows, grain, counting) if grain >= _FEWEST_SHARED else []
+    subtrees = _small_subtrees(pruner, rows, grain, counting) if grain and len(rows) >= _LARGE else []
     finished = {}
 
     def prune_subtree(number: int, thread: int) -> None:
@@ -41,7 +43,6 @@ def prune_locally(
         helper.tree, helper.own_start = lead.tree.compacted(cases.domain.arity, node), thread * grain
         finished[node] = Pruner(helper, pessimism, size, unsettled)
         finished[node].prune(own_rows, regrowing=regrowing, counting=counting)
-        helper.tree = None
 
     lead.shelves.reserve(grain * cases.crew.size if regrowing else 0)
     cases.crew.each(prune_subtree, len(subtrees), 8.0 * len(rows))

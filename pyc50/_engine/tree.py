@@ -25,6 +25,13 @@ class Tree:
         self.routes = vector[cython.int]()
         self.add_leaves(1, 0)
 
+    def clear(self) -> None:
+        """Become a single leaf again, but keep the memory."""
+        self.nodes.clear()
+        self.counts.clear()
+        self.routes.clear()
+        self.add_leaves(1, 0)
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
