@@ -84,6 +84,18 @@ def test_thread_count_never_changes_a_model(seed):
     assert predict(one, many, n_jobs=1).equals(predict(one, many, n_jobs=3))
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_pruning_on_several_threads_never_changes_a_model(seed):
+    x, y = noisy(40_000, 6, seed)
+    x = x.assign(x0=x.x0.round(1), x1=pd.cut(x.x1, 5, labels=list("abcde"), ordered=False))
+    y = y if seed % 2 else y + np.where(x.x2 * x.x3 > 0, "x", "y")
+    weights = np.random.RandomState(seed).lognormal(0, seed, len(y)) if seed > 2 else None
+    control = C5_0Control(CF=0.75, noGlobalPruning=True, fuzzyThreshold=seed == 1, minCases=1 + seed)
+    one, three = (C5_0(x, y, weights=weights, trials=3, control=control, n_jobs=n_jobs) for n_jobs in (1, 3))
+    assert min(one.size) > 20
+    assert one.__getstate__() == three.__getstate__()
+
+
 def test_fits_in_eight_threads_equal_fits_one_by_one():
     tasks = [random_problem(seed, (300, 3000)) for seed in range(24)]
 

@@ -21,6 +21,7 @@ from pyc50._engine.structures import Ints
 
 _WIDEST_PANEL = 16
 _MOST_BINS = 4096  # In a panel of several predictors, so that its counts stay in the cache.
+_MANY_LEVELS = 32  # Grouping more is work enough for a thread, so such a predictor has a panel to itself.
 
 
 @cython.final
@@ -34,20 +35,18 @@ class Histograms:
         shares = cases.crew.size if cases.far else 1
         width = min(_WIDEST_PANEL, 4 * math.ceil(len(predictors) / (4 * shares)))
         n_values: cython.Py_ssize_t = 0
+        is_full = True
         p: cython.int
         for p in predictors.tolist():
             column = cases.columns.data() + p
             size: cython.int = column.arity or column.distinct
-            if (
-                self.panels.empty()
-                or self.panels.back().width == width
-                or self.panels.back().n_bins + size > _MOST_BINS
-            ):
+            alone = column.arity > _MANY_LEVELS
+            if alone or is_full or self.panels.back().n_bins + size > _MOST_BINS:
                 self.panels.push_back(Panel(self.members.size(), 0, 0))
             panel = cython.address(self.panels.back())
             self.members.push_back(Member(p, panel.n_bins, size, n_values))
             panel.width, panel.n_bins = panel.width + 1, panel.n_bins + 1 + size
-            n_values += 1 + column.distinct
+            n_values, is_full = n_values + 1 + column.distinct, alone or panel.width == width
         self.values.resize(n_values)
         self.store = np.empty(len(predictors) * cases.size, np.uint16)
         self.bins = shorts(self.store)

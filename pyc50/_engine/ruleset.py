@@ -151,10 +151,10 @@ def thaw_rules(flat: FlatRules, n_classes: int) -> Ruleset:
     """The kernels' own copy of a finished ruleset, whose indexes must be valid."""
     ruleset: Ruleset = Ruleset(n_classes)
     ruleset.default = flat.default
-    ruleset.rules.resize(len(flat.rules))
-    ruleset.conditions.resize(len(flat.conditions))
-    ruleset.members.resize(len(flat.members))
-    memcpy(ruleset.rules.data(), doubles(flat.rules.view(np.float64)), flat.rules.nbytes)
-    memcpy(ruleset.conditions.data(), doubles(flat.conditions.view(np.float64)), flat.conditions.nbytes)
-    memcpy(ruleset.members.data(), octets(flat.members), flat.members.nbytes)
+    rules = cython.cast(cython.pointer[Rule], doubles(flat.rules.view(np.float64)))
+    conditions = cython.cast(cython.pointer[Condition], doubles(flat.conditions.view(np.float64)))
+    members = octets(flat.members)
+    ruleset.rules.assign(rules, rules + len(flat.rules))
+    ruleset.conditions.assign(conditions, conditions + len(flat.conditions))
+    ruleset.members.assign(members, members + len(flat.members))
     return ruleset

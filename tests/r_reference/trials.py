@@ -95,9 +95,20 @@ def random_problem(seed, sizes=(8, 20, 50, 120, 300, 800, 2500)):
     )
 
 
+def larger_problem(seed):
+    """Enough rows for the engine's shortcuts, crossed with what selects them: few values, and none missing."""
+    problem = random_problem(seed, (1000, 2000))
+    if seed % 2:
+        problem.x = problem.x.apply(lambda c: (4 * c / c.std()).round() if c.dtype.kind == "f" else c)
+    if seed % 4 < 2:
+        problem.x = problem.x.ffill().bfill()
+    return problem
+
+
 def recorded_problems():
     """The problems whose R results are kept in fits.json.gz."""
     problems = {f"random {seed}": random_problem(seed, (8, 20, 50, 120, 300)) for seed in range(150)}
+    problems |= {f"larger {seed}": larger_problem(seed) for seed in range(200, 232)}
     options = {
         "tree": {},
         "rules": {"rules": True, "control": {"bands": 4}},
