@@ -137,6 +137,11 @@ def test_default_threads_do_not_oversubscribe_joblib_workers(backend):
     assert joblib.Parallel(2, backend)(joblib.delayed(lambda: hire_crew(None, 1e9).size)() for _ in range(2)) == [1, 1]
 
 
+def test_an_error_on_any_thread_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        Crew(3).each(lambda item, _: 1 / (item - 40), 50, 1e9)
+
+
 def test_small_work_stays_serial_and_bad_counts_are_refused():
     assert (hire_crew(4, 100).size, hire_crew(4, 1e9).size) == (1, 4)
     with pytest.raises(ValueError, match="n_jobs"):

@@ -4,7 +4,7 @@ import cython
 from cython.cimports.pyc50._engine.binned import BinScan
 from cython.cimports.pyc50._engine.cases import Column
 from cython.cimports.pyc50._engine.contest import BATCH, Contest, Gap, award, compete, open_contest, screen
-from cython.cimports.pyc50._engine.histograms import Histogram, is_held
+from cython.cimports.pyc50._engine.histograms import Histogram, is_held, without_trace
 from cython.cimports.pyc50._engine.splits import Site, Split
 
 
@@ -28,7 +28,7 @@ def best_binned_threshold(
     for value in range(1, n_values + 1):
         held[n_held] = value
         n_held += is_held(totals + value)
-    missing = histogram.counts if is_held(totals) else cython.NULL
+    missing = histogram.counts if without_trace(totals[0]) != 0 else cython.NULL
     if n_held < 2 or not open_contest(contest, site, missing, histogram.stride):
         return 0
 

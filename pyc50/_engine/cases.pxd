@@ -50,7 +50,7 @@ cdef class Cases:
     cdef vector[Column] columns
     cdef readonly object incomplete   # for each case, whether any of its values is missing
     cdef readonly bint any_missing
-    cdef bint far                     # whether `case` is too large to stay in the cache
+    cdef bint large                   # whether `case` is too large to stay in the cache
     cdef const double* costs          # K by K, rows predicted; null without costs
     cdef readonly bint reweighted     # two classes with costs: each weight carries its class's multiplier
     cdef vector[double] multiplier

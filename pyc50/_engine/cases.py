@@ -52,7 +52,7 @@ class Cases:
             if column.arity == 0:
                 column.order = order
                 order += self.size
-        self.any_missing, self.far = domain.has_missing.any(), self.size > 50_000
+        self.any_missing, self.large = domain.has_missing.any(), self.size > 50_000
         scratch = np.empty((crew.size, self.size), np.uint64)
         crew.each(partial(self._sort, scratch), self.n_predictors, 0.1 * self.orders.size)
 

@@ -6,7 +6,7 @@ A search that finds a test also fills in its `route`, the branch of each value.
 import cython
 from cython.cimports.pyc50._engine.arithmetic import information, lg, single
 from cython.cimports.pyc50._engine.categories import Crosstab, counts_of
-from cython.cimports.pyc50._engine.histograms import Histogram
+from cython.cimports.pyc50._engine.histograms import Histogram, without_trace
 from cython.cimports.pyc50._engine.splits import Site, Split
 from cython.cimports.pyc50._engine.tree import MULTIWAY, SUBSET
 
@@ -25,9 +25,9 @@ def tabulate(
     table.weights.resize(table.arity + 1)
     table.spare.assign(2 * classes, 0.0)
     for value in range(table.arity + 1):
-        table.weights[value] = histogram.totals[value]
+        table.weights[value] = without_trace(histogram.totals[value])
         for c in range(classes):
-            counts_of(table, value)[c] = histogram.counts[c * histogram.stride + value]
+            counts_of(table, value)[c] = without_trace(histogram.counts[c * histogram.stride + value])
 
     table.known = single(site.cases - table.weights[0])
     table.unknown_share = table.weights[0] / site.cases

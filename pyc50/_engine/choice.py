@@ -58,7 +58,7 @@ class Chooser:
         site = cython.declare(Site)
         site.case, site.n_classes, site.min_cases = cases.case, cases.n_classes, min_cases
         site.place, site.tally = self.place.data(), self.tally.data()
-        site.is_second, site.far = self.is_second.data(), cases.far
+        site.is_second, site.large = self.is_second.data(), cases.large
         self.site = site
 
         groupings = Groupings(arity.max() if subset else 0)

@@ -23,8 +23,12 @@ class Crew:
 
     def each(self, function: Callable[[int, int], object], items: cython.int, work: cython.double) -> None:
         """`run` for a Python function of the item and the thread, which must spend its time without the GIL."""
+        errors: list[BaseException] = []
+        job = (function, errors)
         with cython.nogil:
-            self.run(_call, cython.cast(cython.p_void, function), items, work)
+            self.run(_call, cython.cast(cython.p_void, job), items, work)
+        if errors:
+            raise errors.pop()
 
     @cython.cfunc
     @cython.nogil
@@ -57,7 +61,16 @@ class Crew:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _call(function: cython.p_void, item: cython.int, thread: cython.int) -> cython.int:
+def _call(job: cython.p_void, item: cython.int, thread: cython.int) -> cython.int:
     with cython.gil:
-        cython.cast(object, function)(item, thread)
+        _attempt(*cython.cast(tuple, job), item, thread)
     return 0
+
+
+def _attempt(function: Callable[[int, int], object], errors: list[BaseException], item: int, thread: int) -> None:
+    """Keep an exception for the caller's thread, and do nothing more after one."""
+    try:
+        if not errors:
+            function(item, thread)
+    except BaseException as error:
+        errors.append(error)

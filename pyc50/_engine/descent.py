@@ -56,7 +56,7 @@ class Descent:
         end = rows + span.size
         if span.size >= 8 * self.cases.n_classes:
             while rows + 4 <= end:
-                if self.cases.far and rows + LEAD + 4 <= end:
+                if self.cases.large and rows + LEAD + 4 <= end:
                     for i in range(4):
                         prefetch(cases + rows[LEAD + i])
                 a, b, c, d = cases[rows[0]], cases[rows[1]], cases[rows[2]], cases[rows[3]]

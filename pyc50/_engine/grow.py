@@ -1,7 +1,7 @@
 """Growing a tree, depth first, from a stack of open tests.
 
 Cases with no value for a test come back from one branch with a residue that the next must see. So branches are grown
-one after another, and only the predictors of a node run side by side.
+one after another, and only the predictors of a node run side by side. Without such cases, see `growers`.
 """
 
 import cython

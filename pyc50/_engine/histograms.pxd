@@ -32,7 +32,7 @@ cdef class Histograms:
     cdef vector[Member] members
     cdef vector[float] values
     cdef object store                   # for each panel, a row per case and a column per member: the case's bin
-    cdef uint16_t* bins
+    cdef uint16_t* bins                 # enough, given MAX_LEVELS
     cdef vector[vector[double]] counts  # for each thread, of the panel it counted last
 
     cdef void fill(self, const Panel* panel) noexcept nogil
@@ -51,3 +51,7 @@ cdef inline bint is_held(const double* count) noexcept nogil:
     cdef uint64_t bits = 0
     memcpy(&bits, count, 8)
     return bits != 0
+
+
+cdef inline double without_trace(double count) noexcept nogil:
+    return 0.0 if 0 < count < 1e-200 else count

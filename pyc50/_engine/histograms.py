@@ -32,7 +32,7 @@ class Histograms:
         self.panels, self.members, self.values = vector[Panel](), vector[Member](), vector[cython.float]()
         self.counts = vector[vector[cython.double]](cases.crew.size)
         # Narrow panels are slower, and worth it only to give each thread a share of large nodes.
-        shares = cases.crew.size if cases.far else 1
+        shares = cases.crew.size if cases.large else 1
         width = min(_WIDEST_PANEL, 4 * math.ceil(len(predictors) / (4 * shares)))
         n_values: cython.Py_ssize_t = 0
         is_full = True
@@ -96,7 +96,7 @@ class Histograms:
                 prefetch(table + rows[i + LEAD] * width)
                 prefetch(cases + rows[i + LEAD])
             case = cases + rows[i]
-            # The trace is lost in any weight but zero, whose bin must not look empty.
+            # The trace is lost in any weight but zero, whose bin must not look empty. `without_trace` removes it.
             _add(counts + place[case.label] * n_bins, table + rows[i] * width, width, case.weight + 1e-300)
         for b in range(n_bins):
             totals[b] = counts[b] + counts[n_bins + b]

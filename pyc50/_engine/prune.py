@@ -289,10 +289,8 @@ class Pruner:
             end += 1
         span = cython.declare(Span, Span(division.top, end - division.top))
         self.descent.count(span)
-        self.floor, self.hopeless = (
-            self.memos[candidate].floor,
-            visit.as_tree + 0.1 + 1e-4 * test.cases,
-        )  # For rounding.
+        self.floor = self.memos[candidate].floor
+        self.hopeless = visit.as_tree + 0.1 + 1e-4 * test.cases  # The last term outweighs any rounding.
         return self.enter(candidate, ADDING, span, False, False)
 
     @cython.cfunc

@@ -50,8 +50,8 @@ static inline void add_bits(const Floats& count, const Floats& share, Floats& bi
 
 // Set `bits` to what naming the classes costs on both sides of each cut, and return the least. `below` has a row for
 // each class: its weight below each cut, out of `known` in all. Rows and `bits` need room for 7 more than `cuts`.
-CHOSEN_AT_RUN_TIME static float rough_bits(const double* below, std::ptrdiff_t stride, const double* known,
-                                           std::ptrdiff_t classes, std::ptrdiff_t cuts, float* bits) {
+CHOSEN_AT_RUN_TIME static inline float rough_bits(const double* below, std::ptrdiff_t stride, const double* known,
+                                                  std::ptrdiff_t classes, std::ptrdiff_t cuts, float* bits) {
     for (std::ptrdiff_t cut = 0; cut < cuts; cut += sizeof(Floats) / sizeof(float)) {
         Floats low_total = {}, high_total = {}, sum = {}, low, high;
         for (std::ptrdiff_t c = 0; c < classes; ++c) {

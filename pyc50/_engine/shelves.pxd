@@ -21,7 +21,7 @@ cdef class Shelves:
     cdef object store
     cdef Entry* entries
     cdef Py_ssize_t room               # the length of each list
-    cdef vector[unsigned short] slot   # for each other row, its slot, if there are several to choose from
+    cdef vector[unsigned short] slot   # for rows outside the largest slot, theirs; MAX_LEVELS lets it fit
     cdef bint picking_all
     cdef vector[vector[Py_ssize_t]] cursors
     cdef Entry* scratch                # a full list's room for each thread

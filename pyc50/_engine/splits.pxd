@@ -7,7 +7,7 @@ cdef struct Site:            # the node being split
     const int* rows          # its cases,
     Py_ssize_t size          # and how many
     int n_classes            # all declared classes
-    int n_present            # those with any weight here, which alone are counted from now on
+    int n_present            # those with any weight here, or all if `odd_weights`; only they are counted
     const int* place         # for each present class, its place among them
     const double* is_second  # the same as a number, to multiply by when there are only two
     const double* tally      # the weight of each present class,
@@ -17,7 +17,7 @@ cdef struct Site:            # the node being split
     double min_cases
     double leaf_budget
     bint odd_weights         # whether some case weighs less than nothing, or next to nothing
-    bint far                 # whether `case` is too large to stay in the cache
+    bint large               # whether `case` is too large to stay in the cache
 
 cdef struct Split:           # the best test on one predictor
     double gain              # 0 if there is none

@@ -70,10 +70,10 @@ def _add_classes(
     stride: cython.Py_ssize_t,
 ) -> cython.void:
     """Set the next corner to this one plus these cases, which are taken in pairs to halve the wait for additions."""
-    cases, is_second, far = site.case, site.is_second, site.far
+    cases, is_second, large = site.case, site.is_second, site.large
     both = second = 0.0
     while entries + 1 < end:
-        if far:
+        if large:
             prefetch(cases + row_of(entries[AHEAD]))
             prefetch(cases + row_of(entries[AHEAD + 1]))
         a, b = cases + row_of(entries[0]), cases + row_of(entries[1])

@@ -50,7 +50,7 @@ def best_threshold(
 def _scan(scan: cython.pointer[Scan]) -> cython.Py_ssize_t:
     """Examine the cuts that leave enough weight on each side, and count them."""
     site, entries = scan.contest.site, scan.entries
-    cases, place, far = site.case, site.place, site.far
+    cases, place, large = site.case, site.place, site.large
     classes: cython.Py_ssize_t = site.n_present
     counts, below, end, least = scan.low.data(), scan.contest.below.data(), scan.end, scan.contest.side - 1e-5
     for c in range(2 * classes):
@@ -61,7 +61,7 @@ def _scan(scan: cython.pointer[Scan]) -> cython.Py_ssize_t:
     while i < end:
         key = key_of(entries[i])
         while True:
-            if far:
+            if large:
                 prefetch(cases + row_of(entries[i + AHEAD]))
             case = cases + row_of(entries[i])
             # Alternate cases go to separate sums, so that a run of one class need not wait for each addition.

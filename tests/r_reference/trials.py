@@ -105,10 +105,20 @@ def larger_problem(seed):
     return problem
 
 
+def _vanishing_weights():
+    """Every other level has only cases whose relative weight is too small for single precision."""
+    random = np.random.RandomState(2)
+    codes = random.randint(12, size=60)
+    x = pd.DataFrame({"f": pd.Categorical.from_codes(codes, [f"l{i}" for i in range(12)], ordered=True)})
+    y = pd.Series(pd.Categorical(np.where(random.rand(60) < 0.25 + 0.04 * codes, "a", "b")))
+    return Problem(x, y, x.iloc[:20], weights=np.where(codes % 2, 1e-30, 1e20))
+
+
 def recorded_problems():
     """The problems whose R results are kept in fits.json.gz."""
     problems = {f"random {seed}": random_problem(seed, (8, 20, 50, 120, 300)) for seed in range(150)}
     problems |= {f"larger {seed}": larger_problem(seed) for seed in range(200, 232)}
+    problems["vanishing weights"] = _vanishing_weights()
     options = {
         "tree": {},
         "rules": {"rules": True, "control": {"bands": 4}},
