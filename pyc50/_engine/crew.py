@@ -63,7 +63,8 @@ class Crew:
 @cython.exceptval(-1, check=False)
 def _call(job: cython.p_void, item: cython.int, thread: cython.int) -> cython.int:
     with cython.gil:
-        _attempt(*cython.cast(tuple, job), item, thread)
+        function, errors = cython.cast(tuple, job)
+        _attempt(function, errors, item, thread)
     return 0
 
 
