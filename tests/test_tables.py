@@ -140,6 +140,15 @@ def test_a_disagreeing_index_is_an_error(iris, argument):
         C5_0(iris.iloc[:, :4], **given)
 
 
+@pytest.mark.parametrize("text", ["category", "object", "string"])
+def test_a_row_alone_is_predicted_as_in_its_table(text):
+    table = gappy_credit()
+    model = C5_0("Status ~ .", table, trials=3)
+    rows = table.iloc[:40].astype({"Home": text, "Job": text, "Age": "Float32", "Price": "float64"})
+    alone = pd.concat([predict(model, rows.iloc[[i]], type="prob") for i in range(len(rows))])
+    pd.testing.assert_frame_equal(alone, predict(model, rows, type="prob"), check_exact=True)
+
+
 def test_the_callers_data_is_never_changed():
     table = gappy_credit().astype({"Job": object, "Age": "float32"}).assign(zero=-0.0)
     before = table.copy(deep=True)

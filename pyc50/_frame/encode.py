@@ -124,7 +124,9 @@ def _encode_arrays(schema: Schema, arrays: Sequence[Any], unseen: str) -> Cells:
     not_applicable = []
     with np.errstate(over="ignore"):
         for row, predictor, values in zip(cells, schema.predictors, arrays, strict=True):
-            if predictor.kind == "numeric" and values.dtype.kind in "iuf":
+            if size == 1 and (cell := _only_cell(predictor, values)) is not None:
+                row[0] = cell
+            elif predictor.kind == "numeric" and values.dtype.kind in "iuf":
                 row[:] = values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
             elif predictor.arity and isinstance(values, pd.Categorical):
                 row[:] = _recode(predictor, values.codes, values.categories, unseen)
@@ -141,6 +143,17 @@ def _encode_arrays(schema: Schema, arrays: Sequence[Any], unseen: str) -> Cells:
     for row, marked in not_applicable:
         row[marked] = NOT_APPLICABLE_NUMBER
     return cells
+
+
+def _only_cell(predictor: Predictor, values: Any) -> Any:
+    """A single row's number or known level, without the cost of array operations; None for anything else."""
+    if predictor.arity:
+        level = values[0]
+        return predictor.codes.get(level) if type(level) is str else None
+    if predictor.kind != "numeric" or values.dtype.kind not in "iuf":
+        return None
+    number = values[0]
+    return number if isinstance(values, np.ndarray) else np.nan if number is pd.NA else float(number)
 
 
 def _recode(predictor: Predictor, codes: NDArray[np.intp], labels: Any, unseen: str) -> Cells:
