@@ -4,7 +4,7 @@ import cython
 from cython.cimports.libc.stdint import uint8_t
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import lg, single
-from cython.cimports.pyc50._engine.cases import Cases, Column
+from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.ruleset import AMONG, Condition
 
 from pyc50._engine.structures import Mask
@@ -26,7 +26,7 @@ class Coding:
             column = cases.columns.data() + p
             in_play += column.in_play
             if column.arity == 0:
-                cuts = _count_cuts(column) if tested[p] else 0
+                cuts = max(column.distinct - 1, 0) if tested[p] else 0
                 self.value_bits[p] = single(1 + 0.5 * lg(cuts)) if cuts > 1 else 0.0
             elif column.ordered:
                 self.value_bits[p] = single(1 + 0.5 * lg(column.arity - 1))
@@ -66,11 +66,3 @@ class Coding:
         while self.log_factorials.size() <= n:
             self.log_factorials.push_back(self.log_factorials.back() + lg(self.log_factorials.size()))
         return 0
-
-
-@cython.cfunc
-def _count_cuts(column: cython.pointer[cython.const[Column]]) -> cython.int:
-    cuts: cython.int = 0
-    for i in range(1, column.known):
-        cuts += column.values[column.order[i]] != column.values[column.order[i - 1]]
-    return cuts
