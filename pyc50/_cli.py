@@ -18,7 +18,7 @@ from pyc50._api.functions import load, read_rds
 from pyc50._api.model import Model
 from pyc50._checks import optional
 from pyc50._control import C5_0Control
-from pyc50._files.disk import write_atomically
+from pyc50._files.disk import write_file
 from pyc50._frame.expressions import Column
 from pyc50._frame.labels import text_of
 from pyc50._learn.c50 import C5_0
@@ -193,7 +193,7 @@ def _predict(options: argparse.Namespace) -> None:
         cells = list(map(_inert, model.levels))
         writer.writerows([["prediction"], *([cells[code]] for code in result.cat.codes)])
     if options.output:
-        write_atomically(options.output, text.getvalue().encode())
+        write_file(options.output, text.getvalue().encode())
     else:
         sys.stdout.write(text.getvalue())
 
@@ -209,4 +209,4 @@ def _plot(options: argparse.Namespace) -> None:
     figure = _load(options.model).plot(options.trial, options.subtree, max_depth=options.max_depth)
     picture = io.BytesIO()
     figure.savefig(picture, format=Path(options.output).suffix[1:].lower() or "png")
-    write_atomically(options.output, picture.getvalue())
+    write_file(options.output, picture.getvalue())

@@ -11,10 +11,11 @@ from pyc50._api.prediction import encode_for
 from pyc50._caller import RCompatWarning, silenced
 from pyc50._checks import flag, number, optional
 from pyc50._control import C5_0Control
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._frame.tables import Table
 from pyc50._learn.c50 import C5_0
 from pyc50._model.predict import staged_labels
-from pyc50._threads import hire_crew
+from pyc50._threads import thread_count
 from pyc50._views.measures import importance
 
 if not TYPE_CHECKING:
@@ -140,7 +141,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The predictions after each boosting trial in turn."""
         table = self._table(X, reset=False)
         cells, _ = encode_for(self.model_._fit, table, None, "missing")
-        for codes in staged_labels(self.model_._fit, cells, hire_crew(self.n_jobs, len(table))):
+        for codes in staged_labels(self.model_._fit, cells, ThreadPool(thread_count(self.n_jobs, len(table)))):
             yield self.classes_.take(codes)
 
     @property

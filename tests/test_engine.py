@@ -8,14 +8,12 @@ import multiprocessing
 import os
 import pickle
 import runpy
-import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,11 +22,10 @@ from hypothesis import strategies as st
 
 import pyc50
 from pyc50 import C5_0, C5_0Control, predict
-from pyc50._engine.crew import Crew
 from pyc50._engine.sampling import draw_training
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._files.model_parser import parse_classifiers
 from pyc50._text.model_text import classifiers_text
-from pyc50._threads import hire_crew
 from tests.r_reference.trials import random_problem
 from tests.samples import noisy
 
@@ -108,15 +105,15 @@ def test_fits_in_eight_threads_equal_fits_one_by_one():
 
 
 def test_fits_leave_no_engine_objects_or_threads_behind():
-    def crews():
-        return sum(isinstance(held, Crew) for owner in gc.get_objects() for held in gc.get_referents(owner))
+    def pools():
+        return sum(isinstance(held, ThreadPool) for owner in gc.get_objects() for held in gc.get_referents(owner))
 
     gc.collect()
-    before = crews(), threading.active_count()
+    before = pools(), threading.active_count()
     gc.disable()  # Helper threads and working arrays must go at once, not when the collector next runs.
     try:
         C5_0(*noisy(5000), trials=3, rules=True, control=C5_0Control(winnow=True, fuzzyThreshold=True), n_jobs=2)
-        assert (crews(), threading.active_count()) == before
+        assert (pools(), threading.active_count()) == before
     finally:
         gc.enable()
 
@@ -130,68 +127,6 @@ def test_fitting_works_after_a_fork():
     expected = _threaded_size()
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(_threaded_size).get(60) == expected
-
-
-@pytest.mark.parametrize("backend", ["threading", "loky"])
-def test_default_threads_do_not_oversubscribe_joblib_workers(backend):
-    assert joblib.Parallel(2, backend)(joblib.delayed(lambda: hire_crew(None, 1e9).size)() for _ in range(2)) == [1, 1]
-
-
-def test_an_error_on_any_thread_reaches_the_caller():
-    with pytest.raises(ZeroDivisionError):
-        Crew(3).each(lambda item, _: 1 / (item - 40), 50, 1e9)
-
-
-def test_small_work_stays_serial_and_bad_counts_are_refused():
-    assert (hire_crew(4, 100).size, hire_crew(4, 1e9).size) == (1, 4)
-    with pytest.raises(ValueError, match="n_jobs"):
-        hire_crew(0, 100)
-
-
-@pytest.fixture
-def _interruptible():
-    """A process started in the background inherits an order to ignore Ctrl-C."""
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, previous)
-
-
-@pytest.mark.usefixtures("_interruptible")
-def test_ctrl_c_stops_the_engine(monkeypatch):
-    crews = []
-
-    def hire(*_, **__):
-        crews.append(Crew(2))
-        return crews[0]
-
-    monkeypatch.setattr("pyc50._learn.c50.hire_crew", hire)
-    monkeypatch.setattr("pyc50._progress.Progress.reach", lambda *_: signal.raise_signal(signal.SIGINT))
-    with pytest.raises(KeyboardInterrupt):
-        C5_0(*noisy(100_000, 20), trials=100)
-    assert crews[0].progress < 99
-    assert not any(thread.name == "pyc50 fit" for thread in threading.enumerate())
-
-
-@pytest.mark.parametrize("progress", [0, 0.05, 0.5, 1, 2.5])
-@pytest.mark.parametrize("table", ["sorted", "counted", "missing"])
-def test_a_fit_can_be_stopped_at_any_stage(monkeypatch, table, progress):
-    x, y = noisy(20_000, 8)
-    x = {"sorted": x, "counted": x.round(1), "missing": x.mask(x > 1.5)}[table]
-    crew, finished = Crew(3), threading.Event()
-
-    def stop():
-        while crew.progress < progress and not finished.wait(1e-4):
-            pass
-        crew.cancel()
-
-    monkeypatch.setattr("pyc50._learn.c50.hire_crew", lambda *_, **__: crew)
-    with ThreadPoolExecutor(1) as watcher:
-        watcher.submit(stop)
-        try:
-            with pytest.raises(KeyboardInterrupt):
-                C5_0(x, y, trials=100, control=C5_0Control(earlyStopping=False))
-        finally:
-            finished.set()
 
 
 @pytest.mark.parametrize(

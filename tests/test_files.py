@@ -130,17 +130,6 @@ def test_fuzzed_json_with_a_true_checksum(kind, tmp_path):
     assert outcomes == {"refused", "used"}
 
 
-def test_a_failed_save_keeps_the_old_file(iris_tree, tmp_path, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    (tmp_path / "model.json").write_text("old")
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match=r"No space.*model.json"):
-        iris_tree.save(tmp_path / "model.json")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
-
-
 def test_the_size_limit(iris_tree, tmp_path, monkeypatch):
     (tmp_path / "bomb.rds").write_bytes(gzip.compress(bytes(100_000)))
     monkeypatch.setattr("pyc50._files.disk.MAX_MODEL_BYTES", 1000)

@@ -21,7 +21,7 @@ jobs:
         with:
           python-version: "3.12"
       # What to build and how to test it is under [tool.cibuildwheel] in pyproject.toml.
-      - run: python -m pip install "cibuildwheel>=3,<4"
+      - run: python -m pip install "cibuildwheel>=3"
       - run: python -m cibuildwheel --output-dir wheelhouse
       - uses: actions/upload-artifact@v4
         with:

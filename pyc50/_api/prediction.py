@@ -7,10 +7,11 @@ import pandas as pd
 
 from pyc50._checks import one_of
 from pyc50._engine.structures import Cells
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._frame.encode import encode_new
 from pyc50._model.fit import Fit
 from pyc50._model.predict import predict_labels, predict_probabilities
-from pyc50._threads import hire_crew
+from pyc50._threads import thread_count
 
 
 def encode_for(fit: Fit, newdata: Any, na_action: Any, unseen: str) -> tuple[Cells, "pd.Index[Any]"]:
@@ -27,12 +28,12 @@ def predict_table(
         raise ValueError("smoothing changes only probabilities; pass type='prob' with it")
     trials = fit.trials_to_use(trials)
     cells, index = encode_for(fit, newdata, na_action, unseen)
-    crew = hire_crew(n_jobs, len(index) * trials)
+    pool = ThreadPool(thread_count(n_jobs, len(index) * trials))
     classes = fit.schema.class_dtype
     if kind == "prob":
-        probabilities = predict_probabilities(fit, cells, trials, crew, smoothing)
+        probabilities = predict_probabilities(fit, cells, trials, pool, smoothing)
         return pd.DataFrame(probabilities, index.copy(), classes.categories.copy(), copy=False)
-    labels = pd.Categorical.from_codes(predict_labels(fit, cells, trials, crew), dtype=classes, validate=False)
+    labels = pd.Categorical.from_codes(predict_labels(fit, cells, trials, pool), dtype=classes, validate=False)
     return pd.Series(labels, index.copy(), copy=False)
 
 

@@ -2,10 +2,13 @@
 
 from libc.stdint cimport uint8_t
 
+from pyc50._engine.thread_pool cimport Workers
+
 cdef enum:
     BLOCK = 8192           # the most rows classified together
 
 cdef struct Question:
+    Workers* workers
     const float* cells
     Py_ssize_t size        # the number of cases, and so the distance between columns
     const double* costs    # null without costs

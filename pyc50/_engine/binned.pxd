@@ -1,4 +1,4 @@
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.cases cimport Column
 from pyc50._engine.contest cimport Contest

@@ -45,7 +45,7 @@ def best_binned_threshold(
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(check=False)
+@cython.exceptval(-1, check=False)
 def _scan(scan: cython.pointer[BinScan], n_held: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Examine the cuts that leave enough weight on each side, and count them."""
     contest = cython.address(scan.contest)

@@ -2,10 +2,10 @@
 
 import cython
 import numpy as np
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import single
 from cython.cimports.pyc50._engine.cases import Cases
-from cython.cimports.pyc50._engine.pointers import copied, doubles, ints
+from cython.cimports.pyc50._engine.pointers import copied, doubles, floats, ints
+from cython.cimports.pyc50._engine.vector import vector
 
 from pyc50._engine.structures import Doubles, Ints
 
@@ -22,25 +22,25 @@ class Booster:
     good: cython.double
     wrong: cython.Py_ssize_t
     lightest: cython.double  # The weight of a case that has never been misclassified.
-    votes: vector[cython.float]
+    votes: object  # For each case and class.
     leaders: vector[cython.float]  # The greatest vote of each case.
     scored: vector[cython.int]  # The rows that are still in.
 
     def __init__(self, cases: Cases, trials: cython.int) -> None:
         self.cases, self.trials, self.live = cases, trials, cases.size
         self.lightest = min(1.0, cases.multiplier[0], cases.multiplier[1])
-        self.votes.resize(cases.size * cases.n_classes)
+        self.votes = np.zeros(cases.size * cases.n_classes, np.float32)
         self.leaders.resize(cases.size)
 
     def score(self, trial: cython.int, labels: Ints, confidence: Doubles) -> None:
-        predicted, confident = ints(labels), doubles(confidence)
+        predicted, confident, all_votes = ints(labels), doubles(confidence), floats(self.votes)
         self.bad, self.good, self.wrong = 0.0, 0.0, 0
         self.scored.clear()
         for row in range(self.cases.size):
             case = self.cases.case + row
             if case.weight <= 0:
                 continue
-            votes = self.votes.data() + row * self.cases.n_classes
+            votes = all_votes + row * self.cases.n_classes
             votes[predicted[row]] += confident[row]
             self.leaders[row] = max(self.leaders[row], votes[predicted[row]])
             attainable = single(single(1.0 * votes[case.label] + (self.trials - 1)) - trial)

@@ -1,7 +1,7 @@
 cimport cython
 from libcpp.string cimport string
 from libcpp.unordered_map cimport unordered_map
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.cases cimport Cases
 from pyc50._engine.coding cimport Coding
@@ -21,7 +21,7 @@ cdef class Candidates:
     cdef Cases cases
     cdef Coding coding
     cdef Tree tree
-    cdef Ruleset pool
+    cdef Ruleset ruleset                # all the candidates
     cdef vector[vector[int]] covered    # for each candidate, the rows it covers,
     cdef vector[double] bits            # and its length
     cdef vector[double] class_weights

@@ -3,7 +3,6 @@
 import cython
 from cython.cimports.libcpp.string import string
 from cython.cimports.libcpp.unordered_map import unordered_map
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import lg, single
 from cython.cimports.pyc50._engine.candidates import Draft, losses_of
 from cython.cimports.pyc50._engine.cases import Cases, plain_weight
@@ -11,6 +10,7 @@ from cython.cimports.pyc50._engine.coding import Coding
 from cython.cimports.pyc50._engine.ruleset import ABOVE, AMONG, AT_MOST, EQUALS, Condition, Rule, Ruleset
 from cython.cimports.pyc50._engine.simplify import Path
 from cython.cimports.pyc50._engine.tree import THRESHOLD, Tree
+from cython.cimports.pyc50._engine.vector import vector
 
 
 @cython.final
@@ -20,11 +20,11 @@ class Candidates:
 
     def __init__(self, tree: Tree, cases: Cases, coding: Coding, tidy: cython.bint) -> None:
         self.cases, self.coding, self.tree = cases, coding, tree
-        self.pool, self.steps = Ruleset(cases.n_classes), Ruleset(cases.n_classes)
+        self.ruleset, self.steps = Ruleset(cases.n_classes), Ruleset(cases.n_classes)
         self.parents = vector[cython.int](tree.nodes.size())
         self.drafts, self.covered = vector[Draft](), vector[vector[cython.int]]()
         self.paths = vector[cython.p_void]()
-        paths = [Path(cases, coding, self.steps) for _ in range(cases.crew.size)]
+        paths = [Path(cases, coding, self.steps) for _ in range(cases.pool.size)]
         for path in paths:
             self.paths.push_back(cython.cast(cython.p_void, path))
         self.seen = unordered_map[string, cython.int]()
@@ -36,18 +36,20 @@ class Candidates:
         with cython.nogil:
             self.list_paths()
             work = 1.0 * self.drafts.size() * cases.size
-            cases.crew.run(_write_draft, cython.cast(cython.p_void, self), self.drafts.size(), work)
+            cases.pool.run(_write_draft, cython.cast(cython.p_void, self), self.drafts.size(), work)
             for d in range(self.drafts.size()):
+                cases.pool.check(self.drafts[d].conditions.size())
                 self.add(self.drafts.data() + d)
             self.drafts.clear()
-            for r in range(self.pool.rules.size()):
-                rule = self.pool.rules.data() + r
+            for r in range(self.ruleset.rules.size()):
+                rule = self.ruleset.rules.data() + r
                 bits = 0.0
                 for i in range(rule.first, rule.first + rule.size):
-                    condition = self.pool.conditions.data() + i
+                    condition = self.ruleset.conditions.data() + i
                     if tidy and condition.relation == AMONG:
+                        cases.pool.check(self.covered[r].size() + cases.columns[condition.predictor].arity)
                         self.tidy(condition, r)
-                    bits = single(bits + coding.bits(condition, self.pool.members.data()))
+                    bits = single(bits + coding.bits(condition, self.ruleset.members.data()))
                 self.bits.push_back(single((bits + lg(rule.size)) - coding.log_factorials[rule.size]))
 
     @cython.cfunc
@@ -105,6 +107,7 @@ class Candidates:
     @cython.exceptval(-1, check=False)
     def set_step(self, parent: cython.int, branch: cython.int) -> cython.int:
         test = self.tree.nodes.data() + parent
+        self.cases.pool.check(self.cases.columns[test.predictor].arity)
         self.parents[test.first + branch] = parent
         condition = self.steps.conditions.data() + test.first + branch
         if test.kind == THRESHOLD:
@@ -120,7 +123,6 @@ class Candidates:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def write_draft(self, draft: cython.pointer[Draft], path: Path) -> cython.int:
-        self.cases.crew.check()
         label = self.tree.nodes[draft.node].label
         draft.rule.size = 0
         path.lead_to(draft.node, self.parents.data())
@@ -156,9 +158,9 @@ class Candidates:
         rule: Rule = draft.rule
         if rule.size == 0:
             return 0
-        rule.first = self.pool.conditions.size()
-        self.pool.conditions.resize(rule.first + rule.size)
-        conditions = self.pool.conditions.data() + rule.first
+        rule.first = self.ruleset.conditions.size()
+        self.ruleset.conditions.resize(rule.first + rule.size)
+        conditions = self.ruleset.conditions.data() + rule.first
         for i in range(rule.size):
             new: Condition = draft.conditions[i]
             j = i
@@ -172,7 +174,7 @@ class Candidates:
 
         key = cython.declare(string)
         key.append(cython.cast(cython.p_char, cython.address(rule.label)), cython.sizeof(cython.int))
-        members_before = self.pool.members.size()
+        members_before = self.ruleset.members.size()
         for i in range(rule.size):
             condition = conditions + i
             key.append(cython.cast(cython.p_char, cython.address(condition.relation)), cython.sizeof(cython.int))
@@ -182,20 +184,20 @@ class Candidates:
                 key.append(cython.cast(cython.p_char, cython.address(condition.value)), cython.sizeof(cython.int))
                 continue
             members = self.steps.members.data() + condition.value
-            condition.value = self.pool.members.size()
+            condition.value = self.ruleset.members.size()
             for value in range(self.cases.columns[condition.predictor].arity + 1):
                 key.push_back(members[value])
-                self.pool.members.push_back(members[value])
+                self.ruleset.members.push_back(members[value])
 
         if self.seen.count(key):
-            earlier = self.pool.rules.data() + self.seen[key]
+            earlier = self.ruleset.rules.data() + self.seen[key]
             earlier.vote = max(earlier.vote, rule.vote)
-            self.pool.conditions.resize(rule.first)
-            self.pool.members.resize(members_before)
+            self.ruleset.conditions.resize(rule.first)
+            self.ruleset.members.resize(members_before)
         else:
-            self.seen[key] = self.pool.rules.size()
-            self.pool.rules.push_back(rule)
-            self.covered.resize(self.pool.rules.size())
+            self.seen[key] = self.ruleset.rules.size()
+            self.ruleset.rules.push_back(rule)
+            self.covered.resize(self.ruleset.rules.size())
             self.covered.back().swap(draft.covered)
         return 0
 
@@ -204,12 +206,12 @@ class Candidates:
     @cython.exceptval(check=False)
     def tidy(self, condition: cython.pointer[Condition], candidate: cython.int) -> cython.void:
         column = self.cases.columns.data() + condition.predictor
-        members = self.pool.members.data() + condition.value
+        members = self.ruleset.members.data() + condition.value
         for value in range(column.arity + 1):
             members[value] = False
         for row in self.covered[candidate]:
             members[cython.cast(cython.int, column.values[row])] = True
-        self.equate_singleton(condition, self.pool)
+        self.equate_singleton(condition, self.ruleset)
 
     @cython.cfunc
     @cython.nogil

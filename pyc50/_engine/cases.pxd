@@ -1,10 +1,9 @@
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memcpy
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.arithmetic cimport single
-from pyc50._engine.crew cimport Crew
+from pyc50._engine.sorting cimport Entry
+from pyc50._engine.thread_pool cimport ThreadPool
 
 cdef extern from *:
     """
@@ -19,9 +18,6 @@ cdef extern from *:
 cdef enum:
     AHEAD = 48               # how far on in a sorted list to prefetch; such lists have twice this room to spare
     LEAD = 32                # the same in a node's rows, which have none
-
-# A case's sort key in the high half and its row in the low half, so that entries order by value, then by row.
-ctypedef uint64_t Entry
 
 cdef struct Case:
     float weight
@@ -42,7 +38,7 @@ cdef struct Column:
 @cython.final
 cdef class Cases:
     cdef readonly object sample, domain, cost_matrix
-    cdef readonly Crew crew
+    cdef readonly ThreadPool pool
     cdef object orders, records
     cdef readonly Py_ssize_t size
     cdef readonly int n_classes, n_predictors
@@ -54,6 +50,9 @@ cdef class Cases:
     cdef const double* costs          # K by K, rows predicted; null without costs
     cdef readonly bint reweighted     # two classes with costs: each weight carries its class's multiplier
     cdef vector[double] multiplier
+    cdef vector[vector[Entry]] sorting_room  # two lists for each thread, while the columns are sorted
+
+    cdef int sort_rows(self, Column* column, int thread) except -1 nogil
 
 
 cdef inline void prefetch_first(const void* table, Py_ssize_t stride, const int* rows, Py_ssize_t size) noexcept nogil:
@@ -61,33 +60,6 @@ cdef inline void prefetch_first(const void* table, Py_ssize_t stride, const int*
     cdef Py_ssize_t i
     for i in range(min(size, LEAD)):
         prefetch(<const char*>table + rows[i] * stride)
-
-
-cdef inline Entry entry_of(float value, Py_ssize_t row) noexcept nogil:
-    cdef uint32_t bits = 0
-    memcpy(&bits, &value, 4)
-    bits ^= (0 - (bits >> 31)) | 0x80000000U
-    return <uint64_t>(bits if value == value else 0xFFFFFFFFU) << 32 | <uint64_t>row
-
-
-cdef inline uint32_t row_of(Entry entry) noexcept nogil:
-    return <uint32_t>entry
-
-
-cdef inline uint32_t key_of(Entry entry) noexcept nogil:
-    return entry >> 32
-
-
-cdef inline float value_of(Entry entry) noexcept nogil:
-    cdef uint32_t bits = key_of(entry)
-    cdef float value = 0
-    bits ^= ((bits >> 31) - 1) | 0x80000000U
-    memcpy(&value, &bits, 4)
-    return value
-
-
-cdef inline bint is_unknown(Entry entry) noexcept nogil:
-    return key_of(entry) == 0xFFFFFFFFU
 
 
 cdef inline double plain_weight(Cases cases, Py_ssize_t row) noexcept nogil:

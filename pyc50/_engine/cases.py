@@ -1,15 +1,14 @@
 """The training cases as the kernels see them: columns sorted once, and a weight per case that lasts the fit."""
 
-from functools import partial
-
 import cython
 import numpy as np
-from cython.cimports.libcpp.vector import vector
-from cython.cimports.pyc50._engine.cases import Case, Column, entry_of, is_unknown, key_of, row_of
-from cython.cimports.pyc50._engine.crew import Crew
+from cython.cimports.pyc50._engine.cases import Case, Column
 from cython.cimports.pyc50._engine.pointers import doubles, floats, ints, octets, words
+from cython.cimports.pyc50._engine.sorting import Entry, entry_of, is_unknown, key_of, row_of, sort_entries
+from cython.cimports.pyc50._engine.thread_pool import ThreadPool
+from cython.cimports.pyc50._engine.vector import vector
 
-from pyc50._engine.structures import Cells, Domain, Doubles, Mask, Records, Sample
+from pyc50._engine.structures import Cells, Domain, Doubles, Mask, Sample
 
 
 @cython.final
@@ -18,14 +17,16 @@ class Cases:
     """`multipliers` are those of two-class costs, or None. Weights are 1 until `set_weights`."""
 
     def __init__(
-        self, sample: Sample, domain: Domain, crew: Crew, costs: Doubles | None, multipliers: Doubles | None
+        self, sample: Sample, domain: Domain, pool: ThreadPool, costs: Doubles | None, multipliers: Doubles | None
     ) -> None:
-        self.sample, self.domain, self.crew, self.cost_matrix = sample, domain, crew, costs
+        self.sample, self.domain, self.pool, self.cost_matrix = sample, domain, pool, costs
         self.n_predictors, self.size = sample.cells.shape
         self.n_classes = domain.n_classes
         self.costs = doubles(costs)
         self.reweighted = multipliers is not None
-        self.multiplier = [1.0, 1.0] if multipliers is None else multipliers.tolist()
+        self.multiplier = vector[cython.double]()
+        for multiplier in [1.0, 1.0] if multipliers is None else multipliers:
+            self.multiplier.push_back(multiplier)
 
         labels = ints(sample.labels)
         self.records = np.empty(self.size, np.uint64)  # NumPy asks for huge pages, which suit reads all over it.
@@ -39,6 +40,7 @@ class Cases:
         self.incomplete = np.zeros(self.size, np.bool_)
         incomplete = octets(self.incomplete)
         for p in range(self.n_predictors):
+            pool.check(self.size)
             column = cython.address(self.columns[p])
             column.values = floats(sample.cells) + p * self.size
             column.arity = domain.arity[p]
@@ -53,13 +55,33 @@ class Cases:
                 column.order = order
                 order += self.size
         self.any_missing, self.large = domain.has_missing.any(), self.size > 50_000
-        scratch = np.empty((crew.size, self.size), np.uint64)
-        crew.each(partial(self._sort, scratch), self.n_predictors, 0.1 * self.orders.size)
+        self.sorting_room = vector[vector[Entry]](2 * pool.size)
+        work: cython.double = 0.1 * self.orders.size
+        with cython.nogil:
+            pool.run(_sort_column, cython.cast(cython.p_void, self), self.n_predictors, work)
+        self.sorting_room.clear()
 
-    def _sort(self, scratch: Records, predictor: cython.int, thread: int) -> None:
-        self.crew.check()
-        if self.columns[predictor].arity == 0:
-            _sort_rows(self.columns.data() + predictor, scratch[thread])
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def sort_rows(self, column: cython.pointer[Column], thread: cython.int) -> cython.int:
+        """Fill in a numeric column's `order`, and count its known and its distinct values."""
+        size, room = self.size, self.sorting_room.data() + 2 * thread
+        room.resize(size)
+        entries = room.data()
+        for row in range(size):
+            entries[row] = entry_of(column.values[row], row)
+        sort_entries(entries, size, room + 1, self.pool)
+        known: cython.Py_ssize_t = size
+        while known > 0 and is_unknown(entries[known - 1]):
+            known -= 1
+        distinct: cython.Py_ssize_t = known > 0
+        for i in range(1, known):
+            distinct += key_of(entries[i]) != key_of(entries[i - 1])
+        for i in range(size):
+            column.order[i] = row_of(entries[i])
+        column.known, column.distinct = known, distinct
+        return 0
 
     def set_weights(self, weights: Cells) -> None:
         values = floats(weights)
@@ -73,21 +95,8 @@ class Cases:
 
 
 @cython.cfunc
-def _sort_rows(column: cython.pointer[Column], scratch: Records) -> cython.void:
-    """Fill in a numeric column's `order`, and count its known and its distinct values."""
-    size: cython.Py_ssize_t = len(scratch)
-    entries = words(scratch)
-    with cython.nogil:
-        for row in range(size):
-            entries[row] = entry_of(column.values[row], row)
-    scratch.sort()
-    with cython.nogil:
-        known: cython.Py_ssize_t = size
-        while known > 0 and is_unknown(entries[known - 1]):
-            known -= 1
-        distinct: cython.Py_ssize_t = known > 0
-        for i in range(1, known):
-            distinct += key_of(entries[i]) != key_of(entries[i - 1])
-        for i in range(size):
-            column.order[i] = row_of(entries[i])
-        column.known, column.distinct = known, distinct
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _sort_column(cases: cython.p_void, predictor: cython.int, thread: cython.int) -> cython.int:
+    column = cython.cast(Cases, cases).columns.data() + predictor
+    return 0 if column.arity else cython.cast(Cases, cases).sort_rows(column, thread)

@@ -1,4 +1,4 @@
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.histograms cimport Histogram
 from pyc50._engine.splits cimport Site, Split

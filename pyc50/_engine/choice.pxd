@@ -1,8 +1,9 @@
 cimport cython
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.binned cimport BinScan
-from pyc50._engine.cases cimport Cases, Entry
+from pyc50._engine.cases cimport Cases
+from pyc50._engine.sorting cimport Entry
 from pyc50._engine.categories cimport Crosstab
 from pyc50._engine.histograms cimport Histogram, Histograms
 from pyc50._engine.splits cimport Site, Split

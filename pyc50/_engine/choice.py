@@ -4,15 +4,16 @@ from functools import partial
 
 import cython
 import numpy as np
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import double_sum, information, lg, single, single_sum
 from cython.cimports.pyc50._engine.binned import BinScan, best_binned_threshold
-from cython.cimports.pyc50._engine.cases import Cases, Entry
+from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.categories import Crosstab, best_multiway, best_ordered, tabulate
 from cython.cimports.pyc50._engine.groups import Groupings, GroupSearch
 from cython.cimports.pyc50._engine.histograms import Histogram, Histograms, histogram_of
+from cython.cimports.pyc50._engine.sorting import Entry
 from cython.cimports.pyc50._engine.splits import Site, Split
 from cython.cimports.pyc50._engine.thresholds import Scan, best_threshold
+from cython.cimports.pyc50._engine.vector import vector
 
 
 @cython.final
@@ -38,8 +39,8 @@ class Chooser:
         arity = cases.domain.arity
         all_many_valued = np.all(arity[cases.domain.usable] >= 0.3 * cases.size)
         barred = (arity > 0) & (arity >= 0.3 * size) & (not subset and not all_many_valued)
-        in_play = np.array([column.in_play for column in cases.columns], bool) & ~barred
-        distinct = np.array([column.distinct for column in cases.columns])
+        in_play = np.array([cases.columns[p].in_play for p in range(cases.n_predictors)], bool) & ~barred
+        distinct = np.array([cases.columns[p].distinct for p in range(cases.n_predictors)])
         # Each node pays for every bin of each class it holds, so a histogram must be far smaller than a sorted list.
         counted = distinct <= min(720 / np.sqrt(cases.n_classes), size / 8)
         self.histograms = histograms or Histograms(cases, np.flatnonzero(in_play & counted))
@@ -56,15 +57,16 @@ class Chooser:
         self.place = vector[cython.int](cases.n_classes)
         self.tally = self.is_second = vector[cython.double](cases.n_classes)
         site = cython.declare(Site)
+        site.workers = cases.pool.workers.get()
         site.case, site.n_classes, site.min_cases = cases.case, cases.n_classes, min_cases
         site.place, site.tally = self.place.data(), self.tally.data()
         site.is_second, site.large = self.is_second.data(), cases.large
         self.site = site
 
         groupings = Groupings(arity.max() if subset else 0)
-        self.scans, self.bin_scans = vector[Scan](cases.crew.size), vector[BinScan](cases.crew.size)
-        self.tables = vector[Crosstab](cases.crew.size)
-        self.keep_alive = [GroupSearch(groupings, cases.crew) for _ in range(cases.crew.size)]
+        self.scans, self.bin_scans = vector[Scan](cases.pool.size), vector[BinScan](cases.pool.size)
+        self.tables = vector[Crosstab](cases.pool.size)
+        self.keep_alive = [GroupSearch(groupings) for _ in range(cases.pool.size)]
         self.group_searches = vector[cython.p_void]()
         for search in self.keep_alive:
             self.group_searches.push_back(cython.cast(cython.p_void, search))
@@ -127,6 +129,7 @@ class Chooser:
         site = cython.address(self.site)
         split = self.splits.data() + predictor
         route = self.routes[predictor].data()
+        site.workers.check(histogram.n_values * site.n_present)
         split.gain = 0.0
         if column.arity == 0:
             return best_binned_threshold(self.bin_scans.data() + thread, site, column, histogram, split)

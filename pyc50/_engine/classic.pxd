@@ -1,7 +1,8 @@
 cimport cython
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
-from pyc50._engine.cases cimport Cases, Entry
+from pyc50._engine.cases cimport Cases
+from pyc50._engine.sorting cimport Entry
 from pyc50._engine.tree cimport Node, Tree
 
 cdef struct Share:         # a case, or the part of it that has come this far
@@ -27,7 +28,7 @@ cdef class Gauge:
     cdef Cases cases
     cdef double min_cases
     cdef vector[double] table, sizes
-    cdef vector[Entry] entries
+    cdef vector[Entry] entries, spare
 
     cdef int measure(self, const vector[Share]* shares, int predictor, Gain* result) except -1 nogil
     cdef int by_level(self, const vector[Share]* shares, int predictor, double total, Gain* result) except -1 nogil

@@ -6,12 +6,12 @@ Unlike C5.0 they work in double throughout, and each branch gets its own copy of
 from typing import Any
 
 import cython
-from cython.cimports.libcpp.algorithm import sort
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import double_sum, lg, xlg
-from cython.cimports.pyc50._engine.cases import Cases, Entry, entry_of, row_of
+from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.classic import Gain, Load, Share
+from cython.cimports.pyc50._engine.sorting import Entry, entry_of, row_of, sort_entries
 from cython.cimports.pyc50._engine.tree import EVERYWHERE, Tree, branch_of
+from cython.cimports.pyc50._engine.vector import vector
 
 
 @cython.final
@@ -22,14 +22,15 @@ class Gauge:
     def __init__(self, cases: Cases, min_cases: cython.double) -> None:
         self.cases, self.min_cases = cases, min_cases
         self.table = self.sizes = vector[cython.double]()
-        self.entries = vector[Entry]()
+        self.entries = self.spare = vector[Entry]()
 
     def at_root(self) -> list[dict[str, Any]]:
         load = cython.declare(Load)
         load_all(self.cases, cython.address(load))
-        gains = cython.declare(vector[Gain], vector[Gain](self.cases.n_predictors))
+        gain, gains = cython.declare(Gain), []
         for p in range(self.cases.n_predictors):
-            self.measure(cython.address(load.shares), p, gains.data() + p)
+            self.measure(cython.address(load.shares), p, cython.address(gain))
+            gains.append(gain)
         return gains
 
     @cython.cfunc
@@ -38,7 +39,7 @@ class Gauge:
     def measure(
         self, shares: cython.pointer[cython.const[vector[Share]]], predictor: cython.int, result: cython.pointer[Gain]
     ) -> cython.int:
-        self.cases.crew.check()
+        self.cases.pool.check(shares.size() + self.cases.columns[predictor].arity * self.cases.n_classes)
         result[0] = Gain(False, 0.0, 0.0, 0.0, 0.0)
         total = 0.0
         for i in range(shares.size()):
@@ -97,7 +98,7 @@ class Gauge:
             if values[members[i].row] == values[members[i].row]:
                 self.entries.push_back(entry_of(values[members[i].row], i))
                 high[members[i].label] += members[i].weight
-        sort(self.entries.begin(), self.entries.end())
+        sort_entries(self.entries.data(), self.entries.size(), cython.address(self.spare), self.cases.pool)
         known, before = double_sum(high, classes), _bits(high, classes)
         side = max(self.min_cases, min(25.0, 0.1 * known / classes)) if self.min_cases else 0.0
         apart = 1e-5 if self.min_cases else 0.0  # C4.5 takes values that are closer than this as equal.
@@ -112,6 +113,7 @@ class Gauge:
             value: cython.double = values[share.row]
             following: cython.double = values[members[row_of(self.entries[i])].row]
             if value + apart < following and min(below, known - below) > side - 1e-6:
+                self.cases.pool.check(classes)
                 tries += 1
                 gain = (before - _bits(low, classes) - _bits(high, classes)) / total
                 if gain > result.gain + 1e-6 or (tries == 1 and self.min_cases == 0):
@@ -153,6 +155,7 @@ def deal(cases: Cases, tree: Tree, load: cython.pointer[Load], stack: cython.poi
             weights[branch] += share.weight
     known = double_sum(weights.data(), test.forks)
     for b in range(test.forks):
+        cases.pool.check(unknown.size() + branches[b].shares.size() + cases.n_classes)
         branches[b].node, branches[b].depth = test.first + b, load.depth + 1
         part = weights[b] / known if known > 0 else min(b, 1) / (test.forks - 1.0)
         if part > 0:

@@ -4,11 +4,11 @@ from statistics import NormalDist
 
 import cython
 from cython.cimports.libc.math import pow, sqrt
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import double_sum, greatest
 from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.classic import Gain, Gauge, Load, deal, load_all, tally_shares
 from cython.cimports.pyc50._engine.tree import LEAF, MULTIWAY, THRESHOLD, Tree, dist, make_leaf, set_cut
+from cython.cimports.pyc50._engine.vector import vector
 
 
 def grow_classic(cases: Cases, *, by_ratio: bool, min_cases: float, min_gain: float, max_depth: int) -> Tree:
@@ -45,8 +45,10 @@ class _Grower:
         self.by_ratio, self.min_gain, self.max_depth = by_ratio, min_gain, max_depth
         self.tree.classic = True
         many = cases.domain.arity - 1 >= 0.3 * cases.size
-        self.many_valued = (many & ~many.all()).tolist()
-        self.route = list(range(-1, cases.domain.arity.max()))
+        for is_many in many & ~many.all():
+            self.many_valued.push_back(bool(is_many))
+        for branch in range(-1, cases.domain.arity.max()):
+            self.route.push_back(branch)
         self.gains.resize(cases.n_predictors)
 
     @cython.cfunc
@@ -61,7 +63,7 @@ class _Grower:
                 self.gauge.measure(cython.address(load.shares), p, self.gains.data() + p)
             chosen = self.choose()
         if chosen < 0:
-            self.cases.crew.progress += here.cases / self.cases.size
+            self.cases.pool.progress += here.cases / self.cases.size
             return 0
         arity = self.cases.columns[chosen].arity
         first = self.tree.add_leaves(arity if arity else 3, here.label)
@@ -230,7 +232,6 @@ class _Pruner:
     @cython.exceptval(-1, check=False)
     def probe(self, node: cython.int, given: cython.pointer[Load]) -> cython.double:
         """A subtree's estimate if it had these cases."""
-        self.cases.crew.check()
         self.probes.push_back(given[0])
         self.probes.back().node = node
         load = cython.declare(Load)

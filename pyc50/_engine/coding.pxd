@@ -1,6 +1,6 @@
 cimport cython
 from libc.stdint cimport uint8_t
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.cases cimport Cases
 from pyc50._engine.ruleset cimport Condition

@@ -2,10 +2,10 @@
 
 import cython
 from cython.cimports.libc.stdint import uint8_t
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import lg, single
 from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.ruleset import AMONG, Condition
+from cython.cimports.pyc50._engine.vector import vector
 
 from pyc50._engine.structures import Mask
 
@@ -24,6 +24,7 @@ class Coding:
         in_play: cython.int = 0
         for p in range(cases.n_predictors):
             column = cases.columns.data() + p
+            cases.pool.check(cases.size)
             in_play += column.in_play
             if column.arity == 0:
                 cuts = max(column.distinct - 1, 0) if tested[p] else 0

@@ -1,4 +1,4 @@
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.splits cimport Site, Split
 
@@ -29,6 +29,6 @@ cdef struct Gap:               # the values on each side of the best cut, and at
     double lowest, below, above, highest
 
 cdef int open_contest(Contest* contest, const Site* site, const double* missing, Py_ssize_t stride) except -1 nogil
-cdef int screen(Contest* contest, Py_ssize_t noted) noexcept nogil
+cdef int screen(Contest* contest, Py_ssize_t noted) except -1 nogil
 cdef void compete(Contest* contest, Py_ssize_t cut, Py_ssize_t position) noexcept nogil
 cdef void award(Contest* contest, Gap gap, Py_ssize_t tries, Split* split) noexcept nogil

@@ -47,9 +47,10 @@ def open_contest(
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(check=False)
+@cython.exceptval(-1, check=False)
 def screen(contest: cython.pointer[Contest], noted: cython.Py_ssize_t) -> cython.int:
     """List in `finalists` the noted cuts that might beat the best so far, and count them."""
+    contest.site.workers.check(noted * contest.site.n_present)
     finalists: cython.p_int = contest.finalists
     if contest.site.odd_weights or noted == 1:
         for j in range(noted):

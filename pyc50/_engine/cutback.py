@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from pyc50._engine.classic_tree import UpperLimit
-from pyc50._engine.crew import Crew
 from pyc50._engine.evaluate import Evaluation, Score
 from pyc50._engine.poll import Poll
 from pyc50._engine.structures import Doubles, FlatTree, Ints, Kind, Mask, Sample
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._engine.tree import thaw_tree
 
 
@@ -97,7 +97,7 @@ class Cutback:
 
     def errors_on(self, sample: Sample) -> tuple[Doubles, Doubles]:
         """Each node's errors on other cases if it were a leaf, and on those that stop at it."""
-        poll = Poll(sample.cells, self.tree.dist.shape[1], None, Crew(1), fitting=False)
+        poll = Poll(sample.cells, self.tree.dist.shape[1], None, ThreadPool(1), fitting=False)
         rows, ends = poll.arrivals(thaw_tree(self.tree))
         stopping = np.zeros_like(self.tree.dist)
         np.add.at(stopping, (ends["node"], sample.labels[rows]), ends["fraction"])

@@ -1,4 +1,4 @@
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 cdef cppclass Dealer:          # one thread's working space
     vector[int] cursors        # for each pile, one per lane

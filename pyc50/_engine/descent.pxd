@@ -1,5 +1,5 @@
 cimport cython
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.cases cimport Cases
 from pyc50._engine.deal cimport Dealer

@@ -7,12 +7,12 @@ divided by it on the way back. That does not always restore the weight, and R's 
 import cython
 from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.libcpp.algorithm import fill
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import double_sum, single
 from cython.cimports.pyc50._engine.cases import LEAD, Cases, plain_weight, prefetch, prefetch_first
 from cython.cimports.pyc50._engine.deal import Dealer, deal
 from cython.cimports.pyc50._engine.descent import UNKNOWN, Division, Span, known_part, part, tally_of
 from cython.cimports.pyc50._engine.tree import NOWHERE, THRESHOLD, Node
+from cython.cimports.pyc50._engine.vector import vector
 
 
 @cython.final
@@ -34,7 +34,8 @@ class Descent:
     @cython.exceptval(-1, check=False)
     def load(self, rows: cython.p_const_int, size: cython.Py_ssize_t) -> cython.int:
         """Start again with these rows, and count them."""
-        self.rows.assign(rows, rows + size)
+        self.rows.clear()
+        self.rows.extend(rows, size)
         self.scratch.resize(size + 1)
         self.count(Span(0, size))
         return 0
@@ -82,7 +83,7 @@ class Descent:
         division: cython.pointer[Division],
     ) -> cython.int:
         """Reorder the rows by branch, stably, and total each branch's classes."""
-        self.cases.crew.check()
+        self.cases.pool.check(span.size + test.forks * self.cases.n_classes)
         division[0] = Division(self.starts.size(), self.rows.size(), test.forks)
         self.starts.resize(division.base + test.forks + 3)
         self.tallies.resize(self.starts.size() * self.cases.n_classes)
@@ -225,6 +226,7 @@ class Descent:
         tally = self.tally.data()
         memcpy(tally, tally_of(self, division, branch), self.cases.n_classes * cython.sizeof(cython.double))
         if unknown.size:
+            self.cases.pool.check(unknown.size)
             for i in range(unknown.start, unknown.start + unknown.size):
                 case = self.cases.case + self.rows[i]
                 case.weight = case.weight * fraction

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pyc50._engine.crew import Crew
 from pyc50._engine.poll import Poll
 from pyc50._engine.ruleset import Ruleset, thaw_rules
 from pyc50._engine.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Sample
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._engine.tree import Tree, thaw_tree
 
 
@@ -37,9 +37,11 @@ class Evaluation:
 class Evaluator:
     """Takes a model's classifiers in turn. Case weights play no part: each case counts once."""
 
-    def __init__(self, sample: Sample, n_classes: int, costs: Doubles | None, crew: Crew, *, classic: bool) -> None:
+    def __init__(
+        self, sample: Sample, n_classes: int, costs: Doubles | None, pool: ThreadPool, *, classic: bool
+    ) -> None:
         self.truth, self.n_classes, self.costs = sample.labels, n_classes, costs
-        self.poll = Poll(sample.cells, n_classes, costs, crew, fitting=not classic, usage=True)
+        self.poll = Poll(sample.cells, n_classes, costs, pool, fitting=not classic, usage=True)
         self.trials: list[Score] = []
         self.stages: list[int] = []
 
@@ -69,10 +71,15 @@ class Evaluator:
 
 
 def evaluate(
-    classifiers: Sequence[Classifier], sample: Sample, n_classes: int, costs: Doubles | None, bands: int, crew: Crew
+    classifiers: Sequence[Classifier],
+    sample: Sample,
+    n_classes: int,
+    costs: Doubles | None,
+    bands: int,
+    pool: ThreadPool,
 ) -> Evaluation:
     first = classifiers[0]
-    evaluator = Evaluator(sample, n_classes, costs, crew, classic=isinstance(first, FlatTree) and first.classic)
+    evaluator = Evaluator(sample, n_classes, costs, pool, classic=isinstance(first, FlatTree) and first.classic)
     for flat in classifiers:
         thawed = thaw_tree(flat) if isinstance(flat, FlatTree) else thaw_rules(flat, n_classes)
         evaluator.add(thawed, vote=len(classifiers) > 1)

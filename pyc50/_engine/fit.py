@@ -10,7 +10,6 @@ from pyc50._engine.candidates import Candidates
 from pyc50._engine.cases import Cases
 from pyc50._engine.choice import Chooser
 from pyc50._engine.coding import Coding
-from pyc50._engine.crew import Crew
 from pyc50._engine.evaluate import Evaluation, Evaluator, evaluate
 from pyc50._engine.global_prune import count_errors, misclassified, prune_globally, relabel
 from pyc50._engine.growers import Growers
@@ -21,6 +20,7 @@ from pyc50._engine.ruleset import Ruleset
 from pyc50._engine.selection import select_rules
 from pyc50._engine.soften import soften
 from pyc50._engine.structures import Cells, Classifier, Domain, Doubles, FlatTree, Ints, Kind, Options, Sample
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._engine.tidy import group_branches, move_thresholds, tidy_subsets
 from pyc50._engine.tree import Tree
 from pyc50._engine.weighting import Weighting
@@ -40,22 +40,22 @@ class Trials:
 
 
 def fit(
-    sample: Sample, domain: Domain, weights: Cells | None, costs: Doubles | None, options: Options, crew: Crew
+    sample: Sample, domain: Domain, weights: Cells | None, costs: Doubles | None, options: Options, pool: ThreadPool
 ) -> tuple[Trials, Evaluation, Evaluation | None]:
     """The classifiers, their evaluation on the training cases, and R's if that is not on the true ones."""
     weighting = Weighting.of(sample.labels, weights, costs)
-    cases = Cases(sample, domain, crew, costs, weighting.multipliers)
+    cases = Cases(sample, domain, pool, costs, weighting.multipliers)
     winnowing = winnow(cases, weighting, options) if options.winnow else None
     cases.set_weights(weighting.initial())
     builder = _Builder(cases, weighting, options)
     booster = Booster(cases, options.trials) if options.trials > 1 else None
 
-    evaluator = Evaluator(sample, domain.n_classes, costs, crew, classic=False)
+    evaluator = Evaluator(sample, domain.n_classes, costs, pool, classic=False)
     built: list[Classifier] = []
     stopped: Stop | None = None
     rows = builder.all_rows
     for trial in range(options.trials):
-        crew.progress = trial
+        pool.progress = trial
         tree = builder.tree(rows, trial)
         classifier = builder.rules(tree) if options.rules else tree
         built.append(classifier.flat())
@@ -73,7 +73,7 @@ def fit(
     stand_ins = booster.stand_ins() if booster and stopped else None
 
     def afresh(evaluated: Sample) -> Evaluation:
-        return evaluate(built[:kept], evaluated, domain.n_classes, costs, options.bands, crew)
+        return evaluate(built[:kept], evaluated, domain.n_classes, costs, options.bands, pool)
 
     true = evaluator.result(built[0], options.bands) if kept == len(built) else afresh(sample)
     return (

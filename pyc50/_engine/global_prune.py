@@ -5,16 +5,14 @@ Both change a compacted tree in place.
 
 import cython
 from cython.cimports.libc.math import sqrt
-from cython.cimports.libc.string import memset
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.answers import Question
 from cython.cimports.pyc50._engine.arithmetic import cheapest, single, single_sum
 from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.global_prune import Scan, Step
-from cython.cimports.pyc50._engine.pointers import floats
 from cython.cimports.pyc50._engine.prune import Pruner
 from cython.cimports.pyc50._engine.tree import LEAF, Tree, dist, make_leaf, own_errors
-from cython.cimports.pyc50._engine.walk import Walker, walk_case
+from cython.cimports.pyc50._engine.vector import vector
+from cython.cimports.pyc50._engine.walk import Walker, training_question, walk_case
 
 
 def relabel(tree: Tree, cases: Cases) -> None:
@@ -28,6 +26,7 @@ def relabel(tree: Tree, cases: Cases) -> None:
             for c in range(2):
                 counts[c] = single(counts[c] / cases.multiplier[c])
             here.cases = single_sum(counts, 2)
+        cases.pool.check(cases.n_classes * cases.n_classes)
         here.label = cheapest(counts, cases.costs, cases.n_classes)
         here.errors = own_errors(tree, node)  # As in R, a test gets a leaf's errors, not its branches'.
 
@@ -47,14 +46,7 @@ def misclassified(pruner: Pruner) -> float:
     """The weight of the cases that a pruner's tree gets wrong. The settled ones are known by their leaves."""
     cases, tree = pruner.cases, pruner.tree
     walker = cython.declare(Walker)
-    question = cython.declare(Question)
-    memset(cython.address(question), 0, cython.sizeof(Question))
-    question.cells, question.size, question.fitting, question.blanked = (
-        floats(cases.sample.cells),
-        cases.size,
-        True,
-        -1,
-    )
+    question: Question = training_question(cases)
     weight = 0.0
     pending = cython.declare(vector[cython.int], vector[cython.int](1, 0))
     while not pending.empty():
@@ -81,7 +73,7 @@ def prune_globally(tree: Tree, cases: Cases, errors: cython.double) -> None:
     budget: cython.double = sqrt(errors * (1 - errors / cases.size))
     with cython.nogil:
         while budget > 0:
-            cases.crew.check()
+            cases.pool.check(pruner.steps.size())
             if pruner.find_cheapest(budget) > budget or pruner.cheapest.empty():
                 break
             for step in pruner.cheapest:

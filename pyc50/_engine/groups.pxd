@@ -1,9 +1,8 @@
 cimport cython
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.cases cimport Column
 from pyc50._engine.categories cimport Crosstab
-from pyc50._engine.crew cimport Crew
 from pyc50._engine.splits cimport Site, Split
 
 
@@ -25,7 +24,6 @@ cdef struct Block:      # a set of values
 @cython.final
 cdef class GroupSearch:
     cdef Groupings groupings
-    cdef Crew crew
     cdef Crosstab* table
     cdef const Site* site
     cdef vector[Block] blocks
@@ -43,7 +41,7 @@ cdef class GroupSearch:
                     int* route) except -1 nogil
     cdef int merge_alike(self) except -1 nogil
     cdef int merge_cheapest(self, Split* split) except -1 nogil
-    cdef bint find_pair(self, int* first, int* second) noexcept nogil
+    cdef int find_pair(self, int* first, int* second) except -1 nogil
     cdef int merge(self, const Block* x, const Block* y) except -1 nogil
     cdef void consider(self, Split* split, int spare_choices) noexcept nogil
     cdef void weigh_pair(self, Block* x, const Block* y) noexcept nogil

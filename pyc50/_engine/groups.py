@@ -2,14 +2,13 @@
 
 import cython
 from cython.cimports.libc.math import INFINITY, fabs
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import information, lg, single, xlg
 from cython.cimports.pyc50._engine.cases import Column
 from cython.cimports.pyc50._engine.categories import Crosstab, common_values, counts_of, gain_by_value
-from cython.cimports.pyc50._engine.crew import Crew
 from cython.cimports.pyc50._engine.groups import Block
 from cython.cimports.pyc50._engine.splits import Site, Split
 from cython.cimports.pyc50._engine.tree import NOWHERE, SUBSET
+from cython.cimports.pyc50._engine.vector import vector
 
 
 @cython.final
@@ -42,8 +41,8 @@ class Groupings:
 class GroupSearch:
     """One thread's search. It merges rows of the table in place."""
 
-    def __init__(self, groupings: Groupings, crew: Crew) -> None:
-        self.groupings, self.crew = groupings, crew
+    def __init__(self, groupings: Groupings) -> None:
+        self.groupings = groupings
         self.blocks = vector[Block]()
         self.values = self.merges = vector[cython.int]()
         self.losses = vector[cython.double]()
@@ -96,6 +95,7 @@ class GroupSearch:
         table = self.table
         i: cython.size_t = self.fixed
         while i < self.blocks.size():
+            self.site.workers.check(self.blocks.size() * table.classes)
             x = self.blocks.data() + i
             kept: cython.size_t = i + 1
             for j in range(i + 1, self.blocks.size()):
@@ -131,14 +131,14 @@ class GroupSearch:
         for i in range(self.slots):
             blocks[i].slot, blocks[i].bits = i, information(counts_of(table, blocks[i].value), table.classes)
         for i in range(self.fixed, self.slots):
-            if self.crew.cancelled():
-                return 0
+            self.site.workers.check(self.slots * table.classes)
             for j in range(i + 1, self.slots):
                 self.weigh_pair(blocks + i, blocks + j)
 
         first: cython.int = 0
         second: cython.int = 0
         while self.blocks.size() > 2 and self.find_pair(cython.address(first), cython.address(second)):
+            self.site.workers.check(self.blocks.size() * table.classes)
             x, y = blocks + first, blocks + second
             size_x, size_y = table.weights[x.value], table.weights[y.value]
             joint = single(size_x + size_y)
@@ -146,7 +146,7 @@ class GroupSearch:
             self.information += (-joint * lg(joint / cases) - apart) / cases
             self.gain -= (1 - table.unknown_share) / table.known * self.losses_of(x)[y.slot]
             self.merge(x, y)
-            self.blocks.erase(self.blocks.begin() + second)
+            self.blocks.erase(second)
             self.consider(split, 0)
 
             # R leaves the counts of a merged block unrounded, unlike those of any other.
@@ -163,8 +163,8 @@ class GroupSearch:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def find_pair(self, first: cython.p_int, second: cython.p_int) -> cython.bint:
+    @cython.exceptval(-1, check=False)
+    def find_pair(self, first: cython.p_int, second: cython.p_int) -> cython.int:
         """Visit the pairs in order; one takes the lead only by a margin. Rows that cannot are passed over."""
         scale = (1 - self.table.unknown_share) / self.table.known
         blocks = self.blocks.data()
@@ -174,6 +174,7 @@ class GroupSearch:
             x = blocks + i
             if not self.gain - scale * x.least_loss > bar:
                 continue
+            self.site.workers.check(count - i)
             losses = self.losses_of(x)
             guarded: cython.bint = self.big == 2 and self.is_big(x)
             least: cython.double = INFINITY
@@ -183,7 +184,7 @@ class GroupSearch:
                 if self.gain - scale * loss > bar and not (guarded and self.is_big(blocks + j)):
                     first[0], second[0], bar = i, j, self.gain - scale * loss + 1e-4
             x.least_loss = least
-        return bar > 0 and not self.crew.cancelled()
+        return bar > 0
 
     @cython.cfunc
     @cython.nogil

@@ -6,7 +6,6 @@ one after another, and only the predictors of a node run side by side. Without s
 
 import cython
 from cython.cimports.libc.math import rint
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import single
 from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.choice import Chooser
@@ -14,6 +13,7 @@ from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, Span, known_
 from cython.cimports.pyc50._engine.grow import Fork, Offshoot
 from cython.cimports.pyc50._engine.shelves import Move, Shelves, list_of
 from cython.cimports.pyc50._engine.tree import NOWHERE, THRESHOLD, Tree, make_leaf, set_cut
+from cython.cimports.pyc50._engine.vector import vector
 
 
 @cython.final
@@ -54,7 +54,7 @@ class Grower:
         if self.thread < 0:
             self.shelves.load(rows, size)
         else:
-            self.shelves.sort_in(rows, size, self.own_start)
+            self.shelves.sort_in(rows, size, self.own_start, self.thread)
         self.descent.load(rows, size)
         self.open(node, Span(0, size), self.own_start, counting, True)
         return self.finish()
@@ -88,7 +88,7 @@ class Grower:
             chosen = self.chooser.choose()
         if chosen < 0:
             if self.progress_per_case:
-                self.cases.crew.progress += here.cases * self.progress_per_case
+                self.cases.pool.progress += here.cases * self.progress_per_case
             return 0
 
         split = self.chooser.splits.data() + chosen
@@ -118,16 +118,17 @@ class Grower:
         items = lists + panels
         if self.thread < 0:
             work = 1.0 * (size + self.move.parent.size) * lists + 4.0 * size * max(panels - 1, 0)
-            return self.cases.crew.run(_evaluate, cython.cast(cython.p_void, self), items, work)
+            return self.cases.pool.run(_evaluate, cython.cast(cython.p_void, self), items, work)
         for item in range(items):
             self.evaluate(item, self.thread)
-        return self.cases.crew.check()
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def evaluate(self, item: cython.int, thread: cython.int) -> cython.int:
         """One thread's piece of a search: a sorted list or, after those, a panel of histograms."""
+        self.cases.pool.check(self.move.parent.size + self.chooser.site.size)
         lists: cython.int = self.shelves.predictors.size()
         if item >= lists:
             return self.chooser.evaluate_panel(item - lists, thread)

@@ -5,7 +5,6 @@ Without missing values, branches are independent. So one grower makes the trunk 
 """
 
 import cython
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.choice import Chooser
 from cython.cimports.pyc50._engine.descent import Span
@@ -13,6 +12,7 @@ from cython.cimports.pyc50._engine.grow import Grower
 from cython.cimports.pyc50._engine.pointers import ints
 from cython.cimports.pyc50._engine.shelves import Shelves
 from cython.cimports.pyc50._engine.tree import Tree, make_leaf
+from cython.cimports.pyc50._engine.vector import vector
 
 from pyc50._engine.structures import Ints
 
@@ -28,7 +28,7 @@ class Growers:
     def __init__(self, cases: Cases, chooser: Chooser) -> None:
         shelves = Shelves(cases, chooser.many_valued)
         self.cases, self.lead, self.helpers = cases, Grower(cases, chooser, shelves), []
-        for thread in range(cases.crew.size if cases.crew.size > 1 and not cases.any_missing else 0):
+        for thread in range(cases.pool.size if cases.pool.size > 1 and not cases.any_missing else 0):
             helper = Grower(cases, chooser.twin(), shelves, thread)
             self.helpers.append(helper)
             self.by_thread.push_back(cython.cast(cython.p_void, helper))
@@ -39,7 +39,7 @@ class Growers:
 
     def grow(self, rows: Ints, leaf_ratio: float) -> Tree:
         """An unpruned tree for these rows, good until the next. A positive `leaf_ratio` limits leaves per weight."""
-        members, threads = ints(rows), self.cases.crew.size
+        members, threads = ints(rows), self.cases.pool.size
         size: cython.Py_ssize_t = len(rows)
         total = 0.0
         odd: cython.bint = False
@@ -55,7 +55,7 @@ class Growers:
             self.lead.shelves.load(members, size)
             self.lead.start(0, members, Span(0, size))
             work = 1.0 * self.lead.grain * self.lead.offshoots.size() * self.cases.n_predictors
-            self.cases.crew.run(_grow_offshoot, cython.cast(cython.p_void, self), self.lead.offshoots.size(), work)
+            self.cases.pool.run(_grow_offshoot, cython.cast(cython.p_void, self), self.lead.offshoots.size(), work)
         self.lead.shelves.release()
         if grain:
             self.graft_offshoots()

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memcpy
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.cases cimport Cases
 from pyc50._engine.splits cimport Site
@@ -35,7 +35,7 @@ cdef class Histograms:
     cdef uint16_t* bins                 # enough, given MAX_LEVELS
     cdef vector[vector[double]] counts  # for each thread, of the panel it counted last
 
-    cdef void fill(self, const Panel* panel) noexcept nogil
+    cdef int fill(self, const Panel* panel) except -1 nogil
     cdef int count(self, const Panel* panel, const Site* site, int thread) except -1 nogil
 
 

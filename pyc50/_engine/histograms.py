@@ -11,11 +11,11 @@ import cython
 import numpy as np
 from cython.cimports.libc.stdint import uint16_t
 from cython.cimports.libc.string import memset
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.cases import LEAD, Cases, prefetch, prefetch_first
 from cython.cimports.pyc50._engine.histograms import Member, Panel
 from cython.cimports.pyc50._engine.pointers import shorts
 from cython.cimports.pyc50._engine.splits import Site
+from cython.cimports.pyc50._engine.vector import vector
 
 from pyc50._engine.structures import Ints
 
@@ -30,9 +30,9 @@ class Histograms:
     def __init__(self, cases: Cases, predictors: Ints) -> None:
         self.cases = cases
         self.panels, self.members, self.values = vector[Panel](), vector[Member](), vector[cython.float]()
-        self.counts = vector[vector[cython.double]](cases.crew.size)
+        self.counts = vector[vector[cython.double]](cases.pool.size)
         # Narrow panels are slower, and worth it only to give each thread a share of large nodes.
-        shares = cases.crew.size if cases.large else 1
+        shares = cases.pool.size if cases.large else 1
         width = min(_WIDEST_PANEL, 4 * math.ceil(len(predictors) / (4 * shares)))
         n_values: cython.Py_ssize_t = 0
         is_full = True
@@ -52,14 +52,15 @@ class Histograms:
         self.bins = shorts(self.store)
         work: cython.double = self.store.size
         with cython.nogil:
-            cases.crew.run(_fill, cython.cast(cython.p_void, self), self.panels.size(), work)
+            cases.pool.run(_fill, cython.cast(cython.p_void, self), self.panels.size(), work)
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def fill(self, panel: cython.pointer[cython.const[Panel]]) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def fill(self, panel: cython.pointer[cython.const[Panel]]) -> cython.int:
         """Find each case's bins, and the values of the numeric members."""
         for m in range(panel.width):
+            self.cases.pool.check(self.cases.size)
             member = self.members.data() + panel.first + m
             column = self.cases.columns.data() + member.predictor
             bins, values = self.bins + panel.first * self.cases.size + m, self.values.data() + member.values
@@ -74,6 +75,7 @@ class Histograms:
                     rank += 1
                     values[rank] = column.values[row]
                 bins[row * panel.width] = member.bin + (rank if i < column.known else 0)
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -131,5 +133,4 @@ def _add(
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _fill(histograms: cython.p_void, panel: cython.int, thread: cython.int) -> cython.int:
-    cython.cast(Histograms, histograms).fill(cython.cast(Histograms, histograms).panels.data() + panel)
-    return 0
+    return cython.cast(Histograms, histograms).fill(cython.cast(Histograms, histograms).panels.data() + panel)

@@ -4,13 +4,13 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.answers import BLOCK, Question
 from cython.cimports.pyc50._engine.arithmetic import single
-from cython.cimports.pyc50._engine.crew import Crew
 from cython.cimports.pyc50._engine.pointers import copied, doubles, floats, ints, octets
 from cython.cimports.pyc50._engine.ruleset import Matcher, Ruleset, lowest_bit
+from cython.cimports.pyc50._engine.thread_pool import ThreadPool
 from cython.cimports.pyc50._engine.tree import Tree
+from cython.cimports.pyc50._engine.vector import vector
 from cython.cimports.pyc50._engine.walk import Arrival, Walker, walk_block, walk_case
 
 from pyc50._engine.structures import ARRIVAL, Cells, Doubles, Ints, Mask, Records
@@ -33,7 +33,7 @@ class Poll:
     touched = cython.declare(object, visibility="readonly")
     leading = cython.declare(object, visibility="readonly")
     inputs: object
-    crew: Crew
+    pool: ThreadPool
     n_classes: cython.Py_ssize_t
     block: cython.Py_ssize_t
     question: Question
@@ -43,7 +43,8 @@ class Poll:
     walkers: vector[Walker]
     matchers: vector[Matcher]
     leaders: cython.p_int
-    votes: vector[cython.float]
+    vote_store: object
+    votes: cython.p_float  # For each case and class.
     totals: vector[cython.double]
 
     def __init__(
@@ -51,18 +52,19 @@ class Poll:
         cells: Cells,
         n_classes: int,
         costs: Doubles | None,
-        crew: Crew,
+        pool: ThreadPool,
         *,
         fitting: bool,
         scores: bool = False,
         usage: bool = False,
     ) -> None:
         size: cython.Py_ssize_t = cells.shape[1]
-        self.inputs, self.n_classes, self.crew = (cells, costs), n_classes, crew
+        self.inputs, self.n_classes, self.pool = (cells, costs), n_classes, pool
         self.labels, self.confidence = np.empty(size, np.int32), np.empty(size)
         self.scores, self.support = (np.empty((size, n_classes)), np.empty(size)) if scores else (None, None)
         self.touched = np.zeros(cells.shape, np.bool_) if usage else None
         self.question = Question(
+            workers=pool.workers.get(),
             cells=floats(cells),
             size=size,
             costs=doubles(costs),
@@ -75,10 +77,10 @@ class Poll:
             touched=octets(self.touched),
         )
         # Blocks of equal size, as many for each thread.
-        threads: cython.Py_ssize_t = crew.size if size >= 512 else 1
+        threads: cython.Py_ssize_t = pool.size if size >= 512 else 1
         self.block = size // (threads * (size // (threads * BLOCK) + 1)) + 1
-        self.walkers.resize(crew.size)
-        self.matchers.resize(crew.size)
+        self.walkers.resize(pool.size)
+        self.matchers.resize(pool.size)
 
     def ask(self, *classifiers: Any, vote: bool = False, blanked: int = -1) -> None:
         """Classify every case with each `Tree` or `Ruleset` in turn; with `vote`, add its confidence to the votes."""
@@ -92,17 +94,19 @@ class Poll:
         if vote and self.leading is None:
             self.leading = np.zeros(size, np.int32)
             self.leaders = ints(self.leading)
-            self.votes.resize(size * self.n_classes)
+            self.vote_store = np.zeros(size * self.n_classes, np.float32)
+            self.votes = floats(self.vote_store)
             self.totals.resize(size)
         blocks: cython.int = (size + self.block - 1) // self.block
         with cython.nogil:
-            self.crew.run(_answer, cython.cast(cython.p_void, self), blocks, 1.0 * size * self.classifiers.size())
+            self.pool.run(_answer, cython.cast(cython.p_void, self), blocks, 1.0 * size * self.classifiers.size())
 
     def elect(self, default: cython.int) -> None:
         """Replace the answers by the result of the votes cast: the winning class, and each class's share."""
         question = cython.address(self.question)
         for row in range(question.size):
-            votes = self.votes.data() + row * self.n_classes
+            votes = self.votes + row * self.n_classes
+            self.pool.check(self.n_classes)
             winner, most = default, self.share(votes[default], row)
             for c in range(self.n_classes):
                 if votes[c] == 0 and not question.scores:
@@ -127,8 +131,9 @@ class Poll:
         walker = self.walkers.data()
         for row in range(self.question.size):
             walk_case(walker, tree, cython.address(self.question), row, 0, 0)
-            ends.insert(ends.end(), walker.ends.begin(), walker.ends.end())
-            rows.resize(ends.size(), row)
+            for end in walker.ends:
+                rows.push_back(row)
+                ends.push_back(end)
         return copied(rows.data(), rows.size(), np.int32), copied(ends.data(), ends.size(), ARRIVAL)
 
     def covered(self, ruleset: Ruleset, rule: cython.int) -> Mask:
@@ -153,8 +158,6 @@ class Poll:
         question = cython.address(self.question)
         start: cython.int = block * self.block
         end: cython.int = min(start + self.block, question.size)
-        if self.crew.cancelled():
-            return 0
         if self.asking_trees:
             walk_block(self.walkers.data() + thread, cython.cast(Tree, classifier), question, start, end - start)
         else:
@@ -163,7 +166,7 @@ class Poll:
                     self.matchers.data() + thread, question, first, min(64, end - first)
                 )
         for row in range(start, end if self.voting else start):
-            votes, label = self.votes.data() + row * self.n_classes, question.labels[row]
+            votes, label = self.votes + row * self.n_classes, question.labels[row]
             votes[label] += question.confidence[row]
             self.leaders[row] = label if votes[label] > votes[self.leaders[row]] else self.leaders[row]
             total = self.totals[row] + question.confidence[row]

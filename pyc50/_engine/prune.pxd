@@ -1,6 +1,6 @@
 cimport cython
 from libc.stdint cimport uint8_t
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.cases cimport Cases
 from pyc50._engine.descent cimport Descent, Division, Span
@@ -56,6 +56,7 @@ cdef class Pruner:
     cdef double floor              # the least estimate that the probe under way can end with,
     cdef double hopeless           # and one at which it has lost
 
+    cdef int prune(self, int root, const int* rows, Py_ssize_t size, bint regrowing, bint counting) except -1 nogil
     cdef int make_room(self) except -1 nogil
     cdef double* totals_of(self, Py_ssize_t node) noexcept nogil
     cdef void total_settled(self, int node, Span span) noexcept nogil

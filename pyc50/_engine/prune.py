@@ -9,16 +9,16 @@ Where no case has a missing value there is no residue, and a probe is given up a
 
 import cython
 from cython.cimports.libc.string import memcpy
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import double_sum, greatest, single, single_sum
 from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, Span, known_part, part, tally_of
 from cython.cimports.pyc50._engine.grow import Grower
 from cython.cimports.pyc50._engine.pessimism import Pessimism
-from cython.cimports.pyc50._engine.pointers import ints, octets
+from cython.cimports.pyc50._engine.pointers import octets
 from cython.cimports.pyc50._engine.prune import ADDING, PROBING, UPDATING, Memo, Visit
 from cython.cimports.pyc50._engine.tree import LEAF, NOWHERE, THRESHOLD, make_leaf
+from cython.cimports.pyc50._engine.vector import vector
 
-from pyc50._engine.structures import Ints, Mask
+from pyc50._engine.structures import Mask
 
 
 @cython.final
@@ -34,23 +34,33 @@ class Pruner:
         self.pools = self.totals = vector[cython.double]()
         self.make_room()
 
-    def prune(self, rows: Ints, *, regrowing: bool, counting: bool) -> None:
-        """Prune the tree in place, on these rows.
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def prune(
+        self,
+        root: cython.int,
+        rows: cython.p_const_int,
+        size: cython.Py_ssize_t,
+        regrowing: cython.bint,
+        counting: cython.bint,
+    ) -> cython.int:
+        """Prune the subtree at `root` in place, on these rows.
 
         With `counting`, every weight began as 1, and cases are counted until a test meets an unknown value.
         Afterwards, `last_counting` says whether soft thresholds should start by counting.
         """
-        members, span = ints(rows), cython.declare(Span, Span(0, len(rows)))
-        may_regrow: cython.bint = regrowing
+        self.make_room()
         self.last_counting = counting
-        with cython.nogil:
-            self.may_give_up = self.pessimism.never_falls and not self.cases.any_missing
-            for row in members[: span.size if self.may_give_up else 0]:
+        self.may_give_up = self.pessimism.never_falls and not self.cases.any_missing
+        if self.may_give_up:
+            for row in rows[:size]:
                 self.may_give_up &= self.cases.case[row].weight >= 0
-            self.descent.load(members, span.size)
-            self.enter(0, UPDATING, span, may_regrow, self.last_counting)
-            while not self.visits.empty():
-                self.resume()
+        self.descent.load(rows, size)
+        self.enter(root, UPDATING, Span(0, size), regrowing, counting)
+        while not self.visits.empty():
+            self.resume()
+        return 0
 
     @cython.cfunc
     @cython.nogil

@@ -14,20 +14,16 @@ typedef double Doubles __attribute__((vector_size(64), aligned(8), may_alias));
 typedef float Floats __attribute__((vector_size(32)));
 typedef std::int32_t Ints __attribute__((vector_size(32)));
 #define TO_FLOATS(lanes) __builtin_convertvector(lanes, Floats)
+#define INLINED inline __attribute__((always_inline))
 #else
 typedef double Doubles;
 typedef float Floats;
 typedef std::int32_t Ints;
 #define TO_FLOATS(lanes) float(lanes)
+#define INLINED inline
 #endif
 
-#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
-#define CHOSEN_AT_RUN_TIME __attribute__((target_clones("avx2", "default")))
-#else
-#define CHOSEN_AT_RUN_TIME
-#endif
-
-static inline void both_sides(const double* below, double known, Floats& low, Floats& high) {
+static INLINED void both_sides(const double* below, double known, Floats& low, Floats& high) {
     const Doubles* weights = (const Doubles*)below;
     low = TO_FLOATS(*weights);
     high = TO_FLOATS(known - *weights);
@@ -35,7 +31,7 @@ static inline void both_sides(const double* below, double known, Floats& low, Fl
 
 // Subtract count * lg(share) from `bits`. The logarithm is the exponent, plus a series for the mantissa: good to about
 // 2e-7, without branches, and finite for any share.
-static inline void add_bits(const Floats& count, const Floats& share, Floats& bits) {
+static INLINED void add_bits(const Floats& count, const Floats& share, Floats& bits) {
     constexpr std::int32_t kRootHalf = 0x3F3504F3;
     Ints pattern;
     Floats mantissa;
@@ -50,8 +46,8 @@ static inline void add_bits(const Floats& count, const Floats& share, Floats& bi
 
 // Set `bits` to what naming the classes costs on both sides of each cut, and return the least. `below` has a row for
 // each class: its weight below each cut, out of `known` in all. Rows and `bits` need room for 7 more than `cuts`.
-CHOSEN_AT_RUN_TIME static inline float rough_bits(const double* below, std::ptrdiff_t stride, const double* known,
-                                                  std::ptrdiff_t classes, std::ptrdiff_t cuts, float* bits) {
+static INLINED float score_cuts(const double* below, std::ptrdiff_t stride, const double* known,
+                                std::ptrdiff_t classes, std::ptrdiff_t cuts, float* bits) {
     for (std::ptrdiff_t cut = 0; cut < cuts; cut += sizeof(Floats) / sizeof(float)) {
         Floats low_total = {}, high_total = {}, sum = {}, low, high;
         for (std::ptrdiff_t c = 0; c < classes; ++c) {
@@ -76,4 +72,31 @@ CHOSEN_AT_RUN_TIME static inline float rough_bits(const double* below, std::ptrd
     float result;
     std::memcpy(&result, &least, sizeof result);
     return result;
+}
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#include <cpuid.h>
+
+// The compilers' own ways to ask need run-time support that not every toolchain has.
+static inline bool has_avx2() {
+    unsigned a, b, c, d;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return false;
+    __asm__ __volatile__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+    const bool system_keeps_registers = (a & 6) == 6;
+    return system_keeps_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2);
+}
+
+template <class... Arguments>
+__attribute__((target("avx2"))) static float score_cuts_with_avx2(Arguments... arguments) {
+    return score_cuts(arguments...);
+}
+#endif
+
+static inline float rough_bits(const double* below, std::ptrdiff_t stride, const double* known, std::ptrdiff_t classes,
+                               std::ptrdiff_t cuts, float* bits) {
+#if defined(__x86_64__) && defined(__GNUC__)
+    static const bool wide = has_avx2();
+    if (wide) return score_cuts_with_avx2(below, stride, known, classes, cuts, bits);
+#endif
+    return score_cuts(below, stride, known, classes, cuts, bits);
 }

@@ -5,6 +5,7 @@ from cython.cimports.libc.math import fabs, rint
 from cython.cimports.pyc50._engine.arithmetic import single, single_sum
 from cython.cimports.pyc50._engine.ruleset import AMONG, EQUALS, Ruleset
 from cython.cimports.pyc50._engine.tree import LEAF, NOWHERE, THRESHOLD, Tree, dist, set_cut
+from cython.cimports.pyc50._engine.vector import vector
 
 from pyc50._engine.structures import Ints
 
@@ -47,14 +48,14 @@ def round_rules(ruleset: Ruleset, spelled_not_applicable: Ints) -> None:
 
 
 @cython.cfunc
-@cython.exceptval(check=False)
 def _reroute(route: cython.p_int, arity: cython.int, forks: cython.int, twin: cython.int) -> cython.void:
     """N/A takes the first branch whose text says N/A: its own, its twin's, or one with no values."""
+    has_values = cython.declare(vector[cython.char], vector[cython.char](forks))
+    for value in range(1, arity + 1):
+        if route[value] != NOWHERE:
+            has_values[route[value]] = True
     for branch in range(forks):
-        value: cython.int = 1
-        while value <= arity and route[value] != branch:
-            value += 1
-        if value == 1 or value > arity or route[twin] == branch:
+        if route[1] == branch or route[twin] == branch or not has_values[branch]:
             route[1] = branch
             return
     route[1] = NOWHERE

@@ -1,6 +1,6 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.answers cimport Question
 

@@ -5,11 +5,11 @@ import numpy as np
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.answers import Question
 from cython.cimports.pyc50._engine.arithmetic import greatest
 from cython.cimports.pyc50._engine.pointers import copied, doubles, octets
 from cython.cimports.pyc50._engine.ruleset import ABOVE, AT_MOST, EQUALS, Backing, Condition, Matcher, Rule, lowest_bit
+from cython.cimports.pyc50._engine.vector import vector
 
 from pyc50._engine.structures import CONDITION, RULE, FlatRules
 
@@ -83,6 +83,7 @@ class Ruleset:
         size: cython.int,
     ) -> cython.int:
         """Answer the question for up to 64 rows from `start`."""
+        question.workers.check(size * (self.rules.size() + self.n_classes))
         matcher.backing.assign(size * self.n_classes, Backing(0, -1))
         matcher.scores.resize(self.n_classes)
         matches = cython.declare(cython.int[64])  # type: ignore[misc, valid-type]
@@ -154,7 +155,7 @@ def thaw_rules(flat: FlatRules, n_classes: int) -> Ruleset:
     rules = cython.cast(cython.pointer[Rule], doubles(flat.rules.view(np.float64)))
     conditions = cython.cast(cython.pointer[Condition], doubles(flat.conditions.view(np.float64)))
     members = octets(flat.members)
-    ruleset.rules.assign(rules, rules + len(flat.rules))
-    ruleset.conditions.assign(conditions, conditions + len(flat.conditions))
-    ruleset.members.assign(members, members + len(flat.members))
+    ruleset.rules.extend(rules, len(flat.rules))
+    ruleset.conditions.extend(conditions, len(flat.conditions))
+    ruleset.members.extend(members, len(flat.members))
     return ruleset

@@ -5,16 +5,18 @@ R's choices depend on the rounding, so the order of those updates is part of the
 """
 
 import cython
+import numpy as np
 from cython.cimports.libc.math import rint
-from cython.cimports.libcpp.algorithm import sort
+from cython.cimports.libcpp.algorithm import reverse, sort
 from cython.cimports.libcpp.utility import pair
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import cheapest, greatest, lg, single
 from cython.cimports.pyc50._engine.candidates import Candidates, losses_of
 from cython.cimports.pyc50._engine.cases import Cases
+from cython.cimports.pyc50._engine.pointers import ints
 from cython.cimports.pyc50._engine.ruleset import AMONG, Condition, Rule, Ruleset
 from cython.cimports.pyc50._engine.selection import Choice, Standing
 from cython.cimports.pyc50._engine.tree import Tree
+from cython.cimports.pyc50._engine.vector import vector
 
 
 def select_rules(candidates: Candidates, tree: Tree, min_cases: cython.double, by_utility: cython.bint) -> Ruleset:
@@ -41,7 +43,8 @@ class _Selection:
     choices: vector[Choice]
     starts: vector[cython.Py_ssize_t]  # The candidates that cover row i are covering[starts[i]:starts[i + 1]].
     covering: vector[cython.int]
-    votes: vector[cython.int]  # For each row and class.
+    vote_store: object
+    votes: cython.p_int  # For each row and class.
     standings: vector[Standing]
     errors: cython.double
     error_bits: cython.double
@@ -55,21 +58,26 @@ class _Selection:
         rate = single(0.45) if rate > 0.5 else rate
         self.error_bits, self.correct_bits = single(-lg(rate)), single(-lg(1 - rate))
 
-        count: cython.int = candidates.pool.rules.size()
+        count: cython.int = candidates.ruleset.rules.size()
         candidates.coding.extend(count + 1)
         self.starts.resize(size + 2)
         for r in range(count):
-            self.choices.push_back(Choice(candidates.pool.rules[r].label, candidates.pool.rules[r].vote, False, 0))
+            self.choices.push_back(
+                Choice(candidates.ruleset.rules[r].label, candidates.ruleset.rules[r].vote, False, 0)
+            )
+            self.cases.pool.check(candidates.covered[r].size())
             for row in candidates.covered[r]:
                 self.starts[row + 2] += 1
         for i in range(size):
             self.starts[i + 2] += self.starts[i + 1]
         self.covering.resize(self.starts.back())
         for r in range(count):
+            self.cases.pool.check(candidates.covered[r].size())
             for row in candidates.covered[r]:
                 self.covering[self.starts[row + 1]] = r
                 self.starts[row + 1] += 1
-        self.votes.resize(size * classes)
+        self.vote_store = np.zeros(size * classes, np.int32)
+        self.votes = ints(self.vote_store)
         self.standings.resize(size)
 
     @cython.cfunc
@@ -79,7 +87,7 @@ class _Selection:
         """Select the class's most confident candidates, as long as each adds enough new cases."""
         ranked = cython.declare(vector[pair[cython.int, cython.int]])
         for r in range(self.choices.size()):
-            if self.choices[r].label == label and self.candidates.pool.rules[r].ok >= min_cases:
+            if self.choices[r].label == label and self.candidates.ruleset.rules[r].ok >= min_cases:
                 ranked.push_back(pair[cython.int, cython.int](-self.choices[r].vote, r))
         sort(ranked.begin(), ranked.end())
         marked = cython.declare(vector[cython.char])
@@ -89,6 +97,7 @@ class _Selection:
             if not left > wrong:
                 break
             candidate = ranked[i].second
+            self.cases.pool.check(self.candidates.covered[candidate].size())
             hits = misses = 0.0
             for row in self.candidates.covered[candidate]:
                 if not marked[row] and self.cases.case[row].label == label:
@@ -104,26 +113,29 @@ class _Selection:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def count_votes(self) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def count_votes(self) -> cython.int:
         for r in range(self.choices.size()):
             if self.choices[r].selected:
+                self.cases.pool.check(self.candidates.covered[r].size())
                 for row in self.candidates.covered[r]:
                     self.votes_of(row)[self.choices[r].label] += self.choices[r].vote
         errors = 0.0
         for i in range(self.cases.size):
+            self.cases.pool.check(self.cases.n_classes + self.starts[i + 1] - self.starts[i])
             case = self.cases.case + i
             self.rank_classes(i)
             errors += single(case.weight * losses_of(self.candidates, self.standings[i].top)[case.label])
             self.credit(i, case.weight)
         self.errors = single(errors)
+        return 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def votes_of(self, row: cython.Py_ssize_t) -> cython.p_int:
-        return self.votes.data() + row * self.cases.n_classes
+        return self.votes + row * self.cases.n_classes
 
     @cython.cfunc
     @cython.inline
@@ -162,12 +174,14 @@ class _Selection:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def flip(self, candidate: cython.int) -> cython.int:
-        self.cases.crew.check()
+        self.cases.pool.check(self.choices.size())
         choice = self.choices.data() + candidate
         effect = choice.effect
         rows = self.candidates.covered.data() + candidate
         for i in range(rows.size(), 0, -1):
             row = rows.data()[i - 1]
+            if i % 64 == 0:
+                self.cases.pool.check(64 * (self.cases.n_classes + self.starts[row + 1] - self.starts[row]))
             self.credit(row, -self.cases.case[row].weight)
             self.votes_of(row)[choice.label] += -choice.vote if choice.selected else choice.vote
             self.rank_classes(row)
@@ -242,6 +256,7 @@ class _Selection:
         placed: cython.int = 0
         for label in range(self.cases.n_classes):
             while True:
+                self.cases.pool.check(count)
                 best: cython.int = -1
                 for i in range(placed, count):
                     choice = self.choices.data() + self.order[i]
@@ -274,24 +289,25 @@ class _Selection:
                 ):
                     weakest, least = r, effect
             if weakest < 0:
+                reverse(self.order.begin(), self.order.end())
                 return 0
-            self.order.insert(self.order.begin(), weakest)
+            self.order.push_back(weakest)
             self.flip(weakest)
 
     @cython.cfunc
     def ruleset(self, default: cython.int) -> Ruleset:
-        pool: Ruleset = self.candidates.pool
+        offered: Ruleset = self.candidates.ruleset
         chosen: Ruleset = Ruleset(self.cases.n_classes)
         chosen.default = default
         for r in self.order:
-            rule: Rule = pool.rules[r]
+            rule: Rule = offered.rules[r]
             first, rule.first = rule.first, chosen.conditions.size()
             chosen.rules.push_back(rule)
             for i in range(first, first + rule.size):
-                condition: Condition = pool.conditions[i]
+                condition: Condition = offered.conditions[i]
                 if condition.relation == AMONG:
                     start, condition.value = condition.value, chosen.members.size()
                     for value in range(self.cases.columns[condition.predictor].arity + 1):
-                        chosen.members.push_back(pool.members[start + value])
+                        chosen.members.push_back(offered.members[start + value])
                 chosen.conditions.push_back(condition)
         return chosen

@@ -1,8 +1,9 @@
 cimport cython
 from libc.stdint cimport uint64_t
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
-from pyc50._engine.cases cimport Cases, Entry, row_of
+from pyc50._engine.cases cimport Cases
+from pyc50._engine.sorting cimport Entry, row_of
 from pyc50._engine.descent cimport Descent, Division, Span
 
 cdef cppclass Move:            # what takes a list from a parent's cases to one child's
@@ -26,11 +27,12 @@ cdef class Shelves:
     cdef vector[vector[Py_ssize_t]] cursors
     cdef Entry* scratch                # a full list's room for each thread
     cdef object scratch_array
+    cdef vector[vector[Entry]] sorting_room
 
     cdef int load(self, const int* rows, Py_ssize_t size) except -1 nogil
     cdef int reserve(self, Py_ssize_t length) except -1 nogil
-    cdef int sort_in(self, const int* rows, Py_ssize_t size, Py_ssize_t start) except -1 nogil
-    cdef void pick_out(self, int shelf) noexcept nogil
+    cdef int sort_in(self, const int* rows, Py_ssize_t size, Py_ssize_t start, int thread) except -1 nogil
+    cdef int pick_out(self, int shelf) except -1 nogil
     cdef int plan(self, Move* move, Descent descent, const Division* division, int branch, Span parent,
                   bint divided) except -1 nogil
     cdef int mark(self, Move* move, Descent descent, const Division* division) except -1 nogil

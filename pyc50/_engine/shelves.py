@@ -13,12 +13,13 @@ import cython
 import numpy as np
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memcpy, memmove
-from cython.cimports.libcpp.algorithm import fill, sort
-from cython.cimports.libcpp.vector import vector
-from cython.cimports.pyc50._engine.cases import AHEAD, Cases, Entry, entry_of, row_of
+from cython.cimports.libcpp.algorithm import fill
+from cython.cimports.pyc50._engine.cases import AHEAD, Cases
 from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, Division, Span, part
 from cython.cimports.pyc50._engine.pointers import words
 from cython.cimports.pyc50._engine.shelves import Move, bit_of, list_of
+from cython.cimports.pyc50._engine.sorting import Entry, entry_of, row_of, sort_entries
+from cython.cimports.pyc50._engine.vector import vector
 
 from pyc50._engine.structures import Ints
 
@@ -27,11 +28,14 @@ from pyc50._engine.structures import Ints
 @cython.cclass
 class Shelves:
     def __init__(self, cases: Cases, predictors: Ints) -> None:
-        self.cases, self.predictors, self.picking_all = cases, predictors.tolist(), False
+        self.cases, self.predictors, self.picking_all = cases, vector[cython.int](), False
+        for predictor in predictors:
+            self.predictors.push_back(predictor)
+        self.sorting_room = vector[vector[Entry]](cases.pool.size)
         self.store, self.entries, self.room = np.empty((0, 0), np.uint64), words(None), 0
         self.slot = vector[cython.ushort](cases.size)
-        self.cursors = vector[vector[cython.Py_ssize_t]](cases.crew.size)
-        self.scratch_array = np.empty(cases.size * cases.crew.size, np.uint64)
+        self.cursors = vector[vector[cython.Py_ssize_t]](cases.pool.size)
+        self.scratch_array = np.empty(cases.size * cases.pool.size, np.uint64)
         self.scratch = words(self.scratch_array)
 
     @cython.cfunc
@@ -43,32 +47,33 @@ class Shelves:
             return 0
         self.reserve(size)
         if size * 24 < self.cases.size:  # Then sorting them is quicker than picking them out of a sorted column.
-            return self.sort_in(rows, size, 0)
+            return self.sort_in(rows, size, 0, 0)
         self.picking_all = size == self.cases.size
         fill(self.slot.begin(), self.slot.end(), 0)
         for i in range(size):
             self.slot[rows[i]] = 1
         lists: cython.int = self.predictors.size()
-        return self.cases.crew.run(_pick_out, cython.cast(cython.p_void, self), lists, 1.0 * size * lists)
+        return self.cases.pool.run(_pick_out, cython.cast(cython.p_void, self), lists, 1.0 * size * lists)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def sort_in(self, rows: cython.p_const_int, size: cython.Py_ssize_t, start: cython.Py_ssize_t) -> cython.int:
+    def sort_in(
+        self, rows: cython.p_const_int, size: cython.Py_ssize_t, start: cython.Py_ssize_t, thread: cython.int
+    ) -> cython.int:
         """Put these rows in a stretch of every list, which must have room. Threads may do so side by side."""
         for shelf in range(self.predictors.size()):
-            self.cases.crew.check()
             values, entries = self.cases.columns[self.predictors[shelf]].values, list_of(self, shelf) + start
             for i in range(size):
                 entries[i] = entry_of(values[rows[i]], rows[i])
-            sort(entries, entries + size)
+            sort_entries(entries, size, self.sorting_room.data() + thread, self.cases.pool)
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def reserve(self, length: cython.Py_ssize_t) -> cython.int:
-        """Make the lists at least this long. Room that is never written to takes no memory."""
+        """Make the lists at least this long, on the calling thread. Room that is never written to takes no memory."""
         if length + 2 * AHEAD > self.room and not self.predictors.empty():
             with cython.gil:
                 spare = length if self.cases.any_missing else 0
@@ -85,19 +90,21 @@ class Shelves:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def pick_out(self, shelf: cython.int) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def pick_out(self, shelf: cython.int) -> cython.int:
         """Fill a list with the rows whose slot is 1."""
         column = self.cases.columns.data() + self.predictors[shelf]
         entries, wanted, values, order = list_of(self, shelf), self.slot.data(), column.values, column.order
         size = self.cases.size
+        self.cases.pool.check(size)
         if self.picking_all:  # With no cursor to wait for, many values can be on their way at once.
             for i in range(size):
                 entries[i] = entry_of(values[order[i]], order[i])
-            return
+            return 0
         for i in range(size):
             entries[0] = entry_of(values[order[i]], order[i])
             entries += wanted[order[i]]
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -122,7 +129,9 @@ class Shelves:
         move.parent = Span(0, 0) if divided else parent
         if not divided:
             self.mark(move, descent, division)
-        return self.reserve(move.child.start + move.child.size + move.unknown.size)
+        if move.unknown.size:  # Helpers grow subtrees only where no value is missing, so none comes here.
+            self.reserve(move.child.start + move.child.size + move.unknown.size)
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -215,5 +224,4 @@ class Shelves:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _pick_out(shelves: cython.p_void, shelf: cython.int, thread: cython.int) -> cython.int:
-    cython.cast(Shelves, shelves).pick_out(shelf)
-    return 0
+    return cython.cast(Shelves, shelves).pick_out(shelf)

@@ -2,12 +2,12 @@
 
 import cython
 from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import single, xlg
 from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.coding import Coding
 from cython.cimports.pyc50._engine.ruleset import Ruleset, lowest_bit
 from cython.cimports.pyc50._engine.simplify import Reach
+from cython.cimports.pyc50._engine.vector import vector
 
 
 @cython.final
@@ -44,6 +44,7 @@ class Path:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def push(self, node: cython.int) -> cython.int:
+        self.cases.pool.check(self.cases.size)
         depth: cython.Py_ssize_t = self.nodes.size()
         condition = self.steps.conditions.data() + node
         self.nodes.push_back(node)
@@ -88,6 +89,7 @@ class Path:
             if left == 0 or (worthwhile and least > present):
                 return worthwhile and whole.weight > 0.99
             cost -= (self.bits[self.remaining[weakest]] - log_factorials[left + 1]) + log_factorials[left]
+            self.cases.pool.check(self.words + left)
             self.drop(weakest, losses)
 
     @cython.cfunc
@@ -101,6 +103,7 @@ class Path:
         self.counters.assign(self.digits * self.words, 0)
         self.remaining.resize(depth)
         for d in range(depth):
+            self.cases.pool.check(self.words)
             self.remaining[d] = d
             for word in range(self.words):
                 carry = self.failing[d * self.words + word]
@@ -126,7 +129,7 @@ class Path:
     @cython.exceptval(check=False)
     def drop(self, place: cython.size_t, losses: cython.p_const_double) -> cython.void:
         dropped = self.remaining[place]
-        self.remaining.erase(self.remaining.begin() + place)
+        self.remaining.erase(place)
         for d in self.remaining:
             self.without[d].weight += self.without[dropped].weight - self.whole.weight
             self.without[d].loss += self.without[dropped].loss - self.whole.loss

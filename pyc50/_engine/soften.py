@@ -3,16 +3,16 @@
 import cython
 import numpy as np
 from cython.cimports.libc.math import sqrt
-from cython.cimports.libcpp.algorithm import sort
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.answers import Question
 from cython.cimports.pyc50._engine.arithmetic import single
-from cython.cimports.pyc50._engine.cases import Cases, Entry, entry_of, key_of, row_of
+from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.descent import UNKNOWN, Descent, Span, known_part, part
-from cython.cimports.pyc50._engine.pointers import floats, ints
+from cython.cimports.pyc50._engine.pointers import ints
 from cython.cimports.pyc50._engine.soften import Stop
+from cython.cimports.pyc50._engine.sorting import Entry, entry_of, key_of, row_of, sort_entries
 from cython.cimports.pyc50._engine.tree import LEAF, THRESHOLD, Tree, own_errors
-from cython.cimports.pyc50._engine.walk import Walker, walk_case
+from cython.cimports.pyc50._engine.vector import vector
+from cython.cimports.pyc50._engine.walk import Walker, training_question, walk_case
 
 
 def soften(tree: Tree, cases: Cases, counting: cython.bint) -> None:
@@ -32,6 +32,7 @@ class _Softener:
     bounding: cython.bint  # Which of the two passes this is.
     stops: vector[Stop]
     entries: vector[Entry]
+    spare: vector[Entry]
     question: Question
     walker: Walker
 
@@ -40,8 +41,7 @@ class _Softener:
         rows = np.arange(cases.size, dtype=np.int32)
         self.descent = Descent(cases)
         self.descent.load(ints(rows), cases.size)
-        self.question.cells, self.question.size = floats(cases.sample.cells), cases.size
-        self.question.costs, self.question.fitting, self.question.blanked = cases.costs, True, -1
+        self.question = training_question(cases)
 
     @cython.cfunc
     @cython.nogil
@@ -128,7 +128,7 @@ class _Softener:
         for i in range(known.size):
             row = self.descent.rows[known.start + i]
             self.entries[i] = entry_of(values[row], row)
-        sort(self.entries.begin(), self.entries.end())
+        sort_entries(self.entries.data(), known.size, cython.address(self.spare), self.cases.pool)
 
         slack = single(2 * sqrt(single(test.errors * single(stop.known - test.errors)) / (stop.known + 0.001)))
         low: cython.double = values[row_of(self.entries[self.reach(stop.node, below - 1, -1, slack)])]
@@ -146,7 +146,7 @@ class _Softener:
         """Move away from the cut, a value at a time, while the other branch would do nearly as well."""
         first = self.tree.nodes[node].first
         home, away = (first + 2, first + 1) if step > 0 else (first + 1, first + 2)
-        last: Entry = self.entries.back() if step > 0 else self.entries.front()
+        last: Entry = self.entries.back() if step > 0 else self.entries[0]
         home_errors = away_errors = 0.0
         while key_of(self.entries[start]) != key_of(last):
             i = start

@@ -1,8 +1,10 @@
 # What the grower and the searches, numeric and categorical, tell each other.
 
 from pyc50._engine.cases cimport Case
+from pyc50._engine.thread_pool cimport Workers
 
 cdef struct Site:            # the node being split
+    Workers* workers
     const Case* case
     const int* rows          # its cases,
     Py_ssize_t size          # and how many

@@ -7,8 +7,9 @@ the stretch needs no closer look.
 
 import cython
 from cython.cimports.libc.math import sqrt
-from cython.cimports.pyc50._engine.cases import AHEAD, Entry, key_of, prefetch, row_of
+from cython.cimports.pyc50._engine.cases import AHEAD, prefetch
 from cython.cimports.pyc50._engine.contest import Contest, rough_bits
+from cython.cimports.pyc50._engine.sorting import Entry, key_of, row_of
 from cython.cimports.pyc50._engine.splits import Site
 from cython.cimports.pyc50._engine.stretches import Stretch, Survey
 

@@ -1,6 +1,6 @@
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
-from pyc50._engine.cases cimport Entry
+from pyc50._engine.sorting cimport Entry
 from pyc50._engine.contest cimport BATCH, Contest
 from pyc50._engine.splits cimport Site, Split
 from pyc50._engine.stretches cimport Survey

@@ -1,8 +1,9 @@
 """The best threshold on a numeric predictor with many values, from the node's cases in sorted order."""
 
 import cython
-from cython.cimports.pyc50._engine.cases import AHEAD, Entry, is_unknown, key_of, prefetch, row_of, value_of
+from cython.cimports.pyc50._engine.cases import AHEAD, prefetch
 from cython.cimports.pyc50._engine.contest import BATCH, Gap, award, compete, open_contest, screen
+from cython.cimports.pyc50._engine.sorting import Entry, is_unknown, key_of, row_of, value_of
 from cython.cimports.pyc50._engine.splits import Site, Split
 from cython.cimports.pyc50._engine.stretches import Stretch, find_promising
 from cython.cimports.pyc50._engine.thresholds import Scan
@@ -46,7 +47,7 @@ def best_threshold(
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(check=False)
+@cython.exceptval(-1, check=False)
 def _scan(scan: cython.pointer[Scan]) -> cython.Py_ssize_t:
     """Examine the cuts that leave enough weight on each side, and count them."""
     site, entries = scan.contest.site, scan.entries
@@ -135,13 +136,14 @@ def _admissible(scan: cython.pointer[Scan]) -> Stretch:
 @cython.cfunc
 @cython.inline
 @cython.nogil
-@cython.exceptval(check=False)
-def _examine(scan: cython.pointer[Scan], noted: cython.Py_ssize_t) -> cython.void:
+@cython.exceptval(-1, check=False)
+def _examine(scan: cython.pointer[Scan], noted: cython.Py_ssize_t) -> cython.int:
     contest = cython.address(scan.contest)
     for i in range(screen(contest, noted)):
         cut = contest.finalists[i]
         if not _is_skipped(scan, scan.positions[cut]):
             compete(contest, cut, scan.positions[cut])
+    return 0
 
 
 @cython.cfunc

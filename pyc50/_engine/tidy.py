@@ -1,10 +1,10 @@
 """Changes that make a pruned tree easier to read. Each takes a compacted tree and changes it in place."""
 
 import cython
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import single
 from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.tree import LEAF, MULTIWAY, NOWHERE, SUBSET, THRESHOLD, Tree, dist, set_cut
+from cython.cimports.pyc50._engine.vector import vector
 
 
 def tidy_subsets(tree: Tree, cases: Cases) -> None:
@@ -85,6 +85,7 @@ def _drop_impossible(tree: Tree, cases: Cases, parents: cython.p_const_int, node
         child, above = above, parents[above]
     if above < 0:
         return
+    cases.pool.check(node)
     column = cases.columns.data() + test.predictor
     route, outer = tree.routes.data() + test.route, tree.routes.data() + tree.nodes[above].route
     last_is_used: cython.bint = column.ordered

@@ -1,5 +1,5 @@
 cimport cython
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.arithmetic cimport single
 
@@ -39,6 +39,7 @@ cdef class Tree:
     cdef int add_leaves(self, int count, int label) except -1 nogil
     cdef int add_route(self, const int* branch_of_value, int arity) except -1 nogil
     cdef int append(self, Tree other) except -1 nogil
+    cdef int add_subtree(self, Tree other, int root, const int* arities) except -1 nogil
     cdef void copy_node(self, int source, int target) noexcept nogil
     cdef void set_counts(self, int node, const double* tally) noexcept nogil
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.pyc50._engine.arithmetic import greatest, single, single_sum
 from cython.cimports.pyc50._engine.pointers import copied, doubles, ints, octets
 from cython.cimports.pyc50._engine.tree import LEAF, THRESHOLD, Node, dist
+from cython.cimports.pyc50._engine.vector import vector
 
 from pyc50._engine.structures import NODE, FlatTree, Ints, Mask
 
@@ -49,8 +49,7 @@ class Tree:
     @cython.exceptval(-1, check=False)
     def add_route(self, branch_of_value: cython.p_const_int, arity: cython.int) -> cython.int:
         start: cython.int = self.routes.size()
-        self.routes.resize(start + arity + 1)
-        memcpy(self.routes.data() + start, branch_of_value, (arity + 1) * cython.sizeof(cython.int))
+        self.routes.extend(branch_of_value, arity + 1)
         return start
 
     @cython.cfunc
@@ -59,14 +58,34 @@ class Tree:
     def append(self, other: Tree) -> cython.int:
         """Add all of another tree's nodes, and return the place of its first."""
         offset: cython.int = self.nodes.size()
-        self.nodes.insert(self.nodes.end(), other.nodes.begin(), other.nodes.end())
-        self.counts.insert(self.counts.end(), other.counts.begin(), other.counts.end())
+        self.nodes.extend(other.nodes.data(), other.nodes.size())
+        self.counts.extend(other.counts.data(), other.counts.size())
         for node in range(offset, self.nodes.size()):
             if self.nodes[node].kind != LEAF:
                 self.nodes[node].first += offset
                 self.nodes[node].route += self.routes.size() if self.nodes[node].kind != THRESHOLD else 0
-        self.routes.insert(self.routes.end(), other.routes.begin(), other.routes.end())
+        self.routes.extend(other.routes.data(), other.routes.size())
         return offset
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def add_subtree(self, other: Tree, root: cython.int, arities: cython.p_const_int) -> cython.int:
+        """Add the nodes under one of another tree's, breadth first, and return the place of that one."""
+        start: cython.int = self.nodes.size()
+        self.nodes.push_back(other.nodes[root])
+        self.counts.extend(dist(other, root), self.n_classes)
+        node: cython.size_t = start
+        while node < self.nodes.size():
+            test: Node = self.nodes[node]  # Its `first` and `route` are still places in the other tree.
+            if test.kind != LEAF:
+                self.nodes[node].first = self.nodes.size()
+                self.nodes.extend(other.nodes.data() + test.first, test.forks)
+                self.counts.extend(dist(other, test.first), test.forks * self.n_classes)
+                if test.kind != THRESHOLD:
+                    self.nodes[node].route = self.add_route(other.routes.data() + test.route, arities[test.predictor])
+            node += 1
+        return start
 
     @cython.cfunc
     @cython.nogil
@@ -88,27 +107,15 @@ class Tree:
         for c in range(self.n_classes):
             dist(self, node)[c] = single(tally[c])
 
-    def compacted(self, arity: Ints, root: int = 0) -> Tree:
-        """A copy with only the nodes under `root`, breadth first, so that every branch comes after its test."""
-        arities = ints(arity)
+    def compacted(self, arity: Ints) -> Tree:
+        """A copy with only the nodes under the root, breadth first, so that every branch comes after its test."""
         copy: Tree = Tree(self.n_classes)
         copy.classic = self.classic
-        sources = cython.declare(vector[cython.int])
+        copy.nodes.clear()
+        copy.counts.clear()
         copy.nodes.reserve(self.nodes.size())
         copy.counts.reserve(self.counts.size())
-        sources.push_back(root)
-        node: cython.size_t = 0
-        while node < sources.size():
-            test: Node = self.nodes[sources[node]]
-            memcpy(dist(copy, node), dist(self, sources[node]), self.n_classes * cython.sizeof(cython.double))
-            if test.kind != LEAF:
-                for branch in range(test.forks):
-                    sources.push_back(test.first + branch)
-                test.first = copy.add_leaves(test.forks, 0)
-                if test.kind != THRESHOLD:
-                    test.route = copy.add_route(self.routes.data() + test.route, arities[test.predictor])
-            copy.nodes[node] = test
-            node += 1
+        copy.add_subtree(self, 0, ints(arity))
         return copy
 
     @property

@@ -1,6 +1,7 @@
-from libcpp.vector cimport vector
+from pyc50._engine.vector cimport vector
 
 from pyc50._engine.answers cimport Question
+from pyc50._engine.cases cimport Cases
 from pyc50._engine.deal cimport Dealer
 from pyc50._engine.tree cimport Tree
 
@@ -30,6 +31,7 @@ cdef cppclass Walker:      # one thread's working space
     int* loners
     char padding[64]       # keeps threads off each other's cache lines
 
+cdef Question training_question(Cases cases)
 cdef int walk_case(Walker* walker, Tree tree, const Question* question, Py_ssize_t row, int node,
                    int parent) except -1 nogil
 cdef int walk_block(Walker* walker, Tree tree, const Question* question, int start, int size) except -1 nogil

@@ -7,12 +7,24 @@ a soft threshold divides between branches leaves its crowd and is followed alone
 
 import cython
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.string import memcpy, memmove
+from cython.cimports.libc.string import memcpy, memmove, memset
 from cython.cimports.pyc50._engine.answers import Question
 from cython.cimports.pyc50._engine.arithmetic import cheapest, expected_cost, greatest, single
+from cython.cimports.pyc50._engine.cases import Cases
 from cython.cimports.pyc50._engine.deal import deal
+from cython.cimports.pyc50._engine.pointers import floats
 from cython.cimports.pyc50._engine.tree import LEAF, NOWHERE, THRESHOLD, Node, Tree, dist
 from cython.cimports.pyc50._engine.walk import Arrival, Crowd, Walker
+
+
+@cython.cfunc
+def training_question(cases: Cases) -> Question:
+    """For following training cases one at a time, as the fit classifies them."""
+    question = cython.declare(Question)
+    memset(cython.address(question), 0, cython.sizeof(Question))
+    question.workers, question.cells, question.size = cases.pool.workers.get(), floats(cases.sample.cells), cases.size
+    question.costs, question.fitting, question.blanked = cases.costs, True, -1
+    return question
 
 
 @cython.cfunc
@@ -141,6 +153,7 @@ def _conclude(
 ) -> cython.int:
     """Turn the places where a case ended into scores, a class and a confidence."""
     classes = tree.n_classes
+    question.workers.check(classes * (walker.ends.size() + (classes if question.costs else 0)))
     walker.scores.assign(classes, 0.0)
     scores = walker.scores.data()
     walker.support = 0.0
@@ -200,6 +213,7 @@ def walk_block(
             _conclude(walker, tree, question)
             _record(walker, question, crowd.start, crowd.end)
             continue
+        question.workers.check(crowd.end - crowd.start + test.forks)
         together: cython.int = crowd.end
         if test.predictor != question.blanked and crowd.end - crowd.start > 1:
             values = question.cells + test.predictor * question.size

@@ -53,7 +53,7 @@ class _Judge:
         self.cases, self.weighting, self.options = cases, weighting, options
         self.building, checking = _halves(cases.sample.labels)
         self.checking: Sample = cases.sample.take(checking)
-        self.poll = Poll(self.checking.cells, cases.n_classes, cases.cost_matrix, cases.crew, fitting=True)
+        self.poll = Poll(self.checking.cells, cases.n_classes, cases.cost_matrix, cases.pool, fitting=True)
 
     def build(self) -> tuple[Tree, Mask]:
         """A pruned tree, and the predictors it tested before pruning."""

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from pyc50._checks import listing
-from pyc50._files.disk import check_size, read_file, write_atomically
+from pyc50._files.disk import check_size, read_file, write_file
 from pyc50._files.state_reader import check_format, fit_from_state
 from pyc50._files.state_writer import state_of
 from pyc50._model.fit import Fit
@@ -27,7 +27,7 @@ def save_model(fit: Fit, path: str | PathLike[str]) -> None:
         )
     content = json.dumps(state | {"sha256": checksum(state["model"])}, separators=(",", ":"), allow_nan=False)
     check_size(len(content) + 1, "the model")
-    write_atomically(path, f"{content}\n".encode())
+    write_file(path, f"{content}\n".encode())
 
 
 def load_model(path: str | PathLike[str]) -> Fit:

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from pyc50._engine.structures import Classifier, FlatTree
-from pyc50._files.disk import write_atomically
+from pyc50._files.disk import write_file
 from pyc50._files.r_language import r_call, to_language
 from pyc50._files.r_objects import Language, Symbol, Vector, serialized
 from pyc50._frame.labels import number_text, squeezed, text_of
@@ -50,7 +50,7 @@ def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame |
     }
     if not schema.is_plain:
         fields |= {"Terms": _terms(schema), "xlevels": Vector([], is_list=True)}
-    write_atomically(path, serialized(Vector.named(fields, True, **{"class": "C5.0"})))
+    write_file(path, serialized(Vector.named(fields, True, **{"class": "C5.0"})))
 
 
 def _as_r_can_hold(fit: Fit) -> Fit:

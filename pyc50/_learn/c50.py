@@ -10,10 +10,11 @@ from pyc50._api.model import Model
 from pyc50._caller import warn
 from pyc50._checks import flag, number, refuse_unknown
 from pyc50._control import C5_0Control
-from pyc50._engine.evaluate import Evaluation, evaluate
-from pyc50._engine.fit import Trials, fit
+from pyc50._engine.evaluate import evaluate
+from pyc50._engine.fit import fit
 from pyc50._engine.sampling import draw_test, draw_training
 from pyc50._engine.structures import Mask, Options
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._frame.costs import read_costs
 from pyc50._frame.labels import text_of
 from pyc50._frame.tables import describe
@@ -22,7 +23,7 @@ from pyc50._learn.common import call_of, checked_control
 from pyc50._limits import MAX_TRIALS
 from pyc50._model.fit import Fit
 from pyc50._progress import Progress
-from pyc50._threads import hire_crew, run_watched
+from pyc50._threads import thread_count
 from pyc50.r._random import runif
 
 _KEYWORDS = ("formula", "data", "x", "y", "weights", "na_action", "trials", "rules", "control", "costs", "n_jobs")
@@ -115,16 +116,13 @@ def C5_0(
         soft_thresholds=control.fuzzyThreshold,
         early_stopping=control.earlyStopping,
     )
-    crew = hire_crew(n_jobs, training.cells.size * trials, most=max(2, len(training.cells)))
-
-    def work() -> tuple[Trials, Evaluation, Evaluation | None, Evaluation | None]:
-        built, true, as_r = fit(training, encoded.domain, case_weights, table, options, crew)
-        if not control.sample:
-            return built, true, as_r, None
-        tested = encoded.labelled(held_out)[0]
-        return built, true, as_r, evaluate(built.built[: built.kept], tested, len(classes), table, control.bands, crew)
-
-    built, true, as_r, test = run_watched(work, crew, Progress(progress, "C5.0", trials))
+    threads, test = thread_count(n_jobs, training.cells.size * trials, most=max(2, len(training.cells))), None
+    with Progress(progress, "C5.0", trials) as bar:
+        pool = ThreadPool(threads, bar.reach)
+        built, true, as_r = fit(training, encoded.domain, case_weights, table, options, pool)
+        if control.sample:
+            tested = encoded.labelled(held_out)[0]
+            test = evaluate(built.built[: built.kept], tested, len(classes), table, control.bands, pool)
     unlabelled = encoded.rows.labels < 0
     return Model(
         Fit(

@@ -11,16 +11,14 @@ from pyc50._control import C4_5Control, ID3Control
 from pyc50._engine.cases import Cases
 from pyc50._engine.classic import Gauge
 from pyc50._engine.classic_tree import grow_classic, prune_classic
-from pyc50._engine.crew import Crew
-from pyc50._engine.evaluate import Evaluation, evaluate
+from pyc50._engine.evaluate import evaluate
 from pyc50._engine.fit import Trials
-from pyc50._engine.structures import FlatTree
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._engine.tidy import move_thresholds
 from pyc50._frame.training import Encoded, Source, encode_frame, model_frame
 from pyc50._learn.common import call_of, checked_control
 from pyc50._model.fit import Fit
 from pyc50._progress import Progress
-from pyc50._threads import run_watched
 
 _KEYWORDS = ("formula", "data", "x", "y", "subset", "na_action", "control", "progress")
 
@@ -71,10 +69,10 @@ def _fit(source: Source, control: ID3Control | C4_5Control, progress: bool) -> M
     encoded, is_id3 = encode_frame(model_frame(source)), isinstance(control, ID3Control)
     if is_id3:
         _refuse_beyond_id3(encoded)
-    training, crew = encoded.labelled()[0], Crew(1)
-
-    def work() -> tuple[FlatTree, Evaluation]:
-        cases = Cases(training, encoded.domain, crew, None, None)
+    training = encoded.labelled()[0]
+    with Progress(progress, "ID3" if is_id3 else "C4.5", 1) as bar:
+        pool = ThreadPool(1, bar.reach)
+        cases = Cases(training, encoded.domain, pool, None, None)
         depth = cases.size if control.maxDepth is None else control.maxDepth
         tree = grow_classic(
             cases, by_ratio=not is_id3, min_cases=control.minCases, min_gain=control.minGain, max_depth=depth
@@ -83,9 +81,7 @@ def _fit(source: Source, control: ID3Control | C4_5Control, progress: bool) -> M
         if isinstance(control, C4_5Control) and control.prune:
             prune_classic(tree, cases, control.CF)
         flat = tree.compacted(encoded.domain.arity).flat()
-        return flat, evaluate([flat], training, cases.n_classes, None, 0, crew)
-
-    tree, evaluation = run_watched(work, crew, Progress(progress, "ID3" if is_id3 else "C4.5", 1))
+        evaluation = evaluate([flat], training, cases.n_classes, None, 0, pool)
     rows = len(encoded.rows.labels)
     return Model(
         Fit(
@@ -94,7 +90,7 @@ def _fit(source: Source, control: ID3Control | C4_5Control, progress: bool) -> M
             schema=encoded.schema,
             control=control,
             rows=rows,
-            trials=Trials((tree,), 1),
+            trials=Trials((flat,), 1),
             training=evaluation,
             unlabelled_training=evaluation.cases < rows,
         )
@@ -118,7 +114,7 @@ def gains(formula: Any = None, data: Any = None, *, x: Any = None, y: Any = None
     A numeric predictor is cut at its best `threshold`. C4.5 would take `penalty` off that gain; it is not taken here.
     """
     encoded = encode_frame(model_frame(Source.of("gains", formula, data, x, y, subset=subset)))
-    cases = Cases(encoded.labelled()[0], encoded.domain, Crew(1), None, None)
+    cases = Cases(encoded.labelled()[0], encoded.domain, ThreadPool(1), None, None)
     measured = pd.DataFrame(Gauge(cases, 0).at_root(), [predictor.name for predictor in encoded.schema.predictors])
     information = measured["information"].clip(lower=0)
     table = pd.DataFrame({"gain": measured["gain"], "split_information": information})

@@ -6,10 +6,10 @@ from typing import Any
 from pyc50._api.functions import checked_model
 from pyc50._api.model import Model
 from pyc50._checks import number, one_of
-from pyc50._engine.crew import Crew
 from pyc50._engine.cutback import Cutback
 from pyc50._engine.evaluate import evaluate
 from pyc50._engine.structures import FlatTree, Mask, Sample
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._frame.encode import encode_labelled
 from pyc50._frame.tables import describe
 from pyc50._model.fit import Fit
@@ -53,7 +53,7 @@ def prune(model: Model, method: str, data: Any = None, *, alpha: float | None = 
             trials=replace(fit.trials, built=(pruned,), stopped=None),
             requested=1,
             training=training,
-            test=None if separate is None else evaluate([pruned], separate, classes, None, 0, Crew(1)),
+            test=None if separate is None else evaluate([pruned], separate, classes, None, 0, ThreadPool(1)),
             unlabelled_test=False,
             r_misreports=False,
             pruned_by=(*fit.pruned_by, note),

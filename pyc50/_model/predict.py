@@ -5,27 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from pyc50._engine.crew import Crew
 from pyc50._engine.poll import Poll
 from pyc50._engine.structures import Cells, Doubles, Ints
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._engine.tree import Tree
 from pyc50._model.fit import Fit
 from pyc50._model.smoothing import pseudo_counts
 
-_VISITS_AT_ONCE = 2_000_000
+
+def new_poll(fit: Fit, cells: Cells, pool: ThreadPool, *, scores: bool = False) -> Poll:
+    return Poll(cells, len(fit.schema.classes), fit.cost_table, pool, fitting=False, scores=scores)
 
 
-def new_poll(fit: Fit, cells: Cells, crew: Crew, *, scores: bool = False) -> Poll:
-    return Poll(cells, len(fit.schema.classes), fit.cost_table, crew, fitting=False, scores=scores)
+def predict_labels(fit: Fit, cells: Cells, trials: int, pool: ThreadPool) -> Ints:
+    return np.asarray(_decide(fit, new_poll(fit, cells, pool), trials).labels)
 
 
-def predict_labels(fit: Fit, cells: Cells, trials: int, crew: Crew) -> Ints:
-    return np.asarray(_decide(fit, new_poll(fit, cells, crew), trials).labels)
-
-
-def staged_labels(fit: Fit, cells: Cells, crew: Crew) -> Iterator[Ints]:
+def staged_labels(fit: Fit, cells: Cells, pool: ThreadPool) -> Iterator[Ints]:
     """The predictions of the first trial, of the first two, and so on."""
-    poll = new_poll(fit, cells, crew)
+    poll = new_poll(fit, cells, pool)
     for trial, classifier in enumerate(fit.for_prediction):
         poll.ask(classifier, vote=True)
         if trial:
@@ -33,14 +31,14 @@ def staged_labels(fit: Fit, cells: Cells, crew: Crew) -> Iterator[Ints]:
         yield poll.labels.copy()
 
 
-def predict_probabilities(fit: Fit, cells: Cells, trials: int, crew: Crew, smoothing: Any = "prior") -> Doubles:
+def predict_probabilities(fit: Fit, cells: Cells, trials: int, pool: ThreadPool, smoothing: Any = "prior") -> Doubles:
     if fit.declares_costs:
         raise ValueError("a model fitted with costs gives no class probabilities, as in R; use type='class'")
     first = fit.for_prediction[0]
     is_tree = trials == 1 and isinstance(first, Tree)
     if not is_tree and not (isinstance(smoothing, str) and smoothing == "prior"):
         raise ValueError("smoothing applies only to a single tree, not to rules or to several trials")
-    poll = _decide(fit, new_poll(fit, cells, crew, scores=True), trials)
+    poll = _decide(fit, new_poll(fit, cells, pool, scores=True), trials)
     scores: Doubles = poll.scores
     if is_tree:
         scores *= poll.support[:, None]
@@ -53,10 +51,7 @@ def predict_probabilities(fit: Fit, cells: Cells, trials: int, crew: Crew, smoot
 
 
 def _decide(fit: Fit, poll: Poll, trials: int) -> Poll:
-    # A long call comes back to Python between trials, so that Ctrl-C is noticed.
-    step = max(1, _VISITS_AT_ONCE // max(len(poll.labels), 1))
-    for start in range(0, trials, step):
-        poll.ask(*fit.for_prediction[start : min(start + step, trials)], vote=trials > 1)
+    poll.ask(*fit.for_prediction[:trials], vote=trials > 1)
     if trials > 1:
         poll.elect(fit.classifiers[0].default)
     return poll

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from pyc50._engine.crew import Crew
 from pyc50._engine.ruleset import Ruleset
 from pyc50._engine.structures import Cells, Doubles, Kind, Records
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._frame.labels import text_of
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout, Test, rules_of
@@ -37,7 +37,7 @@ class Working:
         self.fit, self.cells, self.classes = fit, cells, [text_of(label) for label in fit.schema.classes]
         self.compiled, self.flat = fit.for_prediction[trial], fit.rounded[trial]
         self.fitted = fit.classifiers[trial]
-        self.poll = new_poll(fit, cells, Crew(1), scores=True)
+        self.poll = new_poll(fit, cells, ThreadPool(1), scores=True)
         self.poll.ask(self.compiled)
 
 

@@ -6,8 +6,8 @@ from typing import Any, overload
 
 import pandas as pd
 
-from pyc50._engine.crew import Crew
 from pyc50._engine.structures import Cells
+from pyc50._engine.thread_pool import ThreadPool
 from pyc50._frame.labels import text_of
 from pyc50._model.fit import Fit
 from pyc50._model.predict import predict_labels, predict_probabilities
@@ -38,8 +38,8 @@ class Explanations(Sequence[Explanation]):
     def __init__(self, fit: Fit, cells: Cells, index: "pd.Index[Any]", trials: int) -> None:
         self._fit, self._index = fit, index
         self._trials = [_working(fit, trial, cells) for trial in range(trials)]
-        self._labels = predict_labels(fit, cells, trials, Crew(1))
-        self._probabilities = None if fit.declares_costs else predict_probabilities(fit, cells, trials, Crew(1))
+        self._labels = predict_labels(fit, cells, trials, ThreadPool(1))
+        self._probabilities = None if fit.declares_costs else predict_probabilities(fit, cells, trials, ThreadPool(1))
 
     def __len__(self) -> int:
         return len(self._index)
