@@ -55,6 +55,12 @@ def test_files_of_version_1_open_whole(kind):
     assert answers(model, model_of(kind)[1].iloc[:40]) == expected["answers"]
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_saving_again_gives_the_same_bytes(kind, tmp_path):
+    load(SAVED / f"{kind}.json").save(tmp_path / "model.json")
+    assert (tmp_path / "model.json").read_bytes() == (SAVED / f"{kind}.json").read_bytes()
+
+
 def test_pickles_of_version_1_open():
     assert pickle.loads((SAVED / "tree.pickle").read_bytes()).tree == load(SAVED / "tree.json").tree
 

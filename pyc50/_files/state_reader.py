@@ -12,7 +12,7 @@ from pyc50._engine.evaluate import Evaluation, Score
 from pyc50._engine.fit import Trials
 from pyc50._engine.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Records
 from pyc50._engine.winnow import Winnowing
-from pyc50._files.state_writer import FORMAT, VERSION
+from pyc50._files.format import CONDITION_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
 from pyc50._frame.costs import Costs
 from pyc50._frame.expressions import Call, Column, Constant, Expression
 from pyc50._frame.functions import FUNCTIONS
@@ -67,12 +67,11 @@ def _array(values: Any, dtype: Any) -> Any:
     return array
 
 
-def _records(columns: Any, dtype: np.dtype[np.void]) -> Records:
-    names = dtype.names or ()
-    records = np.zeros(len(columns[names[0]]), dtype)
-    for name in names:
-        require(len(columns[name]) == len(records), f"the length of {name!r}")
-        records[name] = _array(columns[name], dtype[name])
+def _records(columns: Any, keys: dict[str, str], dtype: np.dtype[np.void]) -> Records:
+    records = np.zeros(len(columns[next(iter(keys))]), dtype)
+    for key, field in keys.items():
+        require(len(columns[key]) == len(records), f"the length of {key!r}")
+        records[field] = _array(columns[key], dtype[field])
     return records
 
 
@@ -86,7 +85,6 @@ def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
         winnowing = Winnowing(_array(winnowing["removed"], bool), _array(winnowing["importance"], np.float64))
     if costs is not None:
         costs = Costs(_array(costs["given"], np.float64).reshape(classes, -1), tuple(map(_count, costs["order"])))
-    flags = ("weighted", "unlabelled_training", "unlabelled_test", "r_misreports", "approximate")
     return Fit(
         learner=learner,
         call=_typed(model["call"], str),
@@ -100,15 +98,22 @@ def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
         costs=costs,
         pruned_by=tuple(_typed(method, str) for method in model["pruned_by"]),
         r_report=_optional_text(model["r_report"]),
-        **{name: _typed(model[name], bool) for name in flags},
+        weighted=_typed(model["weighted"], bool),
+        unlabelled_training=_typed(model["unlabelled_training"], bool),
+        unlabelled_test=_typed(model["unlabelled_test"], bool),
+        r_misreports=_typed(model["r_misreports"], bool),
+        approximate=_typed(model["approximate"], bool),
     )
 
 
 def _classifier(part: Any, classes: int, classic: bool) -> Classifier:
     if "nodes" in part:
         dist = _array(part["dist"], np.float64).reshape(-1, classes)
-        return FlatTree(_records(part["nodes"], NODE), dist, _array(part["routes"], np.int32), classic)
-    rules, conditions = _records(part["rules"], RULE), _records(part["conditions"], CONDITION)
+        return FlatTree(_records(part["nodes"], NODE_KEYS, NODE), dist, _array(part["routes"], np.int32), classic)
+    rules, conditions = (
+        _records(part["rules"], RULE_KEYS, RULE),
+        _records(part["conditions"], CONDITION_KEYS, CONDITION),
+    )
     return FlatRules(rules, conditions, _array(part["members"], bool), _count(part["default"]))
 
 

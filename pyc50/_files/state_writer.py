@@ -1,11 +1,10 @@
-"""A model as plain data, for JSON and for pickle. docs/files.md describes the format.
+"""A model as plain data, for JSON and for pickle. docs/format.md describes the format.
 
-Every key is spelled out here, so that renaming a field in the code cannot change the format.
+Every key is spelled out here or in `format`, so that renaming a field in the code cannot change the format.
 """
 
 import datetime as dt
 import math
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,11 @@ import pandas as pd
 
 from pyc50._engine.evaluate import Evaluation, Score
 from pyc50._engine.structures import Classifier, FlatTree, Records
+from pyc50._files.format import CONDITION_KEYS, CONTROL_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
 from pyc50._frame.expressions import Column, Constant, Expression
 from pyc50._frame.labels import Label, as_label
 from pyc50._frame.schema import Schema
 from pyc50._model.fit import Fit
-
-FORMAT = "pyc50 model"
-VERSION = 1
 
 
 def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
@@ -28,7 +25,7 @@ def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
     model = {
         "learner": fit.learner,
         "call": fit.call,
-        "control": asdict(fit.control),
+        "control": {key: getattr(fit.control, key) for key in CONTROL_KEYS[fit.learner]},
         "schema": _schema(fit.schema, own_functions),
         "rows": fit.rows,
         "weighted": fit.weighted,
@@ -61,20 +58,20 @@ def _numbers(array: Any) -> list[Any]:
     return list(values)
 
 
-def _records(records: Records) -> dict[str, Any]:
-    return {name: _numbers(records[name]) for name in records.dtype.names or ()}
+def _records(records: Records, keys: dict[str, str]) -> dict[str, Any]:
+    return {key: _numbers(records[field]) for key, field in keys.items()}
 
 
 def _classifier(classifier: Classifier) -> dict[str, Any]:
     if isinstance(classifier, FlatTree):
         return {
-            "nodes": _records(classifier.nodes),
+            "nodes": _records(classifier.nodes, NODE_KEYS),
             "dist": _numbers(classifier.dist),
             "routes": _numbers(classifier.routes),
         }
     return {
-        "rules": _records(classifier.rules),
-        "conditions": _records(classifier.conditions),
+        "rules": _records(classifier.rules, RULE_KEYS),
+        "conditions": _records(classifier.conditions, CONDITION_KEYS),
         "members": _numbers(classifier.members),
         "default": classifier.default,
     }
