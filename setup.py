@@ -1,6 +1,7 @@
 """Compile the engine's kernels. Everything else about the package is in pyproject.toml."""
 
 import os
+import re
 import sys
 import sysconfig
 from pathlib import Path
@@ -10,6 +11,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 ENGINE = Path("pyc50/_engine")
+HEADERS = sorted(ENGINE.rglob("*.hpp"))
 
 # Against the stable ABI, one build serves every Python from 3.11. A free-threaded Python needs its own.
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
@@ -27,29 +29,30 @@ class BuildAlsoInPlace(build_ext):
     def run(self) -> None:
         self.parallel = os.cpu_count()
         super().run()
+        # Python would import a kernel left from an earlier build, in place of a renamed or a newer one.
+        current = {Path(self.get_ext_filename(kernel.name)) for kernel in self.extensions}
+        for root in (Path(), Path(self.build_lib)):
+            for built in (root / ENGINE).rglob("*"):
+                if built.suffix in (".so", ".pyd") and built.relative_to(root) not in current:
+                    built.unlink()
         if not self.inplace:
             self.copy_extensions_to_source()
-        # Python would prefer a kernel that was built for its version alone, however old.
-        for kernel in self.extensions if STABLE_ABI else ():
-            source = Path(*kernel.name.split("."))
-            for outdated in source.parent.glob(f"{source.name}.cp*"):
-                outdated.unlink()
 
 
 kernels = [
     Extension(
-        f"pyc50._engine.{path.stem}",
+        ".".join(path.with_suffix("").parts),
         [path.as_posix()],
         language="c++",
-        include_dirs=[ENGINE.as_posix()],
-        depends=[header.as_posix() for header in ENGINE.glob("*.hpp")],
+        include_dirs=sorted({header.parent.as_posix() for header in HEADERS}),
+        depends=[header.as_posix() for header in HEADERS],
         define_macros=[("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else [],
         py_limited_api=STABLE_ABI,
         extra_compile_args=COMPILE,
         extra_link_args=LINK,
     )
-    for path in sorted(ENGINE.glob("*.py"))
-    if "\nimport cython\n" in path.read_text(encoding="utf-8")
+    for path in sorted(ENGINE.rglob("*.py"))
+    if re.search(r"^import cython\b", path.read_text(encoding="utf-8"), re.MULTILINE)
 ]
 
 setup(

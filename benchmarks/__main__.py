@@ -70,8 +70,8 @@ def main() -> bool:
     options = parser.parse_args()
 
     short = False
-    print("| work | step | R | pyc50 | times R | floor | one thread | scikit-learn | c50py | peak MB: R, pyc50 |")
-    print("| --- " * 10 + "|")
+    print("| work | step | R | pyc50 | times R | one thread | scikit-learn | c50py | peak MB: R, pyc50 |")
+    print("| --- " * 9 + "|")
     for work in (WORKLOADS[name] for name in options.work or WORKLOADS):
         results = measure(work, options.rounds, options.limit)
         theirs, ours = results["R"], results["pyc50"]
@@ -82,7 +82,6 @@ def main() -> bool:
             short |= ratio < floor
             cells = [work.title * (step == "fit"), step, seconds(theirs, step), seconds(ours, step), f"**{ratio:.1f}**"]
             cells += [
-                f"{floor or '-'}",
                 *(seconds(results[name], step) for name in ("one thread", "scikit-learn", "c50py")),
             ]
             cells.append(f"{theirs['peak']:.0f}, {ours['peak']:.0f}" * (step == "fit"))

@@ -2,9 +2,9 @@
 
 from pyc50 import r
 from pyc50._api.functions import C5imp, as_party, load, plot, plot_importance, plot_trials, predict, read_rds, summary
-from pyc50._api.model import Model
-from pyc50._assess.assessment import cross_validate, holdout
-from pyc50._assess.tuning import tune
+from pyc50._api.model import Model, Summary
+from pyc50._assess.assessment import Assessment, cross_validate, holdout
+from pyc50._assess.tuning import Tuning, tune
 from pyc50._caller import RCompatWarning
 from pyc50._control import C4_5Control, C5_0Control, ID3Control
 from pyc50._datasets import data
@@ -12,17 +12,25 @@ from pyc50._learn.c50 import C5_0
 from pyc50._learn.classic import C4_5, ID3, gains
 from pyc50._learn.prune import prune
 from pyc50._version import __version__
+from pyc50._views.explain import Explanation, Explanations
+from pyc50._views.party import Party
 
 __all__ = [
     "C4_5",
     "C5_0",
     "ID3",
+    "Assessment",
     "C4_5Control",
     "C5_0Control",
     "C5imp",
+    "Explanation",
+    "Explanations",
     "ID3Control",
     "Model",
+    "Party",
     "RCompatWarning",
+    "Summary",
+    "Tuning",
     "__version__",
     "as_party",
     "cross_validate",

@@ -11,7 +11,17 @@ from typing import Any
 
 
 class RCompatWarning(UserWarning):
-    """R's C50 gives a wrong result here, and pyc50 the right one. `bug_compatible=True` gives R's instead."""
+    """R's C50 gives a wrong result here, and pyc50 the right one. `bug_compatible=True` gives R's instead.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, RCompatWarning, data
+    >>> iris = data("iris")
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="ignore", category=RCompatWarning):
+    ...     C5_0("Species ~ . - Petal.Length", iris).dims
+    (150, 3)
+    """
 
 
 RCompatWarning.__module__ = "pyc50"

@@ -17,10 +17,11 @@ import pandas as pd
 from pyc50._api.functions import load, read_rds
 from pyc50._api.model import Model
 from pyc50._checks import optional
+from pyc50._columns.labels import text_of
 from pyc50._control import C5_0Control
 from pyc50._files.disk import write_file
-from pyc50._frame.expressions import Column
-from pyc50._frame.labels import text_of
+from pyc50._formula.expressions import Column
+from pyc50._formula.places import without_place
 from pyc50._learn.c50 import C5_0
 from pyc50._version import __version__
 from pyc50.r._read import make_names, read_csv
@@ -110,7 +111,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _tell(kind: str, message: object) -> None:
-    text = re.sub(r"\b(sep|dec|unseen)=", r"--\1 ", str(message)).replace("fileEncoding=", "--encoding ")
+    text = re.sub(r"\b(sep|dec|unseen)=", r"--\1 ", without_place(str(message))).replace("fileEncoding=", "--encoding ")
     text = re.sub(r"; pass fill=True.*| C5_0Control\(bug_compatible.*", "", text)  # Advice that only Python can take.
     print(f"pyc50: {kind}: {' '.join(text.splitlines())}", file=sys.stderr)
 

@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
 
 from pyc50._checks import flag, number, refuse_unknown, whole
-from pyc50.r._random import draw_index
+from pyc50._rng import draw_index
 
 _MOST_CASES = 2**31 - 1
 
@@ -49,6 +49,13 @@ class C5_0Control(_Options):
         The outcome's name in the report.
     bug_compatible
         Give R's result, without an `RCompatWarning`, where R's is wrong.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, C5_0Control, data
+    >>> iris = data("iris")
+    >>> C5_0("Species ~ .", iris, control=C5_0Control(minCases=20)).size
+    3
     """
 
     subset: bool = True
@@ -93,6 +100,13 @@ class ID3Control(_Options):
         The information gain, in bits, that a test must reach.
     maxDepth
         The most tests on any path, or None for no limit.
+
+    Examples
+    --------
+    >>> from pyc50 import ID3, ID3Control, data
+    >>> credit = data("credit_data")
+    >>> ID3("Status ~ Records", credit, control=ID3Control(maxDepth=0)).size
+    1
     """
 
     minCases: float = 1
@@ -115,6 +129,13 @@ class C4_5Control(_Options):
         As for `ID3Control`.
     prune
         Prune the grown tree pessimistically, with subtree raising.
+
+    Examples
+    --------
+    >>> from pyc50 import C4_5, C4_5Control, data
+    >>> iris = data("iris")
+    >>> C4_5("Species ~ .", iris, control=C4_5Control(maxDepth=2)).size
+    3
     """
 
     CF: float = 0.25

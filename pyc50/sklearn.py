@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from pyc50._api.prediction import encode_for
 from pyc50._caller import RCompatWarning, silenced
 from pyc50._checks import flag, number, optional
+from pyc50._columns.tables import Table
 from pyc50._control import C5_0Control
-from pyc50._engine.thread_pool import ThreadPool
-from pyc50._frame.tables import Table
+from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._learn.c50 import C5_0
 from pyc50._model.predict import staged_labels
 from pyc50._threads import thread_count
+from pyc50._types import ColumnLike, CostMatrix, TableLike
 from pyc50._views.measures import importance
 
 if not TYPE_CHECKING:
@@ -32,9 +33,17 @@ __all__ = ["C50Classifier"]
 class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """C5.0 trees or rules, boosted or not. A DataFrame's categories, text and missing values need no preparation.
 
-    The parameters are those of `pyc50.C5_0` and `pyc50.C5_0Control`, in snake case. A level not seen in `fit` counts
-    as missing. `costs` has a row for each predicted class, in the order of `classes_`; with it there is no
-    `predict_proba`.
+    A level not seen in `fit` counts as missing.
+
+    Parameters
+    ----------
+    trials, rules, n_jobs
+        As for `pyc50.C5_0`.
+    subset, bands, winnow, no_global_pruning, cf, min_cases, fuzzy_threshold, early_stopping
+        As for `pyc50.C5_0Control`, in snake case.
+    costs
+        A row for each predicted class and a column for each true one, in the order of `classes_`. With costs there is
+        no `predict_proba`.
 
     Attributes
     ----------
@@ -48,6 +57,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Examples
     --------
     >>> from pyc50 import data
+    >>> from pyc50.sklearn import C50Classifier
     >>> iris = data("iris")
     >>> C50Classifier(trials=3).fit(iris.iloc[:, :4], iris["Species"]).predict(iris.iloc[[0, 149], :4]).tolist()
     ['setosa', 'virginica']
@@ -66,7 +76,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         min_cases: float = 2,
         fuzzy_threshold: bool = False,
         early_stopping: bool = True,
-        costs: Any = None,
+        costs: CostMatrix | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.trials = trials
@@ -87,20 +97,44 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = True
         return tags
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit the model. Weights are relative to their mean, and a weight of zero drops its row."""
+    def fit(self, X: TableLike, y: ColumnLike, sample_weight: ColumnLike | None = None) -> Self:
+        """Fit the model.
+
+        Parameters
+        ----------
+        X
+            A DataFrame or an array, with a column for each feature.
+        y
+            The class of each row.
+        sample_weight
+            Weights relative to their mean. A weight of zero drops its row.
+
+        Returns
+        -------
+        C50Classifier
+            This estimator.
+
+        Examples
+        --------
+        >>> from pyc50 import data
+        >>> iris = data("iris")
+        >>> from pyc50.sklearn import C50Classifier
+        >>> X, y = iris.iloc[:, :4], iris["Species"]
+        >>> C50Classifier().fit(X, y).model_.size
+        4
+        """
         if y is None:
             raise ValueError("C50Classifier requires y to be passed, but the target y is None")
-        table, y = self._table(X, reset=True), column_or_1d(y, warn=True)
-        check_consistent_length(table, y)
-        if pd.isna(y).any():
+        table, labels = self._table(X, reset=True), column_or_1d(y, warn=True)
+        check_consistent_length(table, labels)
+        if pd.isna(labels).any():
             raise ValueError("Input y contains NaN; drop the rows that have no class")
         with np.errstate(invalid="ignore"):
-            check_classification_targets(y)
-        classes, codes = np.unique(y, return_inverse=True)
+            check_classification_targets(labels)
+        classes, codes = np.unique(labels, return_inverse=True)
         if len(classes) < 2:
             raise ValueError(f"y has only one class, {classes[0]}; C5.0 needs at least two")
-        weights = None if sample_weight is None else _checked_weights(sample_weight, len(y))
+        weights = None if sample_weight is None else _checked_weights(sample_weight, len(labels))
         if weights is not None and not weights.all():
             table, codes, weights = table[weights > 0], codes[weights > 0], weights[weights > 0]
 
@@ -115,30 +149,90 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             earlyStopping=flag("early_stopping", self.early_stopping),
             seed=0,  # Any seed, so that none is drawn from pyc50.r's generator.
         )
-        costs = self.costs
+        costs: Any = self.costs
         if not isinstance(costs, pd.DataFrame | None) and np.shape(costs) == (len(classes),) * 2:
             costs = pd.DataFrame(costs, classes, classes)
         outcome = pd.Categorical.from_codes(codes, pd.Index(classes.tolist()))
-        options = {"trials": self.trials, "rules": self.rules, "costs": costs, "n_jobs": self.n_jobs}
+        options: dict[str, Any] = {"trials": self.trials, "rules": self.rules, "costs": costs, "n_jobs": self.n_jobs}
         with silenced(RCompatWarning):
             self.model_ = C5_0(table, outcome, weights=weights, control=control, progress=False, **options)
         self.classes_ = classes
         return self
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """C5.0's class for each row. At a tie or near one, it is not always the most probable."""
+    def predict(self, X: TableLike) -> NDArray[Any]:
+        """C5.0's class for each row. At a tie or near one, it is not always the most probable.
+
+        Parameters
+        ----------
+        X
+            A DataFrame or an array, with a column for each feature.
+
+        Returns
+        -------
+        ndarray
+            One of `classes_` for each row.
+
+        Examples
+        --------
+        >>> from pyc50 import data
+        >>> iris = data("iris")
+        >>> from pyc50.sklearn import C50Classifier
+        >>> X, y = iris.iloc[:, :4], iris["Species"]
+        >>> C50Classifier().fit(X, y).predict(X.loc[[130]]).tolist()
+        ['virginica']
+        """
         table = self._table(X, reset=False)
         codes = self.model_.predict(table, unseen="missing", n_jobs=self.n_jobs).cat.codes
         return np.asarray(self.classes_.take(codes.to_numpy()))
 
     @available_if(lambda self: self.costs is None)  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """A column of probabilities for each of `classes_`."""
+    def predict_proba(self, X: TableLike) -> NDArray[np.float64]:
+        """The probability of every class for each row.
+
+        Parameters
+        ----------
+        X
+            A DataFrame or an array, with a column for each feature.
+
+        Returns
+        -------
+        ndarray
+            A column for each of `classes_`.
+
+        Examples
+        --------
+        >>> from pyc50 import data
+        >>> iris = data("iris")
+        >>> from pyc50.sklearn import C50Classifier
+        >>> X, y = iris.iloc[:, :4], iris["Species"]
+        >>> C50Classifier().fit(X, y).predict_proba(X.loc[[130]]).round(3).tolist()
+        [[0.048, 0.333, 0.619]]
+        """
         table = self._table(X, reset=False)
         return np.array(self.model_.predict(table, type="prob", unseen="missing", n_jobs=self.n_jobs))
 
-    def staged_predict(self, X: Any) -> Iterator[NDArray[Any]]:
-        """The predictions after each boosting trial in turn."""
+    def staged_predict(self, X: TableLike) -> Iterator[NDArray[Any]]:
+        """The predictions after each boosting trial in turn.
+
+        Parameters
+        ----------
+        X
+            A DataFrame or an array, with a column for each feature.
+
+        Returns
+        -------
+        Iterator
+            An array of classes for each trial.
+
+        Examples
+        --------
+        >>> from pyc50 import data
+        >>> iris = data("iris")
+        >>> from pyc50.sklearn import C50Classifier
+        >>> X, y = iris.iloc[:, :4], iris["Species"]
+        >>> len(list(C50Classifier(trials=3).fit(X, y).staged_predict(X)))
+        3
+        """
         table = self._table(X, reset=False)
         cells, _ = encode_for(self.model_._fit, table, None, "missing")
         for codes in staged_labels(self.model_._fit, cells, ThreadPool(thread_count(self.n_jobs, len(table)))):

@@ -19,16 +19,18 @@ def pytest_configure(config):
     if not (engine.parents[1] / "setup.py").exists():
         return
     built = {
-        path.name.partition(".")[0]: path.stat().st_mtime
-        for path in sorted(engine.glob("*.[sp][oy]*"), key=os.path.getmtime)
+        path.with_name(path.name.partition(".")[0]): path.stat().st_mtime
+        for path in engine.rglob("*")
         if path.suffix in (".so", ".pyd")
     }
-    sources = [path for path in engine.iterdir() if path.suffix in (".py", ".pxd", ".hpp")]
-    for source in sources:
+    stale = [kernel for kernel in built if not kernel.with_suffix(".py").exists()]
+    for source in (path for path in engine.rglob("*") if path.suffix in (".py", ".pxd", ".hpp")):
         # A header that has no kernel of its own must at least be older than the latest build.
-        limit = built.get(source.stem, None if source.suffix == ".py" else max(built.values()))
+        limit = built.get(source.with_suffix(""), None if source.suffix == ".py" else max(built.values()))
         if limit is not None and source.stat().st_mtime > limit + 1:
-            raise pytest.UsageError(f"{source} has changed since it was compiled: run `python -m pip install .`")
+            stale.append(source)
+    if stale:
+        raise pytest.UsageError(f"{stale[0]} has changed since it was compiled: run `python -m pip install .`")
 
 
 def pytest_runtest_setup(item):

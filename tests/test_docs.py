@@ -6,6 +6,7 @@ import re
 import runpy
 import shlex
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 import pytest
@@ -18,6 +19,13 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RENDERER = runpy.run_path(str(ROOT / "vignettes" / "render.py"))
 PUBLIC = {name: getattr(module, name) for module in (pyc50, pyc50.r, pyc50.sklearn) for name in module.__all__}
+CALLABLES = {name: value for name, value in PUBLIC.items() if callable(value)} | {
+    f"{owner}.{name}": getattr(kind, name)
+    for owner, kind in PUBLIC.items()
+    if inspect.isclass(kind)
+    for name in vars(kind)
+    if not name.startswith(("_", "set_")) and inspect.isfunction(getattr(kind, name))
+}
 
 
 def run_doctest(text, name, variables):
@@ -62,9 +70,24 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch, iris
     assert [link for link in re.findall(r"\]\(([\w./-]+)[#)]", text) if not (page.parent / link).exists()] == []
 
 
+@pytest.mark.parametrize("name", CALLABLES)
+def test_a_public_callable_explains_itself(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    value = CALLABLES[name]
+    text = inspect.getdoc(value)
+    assert "\nExamples\n" in text
+    run_doctest(text, name, {})
+    plt.close("all")
+    if inspect.isfunction(value) or name.endswith(("Control", "Classifier")):
+        signature = inspect.signature(value.__init__ if inspect.isclass(value) else value)
+        listed = re.findall(r"\w+", " ".join(re.findall(r"^[\w*, ]+$(?=\n    )", text, re.MULTILINE)))
+        assert {*signature.parameters} - {*listed, "self", "unknown"} == set()
+        assert ("\nReturns\n" in text) == (signature.return_annotation is not None)
+        assert Any not in [parameter.annotation for parameter in signature.parameters.values()]
+
+
 @pytest.mark.parametrize("name", [name for name, value in PUBLIC.items() if callable(value)])
-def test_public_names_are_documented(name):
-    run_doctest(PUBLIC[name].__doc__, name, {name: PUBLIC[name]})
+def test_the_reference_lists_every_public_name(name):
     assert re.search(rf"`(r\.|sklearn\.)?{name}[(`]", (ROOT / "docs" / "api.md").read_text(encoding="utf-8"))
 
 

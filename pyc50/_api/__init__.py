@@ -1,1 +1,4 @@
-"""The model as users hold it, and the functions that take one."""
+"""The model as users hold it: a `Fit` in, and pandas objects, text and figures out.
+
+Read `model` first. `functions` has R's functions of a model, and `prediction` what the ways to predict share.
+"""

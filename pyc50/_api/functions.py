@@ -1,14 +1,23 @@
 """R's functions of a model."""
 
-from os import PathLike
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import pandas as pd
 
 from pyc50._api.model import Model, Summary
+from pyc50._columns.tables import describe
 from pyc50._files.json_model import load_model
 from pyc50._files.rds_reader import read_r_model
-from pyc50._frame.tables import describe
+from pyc50._types import (
+    DaskTable,
+    FilePath,
+    Importance,
+    NaAction,
+    Smoothing,
+    TableLike,
+    Unseen,
+)
 from pyc50._views.measures import importance
 from pyc50._views.party import Party, party_of
 from pyc50._views.plots.charts import plot_errors_by_trial, plot_importances
@@ -25,103 +34,320 @@ def checked_model(model: object) -> Model:
 
 
 def summary(model: Model) -> Summary:
-    """The full report: the trees or rules, their errors, the confusion matrix and attribute usage."""
-    return checked_model(model).summary()
-
-
-def predict(
-    model: Model,
-    newdata: Any,
-    trials: int | None = None,
-    type: str = "class",
-    *,
-    na_action: Any = None,
-    unseen: str = "error",
-    smoothing: Any = "prior",
-    n_jobs: int | None = None,
-) -> Any:
-    """Predict each row's class, as a categorical Series, or with `type="prob"` a DataFrame of probabilities.
-
-    Either has the index of `newdata`. As in R, the class is chosen before the probabilities are smoothed, so it is
-    not always the most probable. A Dask DataFrame gives a lazy result, computed a partition at a time.
+    """The full report: the trees or rules, their errors, the confusion matrix and attribute usage.
 
     Parameters
     ----------
+    model
+        A fitted model.
+
+    Returns
+    -------
+    Summary
+        It prints as R's text.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data, summary
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> "Petal.Length <= 1.9: setosa (50)" in str(summary(model))
+    True
+    """
+    return checked_model(model).summary()
+
+
+@overload
+def predict(
+    model: Model,
+    newdata: DaskTable,
+    trials: int | None = ...,
+    type: Literal["class", "prob"] = ...,
+    *,
+    na_action: NaAction | None = ...,
+    unseen: Unseen = ...,
+    smoothing: Smoothing = ...,
+    n_jobs: int | None = ...,
+) -> Any: ...
+@overload
+def predict(
+    model: Model,
+    newdata: TableLike,
+    trials: int | None = ...,
+    type: Literal["class"] = ...,
+    *,
+    na_action: NaAction | None = ...,
+    unseen: Unseen = ...,
+    smoothing: Smoothing = ...,
+    n_jobs: int | None = ...,
+) -> "pd.Series[Any]": ...
+@overload
+def predict(
+    model: Model,
+    newdata: TableLike,
+    trials: int | None = ...,
+    *,
+    type: Literal["prob"],
+    na_action: NaAction | None = ...,
+    unseen: Unseen = ...,
+    smoothing: Smoothing = ...,
+    n_jobs: int | None = ...,
+) -> pd.DataFrame: ...
+@overload
+def predict(
+    model: Model,
+    newdata: TableLike,
+    trials: int | None,
+    type: Literal["prob"],
+    *,
+    na_action: NaAction | None = ...,
+    unseen: Unseen = ...,
+    smoothing: Smoothing = ...,
+    n_jobs: int | None = ...,
+) -> pd.DataFrame: ...
+def predict(
+    model: Model,
+    newdata: TableLike | DaskTable,
+    trials: int | None = None,
+    type: Literal["class", "prob"] = "class",
+    *,
+    na_action: NaAction | None = None,
+    unseen: Unseen = "error",
+    smoothing: Smoothing = "prior",
+    n_jobs: int | None = None,
+) -> Any:
+    """Predict each row's class, or the probability of every class.
+
+    As in R, the class is chosen before the probabilities are smoothed, so it is not always the most probable.
+
+    Parameters
+    ----------
+    model
+        A fitted model.
     newdata
         A table with the predictors, matched by name, or an array with them in order. Values may be missing.
     trials
         Use only the first so many boosting trials. By default, all.
+    type
+        `"class"` for each row's class, or `"prob"` for the probability of every class.
     na_action
         As for `C5_0`. Rows that it drops are absent from the result.
     unseen
         What to make of a level that the model was not fitted with: an `"error"`, or `"missing"`.
     smoothing
         For a single tree, what is added to a leaf's counts: `"prior"` (C5.0's: one case, shared as the training
-        classes are), `"none"`, `"laplace"`, `"beta-binomial"` (two classes), or pseudo-counts, one or one a class.
+        classes are), `"none"`, `"laplace"`, `"beta-binomial"` (two classes), or pseudo-counts, one or one a
+        class.
     n_jobs
         The number of threads. By default, the cores that are free.
 
+    Returns
+    -------
+    Series or DataFrame
+        The classes as a categorical Series, or a DataFrame with a column for each class. Either has the index
+        of `newdata`. A Dask DataFrame gives a lazy result, computed a partition at a time.
+
     Examples
     --------
-    >>> from pyc50 import C5_0, data
+    >>> from pyc50 import C5_0, data, predict
     >>> iris = data("iris")
-    >>> predict(C5_0("Species ~ .", data=iris), iris.loc[[130]], type="prob").round(3)
+    >>> model = C5_0("Species ~ .", iris)
+    >>> predict(model, iris.loc[[130]], type="prob").round(3)
          setosa  versicolor  virginica
     130   0.048       0.333      0.619
     """
-    return checked_model(model).predict(
-        newdata, trials, type, na_action=na_action, unseen=unseen, smoothing=smoothing, n_jobs=n_jobs
-    )
+    method: Callable[..., Any] = checked_model(model).predict
+    return method(newdata, trials, type, na_action=na_action, unseen=unseen, smoothing=smoothing, n_jobs=n_jobs)
 
 
-def C5imp(model: Model, metric: str = "usage", pct: bool = True) -> pd.DataFrame:
-    """The importance of each predictor, greatest first, in the column `Overall`.
+def C5imp(model: Model, metric: Importance = "usage", pct: bool = True) -> pd.DataFrame:
+    """The importance of each predictor.
 
-    `metric="usage"` is the percentage of training cases whose classification consults the predictor. `"splits"` is
-    how many tests or conditions name it, as a percentage of all unless `pct` is false.
+    Parameters
+    ----------
+    model
+        A fitted model.
+    metric
+        `"usage"` is the percentage of training cases whose classification consults the predictor. `"splits"` is
+        how many tests or conditions name it.
+    pct
+        Give `"splits"` as percentages of all the tests, and not as counts.
+
+    Returns
+    -------
+    DataFrame
+        A row for each predictor, the greatest first, and the one column `Overall`.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, C5imp, data
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> C5imp(model).head(2)
+                  Overall
+    Petal.Length   100.00
+    Petal.Width     66.67
     """
     return importance(checked_model(model)._fit, metric, pct)
 
 
 def as_party(model: Model, trial: int = 0) -> Party:
-    """One trial's tree, its nodes numbered as by R's `as.party`. `party[k]` is the subtree at node k."""
+    """One trial's tree, with its nodes numbered as by R's `as.party`.
+
+    Parameters
+    ----------
+    model
+        A fitted tree, boosted or not.
+    trial
+        Which boosting trial, counting from 0.
+
+    Returns
+    -------
+    Party
+        The root. `party[k]` is the subtree at node k.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, as_party, data
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> as_party(model)[2].condition
+    'Petal.Length <= 1.9'
+    """
     return party_of(checked_model(model)._fit, trial)
 
 
 def plot(
     model: Model, trial: int = 0, subtree: int | None = None, ax: "Axes | None" = None, *, max_depth: int | None = None
 ) -> "Figure":
-    """Draw one trial's tree, or the coverage and confidence of its rules, and return the matplotlib figure.
+    """Draw one trial's tree, or the cover and confidence of its rules.
 
     Parameters
     ----------
+    model
+        A fitted model.
     trial
-        Counting from 0, as in R.
+        Which boosting trial to draw, counting from 0 as in R.
     subtree
         Draw only the node of this number, and what is below it.
     ax
-        Axes to scale the drawing into. By default, a new figure of the size it needs.
+        Axes to scale the drawing into. By default, a new figure of the size that it needs.
     max_depth
-        Fold the tree below this many tests. By default, as deep as shows at most 40 leaves.
+        Fold the tree below this many tests. By default, it is drawn as deep as shows at most 120 leaves.
+
+    Returns
+    -------
+    Figure
+        The matplotlib figure.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data, plot
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> plot(model).savefig("tree.png")
     """
     return checked_model(model).plot(trial, subtree, ax, max_depth=max_depth)
 
 
-def plot_importance(model: Model, metric: str = "usage", ax: "Axes | None" = None, *, top: int = 30) -> "Figure":
-    """Draw `C5imp` as bars, for the `top` predictors."""
+def plot_importance(model: Model, metric: Importance = "usage", ax: "Axes | None" = None, *, top: int = 30) -> "Figure":
+    """Draw `C5imp` as bars.
+
+    Parameters
+    ----------
+    model
+        A fitted model.
+    metric
+        As for `C5imp`.
+    ax
+        Axes to draw into. By default, a new figure.
+    top
+        How many predictors to show.
+
+    Returns
+    -------
+    Figure
+        The matplotlib figure.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data, plot_importance
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> plot_importance(model, top=3).savefig("importance.png")
+    """
     return plot_importances(checked_model(model)._fit, metric, ax, top)
 
 
 def plot_trials(model: Model, ax: "Axes | None" = None) -> "Figure":
-    """Draw the error rate against the number of boosting trials: of the vote so far, and of each trial alone."""
+    """Draw the error rate against the number of boosting trials: of the vote so far, and of each trial alone.
+
+    Parameters
+    ----------
+    model
+        A boosted model.
+    ax
+        Axes to draw into. By default, a new figure.
+
+    Returns
+    -------
+    Figure
+        The matplotlib figure.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data, plot_trials
+    >>> iris = data("iris")
+    >>> plot_trials(C5_0("Species ~ .", iris, trials=10)).savefig("trials.png")
+    """
     return plot_errors_by_trial(checked_model(model)._fit, ax)
 
 
-def load(path: str | PathLike[str]) -> Model:
-    """Read a model that `Model.save` wrote. No code from the file is run."""
+def load(path: FilePath) -> Model:
+    """Read a model that `Model.save` wrote. No code from the file is run.
+
+    Parameters
+    ----------
+    path
+        The file, from this release of pyc50 or any earlier one.
+
+    Returns
+    -------
+    Model
+        The model, as it was saved.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data, load
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> model.save("iris.json")
+    >>> load("iris.json").size
+    4
+    """
     return Model(load_model(path))
 
 
-def read_rds(path: str | PathLike[str]) -> Model:
-    """Read a C50 model that R's `saveRDS` wrote."""
+def read_rds(path: FilePath) -> Model:
+    """Read a C50 model that R's `saveRDS` wrote. It needs the `rds` extra.
+
+    Parameters
+    ----------
+    path
+        The file.
+
+    Returns
+    -------
+    Model
+        A model that predicts what R's does.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data, read_rds
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> model.to_rds("iris.rds")
+    >>> read_rds("iris.rds").size
+    4
+    """
     return Model(read_r_model(path))

@@ -1,13 +1,13 @@
 """A fitted model: R's fields as attributes, and the views and files as methods."""
 
 from functools import partial
-from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import pandas as pd
 
 from pyc50._api.prediction import encode_for, is_lazy, predict_lazily, predict_table
 from pyc50._control import Control
+from pyc50._export import model_sql
 from pyc50._files.json_model import save_model
 from pyc50._files.rds_writer import write_rds
 from pyc50._files.state_reader import fit_from_state
@@ -16,11 +16,11 @@ from pyc50._model.fit import Fit
 from pyc50._text.model_text import classifiers_text, cost_text, names_text
 from pyc50._text.overview import call_text, overview_text, sizes
 from pyc50._text.report import report_text
+from pyc50._types import DaskTable, Dialect, FilePath, NaAction, Smoothing, TableLike, Unseen
 from pyc50._views.explain import Explanations, reached
 from pyc50._views.html import model_html
 from pyc50._views.measures import boost_results
 from pyc50._views.plots import plot_model
-from pyc50._views.sql import model_sql
 from pyc50._views.table import model_table
 
 if TYPE_CHECKING:
@@ -29,7 +29,23 @@ if TYPE_CHECKING:
 
 
 class Summary:
-    """The report on a model. `str` and `repr` both give R's text."""
+    """The report on a model, from `summary`. `str` and `repr` both give R's text.
+
+    Attributes
+    ----------
+    call
+        The call that made the model.
+    output
+        The report without the call.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data, summary
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> summary(model).output.count("Decision tree:")
+    1
+    """
 
     def __init__(self, fit: Fit) -> None:
         fit.warn_if_r_misreports()
@@ -40,7 +56,18 @@ class Summary:
 
 
 class Model:
-    """A fitted tree or ruleset, boosted or not. It never changes, and holds none of the training data."""
+    """A fitted tree or ruleset, boosted or not. It never changes, and holds none of the training data.
+
+    `C5_0`, `ID3`, `C4_5`, `prune`, `load` and `read_rds` make one. Its properties are the fields of R's object.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> model.size, model.levels
+    (4, ['setosa', 'versicolor', 'virginica'])
+    """
 
     __slots__ = ("_fit",)
 
@@ -157,21 +184,102 @@ class Model:
         return self._fit.schema.formula()
 
     def summary(self) -> Summary:
-        """See `pyc50.summary`."""
+        """The full report, as from `pyc50.summary`.
+
+        Returns
+        -------
+        Summary
+            It prints as R's text.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> "Evaluation on training data (150 cases)" in str(model.summary())
+        True
+        """
         return Summary(self._fit)
 
+    @overload
     def predict(
         self,
-        newdata: Any,
-        trials: int | None = None,
-        type: str = "class",
+        newdata: DaskTable,
+        trials: int | None = ...,
+        type: Literal["class", "prob"] = ...,
         *,
-        na_action: Any = None,
-        unseen: str = "error",
-        smoothing: Any = "prior",
+        na_action: NaAction | None = ...,
+        unseen: Unseen = ...,
+        smoothing: Smoothing = ...,
+        n_jobs: int | None = ...,
+    ) -> Any: ...
+    @overload
+    def predict(
+        self,
+        newdata: TableLike,
+        trials: int | None = ...,
+        type: Literal["class"] = ...,
+        *,
+        na_action: NaAction | None = ...,
+        unseen: Unseen = ...,
+        smoothing: Smoothing = ...,
+        n_jobs: int | None = ...,
+    ) -> "pd.Series[Any]": ...
+    @overload
+    def predict(
+        self,
+        newdata: TableLike,
+        trials: int | None = ...,
+        *,
+        type: Literal["prob"],
+        na_action: NaAction | None = ...,
+        unseen: Unseen = ...,
+        smoothing: Smoothing = ...,
+        n_jobs: int | None = ...,
+    ) -> pd.DataFrame: ...
+    @overload
+    def predict(
+        self,
+        newdata: TableLike,
+        trials: int | None,
+        type: Literal["prob"],
+        *,
+        na_action: NaAction | None = ...,
+        unseen: Unseen = ...,
+        smoothing: Smoothing = ...,
+        n_jobs: int | None = ...,
+    ) -> pd.DataFrame: ...
+    def predict(
+        self,
+        newdata: TableLike | DaskTable,
+        trials: int | None = None,
+        type: Literal["class", "prob"] = "class",
+        *,
+        na_action: NaAction | None = None,
+        unseen: Unseen = "error",
+        smoothing: Smoothing = "prior",
         n_jobs: int | None = None,
     ) -> Any:
-        """See `pyc50.predict`."""
+        """Predict each row's class, or the probability of every class.
+
+        Parameters
+        ----------
+        newdata, trials, type, na_action, unseen, smoothing, n_jobs
+            As for `pyc50.predict`.
+
+        Returns
+        -------
+        Series or DataFrame
+            The classes, or a column of probabilities for each class.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> model.predict(iris.loc[[1, 130]]).tolist()
+        ['setosa', 'virginica']
+        """
         if is_lazy(newdata):
             options = {"na_action": na_action, "unseen": unseen, "smoothing": smoothing, "n_jobs": n_jobs or 1}
             trials = self._fit.trials_to_use(trials)
@@ -181,41 +289,157 @@ class Model:
     def plot(
         self, trial: int = 0, subtree: int | None = None, ax: "Axes | None" = None, *, max_depth: int | None = None
     ) -> "Figure":
-        """See `pyc50.plot`."""
+        """Draw one trial's tree, or the cover and confidence of its rules.
+
+        Parameters
+        ----------
+        trial, subtree, ax, max_depth
+            As for `pyc50.plot`.
+
+        Returns
+        -------
+        Figure
+            The matplotlib figure.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> model.plot(subtree=3).savefig("branch.png")
+        """
         return plot_model(self._fit, trial, subtree, ax, max_depth)
 
     def to_frame(self) -> pd.DataFrame:
-        """A table with one row for each leaf or rule of each trial. A ruleset's default class is no row.
+        """The leaves or rules of every trial, as a table. A ruleset's default class is no row.
 
-        Its columns are `trial` (from 0), `node` (as in `as_party`) or `rule` (as in the report), `conditions` as
-        text, `tests` as a tuple of `(predictor, operator, value)`, `class`, `cover`, `errors`, `confidence`, `lift`.
+        Returns
+        -------
+        DataFrame
+            Its columns are `trial` (from 0), `node` (as in `as_party`) or `rule` (as in the report), `conditions`
+            as text, `tests` as a tuple of `(predictor, operator, value)`, `class`, `cover`, `errors`, `confidence`
+            and `lift`.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> model.to_frame().loc[0, ["conditions", "class", "cover"]].tolist()
+        ['Petal.Length <= 1.9', 'setosa', ...50.0...]
         """
         return model_table(self._fit)
 
-    def apply(self, newdata: Any, *, unseen: str = "error") -> "pd.Series[Any] | pd.DataFrame":
-        """The number of the leaf that each row reaches, or a tuple of the numbers of the rules it matches.
+    def apply(self, newdata: TableLike, *, unseen: Unseen = "error") -> "pd.Series[Any] | pd.DataFrame":
+        """The leaf that each row reaches, or the rules that it matches.
 
         A row that is divided between leaves gets the one that takes most of it; `explain` shows them all.
-        A boosted model gives a DataFrame with a column for each trial.
+
+        Parameters
+        ----------
+        newdata
+            A table with the predictors, matched by name, or an array with them in order. Values may be missing.
+        unseen
+            What to make of a level that the model was not fitted with: an `"error"`, or `"missing"`.
+
+        Returns
+        -------
+        Series or DataFrame
+            A leaf's number, or a tuple of rules' numbers, for each row. A boosted model gives a column for each
+            trial.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> model.apply(iris.loc[[1, 130]]).tolist()
+        [2, 6]
         """
         return reached(self._fit, *encode_for(self._fit, newdata, None, unseen))
 
-    def explain(self, newdata: Any, trials: int | None = None, *, unseen: str = "error") -> Explanations:
-        """For each row, its path or its rules, and the arithmetic that gives `predict`'s figures."""
+    def explain(self, newdata: TableLike, trials: int | None = None, *, unseen: Unseen = "error") -> Explanations:
+        """For each row, its path or its rules, and the arithmetic that gives `predict`'s figures.
+
+        Parameters
+        ----------
+        newdata
+            A table with the predictors, matched by name, or an array with them in order. Values may be missing.
+        trials
+            Use only the first so many boosting trials. By default, all.
+        unseen
+            What to make of a level that the model was not fitted with: an `"error"`, or `"missing"`.
+
+        Returns
+        -------
+        Explanations
+            A sequence with an `Explanation` for each row.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> model.explain(iris.loc[[130]])[0].arithmetic
+        '(6 x 4/6 + 1/3) / (6 + 1) = 0.619'
+        """
         return Explanations(self._fit, *encode_for(self._fit, newdata, None, unseen), self._fit.trials_to_use(trials))
 
-    def to_sql(self, table: str | tuple[str, ...], dialect: str = "duckdb") -> str:
-        """A query for the table's columns, `prediction` and, without costs, `prob_<class>` for each class.
+    def to_sql(self, table: str | tuple[str, ...], dialect: Dialect = "duckdb") -> str:
+        """The model as a query. In it, a level that the model has not seen counts as missing.
 
-        `dialect` is `"duckdb"`, `"sqlite"` or `"postgresql"`. Give a table in a schema as `("schema", "table")`.
-        A level that the model has not seen counts as missing.
+        Parameters
+        ----------
+        table
+            The name of the table to score, or a tuple such as `("schema", "table")`.
+        dialect
+            `"duckdb"`, `"sqlite"` or `"postgresql"`.
+
+        Returns
+        -------
+        str
+            A query for the table's columns, `prediction` and, without costs, `prob_<class>` for each class.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> "prob_setosa" in model.to_sql("flowers", dialect="sqlite")
+        True
         """
         return model_sql(self._fit, table, dialect)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the model as JSON, which `pyc50.load` reads in this and any later release."""
+    def save(self, path: FilePath) -> None:
+        """Write the model as JSON, which `pyc50.load` reads in this and any later release.
+
+        Parameters
+        ----------
+        path
+            The file. If it exists, it is replaced.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> model.save("iris.json")
+        """
         save_model(self._fit, path)
 
-    def to_rds(self, path: str | PathLike[str]) -> None:
-        """Write the model for R's `readRDS`, to be used with the C50 package."""
+    def to_rds(self, path: FilePath) -> None:
+        """Write the model for R's `readRDS`, to be used with the C50 package. It needs the `rds` extra.
+
+        Parameters
+        ----------
+        path
+            The file. If it exists, it is replaced.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> model.to_rds("iris.rds")
+        """
         write_rds(self._fit, path, self.boostResults)

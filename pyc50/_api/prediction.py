@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from pyc50._checks import one_of
-from pyc50._engine.structures import Cells
-from pyc50._engine.thread_pool import ThreadPool
+from pyc50._engine.core.structures import Cells
+from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._frame.encode import encode_new
 from pyc50._model.fit import Fit
 from pyc50._model.predict import predict_labels, predict_probabilities

@@ -1,1 +1,5 @@
-"""Estimating a learner's accuracy on rows it has not seen, and choosing its options by that."""
+"""Assessment: a learner and a table in, and figures from rows that it has not seen out.
+
+Read `assessment` first. It divides the rows with `folds`, fits each part through a `study`, and scores them with
+`metrics`. `tuning` does the same for each point of a grid.
+"""

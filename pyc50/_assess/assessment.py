@@ -3,17 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from pyc50._api.model import Model
-from pyc50._assess.folds import Fold, split_folds, split_once
-from pyc50._assess.study import Learner, Study, run_all
-from pyc50._engine.structures import Ints
+from pyc50._assess.folds import Fold, Folds, split_folds, split_once
+from pyc50._assess.metrics import kappa_of
+from pyc50._assess.study import Learner, LearnerOptions, Study, run_all
+from pyc50._engine.core.structures import Ints
 from pyc50._learn.c50 import C5_0
-from pyc50.r._confusion import kappa_of
+from pyc50._types import (
+    DataOrY,
+    FormulaOrX,
+    Splitter,
+)
 
 Outcome = tuple[Ints, float]  # A fold's predictions, and the size of its model.
 
@@ -36,6 +41,13 @@ class Assessment:
         Counts, with a row for each predicted class and a column for each true one.
     predictions
         The `repeat`, `fold`, `actual` and `predicted` class of each row tested, under the row's own label.
+
+    Examples
+    --------
+    >>> from pyc50 import cross_validate, data
+    >>> iris = data("iris")
+    >>> cross_validate("Species ~ .", iris, seed=1).confusion.shape
+    (3, 3)
     """
 
     title: str
@@ -48,22 +60,42 @@ class Assessment:
     predictions: pd.DataFrame
 
     def __repr__(self) -> str:
-        spread = f" (sd {self.folds['accuracy'].std():.4f} over {len(self.folds)} folds)" * (len(self.folds) > 1)
+        spread = f" (sd {self.folds['accuracy'].std():.4f} over {len(self.folds)} folds)" if len(self.folds) > 1 else ""
         figures = [f"Accuracy  {self.accuracy:.4f}{spread}", f"Kappa     {self.kappa:.4f}"]
         figures += [f"Cost      {self.cost:.4f}", f"Size      {self.size:.1f}"]
         return "\n".join([self.title, "", *figures, "", str(self.confusion)])
 
 
 def holdout(
-    formula: Any = None,
-    data: Any = None,
+    formula: FormulaOrX | None = None,
+    data: DataOrY | None = None,
     *,
     p: float = 2 / 3,
     learner: Learner = C5_0,
     seed: int | None = None,
-    **options: Any,
+    **options: Unpack[LearnerOptions],
 ) -> Assessment:
-    """Fit to a share `p` of each class's rows, and test on the rest. Other arguments are as for `cross_validate`."""
+    """Fit to a share of each class's rows, and test on the rest.
+
+    Parameters
+    ----------
+    formula, data, learner, seed, **options
+        As for `cross_validate`.
+    p
+        The share of the rows to train on.
+
+    Returns
+    -------
+    Assessment
+        The figures on the rows held out.
+
+    Examples
+    --------
+    >>> from pyc50 import data, holdout
+    >>> iris = data("iris")
+    >>> len(holdout("Species ~ .", iris, p=0.8, seed=1).predictions)
+    30
+    """
     study = Study("holdout", formula, data, learner, options)
     (fold,) = split_once(study.labels, p, seed)
     title = f"{learner.__name__}, trained on {len(fold.train)} rows and tested on {len(fold.test)}"
@@ -71,16 +103,16 @@ def holdout(
 
 
 def cross_validate(
-    formula: Any = None,
-    data: Any = None,
+    formula: FormulaOrX | None = None,
+    data: DataOrY | None = None,
     *,
-    folds: Any = 10,
+    folds: int | Folds | Splitter = 10,
     repeats: int = 1,
     learner: Learner = C5_0,
     seed: int | None = None,
     n_jobs: int | None = None,
     progress: bool = True,
-    **options: Any,
+    **options: Unpack[LearnerOptions],
 ) -> Assessment:
     """Test on each fold in turn a model fitted to the others. A level that a model never saw counts as missing.
 
@@ -102,6 +134,18 @@ def cross_validate(
         Show a progress bar during a long run, in a terminal or notebook.
     **options
         For the learner, such as `trials` or `control`.
+
+    Returns
+    -------
+    Assessment
+        The figures over all the folds, and for each.
+
+    Examples
+    --------
+    >>> from pyc50 import cross_validate, data
+    >>> iris = data("iris")
+    >>> cross_validate("Species ~ .", iris, trials=5, seed=1).accuracy > 0.9
+    True
     """
     study = Study("cross_validate", formula, data, learner, options)
     drawn = split_folds(folds, repeats, seed, study.x, study.labels)
@@ -111,7 +155,7 @@ def cross_validate(
 
 def describe_folds(folds: Sequence[Fold]) -> str:
     repeats = folds[-1].repeat
-    return f"{len(folds) // repeats}-fold cross-validation" + f", repeated {repeats} times" * (repeats > 1)
+    return f"{len(folds) // repeats}-fold cross-validation" + (f", repeated {repeats} times" if repeats > 1 else "")
 
 
 def outcome_of(study: Study, fold: Fold, model: Model, trials: int | None = None) -> Outcome:

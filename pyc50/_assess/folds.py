@@ -8,12 +8,33 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyc50._checks import number, whole
-from pyc50._engine.structures import Ints
-from pyc50._frame.tables import chosen_rows, describe
-from pyc50.r._partition import Folds
-from pyc50.r._random import draw_index
+from pyc50._columns.tables import chosen_rows, describe
+from pyc50._engine.core.structures import Ints
+from pyc50._rng import draw_index
 
 Rows = NDArray[np.intp]
+
+
+class Folds(dict[str, Rows]):
+    """Row numbers, from 1, under caret's names. `createFolds` returns it, and `cross_validate` and `tune` take it.
+
+    Attributes
+    ----------
+    rows
+        How many rows were divided.
+    returnTrain
+        Whether each entry lists the rows to train on, and not those held out.
+
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> folds = r.createFolds(data("iris")["Species"], k=3)
+    >>> list(folds), len(folds["Fold1"])
+    (['Fold1', 'Fold2', 'Fold3'], 50)
+    """
+
+    rows = 0
+    returnTrain = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,8 @@
 """One learner and one table, made ready to be fitted fold by fold."""
 
 import importlib.util
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypedDict, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,35 +11,45 @@ from pyc50._api.model import Model
 from pyc50._assess.folds import Fold
 from pyc50._caller import silenced
 from pyc50._checks import optional, refuse_unknown
-from pyc50._control import C4_5Control, C5_0Control, ID3Control
-from pyc50._engine.structures import Doubles, Ints
+from pyc50._columns.tables import describe
+from pyc50._control import C4_5Control, C5_0Control, Control, ID3Control
+from pyc50._engine.core.structures import Doubles, Ints
 from pyc50._frame.costs import read_costs
-from pyc50._frame.tables import describe
 from pyc50._frame.training import Source, encode_frame, model_frame
 from pyc50._learn.c50 import C5_0
 from pyc50._learn.classic import C4_5, ID3
 from pyc50._learn.common import checked_control
 from pyc50._progress import Progress
+from pyc50._types import ColumnLike, CostMatrix, NaAction, Subset, TableLike
 
 Learner = Callable[..., Model]
 CONTROLS: dict[Learner, Any] = {C5_0: C5_0Control, ID3: ID3Control, C4_5: C4_5Control}
 _T = TypeVar("_T")
 
 
+class LearnerOptions(TypedDict, total=False):
+    """The arguments that pass through to the learner."""
+
+    x: TableLike
+    y: ColumnLike
+    weights: str | ColumnLike | None
+    subset: Subset | None
+    na_action: NaAction | None
+    trials: int
+    rules: bool
+    control: Control | Mapping[str, Any] | None
+    costs: CostMatrix | None
+
+
 class Study:
     """The formula is evaluated once, here, where the caller's variables are; warnings are given once too."""
 
-    def __init__(self, function: str, formula: Any, data: Any, learner: Learner, options: dict[str, Any]) -> None:
+    def __init__(self, function: str, formula: Any, data: Any, learner: Learner, options: Mapping[str, Any]) -> None:
         if not any(learner is known for known in CONTROLS):
             raise TypeError(f"learner must be C5_0, ID3 or C4_5, not {describe(learner)}")
-        known = [
-            "x",
-            "y",
-            "subset",
-            "na_action",
-            "control",
-            *["weights", "trials", "rules", "costs"] * (learner is C5_0),
-        ]
+        known = ["x", "y", "subset", "na_action", "control"]
+        if learner is C5_0:
+            known += ["weights", "trials", "rules", "costs"]
         unknown = {name: value for name, value in options.items() if name not in known}
         refuse_unknown(function, unknown, [*known, "folds", "repeats", "learner", "seed", "n_jobs"], CONTROLS[learner])
         self.learner, self.options = learner, dict(options)

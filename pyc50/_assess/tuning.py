@@ -1,22 +1,27 @@
 """Choosing a learner's options by cross-validation over a grid."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
 from pyc50._api.model import Model
 from pyc50._assess.assessment import Outcome, assess, describe_folds, outcome_of
-from pyc50._assess.folds import Fold, split_folds
-from pyc50._assess.study import Learner, Study, run_all
+from pyc50._assess.folds import Fold, Folds, split_folds
+from pyc50._assess.study import Learner, LearnerOptions, Study, run_all
 from pyc50._caller import silenced
 from pyc50._checks import flag, listing, one_of, suggestion, whole
-from pyc50._frame.labels import as_label
+from pyc50._columns.labels import as_label
 from pyc50._learn.c50 import C5_0
 from pyc50._learn.classic import C4_5, ID3
 from pyc50._limits import MAX_TRIALS
+from pyc50._types import (
+    DataOrY,
+    FormulaOrX,
+    Splitter,
+)
 from pyc50._views.plots.charts import plot_grid
 
 if TYPE_CHECKING:
@@ -32,7 +37,24 @@ _GRIDS: dict[Learner, dict[str, list[Any]]] = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuning:
-    """The `results` of each point of the grid, the `best` point, and the `model` fitted with it to all the rows."""
+    """What `tune` found.
+
+    Attributes
+    ----------
+    results
+        A row for each point of the grid, with its cross-validated `accuracy`, `kappa`, `cost` and `size`.
+    best
+        The best point.
+    model
+        The model fitted with it to all the rows.
+
+    Examples
+    --------
+    >>> from pyc50 import data, tune
+    >>> iris = data("iris")
+    >>> tune("Species ~ .", iris, grid={"minCases": [2, 60]}, seed=1).best
+    {'minCases': 2}
+    """
 
     title: str
     results: pd.DataFrame
@@ -44,29 +66,64 @@ class Tuning:
         return f"{self.title}\n\n{self.results.to_string(index=False, float_format='{:.4g}'.format)}\n\nBest: {best}"
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
-        """Accuracy against the grid's first option, with a line for each setting of the others."""
+        """Draw accuracy against the grid's first option, with a line for each setting of the others.
+
+        Parameters
+        ----------
+        ax
+            Axes to draw into. By default, a new figure.
+
+        Returns
+        -------
+        Figure
+            The matplotlib figure.
+
+        Examples
+        --------
+        >>> from pyc50 import data, tune
+        >>> iris = data("iris")
+        >>> tune("Species ~ .", iris, grid={"trials": [1, 5]}, seed=1).plot().savefig("tuning.png")
+        """
         return plot_grid(self.results, list(self.best), ax)
 
 
 def tune(
-    formula: Any = None,
-    data: Any = None,
+    formula: FormulaOrX | None = None,
+    data: DataOrY | None = None,
     *,
-    grid: Any = None,
-    folds: Any = 10,
+    grid: Mapping[str, Any] | Sequence[Mapping[str, Any]] | pd.DataFrame | None = None,
+    folds: int | Folds | Splitter = 10,
     repeats: int = 1,
     learner: Learner = C5_0,
     seed: int | None = None,
     n_jobs: int | None = None,
     progress: bool = True,
-    **options: Any,
+    **options: Unpack[LearnerOptions],
 ) -> Tuning:
     """Cross-validate each point of a grid on the same folds, and refit with the best.
 
     The best has the least cost, which without `costs` is the greatest accuracy; a tie goes to the earlier point.
-    `grid` maps options to the values to cross, or is a list or DataFrame of points. The options may be `trials`,
-    `rules` (or caret's `model`, `"tree"` or `"rules"`) and any of the learner's control. The default for `C5_0` is
-    caret's: 1, 10 and 20 trials, rules or a tree, with and without winnowing. The rest is as for `cross_validate`.
+
+    Parameters
+    ----------
+    formula, data, folds, repeats, learner, seed, n_jobs, progress, **options
+        As for `cross_validate`.
+    grid
+        A mapping from options to the values to cross, or a list or DataFrame of points. The options may be
+        `trials`, `rules` (or caret's `model`, `"tree"` or `"rules"`) and any of the learner's control. The
+        default for `C5_0` is 1, 10 and 20 trials, rules or a tree, with and without winnowing.
+
+    Returns
+    -------
+    Tuning
+        The figures for each point, the best point, and its model.
+
+    Examples
+    --------
+    >>> from pyc50 import data, tune
+    >>> iris = data("iris")
+    >>> tune("Species ~ .", iris, grid={"trials": [1, 5], "CF": [0.1, 0.25]}, seed=1).results.shape
+    (4, 7)
     """
     study = Study("tune", formula, data, learner, options)
     points = _points(_GRIDS[learner] if grid is None else grid)
@@ -99,7 +156,7 @@ def tune(
     )
     best = int(table["cost"].round(12).argmin())
     with silenced(UserWarning):
-        model = learner(formula, data, progress=progress, **options | settings[best])
+        model = learner(formula, data, progress=progress, **{**options, **settings[best]})
     return Tuning(f"{learner.__name__}, {describe_folds(drawn)}", table, points[best], model)
 
 
@@ -119,7 +176,9 @@ def _points(grid: Any) -> list[dict[str, Any]]:
 def _settings(study: Study, point: dict[str, Any]) -> dict[str, Any]:
     """The learner's arguments for a point of the grid."""
     control, point, settings = study.options["control"], dict(point), {}
-    known = [field.name for field in fields(control)] + ["trials", "rules", "model"] * (study.learner is C5_0)
+    known = [field.name for field in fields(control)]
+    if study.learner is C5_0:
+        known += ["trials", "rules", "model"]
     if unknown := [name for name in point if name not in known]:
         hint = suggestion(str(unknown[0]), known) or f"; it may have {listing(known, 20)}"
         raise ValueError(f"grid has no option {unknown[0]!r}{hint}")

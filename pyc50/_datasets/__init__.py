@@ -1,6 +1,7 @@
 """The tables of C50's examples, with R's column types and level order. CREDITS.md says whose they are."""
 
 from importlib.resources import files
+from typing import Literal
 
 import pandas as pd
 
@@ -10,8 +11,25 @@ from pyc50._checks import one_of
 _LEVELS: dict[str, dict[str, list[str]]] = {"iris": {}, "credit_data": {}, "mlc_churn": {"churn": ["yes", "no"]}}
 
 
-def data(name: str) -> pd.DataFrame:
-    """A new copy of `"iris"`, `"credit_data"` or `"mlc_churn"`, its rows labelled from 1 as in R."""
+def data(name: Literal["iris", "credit_data", "mlc_churn"]) -> pd.DataFrame:
+    """One of the tables in C50's examples, with R's column types and order of levels.
+
+    Parameters
+    ----------
+    name
+        `"iris"`, `"credit_data"` or `"mlc_churn"`.
+
+    Returns
+    -------
+    DataFrame
+        A new copy, its rows labelled from 1 as in R.
+
+    Examples
+    --------
+    >>> from pyc50 import data
+    >>> data("iris").shape
+    (150, 5)
+    """
     levels = _LEVELS[one_of("name", name, _LEVELS)]
     with files(__name__).joinpath(f"{name}.csv").open("rb") as file:
         table = pd.read_csv(file, keep_default_na=False, na_values=[""])

@@ -2,12 +2,13 @@
 
 import cython
 import numpy as np
-from cython.cimports.pyc50._engine.arithmetic import single
-from cython.cimports.pyc50._engine.cases import Cases
-from cython.cimports.pyc50._engine.pointers import copied, doubles, floats, ints
-from cython.cimports.pyc50._engine.vector import vector
+from cython.cimports.pyc50._engine.core.arithmetic import single
+from cython.cimports.pyc50._engine.core.cases import Cases
+from cython.cimports.pyc50._engine.core.constants import LIGHTEST_BOOSTED
+from cython.cimports.pyc50._engine.core.pointers import copied, doubles, floats, ints
+from cython.cimports.pyc50._engine.core.vector import vector
 
-from pyc50._engine.structures import Doubles, Ints
+from pyc50._engine.core.structures import Doubles, Ints
 
 
 @cython.final
@@ -19,8 +20,8 @@ class Booster:
     live = cython.declare(cython.Py_ssize_t, visibility="readonly")
     cases: Cases
     trials: cython.int
-    good: cython.double
-    wrong: cython.Py_ssize_t
+    good: cython.double  # The weight classified rightly.
+    wrong: cython.Py_ssize_t  # The number of cases misclassified.
     lightest: cython.double  # The weight of a case that has never been misclassified.
     votes: object  # For each case and class.
     leaders: vector[cython.float]  # The greatest vote of each case.
@@ -54,7 +55,12 @@ class Booster:
             self.good += 0 if missed else case.weight
             self.wrong += missed
 
+    def is_accurate(self) -> bool:
+        """Whether the errors weigh too little to learn from."""
+        return self.bad < 0.1
+
     def is_inaccurate(self) -> bool:
+        """Whether the classifier is hardly better than a coin."""
         return self.bad / self.live >= 0.49
 
     def reweight(self, labels: Ints) -> Ints:
@@ -63,6 +69,7 @@ class Booster:
         shift = 0.25 * (self.good - self.bad)
         shrink, extra, scale = (self.good - shift) / self.good, shift / self.wrong, self.live / (self.good + self.bad)
         self.lightest *= shrink * scale
+        # In a large table, the cases that were never misclassified become too light to be worth growing from.
         sets_aside: cython.bint = self.cases.size > 4001 and self.lightest <= 0.2
         growing = cython.declare(vector[cython.int])
         growing.reserve(self.scored.size())
@@ -72,9 +79,9 @@ class Booster:
                 case.weight = scale * (case.weight + extra)
             else:
                 case.weight = case.weight * (scale * shrink)
-                if case.weight < 0.001:
-                    case.weight = 0.001
-            if not sets_aside or case.weight > self.lightest + 0.001:
+                if case.weight < LIGHTEST_BOOSTED:
+                    case.weight = LIGHTEST_BOOSTED
+            if not sets_aside or case.weight > self.lightest + LIGHTEST_BOOSTED:
                 growing.push_back(row)
         return copied(growing.data(), growing.size(), np.int32)
 

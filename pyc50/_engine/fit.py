@@ -6,23 +6,17 @@ from typing import Literal
 import numpy as np
 
 from pyc50._engine.boost import Booster
-from pyc50._engine.candidates import Candidates
-from pyc50._engine.cases import Cases
-from pyc50._engine.choice import Chooser
-from pyc50._engine.coding import Coding
-from pyc50._engine.evaluate import Evaluation, Evaluator, evaluate
-from pyc50._engine.global_prune import count_errors, misclassified, prune_globally, relabel
-from pyc50._engine.growers import Growers
-from pyc50._engine.pessimism import Pessimism
-from pyc50._engine.prune import Pruner
-from pyc50._engine.pruners import prune_locally
-from pyc50._engine.ruleset import Ruleset
-from pyc50._engine.selection import select_rules
-from pyc50._engine.soften import soften
-from pyc50._engine.structures import Cells, Classifier, Domain, Doubles, FlatTree, Ints, Kind, Options, Sample
-from pyc50._engine.thread_pool import ThreadPool
-from pyc50._engine.tidy import group_branches, move_thresholds, tidy_subsets
-from pyc50._engine.tree import Tree
+from pyc50._engine.build import TreeBuilder
+from pyc50._engine.core.cases import Cases
+from pyc50._engine.core.constants import holds_cases
+from pyc50._engine.core.ruleset import Ruleset
+from pyc50._engine.core.structures import Cells, Classifier, Domain, Doubles, FlatTree, Ints, Kind, Options, Sample
+from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._engine.core.tree import Tree
+from pyc50._engine.predict.evaluate import Evaluation, Evaluator, evaluate
+from pyc50._engine.rules.candidates import Candidates
+from pyc50._engine.rules.coding import Coding
+from pyc50._engine.rules.selection import select_rules
 from pyc50._engine.weighting import Weighting
 from pyc50._engine.winnow import Winnowing, winnow
 
@@ -44,30 +38,39 @@ def fit(
 ) -> tuple[Trials, Evaluation, Evaluation | None]:
     """The classifiers, their evaluation on the training cases, and R's if that is not on the true ones."""
     weighting = Weighting.of(sample.labels, weights, costs)
-    cases = Cases(sample, domain, pool, costs, weighting.multipliers)
+    cases = Cases(sample, domain, pool, costs, weighting.multipliers, options.shortcuts)
     winnowing = winnow(cases, weighting, options) if options.winnow else None
     cases.set_weights(weighting.initial())
-    builder = _Builder(cases, weighting, options)
+    rows = np.arange(cases.size, dtype=np.int32)
+    builder = TreeBuilder(cases, rows, weighting, options, winnowing=False)
     booster = Booster(cases, options.trials) if options.trials > 1 else None
 
     evaluator = Evaluator(sample, domain.n_classes, costs, pool, classic=False)
     built: list[Classifier] = []
     stopped: Stop | None = None
-    rows = builder.all_rows
+    leaf_ratio = 0.0
     for trial in range(options.trials):
         pool.progress = trial
-        tree = builder.tree(rows, trial)
-        classifier = builder.rules(tree) if options.rules else tree
+        tree = builder.build("later trial" if trial else "first trial", rows, leaf_ratio)
+        classifier: Tree | Ruleset = tree
+        if options.rules:
+            if trial == 0:
+                coding = Coding(cases, tree.tested(cases.n_predictors))
+            candidates = Candidates(tree, cases, coding, options.subset)
+            classifier = select_rules(candidates, tree, builder.min_cases, options.bands > 0)
+            del candidates  # They can be larger than the table.
         built.append(classifier.flat())
-        poll = evaluator.add(classifier, vote=booster is not None)
+        batch = evaluator.add(classifier, vote=booster is not None)
         if booster is None or trial == options.trials - 1:
             break
-        booster.score(trial, poll.labels, poll.confidence)
+        booster.score(trial, batch.labels, batch.confidence)
         trivial = trial > 0 and (tree.is_leaf or (options.rules and built[-1].size == 0))
-        if options.early_stopping and (booster.bad < 0.1 or booster.is_inaccurate() or trivial):
-            stopped = "accurate" if booster.bad < 0.1 else "inaccurate"
+        if options.early_stopping and (booster.is_accurate() or booster.is_inaccurate() or trivial):
+            stopped = "accurate" if booster.is_accurate() else "inaccurate"
             break
-        rows = booster.reweight(poll.labels)
+        rows = booster.reweight(batch.labels)
+        if trial == 0:
+            leaf_ratio = _leaf_ratio(tree.flat(), cases, options)
 
     kept = _enough(len(built) - (stopped == "inaccurate")) if options.early_stopping else len(built)
     stand_ins = booster.stand_ins() if booster and stopped else None
@@ -88,64 +91,15 @@ def _enough(trials: int) -> int:
     return trials if trials > 2 else 1
 
 
-class _Builder:
-    """Makes each trial's classifier from the cases' present weights."""
-
-    def __init__(self, cases: Cases, weighting: Weighting, options: Options) -> None:
-        self.cases, self.options, self.unit_weights = cases, options, weighting.is_unit
-        self.minimum = weighting.minimum(options.min_cases)
-        self.all_rows = np.arange(cases.size, dtype=np.int32)
-        chooser = Chooser(cases, cases.size, subset=options.subset, min_cases=self.minimum, any_gain=False)
-        self.growers = Growers(cases, chooser)
-        self.pessimism = Pessimism(cases, options.confidence)
-        self.leaf_ratio = 0.0
-        self._coding: Coding | None = None
-
-    def tree(self, rows: Ints, trial: int) -> Tree:
-        cases, options, arity, first = self.cases, self.options, self.cases.domain.arity, trial == 0
-        tree = self.growers.grow(rows, self.leaf_ratio)
-        counting = first and self.unit_weights
-        pruner = prune_locally(
-            self.growers, self.all_rows, self.pessimism, cases.size, regrowing=first, counting=counting
-        )
-        tree = tree.compacted(arity)
-        if cases.cost_matrix is None:
-            self._prune_globally(tree, pruner)
-        else:
-            relabel(tree, cases)
-        tidy_subsets(tree, cases)
-        tree = tree.compacted(arity)
-        if not options.subset:
-            group_branches(tree, cases, empty_only=options.rules or not first)
-            tree = tree.compacted(arity)
-        move_thresholds(tree, cases)
-        if options.soft_thresholds:
-            soften(tree, cases, pruner.last_counting)
-        if first and options.trials > 1:
-            flat = tree.flat()
-            size = flat.size if options.subset or options.rules else _ungrouped_size(flat, arity)
-            self.leaf_ratio = float(np.float32(1.1 * size / cases.size))
-        return tree
-
-    def rules(self, tree: Tree) -> Ruleset:
-        if self._coding is None:
-            self._coding = Coding(self.cases, tree.tested(self.cases.n_predictors))
-        candidates = Candidates(tree, self.cases, self._coding, self.options.subset)
-        return select_rules(candidates, tree, self.minimum, self.options.bands > 0)
-
-    def _prune_globally(self, tree: Tree, pruner: Pruner) -> None:
-        cases = self.cases
-        errors = count_errors(tree)
-        if not self.options.global_pruning:
-            return
-        if cases.any_missing and cases.domain.has_missing[tree.tested(cases.n_predictors)].any():
-            errors = misclassified(pruner)
-        prune_globally(tree, cases, errors)
+def _leaf_ratio(first: FlatTree, cases: Cases, options: Options) -> float:
+    """Later trees may have a tenth more leaves for each case than the first."""
+    size = first.size if options.subset or options.rules else _ungrouped_size(first, cases.domain.arity)
+    return float(np.float32(1.1 * size / cases.size))
 
 
 def _ungrouped_size(tree: FlatTree, arity: Ints) -> int:
     """The number of leaves, one under a subset test counting once for each of its values."""
-    counted = (tree.nodes["kind"] == Kind.LEAF) & (tree.nodes["cases"] >= 0.05)
+    counted = (tree.nodes["kind"] == Kind.LEAF) & holds_cases(tree.nodes["cases"])
     size = int(counted.sum())
     for test in tree.nodes[tree.nodes["kind"] == Kind.SUBSET]:
         route = tree.routes[test["route"] : test["route"] + arity[test["predictor"]] + 1]

@@ -3,10 +3,10 @@
 import cython
 import numpy as np
 from cython.cimports.libc.math import floor
-from cython.cimports.pyc50._engine.arithmetic import single
-from cython.cimports.pyc50._engine.pointers import doubles, octets
+from cython.cimports.pyc50._engine.core.arithmetic import single
+from cython.cimports.pyc50._engine.core.pointers import doubles, octets
 
-from pyc50._engine.structures import Doubles, Mask
+from pyc50._engine.core.structures import Doubles, Mask
 
 
 def draw_training(size: cython.Py_ssize_t, counted: int, share: float, seed: int) -> Mask:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyc50._engine.structures import Cells, Doubles, Ints
+from pyc50._engine.core.structures import Cells, Doubles, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyc50._engine.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Kind, Relation
+from pyc50._engine.core.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.schema import Predictor
-from pyc50._model.figures import divided, single
+from pyc50._model.figures import single
+from pyc50._model.scoring import prior_from_lift, vote_of
 
 _ITEM = re.compile(r'(?:(\w+)=|,)"((?:[^"\\]|\\.)*)"([ \n]?)', re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
@@ -125,8 +126,7 @@ class _Parser:
         for _ in range(int(header["rules"])):
             line = self.pending.pop()
             cover, ok, size = single(float(line["cover"])), single(float(line["ok"])), int(line["conds"])
-            vote = int(1000 * (ok + 1) / (cover + 2) + 0.5)
-            prior = divided(ok + 1, (cover + 2) * float(line["lift"]))
+            vote, prior = vote_of(cover, ok), prior_from_lift(cover, ok, float(line["lift"]))
             rules.append((self.labels[line["class"]], vote, len(conditions), size, cover, ok, prior))
             conditions += [self._condition(self.pending.pop(), members) for _ in range(size)]
         return FlatRules(

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from pyc50._columns.labels import squeezed
 from pyc50._control import C5_0Control
-from pyc50._engine.evaluate import Evaluation, Score
 from pyc50._engine.fit import Trials
+from pyc50._engine.predict.evaluate import Evaluation, Score
 from pyc50._files.model_parser import parse_classifiers
 from pyc50._files.r_language import deparse, to_expressions
 from pyc50._files.r_objects import Vector, read_object
+from pyc50._formula.expressions import Column, Expression
 from pyc50._frame.costs import Costs
-from pyc50._frame.expressions import Column, Expression
-from pyc50._frame.labels import squeezed
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.fit import Fit
 from pyc50._model.soundness import check_fit, require

@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from pyc50._engine.structures import Classifier, FlatTree
+from pyc50._columns.labels import number_text, squeezed, text_of
+from pyc50._engine.core.structures import Classifier, FlatTree
 from pyc50._files.disk import write_file
 from pyc50._files.r_language import r_call, to_language
 from pyc50._files.r_objects import Language, Symbol, Vector, serialized
-from pyc50._frame.labels import number_text, squeezed, text_of
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.fit import Fit
 from pyc50._text.model_text import classifiers_text, cost_text, names_text
@@ -62,7 +62,9 @@ def _as_r_can_hold(fit: Fit) -> Fit:
         _check_predictor(predictor, name, repeated=name != predictor.name and names.count(name) > 1)
     for name in map(text_of, schema.classes):
         if _UNREADABLE_NAME.search(name) or (fit.declares_costs and re.search(r"[,:;|\\]|\.\s", name)):
-            raise ValueError(f"R's C50 cannot hold the class {name!r}{' with costs' * fit.declares_costs}; rename it")
+            raise ValueError(
+                f"R's C50 cannot hold the class {name!r}{' with costs' if fit.declares_costs else ''}; rename it"
+            )
 
     label = "outcome"
     while label in names:

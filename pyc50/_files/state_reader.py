@@ -7,16 +7,16 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from pyc50._columns.labels import Label
 from pyc50._control import C4_5Control, C5_0Control, ID3Control
-from pyc50._engine.evaluate import Evaluation, Score
+from pyc50._engine.core.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Records
 from pyc50._engine.fit import Trials
-from pyc50._engine.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Records
+from pyc50._engine.predict.evaluate import Evaluation, Score
 from pyc50._engine.winnow import Winnowing
 from pyc50._files.format import CONDITION_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
+from pyc50._formula.expressions import Call, Column, Constant, Expression
+from pyc50._formula.functions import FUNCTIONS
 from pyc50._frame.costs import Costs
-from pyc50._frame.expressions import Call, Column, Constant, Expression
-from pyc50._frame.functions import FUNCTIONS
-from pyc50._frame.labels import Label
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._limits import MAX_FORMULA_NESTING
 from pyc50._model.fit import Fit

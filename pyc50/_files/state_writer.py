@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._engine.evaluate import Evaluation, Score
-from pyc50._engine.structures import Classifier, FlatTree, Records
+from pyc50._columns.labels import Label, as_label
+from pyc50._engine.core.structures import Classifier, FlatTree, Records
+from pyc50._engine.predict.evaluate import Evaluation, Score
 from pyc50._files.format import CONDITION_KEYS, CONTROL_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
-from pyc50._frame.expressions import Column, Constant, Expression
-from pyc50._frame.labels import Label, as_label
+from pyc50._formula.expressions import Column, Constant, Expression
 from pyc50._frame.schema import Schema
 from pyc50._model.fit import Fit
 

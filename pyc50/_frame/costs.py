@@ -9,8 +9,8 @@ import pandas as pd
 
 from pyc50._caller import warn, warn_departure
 from pyc50._checks import listing
-from pyc50._engine.structures import Doubles
-from pyc50._frame.labels import Label, spelling, text_of
+from pyc50._columns.labels import Label, spelling, text_of
+from pyc50._engine.core.structures import Doubles
 
 
 @dataclass(frozen=True, eq=False)

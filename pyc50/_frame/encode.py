@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from pyc50._caller import warn
 from pyc50._checks import listing
-from pyc50._engine.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints, Sample
-from pyc50._frame.expressions import Expression, columns_of, evaluate_column
-from pyc50._frame.labels import Label, as_factor, as_label, codes_and_labels, is_ordered, spelling
-from pyc50._frame.numbers import as_days, as_doubles, kind_of, loses_distinctions, refuse_infinite, training_singles
+from pyc50._columns.labels import Label, as_factor, as_label, codes_and_labels, is_ordered, spelling
+from pyc50._columns.numbers import as_days, as_doubles, kind_of, loses_distinctions, refuse_infinite, training_singles
+from pyc50._columns.tables import Table, complete_rows
+from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints, Sample
+from pyc50._formula.expressions import Expression, columns_of, evaluate_column
 from pyc50._frame.schema import Predictor, Schema, first_places
-from pyc50._frame.tables import Table, complete_rows
 from pyc50._limits import MAX_CLASSES, MAX_LEVELS
 
 

@@ -9,10 +9,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from pyc50._engine.structures import FIRST_LEVEL_CODE, MISSING_CODE, NOT_APPLICABLE_CODE, Ints
-from pyc50._frame.expressions import Column, Expression, columns_of
-from pyc50._frame.labels import Label, in_r_order, spelling, squeezed
-from pyc50._frame.tokens import quoted_name
+from pyc50._columns.labels import Label, in_r_order, spelling, squeezed
+from pyc50._engine.core.structures import FIRST_LEVEL_CODE, MISSING_CODE, NOT_APPLICABLE_CODE, Ints
+from pyc50._formula.expressions import Column, Expression, columns_of
+from pyc50._formula.tokens import quoted_name
 
 
 def first_places(labels: Iterable[Label], start: int = 0) -> dict[str, int]:

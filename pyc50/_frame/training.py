@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 
 from pyc50._caller import caller_scope, warn
-from pyc50._engine.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Sample
+from pyc50._columns.labels import is_ordered
+from pyc50._columns.numbers import as_doubles, kind_of, training_singles
+from pyc50._columns.tables import Table, chosen_rows, complete_rows, describe
+from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Sample
+from pyc50._formula.expressions import Call, Column, Expression, evaluate_column, parts
+from pyc50._formula.places import pointing_at
+from pyc50._formula.terms import read_formula
+from pyc50._formula.tokens import tokenize
+from pyc50._formula.variables import Variables
 from pyc50._frame.encode import declare_classes, declare_predictor
-from pyc50._frame.expressions import Call, Column, Expression, evaluate_column, parts
-from pyc50._frame.formula import read_formula
-from pyc50._frame.labels import is_ordered
-from pyc50._frame.numbers import as_doubles, kind_of, training_singles
 from pyc50._frame.schema import Schema
-from pyc50._frame.tables import Table, chosen_rows, complete_rows, describe
-from pyc50._frame.tokens import tokenize
-from pyc50._frame.variables import Variables
 from pyc50._limits import MAX_ROWS
 
 
@@ -103,8 +104,15 @@ def model_frame(source: Source, *, keep_removed: bool = False, warn_removed: boo
         response = (
             None if any(isinstance(part, Call) and part.own for part in parts(formula.outcome)) else formula.outcome
         )
-        columns = {name: evaluate_column(name, e, variables.columns, len(table)) for name, e in expressions.items()}
-        outcome = evaluate_column(outcome_name, formula.outcome, variables.columns, len(table))
+
+        def computed(name: str, expression: Expression) -> "pd.Series[Any]":
+            if isinstance(expression, Column):
+                return variables.columns[expression.name]
+            with pointing_at(formula.places.get(name)):
+                return evaluate_column(name, expression, variables.columns, len(table))
+
+        columns = {name: computed(name, expression) for name, expression in expressions.items()}
+        outcome = computed(outcome_name, formula.outcome)
 
     weights = None if source.weights is None else vector("weights", source.weights)
     twin = None if weights is None or source.formula is None else columns.get(str(weights.name))

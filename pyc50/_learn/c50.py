@@ -1,51 +1,62 @@
 """Fitting C5.0."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Never
 
 import numpy as np
+import pandas as pd
 
 from pyc50._api.model import Model
 from pyc50._caller import warn
 from pyc50._checks import flag, number, refuse_unknown
+from pyc50._columns.labels import text_of
+from pyc50._columns.tables import describe
 from pyc50._control import C5_0Control
-from pyc50._engine.evaluate import evaluate
+from pyc50._engine.core.structures import Mask, Options
+from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.fit import fit
+from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.sampling import draw_test, draw_training
-from pyc50._engine.structures import Mask, Options
-from pyc50._engine.thread_pool import ThreadPool
 from pyc50._frame.costs import read_costs
-from pyc50._frame.labels import text_of
-from pyc50._frame.tables import describe
 from pyc50._frame.training import Encoded, ModelFrame, Source, encode_frame, model_frame
 from pyc50._learn.common import call_of, checked_control
 from pyc50._limits import MAX_TRIALS
 from pyc50._model.fit import Fit
 from pyc50._progress import Progress
+from pyc50._rng import uniforms
 from pyc50._threads import thread_count
-from pyc50.r._random import runif
+from pyc50._types import (
+    ColumnLike,
+    CostMatrix,
+    DataOrY,
+    FormulaOrX,
+    NaAction,
+    Subset,
+    TableLike,
+)
 
 _KEYWORDS = ("formula", "data", "x", "y", "weights", "na_action", "trials", "rules", "control", "costs", "n_jobs")
 _SIGNS_ONLY = re.compile(r"[!-+\-./<-@\[\]_`{}~ ]*[!-+\-./<-@\[\]_`{}~] *")
 
 
 def C5_0(
-    formula: Any = None,
-    data: Any = None,
+    formula: FormulaOrX | None = None,
+    data: DataOrY | None = None,
     *,
-    x: Any = None,
-    y: Any = None,
-    weights: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
+    x: TableLike | None = None,
+    y: ColumnLike | pd.DataFrame | None = None,
+    weights: str | ColumnLike | None = None,
+    subset: Subset | None = None,
+    na_action: NaAction | None = None,
     trials: int = 1,
     rules: bool = False,
-    control: C5_0Control | None = None,
-    costs: Any = None,
+    control: C5_0Control | Mapping[str, Any] | None = None,
+    costs: CostMatrix | None = None,
     n_jobs: int | None = None,
     progress: bool = True,
-    **unknown: Any,
+    **unknown: Never,
 ) -> Model:
     """Fit a C5.0 tree or ruleset, as `C5_0(formula, data)` or `C5_0(x, y)`.
 
@@ -63,7 +74,7 @@ def C5_0(
     na_action
         `"na.pass"` (the default) keeps rows with missing values, `"na.omit"` drops them, `"na.fail"` refuses them.
     trials
-        The number of boosting trials, from 1 to 100.
+        The number of boosting trials, from 1 to 100. Each makes a tree that attends to the errors of those before.
     rules
         Turn each tree into a ruleset.
     control
@@ -76,9 +87,14 @@ def C5_0(
     progress
         Show a progress bar during a long fit, in a terminal or notebook.
 
+    Returns
+    -------
+    Model
+        For `summary`, `predict`, `plot` and the rest.
+
     Examples
     --------
-    >>> from pyc50 import data
+    >>> from pyc50 import C5_0, data
     >>> C5_0("Species ~ .", data=data("iris")).size
     4
     """
@@ -152,7 +168,7 @@ def _draw(frame: ModelFrame, encoded: Encoded, control: C5_0Control) -> tuple[Ma
         return ~held_out, held_out
     counted = _rows_r_counts(frame, encoded) or size
     chosen = draw_training(size, counted, control.sample, control.seed or 0)
-    held_out[~chosen] = draw_test(runif(size - int(chosen.sum())), counted, control.sample)
+    held_out[~chosen] = draw_test(uniforms(size - int(chosen.sum())), counted, control.sample)
     return chosen, held_out
 
 

@@ -1,6 +1,7 @@
 """Fitting C5.0's ancestors, ID3 and C4.5, and showing the measures they choose by."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Never
 
 import numpy as np
 import pandas as pd
@@ -8,36 +9,64 @@ import pandas as pd
 from pyc50._api.model import Model
 from pyc50._checks import listing, refuse_unknown
 from pyc50._control import C4_5Control, ID3Control
-from pyc50._engine.cases import Cases
-from pyc50._engine.classic import Gauge
-from pyc50._engine.classic_tree import grow_classic, prune_classic
-from pyc50._engine.evaluate import evaluate
+from pyc50._engine.classic.gain import GainCalculator
+from pyc50._engine.classic.grow import grow_classic
+from pyc50._engine.classic.pessimistic import prune_classic
+from pyc50._engine.core.cases import Cases
+from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.fit import Trials
-from pyc50._engine.thread_pool import ThreadPool
-from pyc50._engine.tidy import move_thresholds
+from pyc50._engine.predict.evaluate import evaluate
+from pyc50._engine.prune.tidy import move_thresholds
 from pyc50._frame.training import Encoded, Source, encode_frame, model_frame
 from pyc50._learn.common import call_of, checked_control
 from pyc50._model.fit import Fit
 from pyc50._progress import Progress
+from pyc50._types import (
+    ColumnLike,
+    DataOrY,
+    FormulaOrX,
+    NaAction,
+    Subset,
+    TableLike,
+)
 
 _KEYWORDS = ("formula", "data", "x", "y", "subset", "na_action", "control", "progress")
 
 
 def ID3(
-    formula: Any = None,
-    data: Any = None,
+    formula: FormulaOrX | None = None,
+    data: DataOrY | None = None,
     *,
-    x: Any = None,
-    y: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
-    control: ID3Control | None = None,
+    x: TableLike | None = None,
+    y: ColumnLike | pd.DataFrame | None = None,
+    subset: Subset | None = None,
+    na_action: NaAction | None = None,
+    control: ID3Control | Mapping[str, Any] | None = None,
     progress: bool = True,
-    **unknown: Any,
+    **unknown: Never,
 ) -> Model:
     """Fit an ID3 tree: at each node the greatest information gain, with a branch for each level. It does not prune.
 
-    The arguments are as for `C5_0`. Every predictor must be categorical, with no missing values.
+    Every predictor must be categorical, with no missing values.
+
+    Parameters
+    ----------
+    formula, data, x, y, subset, na_action, progress
+        As for `C5_0`.
+    control
+        Further options; see `ID3Control`.
+
+    Returns
+    -------
+    Model
+        The same kind of model as `C5_0` gives.
+
+    Examples
+    --------
+    >>> from pyc50 import ID3, data
+    >>> credit = data("credit_data")
+    >>> ID3("Status ~ Records", credit).size
+    2
     """
     refuse_unknown("ID3", unknown, _KEYWORDS, ID3Control)
     source = Source.of("ID3", formula, data, x, y, subset=subset, na_action=na_action)
@@ -45,20 +74,39 @@ def ID3(
 
 
 def C4_5(
-    formula: Any = None,
-    data: Any = None,
+    formula: FormulaOrX | None = None,
+    data: DataOrY | None = None,
     *,
-    x: Any = None,
-    y: Any = None,
-    subset: Any = None,
-    na_action: Any = None,
-    control: C4_5Control | None = None,
+    x: TableLike | None = None,
+    y: ColumnLike | pd.DataFrame | None = None,
+    subset: Subset | None = None,
+    na_action: NaAction | None = None,
+    control: C4_5Control | Mapping[str, Any] | None = None,
     progress: bool = True,
-    **unknown: Any,
+    **unknown: Never,
 ) -> Model:
-    """Fit a C4.5 tree (release 8, as Weka's J48 does): gain ratio, thresholds, missing values, pessimistic pruning.
+    """Fit a C4.5 tree (release 8): gain ratio, thresholds, missing values and pessimistic pruning.
 
-    The arguments are as for `C5_0`. An ordered factor is treated as unordered.
+    An ordered factor is treated as unordered.
+
+    Parameters
+    ----------
+    formula, data, x, y, subset, na_action, progress
+        As for `C5_0`.
+    control
+        Further options; see `C4_5Control`.
+
+    Returns
+    -------
+    Model
+        The same kind of model as `C5_0` gives.
+
+    Examples
+    --------
+    >>> from pyc50 import C4_5, data
+    >>> iris = data("iris")
+    >>> C4_5("Species ~ .", iris).size
+    5
     """
     refuse_unknown("C4_5", unknown, _KEYWORDS, C4_5Control)
     source = Source.of("C4_5", formula, data, x, y, subset=subset, na_action=na_action)
@@ -107,15 +155,41 @@ def _refuse_beyond_id3(encoded: Encoded) -> None:
             raise ValueError(f"ID3 cannot use {what}, found in {listing(names[unfit])}; C4_5 can")
 
 
-def gains(formula: Any = None, data: Any = None, *, x: Any = None, y: Any = None, subset: Any = None) -> pd.DataFrame:
-    """Each predictor's `gain`, `split_information` and `gain_ratio` on the whole table, in bits.
+def gains(
+    formula: FormulaOrX | None = None,
+    data: DataOrY | None = None,
+    *,
+    x: TableLike | None = None,
+    y: ColumnLike | pd.DataFrame | None = None,
+    subset: Subset | None = None,
+) -> pd.DataFrame:
+    """How much each predictor tells of the class, on the whole table, by the measures of ID3 and C4.5.
 
     As in C4.5, missing values scale the gain by the known share, and are one more subset in the split information.
-    A numeric predictor is cut at its best `threshold`. C4.5 would take `penalty` off that gain; it is not taken here.
+
+    Parameters
+    ----------
+    formula, data, x, y, subset
+        As for `C5_0`.
+
+    Returns
+    -------
+    DataFrame
+        Each predictor's `gain`, `split_information` and `gain_ratio`, in bits. If any is numeric, also its best
+        `threshold`, and the `penalty` that C4.5 would take off its gain.
+
+    Examples
+    --------
+    >>> from pyc50 import data, gains
+    >>> iris = data("iris")
+    >>> gains("Species ~ .", iris)["gain"].round(3).tolist()
+    [0.557, 0.283, 0.918, 0.918]
     """
     encoded = encode_frame(model_frame(Source.of("gains", formula, data, x, y, subset=subset)))
     cases = Cases(encoded.labelled()[0], encoded.domain, ThreadPool(1), None, None)
-    measured = pd.DataFrame(Gauge(cases, 0).at_root(), [predictor.name for predictor in encoded.schema.predictors])
+    measured = pd.DataFrame(
+        GainCalculator(cases, 0).at_root(), [predictor.name for predictor in encoded.schema.predictors]
+    )
     information = measured["information"].clip(lower=0)
     table = pd.DataFrame({"gain": measured["gain"], "split_information": information})
     table["gain_ratio"] = (measured["gain"] / information.where(information > 1e-12)).fillna(0.0)

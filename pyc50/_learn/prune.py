@@ -1,34 +1,50 @@
 """Pruning a fitted tree by one of the textbook methods."""
 
 from dataclasses import replace
-from typing import Any
 
 from pyc50._api.functions import checked_model
 from pyc50._api.model import Model
 from pyc50._checks import number, one_of
-from pyc50._engine.cutback import Cutback
-from pyc50._engine.evaluate import evaluate
-from pyc50._engine.structures import FlatTree, Mask, Sample
-from pyc50._engine.thread_pool import ThreadPool
+from pyc50._columns.tables import describe
+from pyc50._engine.classic.post_pruning import PostPruner
+from pyc50._engine.core.structures import FlatTree, Mask, Sample
+from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._engine.predict.evaluate import evaluate
 from pyc50._frame.encode import encode_labelled
-from pyc50._frame.tables import describe
 from pyc50._model.fit import Fit
+from pyc50._types import PruningMethod, TableLike
 
 _METHODS = ("minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl")
 
 
-def prune(model: Model, method: str, data: Any = None, *, alpha: float | None = None) -> Model:
-    """A new model, with a single tree's tests cut back. docs/learners.md defines each method.
+def prune(model: Model, method: PruningMethod, data: TableLike | None = None, *, alpha: float | None = None) -> Model:
+    """Cut back a single tree's tests by one of the textbook methods. docs/learners.md defines each.
 
     Parameters
     ----------
+    model
+        A single tree, fitted without costs.
     method
         `"minimum-error"`, `"pessimistic"`, `"mdl"`, `"reduced-error"` or `"cost-complexity"`.
     data
-        Separate rows, as a table that includes the outcome or as a pair `(x, y)`. `"reduced-error"` needs them, and
-        `"cost-complexity"` chooses `alpha` on them if it is not given. The summary evaluates the new tree on them.
+        Separate rows, as a table that includes the outcome or as a pair `(x, y)`. `"reduced-error"` needs them,
+        and `"cost-complexity"` chooses `alpha` on them if it is not given. The summary evaluates the new tree
+        on them.
     alpha
         For `"cost-complexity"`: what a leaf must save, as a share of the training cases.
+
+    Returns
+    -------
+    Model
+        A new model. The one given does not change.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data, prune
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> prune(model, "cost-complexity", alpha=0.05).size
+    3
     """
     fit = checked_model(model)._fit
     tree, classes = fit.single_tree("prune"), len(fit.schema.classes)
@@ -37,15 +53,19 @@ def prune(model: Model, method: str, data: Any = None, *, alpha: float | None = 
     if one_of("method", method, _METHODS) != "cost-complexity" and alpha is not None:
         raise ValueError(f"alpha applies to 'cost-complexity', not to {method!r}")
     separate = None if data is None else encode_labelled(fit.schema, data)
-    cutback = Cutback(tree, fit.schema.arity)
-    cut, note = _choose(fit, cutback, method, separate, alpha)
-    pruned = cutback.applied(cut)
+    pruner = PostPruner(tree, fit.schema.arity)
+    cut, note = _choose(fit, pruner, method, separate, alpha)
+    pruned = pruner.applied(cut)
 
     training, approximate = fit.training, fit.approximate
     if cut.any() or fit.r_report is not None:
-        training = Cutback(pruned, fit.schema.arity).evaluation(training.cases)
+        training = PostPruner(pruned, fit.schema.arity).evaluation(training.cases)
         approximate = fit.weighted or not _counts_are_cases(pruned)
-    given = [describe(method), *[describe(data)] * (data is not None), *[f"alpha={alpha}"] * (alpha is not None)]
+    given = [describe(method)]
+    if data is not None:
+        given.append(describe(data))
+    if alpha is not None:
+        given.append(f"alpha={alpha}")
     return Model(
         replace(
             fit,
@@ -63,20 +83,22 @@ def prune(model: Model, method: str, data: Any = None, *, alpha: float | None = 
     )
 
 
-def _choose(fit: Fit, cutback: Cutback, method: str, separate: Sample | None, alpha: float | None) -> tuple[Mask, str]:
+def _choose(
+    fit: Fit, pruner: PostPruner, method: str, separate: Sample | None, alpha: float | None
+) -> tuple[Mask, str]:
     if method == "minimum-error":
-        return cutback.minimum_error(), method
+        return pruner.minimum_error(), method
     if method == "pessimistic":
-        return cutback.pessimistic(min(max(getattr(fit.control, "CF", 0.25), 1e-6), 0.5)), method
+        return pruner.pessimistic(min(max(getattr(fit.control, "CF", 0.25), 1e-6), 0.5)), method
     if method == "mdl":
-        return cutback.description_length(), method
+        return pruner.description_length(), method
     if alpha is not None:
-        return cutback.cost_complexity(min(number("alpha", alpha, 0), 2)), f"{method} (alpha = {alpha:.6g})"
+        return pruner.cost_complexity(min(number("alpha", alpha, 0), 2)), f"{method} (alpha = {alpha:.6g})"
     if separate is None:
-        raise ValueError(f"{method!r} needs separate rows in data{', or alpha' * (method == 'cost-complexity')}")
+        raise ValueError(f"{method!r} needs separate rows in data{', or alpha' if method == 'cost-complexity' else ''}")
     if method == "reduced-error":
-        return cutback.reduced_error(separate), method
-    alpha, cut = cutback.best_complexity(separate)
+        return pruner.reduced_error(separate), method
+    alpha, cut = pruner.best_complexity(separate)
     return cut, f"{method} (alpha = {alpha:.6g})"
 
 

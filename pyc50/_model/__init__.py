@@ -1,1 +1,10 @@
-"""A fitted model as data, and prediction from it. It knows nothing of the training rows."""
+"""A fitted model as data, and prediction from it. It knows nothing of the training rows.
+
+Read `fit` first: a `Fit` is all that is kept.
+
+    predict      classes and probabilities for encoded cases
+    scoring      how counts become a probability or a lift, with the pseudo-counts that `smoothing` chooses
+    layout       which nodes are shown, in what order and under what numbers
+    figures      numbers as the report rounds them
+    soundness    checking a model that came from a file
+"""

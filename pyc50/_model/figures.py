@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from pyc50._engine.evaluate import Evaluation
-from pyc50._model.layout import Rule
+from pyc50._engine.predict.evaluate import Evaluation
 
 
 def single(x: float) -> float:
@@ -18,15 +17,6 @@ def divided(a: float, b: float) -> float:
     """Division in single precision that, like C's, does not mind a zero."""
     with np.errstate(all="ignore"):
         return float(np.float32(a) / np.float32(b))
-
-
-def stored_lift(rule: Rule) -> float:
-    return divided(rule.ok + 1, single(rule.cover + 2) * rule.prior)
-
-
-def reported_lift(rule: Rule) -> float:
-    """The same as `stored_lift`, but grouped differently, which can change the last digit."""
-    return divided(divided(rule.ok + 1, rule.cover + 2), rule.prior)
 
 
 def usage_percents(evaluation: Evaluation) -> dict[int, float]:

@@ -9,12 +9,12 @@ import numpy as np
 from pyc50._caller import warn, warn_departure
 from pyc50._checks import number
 from pyc50._control import C5_0Control, Control
-from pyc50._engine.evaluate import Evaluation
+from pyc50._engine.core.ruleset import Ruleset, ruleset_from_flat
+from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree
+from pyc50._engine.core.tree import Tree, tree_from_flat
 from pyc50._engine.fit import Trials
-from pyc50._engine.rounding import round_rules, round_tree
-from pyc50._engine.ruleset import Ruleset, thaw_rules
-from pyc50._engine.structures import Classifier, Doubles, FlatRules, FlatTree
-from pyc50._engine.tree import Tree, thaw_tree
+from pyc50._engine.predict.evaluate import Evaluation
+from pyc50._engine.predict.rounding import round_rules, round_tree
 from pyc50._frame.costs import Costs
 from pyc50._frame.schema import Schema
 
@@ -70,10 +70,10 @@ class Fit:
         ready: list[Tree | Ruleset] = []
         for flat in self.classifiers:
             if isinstance(flat, FlatRules):
-                ready.append(ruleset := thaw_rules(flat, len(self.schema.classes)))
+                ready.append(ruleset := ruleset_from_flat(flat, len(self.schema.classes)))
                 round_rules(ruleset, twins)
             else:
-                ready.append(tree := thaw_tree(flat))
+                ready.append(tree := tree_from_flat(flat))
                 if not flat.classic:
                     round_tree(tree, self.schema.arity, twins)
         return ready
@@ -82,9 +82,6 @@ class Fit:
     def rounded(self) -> list[Any]:
         """The same, as plain arrays."""
         return [classifier.flat() for classifier in self.for_prediction]
-
-    def predicted_at_nodes(self, trial: int) -> list[int]:
-        return list(self.rounded[trial].predicted(self.cost_table).tolist())
 
     def trials_to_use(self, trials: Any) -> int:
         kept = self.trials.kept

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pyc50._engine.structures import FlatRules, FlatTree, Kind, Relation
+from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.schema import Schema
 
 
@@ -84,7 +84,9 @@ class Layout:
         """The report's order of branches: empty leaves, last first, and then the lowest subtrees first."""
         node = self.nodes[index]
         children = self.nodes[node.first : node.first + node.forks]
-        shown = range(1 if children and children[0].cases < 0.01 else 0, node.forks)
+        shown = list(range(node.forks))
+        if children and children[0].cases < 0.01:  # Usually the branch for N/A, which no case took.
+            shown.remove(0)
         return sorted(
             shown,
             key=lambda b: (

@@ -5,30 +5,31 @@ from typing import Any
 
 import numpy as np
 
-from pyc50._engine.poll import Poll
-from pyc50._engine.structures import Cells, Doubles, Ints
-from pyc50._engine.thread_pool import ThreadPool
-from pyc50._engine.tree import Tree
+from pyc50._engine.core.structures import Cells, Doubles, Ints
+from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._engine.core.tree import Tree
+from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
 from pyc50._model.fit import Fit
+from pyc50._model.scoring import probabilities, root_shares, smooth
 from pyc50._model.smoothing import pseudo_counts
 
 
-def new_poll(fit: Fit, cells: Cells, pool: ThreadPool, *, scores: bool = False) -> Poll:
-    return Poll(cells, len(fit.schema.classes), fit.cost_table, pool, fitting=False, scores=scores)
+def new_batch(fit: Fit, cells: Cells, pool: ThreadPool, *, scores: bool = False) -> BatchClassifier:
+    return BatchClassifier(cells, len(fit.schema.classes), fit.cost_table, pool, fitting=False, scores=scores)
 
 
 def predict_labels(fit: Fit, cells: Cells, trials: int, pool: ThreadPool) -> Ints:
-    return np.asarray(_decide(fit, new_poll(fit, cells, pool), trials).labels)
+    return np.asarray(_decide(fit, new_batch(fit, cells, pool), trials).labels)
 
 
 def staged_labels(fit: Fit, cells: Cells, pool: ThreadPool) -> Iterator[Ints]:
     """The predictions of the first trial, of the first two, and so on."""
-    poll = new_poll(fit, cells, pool)
+    batch = new_batch(fit, cells, pool)
     for trial, classifier in enumerate(fit.for_prediction):
-        poll.ask(classifier, vote=True)
+        batch.classify(classifier, vote=True)
         if trial:
-            poll.elect(fit.classifiers[0].default)
-        yield poll.labels.copy()
+            batch.count_votes(fit.classifiers[0].default)
+        yield batch.labels.copy()
 
 
 def predict_probabilities(fit: Fit, cells: Cells, trials: int, pool: ThreadPool, smoothing: Any = "prior") -> Doubles:
@@ -38,20 +39,22 @@ def predict_probabilities(fit: Fit, cells: Cells, trials: int, pool: ThreadPool,
     is_tree = trials == 1 and isinstance(first, Tree)
     if not is_tree and not (isinstance(smoothing, str) and smoothing == "prior"):
         raise ValueError("smoothing applies only to a single tree, not to rules or to several trials")
-    poll = _decide(fit, new_poll(fit, cells, pool, scores=True), trials)
-    scores: Doubles = poll.scores
+    batch = _decide(fit, new_batch(fit, cells, pool, scores=True), trials)
+    scores: Doubles = batch.scores
     if is_tree:
-        scores *= poll.support[:, None]
-        scores += pseudo_counts(smoothing, fit.rounded[0], fit.schema.classes)
-        scores /= poll.support[:, None] + 1
-    totals = scores.cumsum(axis=1)[:, -1:]  # In class order, as R adds them; `sum` would pair them up.
-    shares = np.full_like(scores, 1 / scores.shape[1])
-    np.divide(scores, totals, out=shares, where=totals != 0)
-    return shares
+        scores = smooth(scores, batch.support, pseudo_counts(smoothing, fit.rounded[0], fit.schema.classes))
+    return probabilities(scores)
 
 
-def _decide(fit: Fit, poll: Poll, trials: int) -> Poll:
-    poll.ask(*fit.for_prediction[:trials], vote=trials > 1)
+def predict_at_nodes(fit: Fit, trial: int) -> tuple[Ints, Doubles]:
+    """For each node of a trial's tree, the class that `predict` gives a case that ends there, and its probability."""
+    batch = verdicts_at_nodes(fit.for_prediction[trial], fit.cost_table)
+    shares = probabilities(smooth(batch.scores, batch.support, root_shares(fit.rounded[trial])))
+    return batch.labels, shares[np.arange(len(shares)), batch.labels]
+
+
+def _decide(fit: Fit, batch: BatchClassifier, trials: int) -> BatchClassifier:
+    batch.classify(*fit.for_prediction[:trials], vote=trials > 1)
     if trials > 1:
-        poll.elect(fit.classifiers[0].default)
-    return poll
+        batch.count_votes(fit.classifiers[0].default)
+    return batch

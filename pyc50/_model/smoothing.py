@@ -1,4 +1,4 @@
-"""The pseudo-counts that a single tree adds to a leaf's counts before taking their shares."""
+"""The pseudo-counts that a single tree adds to a leaf's counts before taking their shares. `scoring` adds them."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import listing, one_of
-from pyc50._engine.structures import Doubles, FlatTree, Kind
-from pyc50._frame.labels import Label, text_of
+from pyc50._columns.labels import Label, text_of
+from pyc50._engine.core.structures import Doubles, FlatTree, Kind
+from pyc50._model.scoring import root_shares
 
 
 def pseudo_counts(smoothing: Any, tree: FlatTree, classes: tuple[Label, ...]) -> Doubles:
@@ -36,11 +37,6 @@ def pseudo_counts(smoothing: Any, tree: FlatTree, classes: tuple[Label, ...]) ->
     if not ((counts >= 0) & (counts < 1e300)).all():
         raise ValueError(f"the pseudo-counts in smoothing must be finite and not negative, not {listing(counts)}")
     return counts
-
-
-def root_shares(tree: FlatTree) -> Doubles:
-    with np.errstate(all="ignore"):
-        return np.asarray(tree.dist[0] / tree.nodes["cases"][0], np.float32).astype(np.float64)
 
 
 def beta_binomial(leaves: Doubles) -> Doubles:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from pyc50._engine.evaluate import Evaluation
-from pyc50._engine.structures import FlatRules, FlatTree, Ints, Kind, Relation
-from pyc50._frame.expressions import columns_of
+from pyc50._engine.core.structures import FlatRules, FlatTree, Ints, Kind, Relation
+from pyc50._engine.predict.evaluate import Evaluation
+from pyc50._formula.expressions import columns_of
 from pyc50._limits import MAX_CLASSES, MAX_LEVELS, MAX_TRIALS
 from pyc50._model.fit import Fit
 

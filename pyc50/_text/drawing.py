@@ -3,12 +3,15 @@
 import math
 from collections.abc import Iterator
 
-from pyc50._engine.structures import FlatRules, FlatTree, Kind, Relation
+from pyc50._engine.core.constants import holds_cases
+from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.schema import Schema
-from pyc50._model.figures import reported_lift, single, tenth
+from pyc50._model.figures import single, tenth
 from pyc50._model.layout import Layout, Node, Test, rules_of
+from pyc50._model.scoring import confidence_of, reported_lift
 
 _PAGE = 80
+_LEAST_SHOWN = 0.05  # Fewer errors would be shown as 0.
 
 
 def width(text: str) -> int:
@@ -34,7 +37,7 @@ class _TreeDrawing:
         node = self.layout.nodes[index]
         if node.kind == Kind.LEAF:
             errors = single(node.cases - self.layout.dist[index, node.label])
-            shown = f"/{tenth(errors)}" if node.cases >= 0.05 and errors >= 0.05 else ""
+            shown = f"/{tenth(errors)}" if holds_cases(node.cases) and errors >= _LEAST_SHOWN else ""
             yield f" {self.schema.class_spellings[node.label]} ({tenth(node.cases)}{shown})"
             return
         tests = self.layout.tests(index)
@@ -61,7 +64,7 @@ class _TreeDrawing:
         child = self.layout.nodes[node.first + branch]
         ending = 1
         if child.kind == Kind.LEAF:  # R allows room for the test's own counts here, not the leaf's.
-            errors = 0 if node.errors < 0.05 else 1 + _digits(node.errors)
+            errors = 0 if node.errors < _LEAST_SHOWN else 1 + _digits(node.errors)
             ending = width(self.schema.class_spellings[child.label]) + 5 + _digits(node.cases) + errors
         new_line = f"\n{margin}{'    ' if last and child.kind == Kind.LEAF else ':   '}{' ' * (width(name) + 1)}"
         text = f"{name} in {{"
@@ -101,7 +104,7 @@ def draw_rules(ruleset: FlatRules, schema: Schema, trial: int | None) -> str:
         prefix = "" if trial is None else f"{trial}/"
         parts.append(f"\nRule {prefix}{number}: ({tenth(rule.cover)}{errors}, lift {reported_lift(rule):.1f})\n")
         parts += [f"\t{_rule_condition(test, schema)}\n" for test in tests]
-        parts.append(f"\t->  class {schema.class_spellings[rule.label]}  [{rule.vote / 1000:.3f}]\n")
+        parts.append(f"\t->  class {schema.class_spellings[rule.label]}  [{confidence_of(rule):.3f}]\n")
     return "".join(parts) + f"\nDefault class: {schema.class_spellings[ruleset.default]}\n"
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from pyc50._engine.evaluate import Evaluation, Score
+from pyc50._engine.predict.evaluate import Evaluation, Score
 from pyc50._model.figures import usage_percents
 from pyc50._model.fit import Fit
 from pyc50._text.drawing import width
@@ -80,4 +80,4 @@ def _utility(fit: Fit, evaluation: Evaluation) -> Iterator[str]:
     cost, dashes = ("", "") if fit.cost_table is None else ("   Cost", "   ----")
     yield f"\nRule utility summary:\n\n\tRules\t      Errors{cost}\n\t-----\t      ------{dashes}\n"
     for last, score in evaluation.bands:
-        yield f"\t{'1-' * (last > 1)}{last}\t {_figures(fit, evaluation, score)}\n"
+        yield f"\t{'1-' if last > 1 else ''}{last}\t {_figures(fit, evaluation, score)}\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyc50._engine.structures import Doubles
+from pyc50._engine.core.structures import Doubles
 
 
 def matrix_text(matrix: Doubles, names: Sequence[str], console: int) -> str:

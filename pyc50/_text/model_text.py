@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from pyc50._engine.structures import FlatRules, FlatTree, Kind, Relation
-from pyc50._frame.labels import number_text, text_of
+from pyc50._columns.labels import number_text, text_of
+from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.schema import Schema
-from pyc50._model.figures import single, stored_lift
+from pyc50._model.figures import single
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout, rules_of
+from pyc50._model.scoring import stored_lift
 from pyc50._version import __version__
 
 _SIGN = re.compile(r"([^0-9A-Za-z\s^\x80-\U0010ffff])")
@@ -18,11 +19,13 @@ def names_text(fit: Fit) -> str:
     schema, label = fit.schema, fit.c50_control.label
     classes = ",".join(_escaped(text_of(label)) for label in schema.classes)
     lines = [f"| Generated using pyc50 {__version__}", f"| for {fit.learner}", f"{label}.", ""]
-    lines.append(f"{label}: {'[ordered] ' * schema.ordered}{classes}.")
+    lines.append(f"{label}: {'[ordered] ' if schema.ordered else ''}{classes}.")
     for predictor in schema.predictors:
-        levels = "[ordered]" * predictor.ordered + ",".join(map(text_of, predictor.levels))
+        levels = ("[ordered]" if predictor.ordered else "") + ",".join(map(text_of, predictor.levels))
         lines.append(f"{_escaped(predictor.name)}: {levels if predictor.arity else 'continuous'}.")
-    return _joined(lines + ["case weight: continuous."] * fit.weighted)
+    if fit.weighted:
+        lines.append("case weight: continuous.")
+    return _joined(lines)
 
 
 def cost_text(fit: Fit) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import fields
 from statistics import fmean
 
+from pyc50._columns.labels import number_text, text_of
+from pyc50._columns.numbers import rounded
 from pyc50._control import C5_0Control, Control
-from pyc50._engine.structures import FlatTree
-from pyc50._frame.labels import number_text, text_of
-from pyc50._frame.numbers import rounded
+from pyc50._engine.core.structures import FlatTree
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout
 from pyc50._text.matrix import matrix_text

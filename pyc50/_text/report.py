@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pyc50._engine.structures import FlatTree
+from pyc50._columns.labels import squeezed
+from pyc50._engine.core.structures import FlatTree
 from pyc50._engine.winnow import Winnowing
-from pyc50._frame.labels import squeezed
 from pyc50._model.figures import single
 from pyc50._model.fit import Fit
 from pyc50._text.drawing import draw_rules, draw_tree
@@ -25,7 +25,9 @@ def _preamble(fit: Fit) -> Iterator[str]:
     yield f"\n{banner}\n{'-' * len(banner)}\n"
     if control.bands and fit.requested > 1:
         yield "    **  Warning (-u): rule ordering has no effect on boosting\n"
-    yield f"\nClass specified by attribute `{squeezed(control.label)}'\n" + _UNLABELLED * fit.unlabelled_training
+    yield f"\nClass specified by attribute `{squeezed(control.label)}'\n" + (
+        _UNLABELLED if fit.unlabelled_training else ""
+    )
     attributes = len(fit.schema.predictors) + 1 + fit.weighted
     yield f"\nRead {fit.training.cases} cases ({attributes} attributes) from undefined.data\n"
     if fit.weighted:
@@ -40,7 +42,7 @@ def _preamble(fit: Fit) -> Iterator[str]:
 
 def _winnowing(winnowing: Winnowing, names: tuple[str, ...]) -> Iterator[str]:
     count, importance = int(winnowing.removed.sum()), winnowing.importance
-    yield f"\n{count or 'No'} attribute{'s' * (count != 1)} winnowed\n"
+    yield f"\n{count or 'No'} attribute{'s' if count != 1 else ''} winnowed\n"
     listed = [p for p in np.argsort(-importance, kind="stable") if importance[p] >= 1]
     if count and listed:
         yield "Estimated importance of remaining attributes:\n\n"
@@ -62,17 +64,17 @@ def _trials(fit: Fit) -> Iterator[str]:
             yield draw_rules(classifier, fit.schema, trial if boosting else None)
     if trials.stopped:
         left = max(1, len(trials.built) - (trials.stopped == "inaccurate"))
-        yield f"\n*** boosting reduced to {left} trial{'s' * (left > 1)}"
+        yield f"\n*** boosting reduced to {left} trial{'s' if left > 1 else ''}"
         yield f" since last classifier is very {trials.stopped}\n"
     if boosting and trials.kept == 1:
         yield "\n*** boosting abandoned (too few classifiers)\n"
 
 
 def _evaluations(fit: Fit) -> Iterator[str]:
-    source = ", estimated from the weights at the leaves" * fit.approximate
+    source = ", estimated from the weights at the leaves" if fit.approximate else ""
     yield f"\n\nEvaluation on training data ({fit.training.cases} cases{source}):\n"
     yield evaluation_text(fit, fit.training, usage=True)
     if fit.test is not None:
-        yield "\n" + _UNLABELLED * fit.unlabelled_test
+        yield "\n" + (_UNLABELLED if fit.unlabelled_test else "")
         yield f"\nEvaluation on {'pruning' if fit.pruned_by else 'test'} data ({fit.test.cases} cases):\n"
         yield evaluation_text(fit, fit.test, usage=False)

@@ -1,1 +1,5 @@
-"""Tables, pictures, explanations and SQL. Each reads a fitted model and nothing else."""
+"""Views: a `Fit` in, and a table, a picture or an explanation out. Each reads the model and nothing else.
+
+Read `table` first: it lists the leaves or rules, in the words of `wording`. `explain` and `arithmetic` say why a row
+gets its prediction, `measures` has importance, `party` numbers a tree's nodes for plots/, and `html` is for notebooks.
+"""

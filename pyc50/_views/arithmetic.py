@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from pyc50._engine.ruleset import Ruleset
-from pyc50._engine.structures import Cells, Doubles, Kind, Records
-from pyc50._engine.thread_pool import ThreadPool
-from pyc50._frame.labels import text_of
+from pyc50._columns.labels import text_of
+from pyc50._engine.core.ruleset import Ruleset
+from pyc50._engine.core.structures import Cells, Doubles, Kind, Records
+from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout, Test, rules_of
-from pyc50._model.predict import new_poll
-from pyc50._model.smoothing import root_shares
+from pyc50._model.predict import new_batch
+from pyc50._model.scoring import confidence_of, root_shares, smooth, smoothing_text
 from pyc50._views.wording import condition_text, conjunction, count_text
 
 
@@ -37,8 +37,8 @@ class Working:
         self.fit, self.cells, self.classes = fit, cells, [text_of(label) for label in fit.schema.classes]
         self.compiled, self.flat = fit.for_prediction[trial], fit.rounded[trial]
         self.fitted = fit.classifiers[trial]
-        self.poll = new_poll(fit, cells, ThreadPool(1), scores=True)
-        self.poll.ask(self.compiled)
+        self.batch = new_batch(fit, cells, ThreadPool(1), scores=True)
+        self.batch.classify(self.compiled)
 
 
 class TreeWorking(Working):
@@ -58,7 +58,7 @@ class TreeWorking(Working):
 
     @cached_property
     def _arrivals(self) -> tuple[np.ndarray, Records]:
-        rows, ends = self.poll.arrivals(self.compiled)
+        rows, ends = self.batch.arrivals(self.compiled)
         return np.searchsorted(rows, np.arange(self.cells.shape[1] + 1)), ends
 
     def _number(self, index: int) -> int:
@@ -90,7 +90,7 @@ class TreeWorking(Working):
                 node, test = self._steps[node]
                 value = self.cells[test.predictor, row]
                 missing = np.isnan(value) if self.layout.nodes[node].kind == Kind.THRESHOLD else value == 0
-                conditions.append(condition_text(test, self.fit.schema) + " (missing)" * bool(missing))
+                conditions.append(condition_text(test, self.fit.schema) + (" (missing)" if missing else ""))
             counts = ", ".join(
                 f"{figure(n)} {name}" for name, n in zip(self.classes, self.flat.dist[source], strict=True) if n
             )
@@ -102,7 +102,7 @@ class TreeWorking(Working):
 
     def arithmetic(self, row: int, *, normalised: bool) -> str:
         """The confidence in the chosen class; if `normalised`, its probability."""
-        label, scores, support = self.poll.labels[row], self.poll.scores[row], self.poll.support[row]
+        label, scores, support = self.batch.labels[row], self.batch.scores[row], self.batch.support[row]
         ends, cases = self._ends(row), self.flat.nodes["cases"]
         shares = [f"{figure(self.flat.dist[source, label])}/{figure(cases[source])}" for _, source, _ in ends]
         weight, score, working = figure(support), figure(scores[label]), ""
@@ -112,9 +112,9 @@ class TreeWorking(Working):
             weights = " + ".join(f"{figure(part)} x {figure(cases[source])}" for _, source, part in ends)
             parts = " + ".join(f"{figure(part)} x {share}" for (_, _, part), share in zip(ends, shares, strict=True))
             working = f"cases {weights} = {weight}; share {parts} = {score}; "
-        confidence = self.poll.confidence[row]
-        text = f"{working}({weight} x {score} + {self._prior(label)}) / ({weight} + 1) = "
-        total = (support * scores.sum() + root_shares(self.flat).sum()) / (support + 1)
+        confidence = self.batch.confidence[row]
+        text = f"{working}{smoothing_text(weight, score, self._prior(label)).replace('*', 'x')} = "
+        total = smooth(scores[None], np.array([support]), root_shares(self.flat)).sum()
         if not normalised:
             return f"{text}{confidence:.3f}"
         if abs(total - 1) > 1e-4:
@@ -127,7 +127,7 @@ class TreeWorking(Working):
         return str(Fraction(int(count), int(cases))) if whole else figure(root_shares(self.flat)[label])
 
     def expected_costs(self, row: int, costs: Doubles) -> str:
-        scores = self.poll.scores[row]
+        scores = self.batch.scores[row]
         sums = []
         for predicted in np.flatnonzero(scores):
             terms = [
@@ -145,7 +145,7 @@ class RuleWorking(Working):
         ruleset: Ruleset = self.compiled  # type: ignore[assignment]
         found: list[list[int]] = [[] for _ in range(self.cells.shape[1])]
         for rule in range(self.flat.size):
-            for row in np.flatnonzero(self.poll.covered(ruleset, rule)).tolist():
+            for row in np.flatnonzero(self.batch.covered(ruleset, rule)).tolist():
                 found[row].append(rule + 1)
         return list(map(tuple, found))
 
@@ -153,7 +153,7 @@ class RuleWorking(Working):
     def _rules(self) -> list[tuple[int, float, str]]:
         schema = self.fit.schema
         return [
-            (rule.label, rule.vote / 1000, conjunction(tests, schema)) for rule, tests in rules_of(self.flat, schema)
+            (rule.label, confidence_of(rule), conjunction(tests, schema)) for rule, tests in rules_of(self.flat, schema)
         ]
 
     def reached(self) -> list[tuple[int, ...]]:
@@ -170,8 +170,8 @@ class RuleWorking(Working):
         """Each class weighs its most specific rule against its share of the votes."""
         matched, winner, scores = (
             [number - 1 for number in self.matches[row]],
-            self.poll.labels[row],
-            self.poll.scores[row],
+            self.batch.labels[row],
+            self.batch.scores[row],
         )
         if not scores.any():
             return f"1 / {len(scores)} classes = {1 / len(scores):.3f}" if normalised else "by default 0.500"
@@ -184,4 +184,6 @@ class RuleWorking(Working):
                 f"{'max' if label == winner else 'min'}({figure(self._rules[specific][1])}, {votes} / {len(matched)})"
             )
             sums.append(f"{self.classes[label]} scores {bound} = {scores[label]:.3f}")
-        return "; ".join(sums + [share_of([scores[winner]], scores[scores > 0].tolist())] * normalised)
+        if normalised:
+            sums.append(share_of([scores[winner]], scores[scores > 0].tolist()))
+        return "; ".join(sums)

@@ -6,9 +6,9 @@ from typing import Any, overload
 
 import pandas as pd
 
-from pyc50._engine.structures import Cells
-from pyc50._engine.thread_pool import ThreadPool
-from pyc50._frame.labels import text_of
+from pyc50._columns.labels import text_of
+from pyc50._engine.core.structures import Cells
+from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._model.fit import Fit
 from pyc50._model.predict import predict_labels, predict_probabilities
 from pyc50._views.arithmetic import RuleWorking, TreeWorking, share_of
@@ -18,13 +18,35 @@ _MOST_SHOWN = 50
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
-    """One row's prediction. The probabilities are None for a model with costs."""
+    """Why one row gets its prediction.
+
+    Attributes
+    ----------
+    row
+        The row's label.
+    prediction
+        Its class.
+    probability, probabilities
+        The probability of that class, and of every class. Both are None for a model with costs.
+    steps
+        The paths or the rules; when boosted, those of each trial and then its vote.
+    arithmetic
+        The sum that gives the probability.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> model.explain(iris.loc[[130]])[0].prediction
+    'virginica'
+    """
 
     row: Hashable
     prediction: Any
-    probability: float | None  # Of the predicted class.
+    probability: float | None
     probabilities: dict[Any, float] | None
-    steps: tuple[str, ...]  # The paths or the rules; when boosted, those of each trial and then its vote.
+    steps: tuple[str, ...]
     arithmetic: str
 
     def __repr__(self) -> str:
@@ -33,7 +55,16 @@ class Explanation:
 
 
 class Explanations(Sequence[Explanation]):
-    """An `Explanation` for each row, by position. Each is worked out when it is asked for."""
+    """An `Explanation` for each row, by position. Each is worked out when it is asked for.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> len(model.explain(iris))
+    150
+    """
 
     def __init__(self, fit: Fit, cells: Cells, index: "pd.Index[Any]", trials: int) -> None:
         self._fit, self._index = fit, index
@@ -53,11 +84,25 @@ class Explanations(Sequence[Explanation]):
         return [self._explain(row) for row in rows] if isinstance(rows, range) else self._explain(rows)
 
     def __repr__(self) -> str:
-        rest = [f"... and {len(self) - _MOST_SHOWN} more rows"] * (len(self) > _MOST_SHOWN)
+        rest = [f"... and {len(self) - _MOST_SHOWN} more rows"] if len(self) > _MOST_SHOWN else []
         return "\n\n".join([*map(repr, self[:_MOST_SHOWN]), *rest])
 
     def to_frame(self) -> pd.DataFrame:
-        """A table of `prediction`, `probability`, `steps` and `arithmetic`, with the rows' labels."""
+        """The explanations as a table.
+
+        Returns
+        -------
+        DataFrame
+            `prediction`, `probability`, `steps` and `arithmetic`, with the rows' labels.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> model.explain(iris).to_frame().loc[130, "prediction"]
+        'virginica'
+        """
         rows = [(e.prediction, e.probability, "\n".join(e.steps), e.arithmetic) for e in self]
         table = pd.DataFrame(rows, self._index, ["prediction", "probability", "steps", "arithmetic"])
         return table.astype({"prediction": self._fit.schema.class_dtype, "probability": float})
@@ -80,7 +125,7 @@ class Explanations(Sequence[Explanation]):
     def _votes(self, row: int) -> tuple[list[str], str]:
         steps, mine, every = [], [], []
         for trial, working in enumerate(self._trials):
-            label, confidence = working.poll.labels[row], working.poll.confidence[row]
+            label, confidence = working.batch.labels[row], working.batch.confidence[row]
             steps += [f"trial {trial}: {step}" for step in working.steps(row)]
             steps.append(
                 f"trial {trial} votes for {working.classes[label]}: {working.arithmetic(row, normalised=False)}"

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from pyc50._frame.labels import text_of
+from pyc50._columns.labels import text_of
 from pyc50._model.fit import Fit
 from pyc50._views.table import model_table
 from pyc50._views.wording import count_text
@@ -16,7 +16,7 @@ _ALIGNMENT = (_NUMBER, _TEXT, f"{_TEXT};min-width:7em", _NUMBER, _NUMBER, _NUMBE
 def model_html(fit: Fit) -> str:
     table, kept = model_table(fit, trials=1), fit.trials.kept
     kind, parts = ("ruleset", "rules") if fit.has_rules else ("tree", "leaves")
-    title = f"{fit.learner} {kind}" + f", boosted over {kept} trials" * (kept > 1)
+    title = f"{fit.learner} {kind}" + (f", boosted over {kept} trials" if kept > 1 else "")
     errors, cases = fit.training.overall.errors, max(fit.training.cases, 1)
     facts = (
         f"{fit.training.cases:,} cases, {len(fit.schema.predictors):,} predictors, {errors / cases:.1%} training error"
@@ -26,14 +26,16 @@ def model_html(fit: Fit) -> str:
     for _, number, conditions, _, label, cover, wrong, confidence, _ in table.head(_MOST_ROWS).itertuples(index=False):
         figures = [count_text(cover), count_text(abs(wrong)), f"{confidence:.3f}"]
         rows.append(_row("td", [str(number), conditions or "any row", text_of(label), *figures]))
-    notes = [f"Default class: {text_of(fit.schema.classes[fit.classifiers[0].default])}."] * fit.has_rules
-    notes += [f"The first {_MOST_ROWS} are shown; to_frame() has them all."] * (len(table) > _MOST_ROWS)
+    notes = [f"Default class: {text_of(fit.schema.classes[fit.classifiers[0].default])}."] if fit.has_rules else []
+    if len(table) > _MOST_ROWS:
+        notes.append(f"The first {_MOST_ROWS} are shown; to_frame() has them all.")
     return (
         # The two classes stop MathJax from reading a `$` in a name as mathematics.
         '<div class="pyc50 tex2jax_ignore mathjax_ignore" style="font-family:sans-serif;font-size:14px">'
         f'<p style="margin:.3em 0"><strong>{title}</strong> &middot; {facts}</p>'
         f'<p style="margin:.3em 0;overflow-wrap:anywhere"><code>{escape(fit.call)}</code></p>'
-        f"<details{' open' * (len(table) <= 20)}><summary>{len(table):,} {parts}{' in trial 0' * (kept > 1)}</summary>"
+        f"<details{' open' if len(table) <= 20 else ''}>"
+        f"<summary>{len(table):,} {parts}{' in trial 0' if kept > 1 else ''}</summary>"
         f'<table style="border-collapse:collapse;table-layout:auto;font-size:inherit">{"".join(rows)}</table>'
         f"<p>{escape(' '.join(notes))}</p></details></div>"
     )

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import flag, one_of
-from pyc50._engine.structures import FlatTree, Kind
-from pyc50._frame.labels import collation_key
+from pyc50._columns.labels import collation_key
+from pyc50._engine.core.structures import FlatTree, Kind
 from pyc50._model.figures import usage_percents
 from pyc50._model.fit import Fit
 

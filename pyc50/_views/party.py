@@ -6,25 +6,50 @@ from typing import Any
 
 from pyc50._caller import warn
 from pyc50._checks import whole
-from pyc50._engine.structures import FlatTree, Kind, Relation
-from pyc50._frame.labels import text_of
+from pyc50._columns.labels import text_of
+from pyc50._engine.core.structures import FlatTree, Kind, Relation
 from pyc50._frame.schema import Schema
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout, Node, Test
+from pyc50._model.predict import predict_at_nodes
 from pyc50._views.wording import condition_text, count_text, cut_text, level_texts
 
 
 @dataclass(eq=False, repr=False)
 class Party:
-    """A node and everything below it. Iterating gives the nodes in order of number; `party[k]` is node k."""
+    """A node and everything below it. Iterating gives the nodes in order of number; `party[k]` is node k.
+
+    Attributes
+    ----------
+    id
+        The node's number, from 1.
+    prediction
+        The class that `predict` gives there.
+    n, counts
+        Its training weight, in all and in each class.
+    predictor
+        What it tests, or None for a leaf.
+    condition, edge
+        What leads to it from its parent, with the predictor's name and without.
+    children
+        The nodes at its branches.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, as_party, data
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> [node.id for node in as_party(model) if not node.children]
+    [2, 5, 6, 7]
+    """
 
     id: int
     prediction: Any
     n: float
-    counts: dict[Any, float]  # The training weight of each class.
-    predictor: str | None = None  # What the node tests; None for a leaf.
-    condition: str = ""  # What leads to it from its parent,
-    edge: tuple[str, ...] = ()  # and the same without the predictor's name: a side of a cut, or some levels.
+    counts: dict[Any, float]
+    predictor: str | None = None
+    condition: str = ""
+    edge: tuple[str, ...] = ()
     children: list["Party"] = field(default_factory=list)
 
     @property
@@ -33,7 +58,21 @@ class Party:
         return max(0.0, 1 - self.counts[self.prediction] / self.n) if self.n > 0 else 0.0
 
     def walk(self) -> Iterator[tuple["Party", int]]:
-        """Each node, with its depth below this one."""
+        """Go through this node and those below it, depth first.
+
+        Returns
+        -------
+        Iterator
+            Each node, with its depth below this one.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, as_party, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris)
+        >>> max(depth for _, depth in as_party(model).walk())
+        3
+        """
         pending = [(self, 0)]
         while pending:
             yield (step := pending.pop())
@@ -64,7 +103,7 @@ class Party:
 def chosen_trial(fit: Fit, trial: int) -> int:
     last = fit.trials.kept - 1
     if whole("trial", trial, 0) > last:
-        warn(f"the model has {last + 1} trial{'s' * bool(last)}, counted from 0; showing trial {last}")
+        warn(f"the model has {last + 1} trial{'s' if last else ''}, counted from 0; showing trial {last}")
     return min(int(trial), last)
 
 
@@ -73,7 +112,7 @@ def party_of(fit: Fit, trial: int) -> Party:
     tree, schema = fit.classifiers[trial], fit.schema
     if not isinstance(tree, FlatTree):
         raise ValueError("as_party is for tree models only; to_frame() lists a model's rules")
-    layout, labels = Layout(tree, schema), fit.predicted_at_nodes(trial)
+    layout, labels = Layout(tree, schema), predict_at_nodes(fit, trial)[0]
     made: dict[int, Party] = {}
     for index, parent, test in layout.walk():
         node = layout.nodes[index]

@@ -5,11 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from pyc50._engine.structures import FlatRules, FlatTree, Kind
+from pyc50._engine.core.structures import FlatRules, FlatTree, Kind
 from pyc50._frame.schema import Schema
-from pyc50._model.figures import divided, reported_lift
+from pyc50._model.figures import divided
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout, Test, rules_of
+from pyc50._model.predict import predict_at_nodes
+from pyc50._model.scoring import confidence_of, reported_lift, root_shares
 from pyc50._views.wording import conjunction, narrowed, structured
 
 _Row = tuple[int, Sequence[Test], int, float, float, float, float]
@@ -31,16 +33,15 @@ def model_table(fit: Fit, trials: int | None = None) -> pd.DataFrame:
 
 def _leaves(tree: FlatTree, fit: Fit, trial: int) -> Iterator[_Row]:
     """A leaf's confidence is the probability `predict` gives its class. An empty one borrows its parent's counts."""
-    layout, labels = Layout(tree, fit.schema), fit.predicted_at_nodes(trial)
+    layout, priors = Layout(tree, fit.schema), root_shares(fit.rounded[trial])
+    labels, confidences = predict_at_nodes(fit, trial)
     paths: dict[int, dict[tuple[int, int], Test]] = {}
     for index, parent, test in layout.walk():
         node, path = layout.nodes[index], {} if test is None else narrowed(paths[parent], test)
         if node.kind != Kind.LEAF:
             paths[index] = path
             continue
-        source, label = max(parent, 0) if node.cases < 1e-4 else index, labels[index]
-        prior = float(tree.dist[0, label]) / (layout.nodes[0].cases or 1)
-        confidence = (tree.dist[source, label] + prior) / (abs(layout.nodes[source].cases) + 1)
+        label, confidence = int(labels[index]), float(confidences[index])
         errors = node.cases - tree.dist[index, label]
         yield (
             layout.numbers[index],
@@ -49,10 +50,10 @@ def _leaves(tree: FlatTree, fit: Fit, trial: int) -> Iterator[_Row]:
             node.cases,
             errors,
             confidence,
-            divided(confidence, prior),
+            divided(confidence, priors[label]),
         )
 
 
 def _rules(ruleset: FlatRules, schema: Schema) -> Iterator[_Row]:
     for number, (rule, tests) in enumerate(rules_of(ruleset, schema), 1):
-        yield number, tests, rule.label, rule.cover, rule.cover - rule.ok, rule.vote / 1000, reported_lift(rule)
+        yield number, tests, rule.label, rule.cover, rule.cover - rule.ok, confidence_of(rule), reported_lift(rule)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._engine.structures import FIRST_LEVEL_CODE, Relation
-from pyc50._frame.labels import text_of
-from pyc50._frame.numbers import date_text
+from pyc50._columns.labels import text_of
+from pyc50._columns.numbers import date_text
+from pyc50._engine.core.structures import FIRST_LEVEL_CODE, Relation
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.layout import Test
 

@@ -1,6 +1,7 @@
 """The lines around the fit in an R script, with R's results. Row numbers count from 1."""
 
-from pyc50.r._confusion import confusionMatrix
+from pyc50._assess.folds import Folds
+from pyc50.r._confusion import ConfusionMatrix, confusionMatrix
 from pyc50.r._partition import createDataPartition, createFolds
 from pyc50.r._random import rnorm, runif, set_seed
 from pyc50.r._read import read_csv
@@ -8,6 +9,8 @@ from pyc50.r._sample import sample
 from pyc50.r._vectors import factor, matrix, na_omit, order, rows, table
 
 __all__ = [
+    "ConfusionMatrix",
+    "Folds",
     "confusionMatrix",
     "createDataPartition",
     "createFolds",

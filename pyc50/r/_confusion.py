@@ -1,15 +1,21 @@
 """caret's `confusionMatrix`."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from pyc50._assess.metrics import kappa_of
 from pyc50._caller import warn
 from pyc50._checks import listing, one_of
-from pyc50._frame.labels import number_text, text_of
+from pyc50._columns.labels import number_text, text_of
+from pyc50._types import (
+    ColumnLike,
+    Label,
+)
 from pyc50.r._vectors import table
 
 _HIDDEN = {
@@ -21,7 +27,27 @@ _HIDDEN = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ConfusionMatrix:
-    """`table`, `overall` and `byClass`, under caret's names. For two classes, `byClass` is that of `positive`."""
+    """What `confusionMatrix` returns, under caret's names. It prints as caret's does.
+
+    Attributes
+    ----------
+    positive
+        Of two classes, the one that `byClass` is about.
+    table
+        The counts, with a row for each predicted class.
+    overall
+        Accuracy, its interval, kappa and the tests.
+    byClass
+        Sensitivity and the rest: a Series for two classes, and otherwise a DataFrame with a row for each.
+    mode
+        Which of those are printed.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> r.confusionMatrix(["a", "b", "b"], ["a", "b", "a"]).positive
+    'a'
+    """
 
     positive: Any
     table: pd.DataFrame
@@ -70,20 +96,44 @@ def _p_value(p: float) -> str:
 
 
 def confusionMatrix(
-    data: Any,
-    reference: Any = None,
-    positive: Any = None,
+    data: ColumnLike | pd.DataFrame,
+    reference: ColumnLike | None = None,
+    positive: Label | None = None,
     *,
-    dnn: Any = ("Prediction", "Reference"),
-    mode: str = "sens_spec",
+    dnn: Sequence[str] = ("Prediction", "Reference"),
+    mode: Literal["sens_spec", "prec_recall", "everything"] = "sens_spec",
 ) -> ConfusionMatrix:
-    """caret's accuracy, its exact 95% interval, kappa and per-class figures.
+    """caret's `confusionMatrix`: accuracy, its exact 95% interval, kappa and figures for each class.
 
-    `data` is the predictions and `reference` the truth; or `data` is a `table` whose rows are predictions.
-    Of two classes, the first is `positive` unless another is named. `mode` chooses the figures printed:
-    `"sens_spec"`, `"prec_recall"` or `"everything"`.
+    Parameters
+    ----------
+    data
+        The predictions, or a `table` whose rows are the predictions.
+    reference
+        The true classes.
+    positive
+        Of two classes, the one to detect. By default, the first.
+    dnn
+        The names of the two sides of the table.
+    mode
+        The figures to print: `"sens_spec"`, `"prec_recall"` or `"everything"`.
+
+    Returns
+    -------
+    ConfusionMatrix
+        The table and the figures.
+
+    Examples
+    --------
+    >>> from pyc50 import C5_0, data, predict, r
+    >>> iris = data("iris")
+    >>> model = C5_0("Species ~ .", iris)
+    >>> result = r.confusionMatrix(predict(model, iris), iris["Species"])
+    >>> round(float(result.overall["Accuracy"]), 3)
+    0.973
     """
-    counts = _square(data) if reference is None else _matched(table(data, reference, dnn=dnn))
+    given: Any = data
+    counts = _square(data) if reference is None else _matched(table(given, reference, dnn=dnn))
     one_of("mode", mode, _HIDDEN)
     classes, cells = counts.columns, counts.to_numpy(np.int64)
     total, right = int(cells.sum()), int(cells.trace())
@@ -133,12 +183,6 @@ def _matched(counts: pd.DataFrame) -> pd.DataFrame:
     return square.set_axis(pd.Index(classes, name=counts.index.name)).set_axis(
         pd.Index(classes, name=counts.columns.name), axis=1
     )
-
-
-def kappa_of(counts: Any) -> float:
-    shares = counts / counts.sum()
-    chance = float(shares.sum(axis=0) @ shares.sum(axis=1))
-    return float(shares.trace() - chance) / (1 - chance) if chance < 1 else math.nan
 
 
 def _by_class(cells: Any) -> pd.DataFrame:

@@ -5,29 +5,46 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from pyc50._assess.folds import Folds
 from pyc50._caller import warn
 from pyc50._checks import flag, number, whole
-from pyc50._frame.labels import as_factor, text_of
-from pyc50._frame.tables import as_series
+from pyc50._columns.labels import as_factor, text_of
+from pyc50._columns.tables import as_series
+from pyc50._types import ColumnLike, Positions
 from pyc50.r._sample import sample
 
-Positions = NDArray[np.intp]
 
+def createDataPartition(
+    y: ColumnLike, p: float = 0.5, list: bool = True, *, times: int = 1, groups: int | None = None
+) -> Any:
+    """caret's `createDataPartition`: a share of each class's rows, rounded up.
 
-class Folds(dict[str, Positions]):
-    """What `createFolds` returns: row numbers from 1, under caret's names. `cross_validate` and `tune` take it."""
+    Parameters
+    ----------
+    y
+        The classes. Numbers are first cut into `groups` at their quantiles.
+    p
+        The share to select.
+    list
+        Return a dict, and not an array.
+    times
+        How many selections to make.
+    groups
+        For a numeric `y`, the number of quantiles to cut at; by default 5.
 
-    rows = 0
-    returnTrain = False
+    Returns
+    -------
+    dict or ndarray
+        Row numbers, from 1: a dict such as `{"Resample1": rows}`, or an array, with a column for each of
+        several `times`.
 
-
-def createDataPartition(y: Any, p: float = 0.5, list: bool = True, *, times: int = 1, groups: int | None = None) -> Any:
-    """caret's `createDataPartition`: row numbers, from 1, of a share `p` of each class, rounded up.
-
-    A numeric `y` is first cut at `groups` quantiles. With `list=False` the result is an array, with a column for
-    each of several `times`; otherwise it is a dict such as `{"Resample1": rows}`.
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> iris = data("iris")
+    >>> len(r.createDataPartition(iris["Species"], p=0.7, list=False))
+    105
     """
     column, share = as_series(y, "y"), number("p", p, 0, 1)
     if len(column) < 2:
@@ -47,10 +64,31 @@ def createDataPartition(y: Any, p: float = 0.5, list: bool = True, *, times: int
     return draws[0] if len(draws) == 1 else np.column_stack(draws)
 
 
-def createFolds(y: Any, k: int = 10, list: bool = True, returnTrain: bool = False) -> Any:
-    """caret's `createFolds`: the row numbers, from 1, held out in each of `k` stratified folds.
+def createFolds(y: ColumnLike, k: int = 10, list: bool = True, returnTrain: bool = False) -> Any:
+    """caret's `createFolds`: stratified folds for cross-validation.
 
-    With `returnTrain`, they are the rows to train on. With `list=False`, the result is each row's fold instead.
+    Parameters
+    ----------
+    y
+        The classes. Numbers are first cut at their quantiles.
+    k
+        How many folds.
+    list
+        List the rows of each fold, and not the fold of each row.
+    returnTrain
+        List the rows to train on, and not those held out.
+
+    Returns
+    -------
+    Folds or ndarray
+        Row numbers, from 1, under each fold's name; or with `list=False`, each row's fold.
+
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> iris = data("iris")
+    >>> len(r.createFolds(iris["Species"], k=5)["Fold1"])
+    30
     """
     column, count = as_series(y, "y"), whole("k", k, 1)
     if column.hasnans:

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 
 from pyc50._checks import flag, listing, one_of, whole
-from pyc50._frame.labels import as_factor
-from pyc50.r._cells import Cells, decimal_mark
-from pyc50.r._records import read_records
+from pyc50._columns.labels import as_factor
+from pyc50._read.cells import Cells, decimal_mark
+from pyc50._read.records import read_records
+from pyc50._types import FilePath
 
 _RESERVED = {
     *("if", "else", "repeat", "while", "function", "for", "next", "break", "in", "TRUE", "FALSE", "NULL"),
@@ -19,7 +20,7 @@ _RESERVED = {
 
 
 def read_csv(
-    path: Any,
+    path: FilePath | IO[Any],
     stringsAsFactors: bool = False,
     *,
     header: bool = True,
@@ -61,6 +62,19 @@ def read_csv(
         Pass over rows with nothing in them.
     header, nrows, sep, dec, na_strings, col_names, check_names, strip_white, fileEncoding
         As in R, with `_` for `.`.
+
+    Returns
+    -------
+    DataFrame
+        The table.
+
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> iris = data("iris")
+    >>> iris.to_csv("iris.csv", index=False)
+    >>> r.read_csv("iris.csv", stringsAsFactors=True).equals(iris)
+    True
     """
     as_factors, header = flag("stringsAsFactors", stringsAsFactors), flag("header", header)
     skip = None if skip is None else whole("skip", skip, 0)

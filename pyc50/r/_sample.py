@@ -1,5 +1,6 @@
 """R's `sample`."""
 
+import numbers
 from typing import Any
 
 import numpy as np
@@ -7,21 +8,44 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyc50._checks import flag, number, whole
-from pyc50._frame.tables import as_series
-from pyc50.r._random import draw_index, stream, uniforms
+from pyc50._columns.tables import as_series
+from pyc50._rng import draw_index, stream, uniforms
+from pyc50._types import ColumnLike
 
 
-def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any = None) -> Any:
-    """R's `sample`: `size` draws from the values `x` or, if `x` is one number, from 1 to `x`.
+def sample(
+    x: int | ColumnLike, size: float | None = None, replace: bool = False, prob: ColumnLike | None = None
+) -> Any:
+    """R's `sample`: random draws from some values.
 
-    As in R, a fractional `size` is truncated, and by default `x` is shuffled whole. The result is a NumPy array,
-    unless `x` is a Series.
+    Parameters
+    ----------
+    x
+        The values, or one number to stand for the whole numbers from 1 to it.
+    size
+        How many to draw; as in R, a fraction is cut off. By default, `x` is shuffled whole.
+    replace
+        Let a value be drawn again.
+    prob
+        A relative chance for each value.
+
+    Returns
+    -------
+    ndarray or Series
+        The values drawn: a Series if `x` is one, and otherwise an array.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> r.set_seed(1)
+    >>> r.sample(["a", "b", "c"], 2).tolist()
+    ['a', 'b']
     """
-    population = None if np.ndim(x) == 0 else as_series(x, "x")
+    population = None if isinstance(x, numbers.Number) or getattr(x, "ndim", 1) == 0 else as_series(x, "x")
     n = whole("x", x, 1, 2**31 - 1) if population is None else len(population)
     count = n if size is None else int(number("size", size, 0, 2**31 - 1))
     if count > n and not (flag("replace", replace) and n):
-        raise ValueError(f"cannot take {count} of {n} values{' without replace=True' * bool(n)}")
+        raise ValueError(f"cannot take {count} of {n} values{' without replace=True' if n else ''}")
     with stream.lock:
         places = (
             _equal(n, count, replace) if prob is None else _weighted(_shares(prob, n, count, replace), count, replace)

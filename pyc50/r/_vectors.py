@@ -1,21 +1,42 @@
 """R's ways with vectors and tables: indexing, ordering, factors, matrices and counting."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pyc50._checks import flag, one_of, whole
-from pyc50._frame.labels import as_factor, codes_and_labels, relabelled
-from pyc50._frame.tables import Table, as_series, chosen_rows
+from pyc50._columns.labels import as_factor, codes_and_labels, relabelled
+from pyc50._columns.tables import Table, as_series, chosen_rows
+from pyc50._types import (
+    ColumnLike,
+    TableLike,
+)
 
 
-def rows(x: Any, i: Any) -> Any:
-    """R's `x[i, ]`, or `x[i]` for a vector: positions counting from 1, negative ones to leave out, or a mask.
+def rows(x: TableLike | ColumnLike, i: int | ColumnLike) -> Any:
+    """R's `x[i, ]`, or `x[i]` for a vector. Unlike `.loc`, it stays right after rows have been dropped or shuffled.
 
-    Rows keep their labels. Unlike `.loc`, it stays right after rows have been dropped or shuffled.
+    Parameters
+    ----------
+    x
+        A table or a vector.
+    i
+        Positions counting from 1, negative ones to leave out, or a mask.
+
+    Returns
+    -------
+    table or vector
+        The rows, of the same type as `x` and with their labels. A list gives an array.
+
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> iris = data("iris")
+    >>> r.rows(iris, [1, 150]).index.tolist()
+    [1, 150]
     """
     if isinstance(i, Mapping):
         raise TypeError(f"i holds several sets of rows; pick one, such as i[{next(iter(i), '')!r}], or pass list=False")
@@ -23,19 +44,57 @@ def rows(x: Any, i: Any) -> Any:
         if isinstance(i, pd.Series) and pd.api.types.infer_dtype(i) == "boolean":
             i = Table(x, "x").vector(i, "i")
         return x.iloc[chosen_rows(i, len(x), "i")].copy()
-    values = np.asarray(x) if isinstance(x, list | tuple | range) else x
+    values: Any = np.asarray(x) if isinstance(x, list | tuple | range) else x
     places = chosen_rows(i, len(values), "i")
     return values.take(places) if hasattr(values, "column_names") else values[places]
 
 
-def na_omit(x: Any) -> Any:
-    """R's `na.omit`: the rows, or values, with nothing missing."""
-    missing = np.asarray(pd.isna(as_series(x, "x") if np.ndim(x) == 1 else Table(x, "x").frame))
-    return rows(x, ~(missing if missing.ndim == 1 else missing.any(axis=1)))
+def na_omit(x: TableLike | ColumnLike) -> Any:
+    """R's `na.omit`.
+
+    Parameters
+    ----------
+    x
+        A table or a vector.
+
+    Returns
+    -------
+    table or vector
+        The rows, or the values, with nothing missing.
+
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> credit = data("credit_data")
+    >>> len(credit), len(r.na_omit(credit))
+    (4454, 4039)
+    """
+    given: Any = x
+    missing = np.asarray(pd.isna(as_series(x, "x") if np.ndim(given) == 1 else Table(x, "x").frame))
+    return rows(x, np.asarray(~(missing if missing.ndim == 1 else missing.any(axis=1))))
 
 
-def order(*keys: Any, decreasing: bool = False) -> NDArray[np.intp]:
-    """R's `order`: the positions, from 1, that sort by the first key and then the next. Missing values come last."""
+def order(*keys: ColumnLike, decreasing: bool = False) -> NDArray[np.intp]:
+    """R's `order`. Missing values come last.
+
+    Parameters
+    ----------
+    *keys
+        Vectors to sort by: the first, and then the next to break its ties.
+    decreasing
+        Put the greatest first.
+
+    Returns
+    -------
+    ndarray
+        The positions, from 1, in sorted order.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> r.order([30, 10, 20]).tolist()
+    [2, 3, 1]
+    """
     ranks = []
     for key in _aligned(keys, "order"):
         values = key.to_numpy(np.float64, na_value=np.nan) if key.dtype.kind == "f" else _codes(key)
@@ -59,11 +118,33 @@ def _aligned(vectors: Any, function: str) -> list["pd.Series[Any]"]:
     return [table.vector(vector, f"vector {place} of {function}()") for place, vector in enumerate(vectors, 1)]
 
 
-def factor(x: Any, levels: Any = None, labels: Any = None, *, ordered: bool | None = None) -> Any:
-    """R's `factor`. By default the levels are the values that occur, sorted as R does in an English locale.
+def factor(
+    x: ColumnLike, levels: ColumnLike | None = None, labels: ColumnLike | None = None, *, ordered: bool | None = None
+) -> Any:
+    """R's `factor`.
 
-    Values not among `levels` become missing. `labels` renames the levels, merging those given the same name.
-    A Series gives a Series, and anything else a Categorical.
+    Parameters
+    ----------
+    x
+        The values.
+    levels
+        The levels, in order; other values become missing. By default, the values that occur, sorted as R does
+        in an English locale.
+    labels
+        New names for the levels. Levels given the same name are merged.
+    ordered
+        Whether the levels have an order. By default, as for `x`.
+
+    Returns
+    -------
+    Series or Categorical
+        A categorical Series if `x` is a Series, and otherwise a Categorical.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> r.factor([1, 0, 1], labels=["no", "yes"]).tolist()
+    ['yes', 'no', 'yes']
     """
     made = as_factor(as_series(x, "x"), None if levels is None else as_series(levels, "levels").dropna().tolist())
     if labels is not None:
@@ -74,12 +155,35 @@ def factor(x: Any, levels: Any = None, labels: Any = None, *, ordered: bool | No
 
 
 def matrix(
-    data: Any, nrow: int | None = None, ncol: int | None = None, byrow: bool = False, dimnames: Any = None
+    data: ArrayLike,
+    nrow: int | None = None,
+    ncol: int | None = None,
+    byrow: bool = False,
+    dimnames: Sequence[Any] | Mapping[str, Any] | None = None,
 ) -> Any:
     """R's `matrix`, which fills column by column.
 
-    `dimnames` is a pair, the row labels and the column labels, or a dict of the two. With it the result is a
-    DataFrame, and without it a NumPy array.
+    Parameters
+    ----------
+    data
+        The values, which are recycled.
+    nrow, ncol
+        The numbers of rows and of columns. Either follows from the other.
+    byrow
+        Fill row by row instead.
+    dimnames
+        The row labels and the column labels, as a pair or as a dict that names the two sides.
+
+    Returns
+    -------
+    DataFrame or ndarray
+        A DataFrame if there are `dimnames`, and otherwise an array.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> r.matrix([0, 1, 4, 0], 2).tolist()
+    [[0, 4], [1, 0]]
     """
     values = np.ravel(data, "F")
     height, width = (None if n is None else whole(name, n, 1) for name, n in (("nrow", nrow), ("ncol", ncol)))
@@ -101,11 +205,33 @@ def matrix(
     )
 
 
-def table(*vectors: Any, dnn: Any = None, useNA: str = "no", **named: Any) -> Any:
-    """R's `table`: counts of one vector as a Series, or of two as a DataFrame whose rows are the first.
+def table(
+    *vectors: ColumnLike,
+    dnn: str | Sequence[str] | None = None,
+    useNA: Literal["no", "ifany", "always"] = "no",
+    **named: ColumnLike,
+) -> Any:
+    """R's `table`: counts of the levels of one vector, or of the pairs of levels of two. Unused levels are kept.
 
-    Unused levels are kept and missing values left out, unless `useNA` is `"ifany"` or `"always"`.
-    Name the sides by keyword, or with `dnn`.
+    Parameters
+    ----------
+    *vectors, **named
+        One or two vectors. A keyword names that side of the table.
+    dnn
+        The names of the sides.
+    useNA
+        Whether to count missing values: `"no"`, `"ifany"` or `"always"`.
+
+    Returns
+    -------
+    Series or DataFrame
+        For two vectors, a DataFrame whose rows are the first.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> r.table(["y", "x", "y"]).to_dict()
+    {'x': 1, 'y': 2}
     """
     columns = _aligned([*vectors, *named.values()], "table")
     names = [*[None] * len(vectors), *named] if dnn is None else [dnn] if isinstance(dnn, str) else list(dnn)

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from pyc50._frame.labels import text_of
+from pyc50._columns.labels import text_of
 from pyc50._views.party import Party
 from pyc50._views.plots.style import wrapped
 from pyc50._views.wording import count_text
@@ -74,7 +74,11 @@ def _box(node: Party, depth: int, at_limit: bool, width_of: Callable[[str], floa
     else:
         text = f"[{node.id}]\n{wrapped(node.predictor or '', 22, 4)}"
     more = len(node.edge) - _MOST_LEVELS
-    edge = wrapped(", ".join(node.edge[:_MOST_LEVELS]), 24, 6) + f"\nand {more} more" * (more > 0) if depth else ""
+    edge = (
+        wrapped(", ".join(node.edge[:_MOST_LEVELS]), 24, 6) + (f"\nand {more} more" if more > 0 else "")
+        if depth
+        else ""
+    )
 
     def size(text: str, pad: float) -> Point:
         lines = text.split("\n")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import optional, whole
-from pyc50._frame.labels import text_of
+from pyc50._columns.labels import text_of
 from pyc50._model.fit import Fit
 from pyc50._views.measures import importance
 from pyc50._views.plots.style import COLOURS, LITERAL, axes_for, class_style, wrapped

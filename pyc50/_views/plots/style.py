@@ -24,7 +24,7 @@ def class_style(place: int) -> dict[str, Any]:
 def wrapped(text: str, columns: int, most_lines: int) -> str:
     shown = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text[: 2 * columns * most_lines])
     lines = textwrap.wrap(shown, columns) or [f'"{shown}"']
-    return "\n".join(lines[:most_lines]) + "…" * (len(lines) > most_lines)
+    return "\n".join(lines[:most_lines]) + ("…" if len(lines) > most_lines else "")
 
 
 def axes_for(ax: "Axes | None", width: float, height: float, *, framed: bool = True) -> "tuple[Figure, Axes]":

@@ -1,0 +1,67 @@
+cimport cython
+from pyc50._engine.core.vector cimport vector
+
+from pyc50._engine.core.arithmetic cimport single
+from pyc50._engine.core.sorting cimport Entry
+from pyc50._engine.core.thread_pool cimport ThreadPool
+
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define prefetch __builtin_prefetch
+    #else
+    #define prefetch(address)
+    #endif
+    """
+    void prefetch(const void* address) noexcept nogil
+
+cdef enum:
+    AHEAD = 48               # how far on in a sorted list to prefetch; such lists have twice this room to spare
+    LEAD = 32                # the same in a node's rows, which have none
+
+cdef struct Case:
+    float weight             # changed by boosting, and while the case is divided between branches
+    int label                # its true class
+
+cdef struct Column:
+    const float* values      # for each row, as in `structures.Cells`
+    int* order               # numeric: the rows by increasing value, the missing ones last
+    Py_ssize_t known         # numeric: how many rows have a value
+    Py_ssize_t distinct      # numeric: how many different values
+    int arity                # 0 if numeric
+    bint ordered
+    bint has_missing
+    bint has_not_applicable
+    bint in_play             # false once winnowed
+
+
+@cython.final
+cdef class Cases:
+    cdef readonly object sample, domain, cost_matrix, shortcuts
+    cdef readonly ThreadPool pool
+    cdef object orders, records       # the memory behind each `Column.order`, and behind `case`
+    cdef readonly Py_ssize_t size
+    cdef readonly int n_classes, n_predictors
+    cdef Case* case                   # for each row
+    cdef vector[Column] columns
+    cdef readonly object incomplete   # for each case, whether any of its values is missing
+    cdef readonly bint any_missing
+    cdef bint large                   # whether `case` is too large to stay in the cache
+    cdef const double* costs          # K by K, rows predicted; null without costs
+    cdef readonly bint reweighted     # two classes with costs: each weight carries its class's multiplier
+    cdef vector[double] multiplier    # for each of those two classes
+    cdef vector[vector[Entry]] sorting_room  # two lists for each thread, while the columns are sorted
+
+    cdef int sort_rows(self, Column* column, int thread) except -1 nogil
+
+
+cdef inline void prefetch_first(const void* table, Py_ssize_t stride, const int* rows, Py_ssize_t size) noexcept nogil:
+    # Before a loop over rows that prefetches LEAD rows ahead.
+    cdef Py_ssize_t i
+    for i in range(min(size, LEAD)):
+        prefetch(<const char*>table + rows[i] * stride)
+
+
+cdef inline double plain_weight(Cases cases, Py_ssize_t row) noexcept nogil:
+    # The weight without its class's multiplier. Only for reweighted cases.
+    return single(cases.case[row].weight / cases.multiplier[cases.case[row].label])

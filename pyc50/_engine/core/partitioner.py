@@ -1,0 +1,265 @@
+"""Sending the training cases down a tree, for growing, pruning and soft thresholds.
+
+A case with no value for a test goes down every branch, its weight multiplied by the branch's share on the way down and
+divided by it on the way back. That does not always restore the weight, and R's later results depend on what is left.
+"""
+
+import cython
+from cython.cimports.libc.string import memcpy, memmove
+from cython.cimports.libcpp.algorithm import fill
+from cython.cimports.pyc50._engine.core.arithmetic import double_sum, single
+from cython.cimports.pyc50._engine.core.buckets import Buckets, sort_by_branch
+from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, plain_weight, prefetch, prefetch_first
+from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partition, Span, known_part, part, tally_of
+from cython.cimports.pyc50._engine.core.tree import NOWHERE, THRESHOLD, Node
+from cython.cimports.pyc50._engine.core.vector import vector
+
+
+@cython.final
+@cython.cclass
+class Partitioner:
+    """A stack of rows, and of the partitions made of them.
+
+    A node's cases are one span of `rows`. `divide` reorders that span by branch; `enter` and `leave` go into a branch
+    and come back; `release` forgets the partition. With x <= 5 as the test, and x = 7, ?, 2, 9 in rows 0 to 3:
+
+        divided       [1][][2][0 3]                 unknown, no branch, and the two sides
+        in x <= 5     [1][][2][0 3]  [1 2]          row 1 at a third of its weight
+    """
+
+    def __init__(self, cases: Cases) -> None:
+        self.cases = cases
+        self.rows = self.scratch = vector[cython.int]()
+        buckets = cython.declare(Buckets)
+        self.buckets = buckets
+        self.starts = vector[cython.Py_ssize_t]()
+        self.tallies = vector[cython.double]()
+        self.tally, self.lanes = vector[cython.double](cases.n_classes), vector[cython.double](4 * cases.n_classes)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def load(self, rows: cython.p_const_int, size: cython.Py_ssize_t) -> cython.int:
+        """Start again with these rows, and count them."""
+        self.rows.clear()
+        self.rows.extend(rows, size)
+        self.scratch.resize(size + 1)
+        self.count(Span(0, size))
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def count(self, span: Span) -> cython.void:
+        """Set `tally` to the class weights of these rows."""
+        fill(self.tally.begin(), self.tally.end(), 0.0)
+        self.add_up(span, self.tally.data())
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_up(self, span: Span, tally: cython.p_double) -> cython.void:
+        """Many rows are summed in four lanes, so that a run of one class need not wait for each addition."""
+        cases, rows, lanes = self.cases.case, self.rows.data() + span.start, self.lanes.data()
+        end = rows + span.size
+        if span.size >= 8 * self.cases.n_classes:
+            while rows + 4 <= end:
+                if self.cases.large and rows + LEAD + 4 <= end:
+                    for i in range(4):
+                        prefetch(cases + rows[LEAD + i])
+                a, b, c, d = cases[rows[0]], cases[rows[1]], cases[rows[2]], cases[rows[3]]
+                lanes[4 * cython.cast(cython.size_t, a.label)] += a.weight
+                lanes[4 * cython.cast(cython.size_t, b.label) + 1] += b.weight
+                lanes[4 * cython.cast(cython.size_t, c.label) + 2] += c.weight
+                lanes[4 * cython.cast(cython.size_t, d.label) + 3] += d.weight
+                rows += 4
+            for label in range(self.cases.n_classes):
+                tally[label] += double_sum(lanes + 4 * label, 4)
+            fill(self.lanes.begin(), self.lanes.end(), 0.0)
+        for row in rows[: end - rows]:
+            tally[cases[row].label] += cases[row].weight
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def divide(
+        self,
+        test: cython.pointer[cython.const[Node]],
+        routes: cython.p_const_int,
+        span: Span,
+        partition: cython.pointer[Partition],
+    ) -> cython.int:
+        """Reorder the rows by branch, stably, and total each branch's classes."""
+        self.cases.pool.check(span.size + test.forks * self.cases.n_classes)
+        partition[0] = Partition(self.starts.size(), self.rows.size(), test.forks)
+        self.starts.resize(partition.base + test.forks + 3)
+        self.tallies.resize(self.starts.size() * self.cases.n_classes)
+        starts = self.starts.data() + partition.base
+        if test.kind == THRESHOLD:
+            self.divide_numbers(test, span, starts)
+        else:
+            self.divide_levels(test, routes, span, starts)
+        for slot in range(test.forks + 3):
+            starts[slot] += span.start
+        for branch in range(UNKNOWN, test.forks):
+            if part(self, partition, branch).size:
+                self.add_up(part(self, partition, branch), tally_of(self, partition, branch))
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def divide_numbers(
+        self, test: cython.pointer[cython.const[Node]], span: Span, starts: cython.p_Py_ssize_t
+    ) -> cython.void:
+        """A known row is written to both sides, and only its own side's cursor moves: no branch to mispredict."""
+        values, rows, scratch = (
+            self.cases.columns[test.predictor].values,
+            self.rows.data() + span.start,
+            self.scratch.data(),
+        )
+        cut: cython.float = test.cut
+        low, high, unknown = rows, scratch, scratch + span.size + 1
+        prefetch_first(values, cython.sizeof(cython.float), rows, span.size)
+        for i in range(span.size):
+            prefetch(values + rows[min(i + LEAD, span.size - 1)])
+            row = rows[i]
+            value = values[row]
+            if value != value:
+                unknown -= 1
+                unknown[0] = row
+                continue
+            is_high: cython.Py_ssize_t = value > cut
+            low[0] = high[0] = row
+            low, high = low + (1 - is_high), high + is_high
+        n_low, n_high = low - rows, high - scratch
+        n_unknown = span.size - n_low - n_high
+        if n_unknown:
+            memmove(rows + n_unknown, rows, n_low * cython.sizeof(cython.int))
+        for i in range(n_unknown):
+            rows[i] = scratch[span.size - i]
+        memcpy(rows + n_unknown + n_low, scratch, n_high * cython.sizeof(cython.int))
+        starts[1] = starts[2] = starts[3] = n_unknown
+        starts[4], starts[5] = n_unknown + n_low, span.size
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def divide_levels(
+        self,
+        test: cython.pointer[cython.const[Node]],
+        routes: cython.p_const_int,
+        span: Span,
+        starts: cython.p_Py_ssize_t,
+    ) -> cython.int:
+        values, rows = self.cases.columns[test.predictor].values, self.rows.data() + span.start
+        route, spare = routes + test.route, self.scratch.data()
+        sort_by_branch(cython.address(self.buckets), rows, span.size, values, route, test.forks, spare, starts + 2)
+        for i in range(starts[2]):
+            if values[rows[i]] == 0:
+                rows[starts[1]], rows[i] = rows[i], rows[starts[1]]
+                starts[1] += 1
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def leave_out_light(
+        self, partition: cython.pointer[cython.const[Partition]], unknown: cython.double
+    ) -> cython.double:
+        """Send the light ones of the unknown cases nowhere. They weighed `unknown` in all; return what is left."""
+        span = part(self, partition, UNKNOWN)
+        rows, cases = self.rows.data() + span.start, self.cases.case
+        kept: cython.Py_ssize_t = 0
+        for i in range(span.size):
+            if cases[rows[i]].weight < 0.1:
+                unknown = single(unknown - cases[rows[i]].weight)
+            else:
+                rows[kept], rows[i] = rows[i], rows[kept]
+                kept += 1
+        self.starts[partition.base + 1] = span.start + kept
+        return unknown
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def release(self, partition: cython.pointer[cython.const[Partition]]) -> cython.int:
+        self.starts.resize(partition.base)
+        self.tallies.resize(partition.base * self.cases.n_classes)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def total(
+        self, partition: cython.pointer[cython.const[Partition]], branch: cython.int, counting: cython.bint
+    ) -> cython.double:
+        """The weight of a branch's own cases when they were divided, or with `counting` their number."""
+        if counting or part(self, partition, branch).size == 0:
+            return single(part(self, partition, branch).size)
+        return single(double_sum(tally_of(self, partition, branch), self.cases.n_classes))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def total_known(self, partition: cython.pointer[cython.const[Partition]], counting: cython.bint) -> cython.double:
+        if counting:
+            return single(known_part(self, partition).size)
+        return single(double_sum(tally_of(self, partition, NOWHERE), (partition.forks + 1) * self.cases.n_classes))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def plain(self, span: Span) -> cython.double:
+        """The weight of these rows without the multipliers of two-class costs."""
+        total = 0.0
+        for i in range(span.start, span.start + span.size):
+            total += plain_weight(self.cases, self.rows[i])
+        return single(total)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def enter(
+        self,
+        partition: cython.pointer[cython.const[Partition]],
+        branch: cython.int,
+        fraction: cython.double,
+        span: cython.pointer[Span],
+    ) -> cython.int:
+        """Give `span` and `tally` the branch's cases, among them the unknown ones at `fraction` of their weight."""
+        unknown = part(self, partition, UNKNOWN)
+        span[0] = part(self, partition, branch)
+        tally = self.tally.data()
+        memcpy(tally, tally_of(self, partition, branch), self.cases.n_classes * cython.sizeof(cython.double))
+        if unknown.size:
+            self.cases.pool.check(unknown.size)
+            for i in range(unknown.start, unknown.start + unknown.size):
+                case = self.cases.case + self.rows[i]
+                case.weight = case.weight * fraction
+                tally[case.label] += case.weight
+            self.push(unknown)
+            self.push(span[0])
+            span[0] = Span(partition.top, unknown.size + span.size)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def leave(self, partition: cython.pointer[cython.const[Partition]], fraction: cython.double) -> cython.int:
+        unknown = part(self, partition, UNKNOWN)
+        for i in range(unknown.start, unknown.start + unknown.size):
+            case = self.cases.case + self.rows[i]
+            case.weight = case.weight / fraction
+        self.rows.resize(partition.top)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def push(self, span: Span) -> cython.int:
+        """Copy these rows to the top of the stack."""
+        top: cython.Py_ssize_t = self.rows.size()
+        self.rows.resize(top + span.size)
+        memcpy(self.rows.data() + top, self.rows.data() + span.start, span.size * cython.sizeof(cython.int))
+        return 0

@@ -1,0 +1,57 @@
+cimport cython
+from pyc50._engine.core.vector cimport vector
+
+from pyc50._engine.core.cases cimport Cases
+from pyc50._engine.split.splitter cimport Splitter
+from pyc50._engine.core.partitioner cimport Partitioner, Partition, Span
+from pyc50._engine.split.sorted_lists cimport Move, SortedLists
+from pyc50._engine.core.tree cimport Tree
+
+cdef struct OpenTest:          # a test whose branches are being grown
+    int node
+    int branch             # the one in hand
+    bint counting          # whether unknown cases are counted rather than weighed
+    bint regrown           # a raised test, which was not chosen here and is not collapsed
+    bint entered           # whether the unknown cases now weigh their part in the branch in hand
+    Partition partition
+    Span listed           # its cases' span of the sorted lists,
+    bint divided           # and whether those have been divided by it
+    double unknown         # the weight of the cases with no value,
+    double known           # and of the others
+    double fraction        # the part of each unknown case that the branch in hand has
+
+cdef struct SubtreeTask:      # a subtree left to be grown by whichever thread is free
+    int node
+    Span span              # its cases in the top's partitioner,
+    Py_ssize_t listed     # and where they begin in the sorted lists
+    int thread             # that thread, and the subtree's root in its tree
+    int root
+
+
+@cython.final
+cdef class Grower:
+    cdef readonly Cases cases
+    cdef Splitter splitter
+    cdef Partitioner partitioner
+    cdef SortedLists sorted_lists
+    cdef Tree tree
+    cdef double leaf_ratio # the most leaves for each unit of weight, or 0 for no limit
+    cdef double progress_per_case
+    cdef vector[OpenTest] open_tests
+    cdef Move move         # to the node in hand
+    cdef bint searching    # whether the sorted lists are to be searched there, or only brought
+    cdef int thread        # a helper's own; -1 for the grower that shares out work
+    cdef Py_ssize_t own_start  # where in the sorted lists it regrows
+    cdef Py_ssize_t task_size  # nodes of at most this many cases are left as tasks
+    cdef vector[SubtreeTask] tasks
+
+    cdef int regrow(self, int node, const int* rows, Py_ssize_t size, bint counting) except -1 nogil
+    cdef int start(self, int node, const int* rows, Span listed) except -1 nogil
+    cdef int search(self, Py_ssize_t size) except -1 nogil
+    cdef int finish(self) except -1 nogil
+    cdef int visit(self, int node, Span span, bint counting) except -1 nogil
+    cdef int evaluate(self, int item, int thread) except -1 nogil
+    cdef int open(self, int node, Span span, Py_ssize_t listed, bint counting, bint regrown) except -1 nogil
+    cdef int next_branch(self) except -1 nogil
+    cdef int close(self) except -1 nogil
+    cdef bint collapses(self, int node) noexcept nogil

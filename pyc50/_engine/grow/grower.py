@@ -1,0 +1,229 @@
+"""Growing a tree, depth first, from a stack of open tests.
+
+Cases with no value for a test come back from one branch with a residue that the next must see. So branches are grown
+one after another, and only the predictors of a node run side by side. Without such cases, see `parallel`.
+"""
+
+import cython
+from cython.cimports.libc.math import rint
+from cython.cimports.pyc50._engine.core.arithmetic import single
+from cython.cimports.pyc50._engine.core.cases import Cases
+from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT, NEARLY_ALL
+from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partitioner, Span, known_part, part
+from cython.cimports.pyc50._engine.core.tree import NOWHERE, THRESHOLD, Tree, make_leaf, set_cut
+from cython.cimports.pyc50._engine.core.vector import vector
+from cython.cimports.pyc50._engine.grow.grower import OpenTest, SubtreeTask
+from cython.cimports.pyc50._engine.split.sorted_lists import Move, SortedLists, list_of
+from cython.cimports.pyc50._engine.split.splitter import Splitter
+
+
+@cython.final
+@cython.cclass
+class Grower:
+    """Grows trees, and regrows the branches of its latest tree for the pruner. A helper is given its `thread`."""
+
+    def __init__(self, cases: Cases, splitter: Splitter, sorted_lists: SortedLists, thread: cython.int = -1) -> None:
+        self.cases, self.splitter, self.sorted_lists, self.thread = cases, splitter, sorted_lists, thread
+        move = cython.declare(Move)
+        self.partitioner, self.move, self.own_start = Partitioner(cases), move, 0
+        self.tree, self.open_tests, self.tasks = Tree(cases.n_classes), vector[OpenTest](), vector[SubtreeTask]()
+
+    def begin(self, leaf_ratio: float, *, odd_weights: bool, progress_per_case: float, task_size: int = 0) -> None:
+        """Take up a new tree. Nodes of at most `task_size` cases will be left as tasks for other threads."""
+        self.tree.clear()
+        self.leaf_ratio, self.task_size = leaf_ratio, task_size
+        self.splitter.node.odd_weights, self.progress_per_case = odd_weights, progress_per_case
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def start(self, node: cython.int, rows: cython.p_const_int, listed: Span) -> cython.int:
+        """Grow a subtree from these rows, which the sorted lists hold in the span `listed`."""
+        self.partitioner.load(rows, listed.size)
+        self.move.parent, self.move.unknown, self.move.child = Span(0, 0), Span(0, 0), listed
+        self.visit(node, Span(0, listed.size), False)
+        return self.finish()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def regrow(
+        self, node: cython.int, rows: cython.p_const_int, size: cython.Py_ssize_t, counting: cython.bint
+    ) -> cython.int:
+        """Keep the node's test, and grow its branches afresh from these rows."""
+        self.progress_per_case = 0.0
+        if self.thread < 0:
+            self.sorted_lists.load(rows, size)
+        else:
+            self.sorted_lists.sort_in(rows, size, self.own_start, self.thread)
+        self.partitioner.load(rows, size)
+        self.open(node, Span(0, size), self.own_start, counting, True)
+        return self.finish()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def finish(self) -> cython.int:
+        while not self.open_tests.empty():
+            self.next_branch()
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def visit(self, node: cython.int, span: Span, counting: cython.bint) -> cython.int:
+        """Make a node of the cases in `span`, already tallied, and open a test if one is worthwhile."""
+        tally = self.partitioner.tally.data()
+        self.tree.set_counts(node, tally)
+        here = self.tree.nodes.data() + node
+        budget = rint(single(self.leaf_ratio * here.cases)) if self.leaf_ratio > 0 else 1e6
+
+        chosen: cython.int = -1
+        is_pure: cython.bint = tally[here.label] >= NEARLY_ALL * here.cases
+        if not (is_pure or here.cases < 2 * self.splitter.min_cases or budget < 2):
+            if span.size <= self.task_size:
+                self.search(0)
+                self.tasks.push_back(SubtreeTask(node, span, self.move.child.start, 0, 0))
+                return 0
+            self.splitter.begin(tally, self.partitioner.rows.data() + span.start, span.size, budget)
+            self.search(span.size)
+            chosen = self.splitter.choose()
+        if chosen < 0:
+            if self.progress_per_case:
+                self.cases.pool.progress += here.cases * self.progress_per_case
+            return 0
+
+        split = self.splitter.splits.data() + chosen
+        here.kind, here.predictor, here.forks = split.kind, chosen, split.forks
+        if split.kind == THRESHOLD:
+            set_cut(here, split.cut)
+        else:
+            here.route = self.tree.add_route(self.splitter.routes[chosen].data(), self.cases.columns[chosen].arity)
+        self.splitter.note_ancestor(chosen, 1)
+        return self.open(node, span, self.move.child.start, counting, False)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def search(self, size: cython.Py_ssize_t) -> cython.int:
+        """Bring the sorted lists to the node in hand, which leaves never need, and unless `size` is 0 search it."""
+        if not self.open_tests.empty():
+            opened = cython.address(self.open_tests.back())
+            partition = cython.address(opened.partition)
+            self.sorted_lists.plan(
+                cython.address(self.move), self.partitioner, partition, opened.branch, opened.listed, opened.divided
+            )
+            opened.divided = True
+        self.searching = size > 0
+        lists: cython.int = self.sorted_lists.predictors.size()
+        bundles: cython.int = self.splitter.histograms.bundles.size() if size else 0
+        items = lists + bundles
+        if self.thread < 0:
+            work = 1.0 * (size + self.move.parent.size) * lists + 4.0 * size * max(bundles - 1, 0)
+            return self.cases.pool.run(_evaluate, cython.cast(cython.p_void, self), items, work)
+        for item in range(items):
+            self.evaluate(item, self.thread)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def evaluate(self, item: cython.int, thread: cython.int) -> cython.int:
+        """One thread's piece of a search: a sorted list or, after those, a bundle of histograms."""
+        self.cases.pool.check(self.move.parent.size + self.splitter.node.size)
+        lists: cython.int = self.sorted_lists.predictors.size()
+        if item >= lists:
+            return self.splitter.evaluate_bundle(item - lists, thread)
+        self.sorted_lists.apply(item, cython.address(self.move), thread)
+        if not self.searching:
+            return 0
+        entries = list_of(self.sorted_lists, item) + self.move.child.start
+        return self.splitter.evaluate_sorted(self.sorted_lists.predictors[item], entries, thread)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def open(
+        self, node: cython.int, span: Span, listed: cython.Py_ssize_t, counting: cython.bint, regrown: cython.bint
+    ) -> cython.int:
+        """Divide the cases by the node's test, and give it empty leaves to be grown."""
+        first = self.tree.add_leaves(self.tree.nodes[node].forks, self.tree.nodes[node].label)
+        test = self.tree.nodes.data() + node
+        test.first = first
+        self.open_tests.resize(self.open_tests.size() + 1)
+        opened = cython.address(self.open_tests.back())
+        opened.node, opened.branch, opened.regrown, opened.listed = node, -1, regrown, Span(listed, span.size)
+        partition = cython.address(opened.partition)
+        self.partitioner.divide(test, self.tree.routes.data(), span, partition)
+
+        n_unknown = part(self.partitioner, partition, UNKNOWN).size
+        opened.counting = counting and n_unknown == 0 and part(self.partitioner, partition, NOWHERE).size == 0
+        opened.unknown = self.partitioner.total(partition, UNKNOWN, counting)
+        opened.known = single(test.cases - opened.unknown)
+        if self.cases.reweighted and n_unknown:
+            opened.known = self.partitioner.plain(known_part(self.partitioner, partition))
+        if span.size > 1000 and 2 * n_unknown > span.size and test.forks >= 10:
+            # Light unknown cases are not worth sending down so many branches.
+            opened.unknown = self.partitioner.leave_out_light(partition, opened.unknown)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def next_branch(self) -> cython.int:
+        opened = cython.address(self.open_tests.back())
+        partition = cython.address(opened.partition)
+        if opened.entered:
+            self.partitioner.leave(partition, opened.fraction)
+        opened.branch += 1
+        if opened.branch == partition.forks:
+            return self.close()
+
+        span = part(self.partitioner, partition, opened.branch)
+        weight = self.partitioner.total(partition, opened.branch, False)
+        if part(self.partitioner, partition, UNKNOWN).size:
+            opened.fraction = single((self.partitioner.plain(span) if self.cases.reweighted else weight) / opened.known)
+        opened.entered = not weight + opened.fraction * opened.unknown < LEAST_BRANCH_WEIGHT
+        if not opened.entered:
+            return 0
+        self.partitioner.enter(partition, opened.branch, opened.fraction, cython.address(span))
+        return self.visit(self.tree.nodes[opened.node].first + opened.branch, span, opened.counting)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def close(self) -> cython.int:
+        """Finish the newest test, and collapse it if it is no use."""
+        opened: OpenTest = self.open_tests.back()
+        self.open_tests.pop_back()
+        self.partitioner.release(cython.address(opened.partition))
+        if opened.regrown:
+            return 0
+        test = self.tree.nodes.data() + opened.node
+        self.splitter.note_ancestor(test.predictor, -1)
+        if self.task_size == 0 and self.collapses(opened.node):
+            self.tree.counts.resize(cython.cast(cython.size_t, test.first) * self.cases.n_classes)
+            self.tree.nodes.resize(test.first)
+            make_leaf(test)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def collapses(self, node: cython.int) -> cython.bint:
+        """Whether a test's branches make as many errors as a leaf would. If not, their errors become its own."""
+        test = self.tree.nodes.data() + node
+        errors = 0.0
+        for branch in range(test.first, test.first + test.forks):
+            errors = single(errors + self.tree.nodes[branch].errors)
+        if errors >= NEARLY_ALL * test.errors:
+            return True
+        test.errors = errors
+        return False
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _evaluate(grower: cython.p_void, item: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(Grower, grower).evaluate(item, thread)

@@ -1,0 +1,99 @@
+"""Growing one tree on several threads.
+
+Without missing values, branches are independent. So the lead grower makes the top of the tree and leaves the small
+subtrees as tasks, which helpers grow whole, each in a tree of its own, to be attached afterwards.
+"""
+
+import cython
+from cython.cimports.pyc50._engine.core.cases import Cases
+from cython.cimports.pyc50._engine.core.partitioner import Span
+from cython.cimports.pyc50._engine.core.pointers import ints
+from cython.cimports.pyc50._engine.core.tree import Tree, make_leaf
+from cython.cimports.pyc50._engine.core.vector import vector
+from cython.cimports.pyc50._engine.grow.grower import Grower
+from cython.cimports.pyc50._engine.split.sorted_lists import SortedLists
+from cython.cimports.pyc50._engine.split.splitter import Splitter
+
+from pyc50._engine.core.structures import Ints
+
+
+@cython.final
+@cython.cclass
+class ParallelGrower:
+    lead = cython.declare(Grower, visibility="readonly")
+    cases: Cases
+    helpers = cython.declare(list, visibility="readonly")
+    by_thread: vector[cython.p_void]  # The same, to be reached without the GIL.
+
+    def __init__(self, cases: Cases, splitter: Splitter) -> None:
+        sorted_lists = SortedLists(cases, splitter.many_valued)
+        self.cases, self.lead, self.helpers = cases, Grower(cases, splitter, sorted_lists), []
+        if cases.pool.size == 1 or cases.any_missing or not cases.shortcuts.subtree_threads:
+            return
+        for thread in range(cases.pool.size):
+            helper = Grower(cases, splitter.another(), sorted_lists, thread)
+            self.helpers.append(helper)
+            self.by_thread.push_back(cython.cast(cython.p_void, helper))
+
+    def task_size(self, size: int) -> int:
+        """The most cases in a subtree for a helper, if the tree has `size`; 0 if there are no helpers."""
+        return size // (4 * len(self.helpers)) if self.helpers else 0
+
+    def grow(self, rows: Ints, leaf_ratio: float) -> Tree:
+        """An unpruned tree for these rows, good until the next. A positive `leaf_ratio` limits leaves per weight."""
+        members, threads = ints(rows), self.cases.pool.size
+        size: cython.Py_ssize_t = len(rows)
+        total = 0.0
+        odd: cython.bint = False
+        for row in members[:size]:
+            total += self.cases.case[row].weight
+            odd |= not self.cases.case[row].weight >= 1e-30
+        task_size = self.task_size(size)
+        self.lead.begin(leaf_ratio, odd_weights=odd, progress_per_case=1 / total, task_size=task_size)
+        helper: Grower
+        for helper in self.helpers:  # The first reports progress for them all.
+            helper.begin(leaf_ratio, odd_weights=odd, progress_per_case=0.0 if helper.thread else threads / total)
+        with cython.nogil:
+            self.lead.sorted_lists.load(members, size)
+            self.lead.start(0, members, Span(0, size))
+            work = 1.0 * self.lead.task_size * self.lead.tasks.size() * self.cases.n_predictors
+            self.cases.pool.run(_grow_subtree, cython.cast(cython.p_void, self), self.lead.tasks.size(), work)
+        self.lead.sorted_lists.release()
+        if task_size:
+            self.attach_subtrees()
+        return self.lead.tree
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def grow_subtree(self, number: cython.int, thread: cython.int) -> cython.int:
+        task, helper = self.lead.tasks.data() + number, self.by_thread[thread]
+        task.thread, task.root = thread, cython.cast(Grower, helper).tree.add_leaves(1, 0)
+        rows = self.lead.partitioner.rows.data() + task.span.start
+        return cython.cast(Grower, helper).start(task.root, rows, Span(task.listed, task.span.size))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def attach_subtrees(self) -> cython.int:
+        """Join the helpers' subtrees on. Only then can the tests above them be collapsed."""
+        top: cython.int = self.lead.tree.nodes.size()
+        for thread in range(self.by_thread.size()):
+            offset = self.lead.tree.append(cython.cast(Grower, self.by_thread[thread]).tree)
+            for task in self.lead.tasks:
+                if task.thread == thread:
+                    self.lead.tree.copy_node(offset + task.root, task.node)
+        self.lead.tasks.clear()
+        self.lead.task_size = 0
+        nodes = self.lead.tree.nodes.data()
+        for node in range(top - 1, -1, -1):
+            if 0 < nodes[node].first < top and self.lead.collapses(node):
+                make_leaf(nodes + node)
+        return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _grow_subtree(growers: cython.p_void, number: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(ParallelGrower, growers).grow_subtree(number, thread)

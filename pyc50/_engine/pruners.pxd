@@ -1,7 +1,0 @@
-from pyc50._engine.descent cimport Span
-
-cdef struct Subtree:       # one to be pruned by whichever thread is free
-    int node
-    Span span              # its cases
-    int thread             # that thread, and the root of the copy in its tree
-    int root

@@ -1,0 +1,139 @@
+"""The best threshold on a numeric predictor with few values, from its histogram."""
+
+import cython
+from cython.cimports.pyc50._engine.core.cases import Column
+from cython.cimports.pyc50._engine.split.binned_thresholds import BinScan
+from cython.cimports.pyc50._engine.split.cut_search import (
+    BATCH,
+    CutSearch,
+    Gap,
+    begin_search,
+    finish_search,
+    score_cut,
+    screen,
+)
+from cython.cimports.pyc50._engine.split.histograms import Histogram, is_held, without_trace
+from cython.cimports.pyc50._engine.split.node import NodeCases, Split
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def best_binned_threshold(
+    scan: cython.pointer[BinScan],
+    node: cython.pointer[cython.const[NodeCases]],
+    column: cython.pointer[cython.const[Column]],
+    histogram: cython.pointer[cython.const[Histogram]],
+    split: cython.pointer[Split],
+) -> cython.int:
+    """Fill in `split` if some cut has a gain."""
+    search = cython.address(scan.search)
+    if scan.held.size() < cython.cast(cython.size_t, histogram.n_values):
+        scan.held.resize(histogram.n_values + 16)
+        scan.low.resize(node.n_classes + 8)
+    held, totals, n_values = scan.held.data(), histogram.totals, histogram.n_values
+    n_held: cython.Py_ssize_t = 0
+    for value in range(1, n_values + 1):
+        held[n_held] = value
+        n_held += is_held(totals + value)
+    missing = histogram.counts if without_trace(totals[0]) != 0 else cython.NULL
+    if n_held < 2 or not begin_search(search, node, missing, histogram.stride):
+        return 0
+
+    scan.column, scan.histogram = column, histogram
+    tries = _scan(scan, n_held)
+    if search.best_position >= 0:
+        values, best = histogram.values, held + search.best_position
+        gap = Gap(
+            lowest=values[held[0]], below=values[best[0]], above=values[best[1]], highest=values[held[n_held - 1]]
+        )
+        finish_search(search, gap, tries, split)
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _scan(scan: cython.pointer[BinScan], n_held: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """Examine the cuts that leave enough weight on each side, and count them."""
+    search = cython.address(scan.search)
+    held, totals = scan.held.data(), scan.histogram.totals
+    end, high = n_held - 1, totals[held[n_held - 1]]
+    while end > 0 and high < search.side:
+        end -= 1
+        high += totals[held[end]]
+    start: cython.Py_ssize_t = 0
+    low, least = 0.0, search.side - 1e-5
+    while start < end and low + totals[held[start]] < least:
+        low += totals[held[start]]
+        start += 1
+    scan.first, scan.end, scan.high = start, end, high
+
+    tries = end - start
+    while start < end:
+        noted: cython.Py_ssize_t = min(BATCH, end - start)
+        _note_classes(scan, start, noted)
+        for i in range(screen(search, noted)):
+            cut = search.shortlist[i]
+            if search.node.odd_weights and not _weight_below(search, cut) >= least:
+                tries -= 1  # Negative weights have taken it back under.
+            elif not _is_skipped(scan, start + cut):
+                score_cut(search, cut, start + cut)
+        start += noted
+    return tries
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _weight_below(search: cython.pointer[CutSearch], cut: cython.Py_ssize_t) -> cython.double:
+    weight = 0.0
+    for c in range(search.node.n_present):
+        weight += search.below[c * BATCH + cut]
+    return weight
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _note_classes(scan: cython.pointer[BinScan], start: cython.Py_ssize_t, noted: cython.Py_ssize_t) -> cython.void:
+    """Note the class weights below a batch of cuts."""
+    classes: cython.Py_ssize_t = scan.search.node.n_present
+    held = scan.held.data()
+    for c in range(classes):
+        counts, below = scan.histogram.counts + c * scan.histogram.stride, scan.search.below.data() + c * BATCH
+        low = scan.low[c]
+        if start == scan.first:
+            low = 0.0
+            for j in range(start):
+                low += counts[held[j]]
+        for j in range(noted):
+            low += counts[held[start + j]]
+            below[j] = low
+        scan.low[c] = low
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_skipped(scan: cython.pointer[BinScan], position: cython.Py_ssize_t) -> cython.bint:
+    """C5.0 passes over a cut between two runs of values that are all of one class, unless it is the last."""
+    if position + 1 == scan.end:
+        return False
+    label: cython.int = -1
+    lowest = 0 if position == scan.first else position  # At the first cut, the run below is all that lies below.
+    for i in range(position + 1, lowest - 1, -1):
+        for c in range(scan.search.node.n_present):
+            if c != label and is_held(scan.histogram.counts + c * scan.histogram.stride + scan.held[i]):
+                if label >= 0:
+                    return False
+                label = c
+    if position + 2 < scan.end:
+        return True
+    # R also examines the last cut but one, if the last has enough weight above it only with the nearest case.
+    node, nearest = scan.search.node, scan.histogram.values[scan.held[scan.end]]
+    i = 0
+    while scan.column.values[node.rows[i]] != nearest:
+        i += 1
+    return scan.high - node.case[node.rows[i]].weight >= scan.search.side

@@ -1,0 +1,139 @@
+"""The class weights of each value of a predictor, at a node.
+
+This serves the categorical predictors, and the numeric ones with few values, which then need no sorted list. A bundle
+of predictors is counted in one pass: each case is fetched once, and additions to one bin are far enough apart not to
+wait for each other.
+"""
+
+import math
+
+import cython
+import numpy as np
+from cython.cimports.libc.stdint import uint16_t
+from cython.cimports.libc.string import memset
+from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, prefetch, prefetch_first
+from cython.cimports.pyc50._engine.core.pointers import shorts
+from cython.cimports.pyc50._engine.core.vector import vector
+from cython.cimports.pyc50._engine.split.histograms import Bundle, Member
+from cython.cimports.pyc50._engine.split.node import NodeCases
+
+from pyc50._engine.core.structures import Ints
+
+_WIDEST_BUNDLE = 16
+_MOST_BINS = 4096  # In a bundle of several predictors, so that its counts stay in the cache.
+_MANY_LEVELS = 32  # Grouping more is work enough for a thread, so such a predictor has a bundle to itself.
+
+
+@cython.final
+@cython.cclass
+class Histograms:
+    def __init__(self, cases: Cases, predictors: Ints) -> None:
+        self.cases = cases
+        self.bundles, self.members, self.values = vector[Bundle](), vector[Member](), vector[cython.float]()
+        self.counts = vector[vector[cython.double]](cases.pool.size)
+        # Narrow bundles are slower, and worth it only to give each thread a share of large nodes.
+        shares = cases.pool.size if cases.large else 1
+        width = min(_WIDEST_BUNDLE, 4 * math.ceil(len(predictors) / (4.0 * shares)))
+        n_values: cython.Py_ssize_t = 0
+        is_full = True
+        p: cython.int
+        for p in predictors.tolist():
+            column = cases.columns.data() + p
+            size: cython.int = column.arity or column.distinct
+            alone = column.arity > _MANY_LEVELS
+            if alone or is_full or self.bundles.back().n_bins + size > _MOST_BINS:
+                self.bundles.push_back(Bundle(self.members.size(), 0, 0))
+            bundle = cython.address(self.bundles.back())
+            self.members.push_back(Member(p, bundle.n_bins, size, n_values))
+            bundle.width, bundle.n_bins = bundle.width + 1, bundle.n_bins + 1 + size
+            n_values, is_full = n_values + 1 + column.distinct, alone or bundle.width == width
+        self.values.resize(n_values)
+        self.store = np.empty(len(predictors) * cases.size, np.uint16)
+        self.bins = shorts(self.store)
+        work: cython.double = self.store.size
+        with cython.nogil:
+            cases.pool.run(_fill, cython.cast(cython.p_void, self), self.bundles.size(), work)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def fill(self, bundle: cython.pointer[cython.const[Bundle]]) -> cython.int:
+        """Find each case's bins, and the values of the numeric members."""
+        for m in range(bundle.width):
+            self.cases.pool.check(self.cases.size)
+            member = self.members.data() + bundle.first + m
+            column = self.cases.columns.data() + member.predictor
+            bins, values = self.bins + bundle.first * self.cases.size + m, self.values.data() + member.values
+            if column.arity:
+                for row in range(self.cases.size):
+                    bins[row * bundle.width] = member.bin + cython.cast(cython.int, column.values[row])
+                continue
+            rank: cython.int = 0
+            for i in range(self.cases.size):
+                row = column.order[i]
+                if i < column.known and (i == 0 or column.values[row] != values[rank]):
+                    rank += 1
+                    values[rank] = column.values[row]
+                bins[row * bundle.width] = member.bin + (rank if i < column.known else 0)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def count(
+        self,
+        bundle: cython.pointer[cython.const[Bundle]],
+        node: cython.pointer[cython.const[NodeCases]],
+        thread: cython.int,
+    ) -> cython.int:
+        """Count the node's cases: a row of bins for their totals, and then one for each present class."""
+        width, n_bins = bundle.width, bundle.n_bins
+        classes: cython.Py_ssize_t = max(node.n_present, 2)
+        if self.counts[thread].size() < cython.cast(cython.size_t, (1 + classes) * n_bins):
+            self.counts[thread].resize((1 + classes) * n_bins + 8)
+        totals, table = self.counts[thread].data(), self.bins + bundle.first * self.cases.size
+        counts = totals + n_bins
+        memset(counts, 0, classes * n_bins * cython.sizeof(cython.double))
+        rows, cases, place = node.rows, node.case, node.place
+        prefetch_first(table, width * cython.sizeof(uint16_t), rows, node.size)
+        for i in range(node.size):
+            if i + LEAD < node.size:
+                prefetch(table + rows[i + LEAD] * width)
+                prefetch(cases + rows[i + LEAD])
+            case = cases + rows[i]
+            # The trace is lost in any weight but zero, whose bin must not look empty. `without_trace` removes it.
+            _add(counts + place[case.label] * n_bins, table + rows[i] * width, width, case.weight + 1e-300)
+        for b in range(n_bins):
+            totals[b] = counts[b] + counts[n_bins + b]
+        for c in range(2, classes):
+            for b in range(n_bins):
+                totals[b] += counts[c * n_bins + b]
+        return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add(
+    counts: cython.p_double,
+    bins: cython.pointer[cython.const[uint16_t]],
+    width: cython.Py_ssize_t,
+    weight: cython.double,
+) -> cython.void:
+    fours = bins + (width & ~3)
+    while bins < fours:
+        counts[bins[0]] += weight
+        counts[bins[1]] += weight
+        counts[bins[2]] += weight
+        counts[bins[3]] += weight
+        bins += 4
+    for m in range(width & 3):
+        counts[bins[m]] += weight
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _fill(histograms: cython.p_void, bundle: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(Histograms, histograms).fill(cython.cast(Histograms, histograms).bundles.data() + bundle)

@@ -1,0 +1,51 @@
+"""R's random number generator: a Mersenne Twister, seeded R's way. There is one for the process, as in R."""
+
+import math
+import os
+import threading
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class _Stream:
+    def __init__(self) -> None:
+        self.bits = np.random.MT19937()
+        self.sample_kind = "Rejection"
+        self.lock = threading.RLock()  # Held for a whole call, so that threads do not interleave its draws.
+
+    def seed(self, seed: int, sample_kind: str) -> None:
+        words = [seed := (69069 * seed + 1) % 2**32 for _ in range(50 + 1 + 624)]
+        with self.lock:
+            self.sample_kind = sample_kind
+            self.bits.state = {
+                "bit_generator": "MT19937",
+                "state": {"key": np.array(words[-624:], np.uint32), "pos": 624},
+            }
+
+
+stream = _Stream()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: setattr(stream, "lock", threading.RLock()))
+
+
+def uniforms(count: int | np.integer[Any]) -> NDArray[np.float64]:
+    with stream.lock:
+        words = stream.bits.random_raw(int(count))
+    return np.asarray(np.maximum(words * 2.3283064365386963e-10, 0.5 * 2.328306437080797e-10))
+
+
+def draw_index(n: int) -> int:
+    """One whole number below `n`."""
+    with stream.lock:
+        draw = stream.bits.random_raw
+        if stream.sample_kind == "Rounding":
+            return math.floor(n * float(uniforms(1)[0]))
+        bits = (n - 1).bit_length()
+        while True:
+            value = 0
+            for _ in range(bits // 16 + 1):
+                value = value << 16 | draw() >> 16
+            if (value := value % 2**bits) < n:
+                return int(value)

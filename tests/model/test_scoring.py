@@ -1,0 +1,56 @@
+"""How a leaf's counts become probabilities. Row 130 of iris reaches a leaf of 2 versicolor and 4 virginica."""
+
+import numpy as np
+import pytest
+from scipy import optimize, stats
+
+import pyc50
+from pyc50 import C5_0, predict, r
+from tests.samples import model_of
+
+
+def test_iris_row_130(iris, iris_tree):
+    expected = [0.047619047619047623, 0.33333333333333331, 0.61904761904761907]
+    probabilities = predict(iris_tree, iris.loc[[130]], type="prob")
+    assert probabilities.loc[130].tolist() == expected
+    assert list(probabilities) == ["setosa", "versicolor", "virginica"]
+    assert predict(iris_tree, iris.loc[[130]]).to_dict() == {130: "virginica"}
+
+
+@pytest.mark.parametrize(
+    ("smoothing", "expected"),
+    [
+        ("none", 4 / 6),
+        ("laplace", 5 / 9),
+        (0.5, 4.5 / 7.5),
+        ([1, 2, 3], 7 / 12),
+        ({"virginica": 4, "setosa": 0, "versicolor": 0}, 0.8),
+    ],
+)
+def test_smoothing(iris, iris_tree, smoothing, expected):
+    assert predict(iris_tree, iris, type="prob", smoothing=smoothing).loc[130, "virginica"] == pytest.approx(expected)
+
+
+def test_beta_binomial_maximises_scipys_likelihood(credit):
+    rows = r.na_omit(credit)
+    model = C5_0("Status ~ .", rows)
+    leaves = {
+        node.id: (round(node.counts["bad"]), round(node.n))
+        for node in pyc50.as_party(model)
+        if node.n and not node.children
+    }
+    bad, cases = np.array(list(leaves.values())).T
+    best = optimize.minimize(
+        lambda p: -stats.betabinom.logpmf(bad, cases, *np.exp(p)).sum(), [0, 0], method="Nelder-Mead", tol=1e-10
+    )
+    a, b = np.exp(best.x)
+    expected = [(leaves[node][0] + a) / (leaves[node][1] + a + b) for node in model.apply(rows)]
+    np.testing.assert_allclose(predict(model, rows, type="prob", smoothing="beta-binomial")["bad"], expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", ["tree", "ungrouped", "c45"])
+def test_the_table_of_leaves_has_predicts_probabilities(kind, credit):
+    model, rows = model_of(kind)[0], r.na_omit(credit)
+    probabilities = predict(model, rows, type="prob")
+    leaves = model.to_frame().set_index("node").reindex(model.apply(rows)).set_axis(rows.index).dropna()
+    assert leaves["confidence"].tolist() == [probabilities.loc[row, label] for row, label in leaves["class"].items()]
