@@ -3,7 +3,7 @@ from pyc50._engine.core.vector cimport vector
 
 from pyc50._engine.core.cases cimport Cases
 from pyc50._engine.core.sorting cimport Entry
-from pyc50._engine.classic.shares cimport Share
+from pyc50._engine.classic.fractional_cases cimport FractionalCase
 
 cdef struct Gain:          # the best test on one predictor
     bint possible
@@ -20,6 +20,6 @@ cdef class GainCalculator:
     cdef vector[double] table, sizes
     cdef vector[Entry] entries, spare
 
-    cdef int measure(self, const vector[Share]* shares, int predictor, Gain* result) except -1 nogil
-    cdef int by_level(self, const vector[Share]* shares, int predictor, double total, Gain* result) except -1 nogil
-    cdef int by_threshold(self, const vector[Share]* shares, int predictor, double total, Gain* result) except -1 nogil
+    cdef int measure(self, const vector[FractionalCase]* shares, int predictor, Gain* result) except -1 nogil
+    cdef int by_level(self, const vector[FractionalCase]* shares, int predictor, double total, Gain* result) except -1 nogil
+    cdef int by_threshold(self, const vector[FractionalCase]* shares, int predictor, double total, Gain* result) except -1 nogil

@@ -3,8 +3,8 @@
 from typing import Any
 
 import cython
+from cython.cimports.pyc50._engine.classic.fractional_cases import CasesAtNode, FractionalCase, all_at_root
 from cython.cimports.pyc50._engine.classic.gain import Gain
-from cython.cimports.pyc50._engine.classic.shares import Reaching, Share, all_at_root
 from cython.cimports.pyc50._engine.core.arithmetic import double_sum, lg, xlg
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.sorting import Entry, entry_of, row_of, sort_entries
@@ -22,7 +22,7 @@ class GainCalculator:
         self.entries = self.spare = vector[Entry]()
 
     def at_root(self) -> list[dict[str, Any]]:
-        reaching = cython.declare(Reaching)
+        reaching = cython.declare(CasesAtNode)
         all_at_root(self.cases, cython.address(reaching))
         gain, gains = cython.declare(Gain), []
         for p in range(self.cases.n_predictors):
@@ -34,7 +34,10 @@ class GainCalculator:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def measure(
-        self, shares: cython.pointer[cython.const[vector[Share]]], predictor: cython.int, result: cython.pointer[Gain]
+        self,
+        shares: cython.pointer[cython.const[vector[FractionalCase]]],
+        predictor: cython.int,
+        result: cython.pointer[Gain],
     ) -> cython.int:
         self.cases.pool.check(shares.size() + self.cases.columns[predictor].arity * self.cases.n_classes)
         result[0] = Gain(False, 0.0, 0.0, 0.0, 0.0)
@@ -50,7 +53,7 @@ class GainCalculator:
     @cython.exceptval(-1, check=False)
     def by_level(
         self,
-        shares: cython.pointer[cython.const[vector[Share]]],
+        shares: cython.pointer[cython.const[vector[FractionalCase]]],
         predictor: cython.int,
         total: cython.double,
         result: cython.pointer[Gain],
@@ -81,7 +84,7 @@ class GainCalculator:
     @cython.exceptval(-1, check=False)
     def by_threshold(
         self,
-        shares: cython.pointer[cython.const[vector[Share]]],
+        shares: cython.pointer[cython.const[vector[FractionalCase]]],
         predictor: cython.int,
         total: cython.double,
         result: cython.pointer[Gain],

@@ -1,14 +1,14 @@
 """Growing an ID3 or C4.5 tree."""
 
 import cython
-from cython.cimports.pyc50._engine.classic.gain import Gain, GainCalculator
-from cython.cimports.pyc50._engine.classic.shares import (
-    Reaching,
+from cython.cimports.pyc50._engine.classic.fractional_cases import (
+    CasesAtNode,
     all_at_root,
     distribute,
     pop_into,
     recount,
 )
+from cython.cimports.pyc50._engine.classic.gain import Gain, GainCalculator
 from cython.cimports.pyc50._engine.core.arithmetic import double_sum
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.tree import LEAF, MULTIWAY, THRESHOLD, Tree, make_leaf, set_cut
@@ -18,7 +18,7 @@ from cython.cimports.pyc50._engine.core.vector import vector
 def grow_classic(cases: Cases, *, by_ratio: bool, min_cases: float, min_gain: float, max_depth: int) -> Tree:
     """With `by_ratio` this is C4.5, which also collapses the tests that save no training errors; without, ID3."""
     grower: _Grower = _Grower(cases, by_ratio, min_cases, min_gain, max_depth)
-    reaching = cython.declare(Reaching)
+    reaching = cython.declare(CasesAtNode)
     all_at_root(cases, cython.address(reaching))
     with cython.nogil:
         grower.visit(cython.address(reaching))
@@ -42,7 +42,7 @@ class _Grower:
     many_valued: vector[cython.char]  # C4.5 leaves these predictors out of the mean gain, unless all are so.
     gains: vector[Gain]
     route: vector[cython.int]
-    stack: vector[Reaching]
+    stack: vector[CasesAtNode]
 
     def __init__(self, cases: Cases, by_ratio: bool, min_cases: float, min_gain: float, max_depth: int) -> None:
         self.cases, self.tree, self.calculator = cases, Tree(cases.n_classes), GainCalculator(cases, min_cases)
@@ -58,7 +58,7 @@ class _Grower:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def visit(self, reaching: cython.pointer[Reaching]) -> cython.int:
+    def visit(self, reaching: cython.pointer[CasesAtNode]) -> cython.int:
         recount(self.tree, reaching)
         here = self.tree.nodes.data() + reaching.node
         chosen: cython.int = -1

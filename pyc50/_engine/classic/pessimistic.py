@@ -4,8 +4,8 @@ from statistics import NormalDist
 
 import cython
 from cython.cimports.libc.math import pow, sqrt
-from cython.cimports.pyc50._engine.classic.shares import (
-    Reaching,
+from cython.cimports.pyc50._engine.classic.fractional_cases import (
+    CasesAtNode,
     all_at_root,
     distribute,
     pop_into,
@@ -51,7 +51,7 @@ class UpperLimit:
 def prune_classic(tree: Tree, cases: Cases, confidence: float) -> None:
     """From the leaves up, replace each test by a leaf or by its largest branch if that is estimated to do as well."""
     pruner: _Pruner = _Pruner(tree, cases, UpperLimit(confidence))
-    reaching = cython.declare(Reaching)
+    reaching = cython.declare(CasesAtNode)
     all_at_root(cases, cython.address(reaching))
     with cython.nogil:
         pruner.enter(cython.address(reaching))
@@ -73,8 +73,8 @@ class _Pruner:
     limit: UpperLimit
     estimates: vector[cython.double]
     counts: vector[cython.double]
-    stack: vector[Reaching]
-    probes: vector[Reaching]
+    stack: vector[CasesAtNode]
+    probes: vector[CasesAtNode]
 
     def __init__(self, tree: Tree, cases: Cases, limit: UpperLimit) -> None:
         self.tree, self.cases, self.limit = tree, cases, limit
@@ -84,7 +84,7 @@ class _Pruner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def enter(self, reaching: cython.pointer[Reaching]) -> cython.int:
+    def enter(self, reaching: cython.pointer[CasesAtNode]) -> cython.int:
         recount(self.tree, reaching)
         here = self.tree.nodes.data() + reaching.node
         self.estimates[reaching.node] = self.limit.estimate(here.cases, here.errors)
@@ -97,7 +97,7 @@ class _Pruner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def decide(self, reaching: cython.pointer[Reaching]) -> cython.int:
+    def decide(self, reaching: cython.pointer[CasesAtNode]) -> cython.int:
         here = self.tree.nodes.data() + reaching.node
         largest = here.first
         for branch in range(here.first, here.first + here.forks):
@@ -117,11 +117,11 @@ class _Pruner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def probe(self, node: cython.int, given: cython.pointer[Reaching]) -> cython.double:
+    def probe(self, node: cython.int, given: cython.pointer[CasesAtNode]) -> cython.double:
         """A subtree's estimate if it had these cases."""
         self.probes.push_back(given[0])
         self.probes.back().node = node
-        reaching = cython.declare(Reaching)
+        reaching = cython.declare(CasesAtNode)
         counts, classes = self.counts.data(), self.tree.n_classes
         estimate = 0.0
         while not self.probes.empty():

@@ -48,7 +48,7 @@ cdef class Cases:
     cdef readonly bint any_missing
     cdef bint large                   # whether `case` is too large to stay in the cache
     cdef const double* costs          # K by K, rows predicted; null without costs
-    cdef readonly bint reweighted     # two classes with costs: each weight carries its class's multiplier
+    cdef readonly bint cost_weighted     # two classes with costs: each weight carries its class's multiplier
     cdef vector[double] multiplier    # for each of those two classes
     cdef vector[vector[Entry]] sorting_room  # two lists for each thread, while the columns are sorted
 
@@ -62,6 +62,6 @@ cdef inline void prefetch_first(const void* table, Py_ssize_t stride, const int*
         prefetch(<const char*>table + rows[i] * stride)
 
 
-cdef inline double plain_weight(Cases cases, Py_ssize_t row) noexcept nogil:
-    # The weight without its class's multiplier. Only for reweighted cases.
+cdef inline double weight_without_costs(Cases cases, Py_ssize_t row) noexcept nogil:
+    # The weight without its class's multiplier. Only for cost-weighted cases.
     return single(cases.case[row].weight / cases.multiplier[cases.case[row].label])

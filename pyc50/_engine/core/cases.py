@@ -30,7 +30,7 @@ class Cases:
         self.n_predictors, self.size = sample.cells.shape
         self.n_classes = domain.n_classes
         self.costs = doubles(costs)
-        self.reweighted = multipliers is not None
+        self.cost_weighted = multipliers is not None
         self.multiplier = vector[cython.double]()
         for multiplier in [1.0, 1.0] if multipliers is None else multipliers:
             self.multiplier.push_back(multiplier)

@@ -39,7 +39,7 @@ cdef class Partitioner:
     cdef int release(self, const Partition* partition) except -1 nogil
     cdef double total(self, const Partition* partition, int branch, bint counting) noexcept nogil
     cdef double total_known(self, const Partition* partition, bint counting) noexcept nogil
-    cdef double plain(self, Span span) noexcept nogil
+    cdef double total_without_costs(self, Span span) noexcept nogil
     cdef int enter(self, const Partition* partition, int branch, double fraction, Span* span) except -1 nogil
     cdef int leave(self, const Partition* partition, double fraction) except -1 nogil
     cdef int push(self, Span span) except -1 nogil

@@ -9,7 +9,7 @@ from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.libcpp.algorithm import fill
 from cython.cimports.pyc50._engine.core.arithmetic import double_sum, single
 from cython.cimports.pyc50._engine.core.buckets import Buckets, sort_by_branch
-from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, plain_weight, prefetch, prefetch_first
+from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, prefetch, prefetch_first, weight_without_costs
 from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partition, Span, known_part, part, tally_of
 from cython.cimports.pyc50._engine.core.tree import NOWHERE, THRESHOLD, Node
 from cython.cimports.pyc50._engine.core.vector import vector
@@ -210,11 +210,11 @@ class Partitioner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def plain(self, span: Span) -> cython.double:
+    def total_without_costs(self, span: Span) -> cython.double:
         """The weight of these rows without the multipliers of two-class costs."""
         total = 0.0
         for i in range(span.start, span.start + span.size):
-            total += plain_weight(self.cases, self.rows[i])
+            total += weight_without_costs(self.cases, self.rows[i])
         return single(total)
 
     @cython.cfunc

@@ -22,7 +22,7 @@ cdef struct OpenTest:          # a test whose branches are being grown
 
 cdef struct SubtreeTask:      # a subtree left to be grown by whichever thread is free
     int node
-    Span span              # its cases in the top's partitioner,
+    Span span              # its cases in the lead grower's partitioner,
     Py_ssize_t listed     # and where they begin in the sorted lists
     int thread             # that thread, and the subtree's root in its tree
     int root

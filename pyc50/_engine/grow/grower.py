@@ -1,7 +1,8 @@
 """Growing a tree, depth first, from a stack of open tests.
 
-Cases with no value for a test come back from one branch with a residue that the next must see. So branches are grown
-one after another, and only the predictors of a node run side by side. Without such cases, see `parallel`.
+A case with no value for a test has its weight scaled down for each branch, and back up. That leaves a rounding error,
+the *residue*, which the next branch must see to match R. So branches are grown one after another, and only the
+predictors of a node run side by side. Without such cases, see `parallel`.
 """
 
 import cython
@@ -106,7 +107,7 @@ class Grower:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def search(self, size: cython.Py_ssize_t) -> cython.int:
-        """Bring the sorted lists to the node in hand, which leaves never need, and unless `size` is 0 search it."""
+        """Divide the sorted lists for the node in hand, and unless `size` is 0 find each predictor's best test."""
         if not self.open_tests.empty():
             opened = cython.address(self.open_tests.back())
             partition = cython.address(opened.partition)
@@ -160,8 +161,8 @@ class Grower:
         opened.counting = counting and n_unknown == 0 and part(self.partitioner, partition, NOWHERE).size == 0
         opened.unknown = self.partitioner.total(partition, UNKNOWN, counting)
         opened.known = single(test.cases - opened.unknown)
-        if self.cases.reweighted and n_unknown:
-            opened.known = self.partitioner.plain(known_part(self.partitioner, partition))
+        if self.cases.cost_weighted and n_unknown:
+            opened.known = self.partitioner.total_without_costs(known_part(self.partitioner, partition))
         if span.size > 1000 and 2 * n_unknown > span.size and test.forks >= 10:
             # Light unknown cases are not worth sending down so many branches.
             opened.unknown = self.partitioner.leave_out_light(partition, opened.unknown)
@@ -182,7 +183,9 @@ class Grower:
         span = part(self.partitioner, partition, opened.branch)
         weight = self.partitioner.total(partition, opened.branch, False)
         if part(self.partitioner, partition, UNKNOWN).size:
-            opened.fraction = single((self.partitioner.plain(span) if self.cases.reweighted else weight) / opened.known)
+            opened.fraction = single(
+                (self.partitioner.total_without_costs(span) if self.cases.cost_weighted else weight) / opened.known
+            )
         opened.entered = not weight + opened.fraction * opened.unknown < LEAST_BRANCH_WEIGHT
         if not opened.entered:
             return 0

@@ -1,6 +1,6 @@
 """Classifying cases with a tree.
 
-C5.0 has two classifiers, alike but not the same: one used while fitting and for the report, and one for
+C5.0 has two ways to classify, alike but not the same: one used while fitting and for the report, and one for
 `predict`. `Query.fitting` says which. Cases go down in groups, a test at a time; one that a missing value or
 a soft threshold divides between branches leaves its group and is followed alone.
 """
@@ -99,7 +99,7 @@ def _follow(
     row: cython.Py_ssize_t,
     here: Arrival,
 ) -> cython.int:
-    """Stack the branches that the case takes at any other test, the first on top."""
+    """At a test that `_only_branch` cannot settle, stack each branch taken with its fraction, the first on top."""
     test = tree.nodes.data() + here.node
     cell = test.predictor * query.size + row
     value: cython.double = query.cells[cell]

@@ -21,7 +21,7 @@ class ErrorEstimator:
         z = _DEVIATES[i - 1] + (rise * (level - _TAILS[i - 1])) / run
         self.cases, self.z_squared = cases, z * z
         self.log_confidence = log(max(single(confidence), single(1e-6)))
-        self.never_falls = confidence >= 0.001 and not cases.reweighted
+        self.never_falls = confidence >= 0.001 and not cases.cost_weighted
 
     @cython.cfunc
     @cython.nogil
@@ -43,7 +43,7 @@ class ErrorEstimator:
     @cython.nogil
     @cython.exceptval(check=False)
     def estimate(self, cases: cython.double, errors: cython.double, label: cython.int) -> cython.double:
-        if not self.cases.reweighted:
+        if not self.cases.cost_weighted:
             return single(errors + self.allowance(cases, errors))
         other = self.cases.multiplier[1 - label]
         right, wrong = single(single(cases - errors) / self.cases.multiplier[label]), single(errors / other)

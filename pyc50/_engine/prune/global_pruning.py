@@ -23,7 +23,7 @@ def relabel(tree: Tree, cases: Cases) -> None:
         counts = dist(tree, node)
         if not here.cases >= LEAST_BRANCH_WEIGHT:
             continue
-        if cases.reweighted:
+        if cases.cost_weighted:
             for c in range(2):
                 counts[c] = single(counts[c] / cases.multiplier[c])
             here.cases = single_sum(counts, 2)

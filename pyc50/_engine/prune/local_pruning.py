@@ -151,9 +151,9 @@ class Pruner:
             self.unsettle(part(self.partitioner, partition, NOWHERE))
         if part(self.partitioner, partition, UNKNOWN).size == 0:
             return 0
-        if self.cases.reweighted:
-            visit.unknown = self.partitioner.plain(part(self.partitioner, partition, UNKNOWN))
-            visit.known = self.partitioner.plain(known_part(self.partitioner, partition))
+        if self.cases.cost_weighted:
+            visit.unknown = self.partitioner.total_without_costs(part(self.partitioner, partition, UNKNOWN))
+            visit.known = self.partitioner.total_without_costs(known_part(self.partitioner, partition))
         else:
             visit.unknown = self.partitioner.total(partition, UNKNOWN, counting)
             visit.known = single(single_sum(tally, classes) - visit.unknown)
@@ -206,8 +206,8 @@ class Pruner:
             weight = single(added + self.totals_of(child)[classes])
         if any_unknown:
             share = (
-                self.partitioner.plain(part(self.partitioner, partition, visit.branch))
-                if self.cases.reweighted
+                self.partitioner.total_without_costs(part(self.partitioner, partition, visit.branch))
+                if self.cases.cost_weighted
                 else weight
             )
             visit.fraction = single(share / visit.known)

@@ -32,7 +32,7 @@ def prune_locally(
     lead: Grower = grower.lead
     cases = lead.cases
     # With two-class costs, the shares of unknown cases need more than class totals.
-    unsettled = cases.incomplete | ((cases.reweighted and cases.any_missing) or not cases.shortcuts.settled_totals)
+    unsettled = cases.incomplete | ((cases.cost_weighted and cases.any_missing) or not cases.shortcuts.settled_totals)
     pruner: Pruner = Pruner(lead, estimator, len(rows), unsettled)
     if grower.helpers and len(rows) >= _LARGE:
         shared: _SharedSubtrees = _SharedSubtrees(pruner, grower.helpers, regrowing, counting)

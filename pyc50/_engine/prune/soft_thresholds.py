@@ -89,10 +89,10 @@ class _Softener:
             visit.known = self.partitioner.total_known(partition, counting)
             if here.kind == THRESHOLD:
                 self.bound(visit)
-        elif self.cases.reweighted:
+        elif self.cases.cost_weighted:
             visit.unknown, visit.known = (
-                self.partitioner.plain(unknown),
-                self.partitioner.plain(known_part(self.partitioner, partition)),
+                self.partitioner.total_without_costs(unknown),
+                self.partitioner.total_without_costs(known_part(self.partitioner, partition)),
             )
         else:
             # R takes the known weight as minus the unknown, so counts no errors below a test with unknown cases.
@@ -112,7 +112,9 @@ class _Softener:
             visit.fraction = weight / visit.known
             return own.size > 0 and visit.fraction > 1e-6
         if part(self.partitioner, partition, UNKNOWN).size:
-            visit.fraction = single((self.partitioner.plain(own) if self.cases.reweighted else weight) / visit.known)
+            visit.fraction = single(
+                (self.partitioner.total_without_costs(own) if self.cases.cost_weighted else weight) / visit.known
+            )
         return weight + visit.fraction * visit.unknown >= LEAST_BRANCH_WEIGHT
 
     @cython.cfunc

@@ -4,7 +4,7 @@ import cython
 from cython.cimports.libcpp.string import string
 from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.pyc50._engine.core.arithmetic import lg, single
-from cython.cimports.pyc50._engine.core.cases import Cases, plain_weight
+from cython.cimports.pyc50._engine.core.cases import Cases, weight_without_costs
 from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
 from cython.cimports.pyc50._engine.core.ruleset import ABOVE, AMONG, AT_MOST, EQUALS, Condition, Rule, Ruleset
 from cython.cimports.pyc50._engine.core.scoring import rule_vote
@@ -67,7 +67,7 @@ class Candidates:
         self.losses.assign((classes + 1) * classes, 1.0)
         for c in range(classes):
             self.losses[(c + 1) * classes + c] = 0.0
-        if not costs or self.cases.reweighted:
+        if not costs or self.cases.cost_weighted:
             return
         mean = 0.0
         for predicted in range(classes):
@@ -140,11 +140,11 @@ class Candidates:
         path.list_covered(cython.address(draft.covered))
         prior = single(self.class_weights[label] / self.cases.size)
         total, right = path.whole.weight, path.whole.weight - path.whole.loss
-        if self.cases.reweighted:
+        if self.cases.cost_weighted:
             multiplier = self.cases.multiplier[label]
             total, right, prior = 0.0, right / multiplier, single(prior / multiplier)
             for row in draft.covered:
-                total += plain_weight(self.cases, row)
+                total += weight_without_costs(self.cases, row)
         elif self.cases.costs:
             right = 0.0
             for row in draft.covered:

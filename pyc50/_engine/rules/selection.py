@@ -157,7 +157,7 @@ class _Selection:
     @cython.nogil
     @cython.exceptval(check=False)
     def credit(self, row: cython.int, weight: cython.double) -> cython.void:
-        """Add the case's change of loss to the effect of each candidate whose flip would change its class."""
+        """Add to the `effect` of each rule whose flip would change this case's class. A negative weight undoes it."""
         ranking: Ranking = self.rankings[row]
         votes, states = self.votes_of(row), self.states.data()
         truth = self.cases.case[row].label
@@ -242,7 +242,7 @@ class _Selection:
                 uncovered += self.cases.case[row].weight
         for c in range(classes):
             scores[c] = (scores[c] + 1) / (uncovered + 2) + self.candidates.class_weights[c] / self.cases.size
-        if self.cases.costs and not self.cases.reweighted:
+        if self.cases.costs and not self.cases.cost_weighted:
             return cheapest(scores.data(), self.cases.costs, classes)
         return greatest(scores.data(), classes, 0)
 

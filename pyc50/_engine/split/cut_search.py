@@ -1,4 +1,4 @@
-"""Choosing the threshold on a numeric predictor: the cut that leaves the fewest bits of doubt about the class.
+"""Choosing the threshold on a numeric predictor: the cut with the least class entropy on its two sides.
 
 A scan notes the class weights at each cut, a batch at a time. Logarithms in double would dominate the fit, so a
 batch is first scored roughly, in single precision and several cuts at a time. Only cuts within the rough score's

@@ -92,12 +92,12 @@ class SortedLists:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def pick_out(self, number: cython.int) -> cython.int:
-        """Fill a list with the rows whose slot is 1."""
+        """Fill a list with the rows that `load` flagged."""
         column = self.cases.columns.data() + self.predictors[number]
         entries, wanted, values, order = list_of(self, number), self.slot.data(), column.values, column.order
         size = self.cases.size
         self.cases.pool.check(size)
-        if self.picking_all:  # With no cursor to wait for, many values can be on their way at once.
+        if self.picking_all:  # The place to write does not depend on the data, so the loads can overlap.
             for i in range(size):
                 entries[i] = entry_of(values[order[i]], order[i])
             return 0
@@ -129,7 +129,8 @@ class SortedLists:
         move.parent = Span(0, 0) if divided else parent
         if not divided:
             self.mark(move, partitioner, partition)
-        if move.unknown.size:  # Helpers grow subtrees only where no value is missing, so none comes here.
+        # `reserve` takes the GIL. That is safe, since helper threads run this only when no value is missing.
+        if move.unknown.size:
             self.reserve(move.child.start + move.child.size + move.unknown.size)
         return 0
 
@@ -139,7 +140,7 @@ class SortedLists:
     def mark(
         self, move: cython.pointer[Move], partitioner: Partitioner, partition: cython.pointer[cython.const[Partition]]
     ) -> cython.int:
-        """Lay out the slots, the last for the cases that go nowhere, and note where each row goes."""
+        """Lay out a slot for the unknown cases, each branch in reverse and the cases of none; note each row's slot."""
         n_slots: cython.int = partition.forks + 2
         move.starts.assign(n_slots + 1, move.parent.start)
         move.largest = move.occupied = 0

@@ -1,10 +1,10 @@
 """How ID3 and C4.5 send cases down a test.
 
-Unlike C5.0 they work in double throughout, and each branch gets its own copy of a divided case, so no residue is left.
+Unlike C5.0 they work in double throughout, and each branch gets its own copy of a divided case, so no weight drifts.
 """
 
 import cython
-from cython.cimports.pyc50._engine.classic.shares import Reaching, Share
+from cython.cimports.pyc50._engine.classic.fractional_cases import CasesAtNode, FractionalCase
 from cython.cimports.pyc50._engine.core.arithmetic import double_sum, greatest
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.tree import EVERYWHERE, Tree, branch_of, dist
@@ -15,7 +15,7 @@ from cython.cimports.pyc50._engine.core.vector import vector
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def distribute(
-    cases: Cases, tree: Tree, reaching: cython.pointer[Reaching], stack: cython.pointer[vector[Reaching]]
+    cases: Cases, tree: Tree, reaching: cython.pointer[CasesAtNode], stack: cython.pointer[vector[CasesAtNode]]
 ) -> cython.int:
     """Stack the cases for each branch of their node's test. An unknown case goes down all, as the known ones do."""
     test = tree.nodes.data() + reaching.node
@@ -24,7 +24,7 @@ def distribute(
     branches = stack.data() + stack.size() - test.forks
     weights = cython.declare(vector[cython.double])
     weights.resize(test.forks)
-    unknown = cython.declare(vector[Share])
+    unknown = cython.declare(vector[FractionalCase])
     for share in reaching.shares:
         branch = branch_of(test, tree.routes.data(), values[share.row])
         if branch == EVERYWHERE:
@@ -39,7 +39,7 @@ def distribute(
         part = weights[b] / known if known > 0 else min(b, 1) / (test.forks - 1.0)
         if part > 0:
             for share in unknown:
-                branches[b].shares.push_back(Share(share.row, share.label, share.weight * part))
+                branches[b].shares.push_back(FractionalCase(share.row, share.label, share.weight * part))
     return 0
 
 
@@ -47,7 +47,7 @@ def distribute(
 @cython.nogil
 @cython.exceptval(check=False)
 def tally_shares(
-    shares: cython.pointer[cython.const[vector[Share]]], counts: cython.p_double, n_classes: cython.int
+    shares: cython.pointer[cython.const[vector[FractionalCase]]], counts: cython.p_double, n_classes: cython.int
 ) -> cython.void:
     for c in range(n_classes):
         counts[c] = 0.0
@@ -57,17 +57,17 @@ def tally_shares(
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
-def all_at_root(cases: Cases, reaching: cython.pointer[Reaching]) -> cython.int:
+def all_at_root(cases: Cases, reaching: cython.pointer[CasesAtNode]) -> cython.int:
     reaching.node = reaching.depth = 0
     for row in range(cases.size):
-        reaching.shares.push_back(Share(row, cases.case[row].label, 1.0))
+        reaching.shares.push_back(FractionalCase(row, cases.case[row].label, 1.0))
     return 0
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def pop_into(stack: cython.pointer[vector[Reaching]], reaching: cython.pointer[Reaching]) -> cython.void:
+def pop_into(stack: cython.pointer[vector[CasesAtNode]], reaching: cython.pointer[CasesAtNode]) -> cython.void:
     reaching.node, reaching.depth = stack.back().node, stack.back().depth
     reaching.shares.swap(stack.back().shares)
     stack.pop_back()
@@ -76,7 +76,7 @@ def pop_into(stack: cython.pointer[vector[Reaching]], reaching: cython.pointer[R
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def recount(tree: Tree, reaching: cython.pointer[Reaching]) -> cython.void:
+def recount(tree: Tree, reaching: cython.pointer[CasesAtNode]) -> cython.void:
     """Give a node the counts of the cases that reach it. The branches get its class, which an empty one keeps."""
     here, counts = tree.nodes.data() + reaching.node, dist(tree, reaching.node)
     tally_shares(cython.address(reaching.shares), counts, tree.n_classes)
