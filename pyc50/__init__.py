@@ -11,6 +11,7 @@ from pyc50._datasets import data
 from pyc50._learn.c50 import C5_0
 from pyc50._learn.classic import C4_5, ID3, gains
 from pyc50._learn.prune import prune
+from pyc50._read.data import read_data
 from pyc50._version import __version__
 from pyc50._views.explain import Explanation, Explanations
 from pyc50._views.party import Party
@@ -44,6 +45,7 @@ __all__ = [
     "predict",
     "prune",
     "r",
+    "read_data",
     "read_rds",
     "summary",
     "tune",

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pyc50._api.prediction import encode_for
 from pyc50._caller import RCompatWarning, silenced
 from pyc50._checks import flag, number, optional
+from pyc50._columns.labels import as_label
 from pyc50._columns.tables import Table
 from pyc50._control import C5_0Control
 from pyc50._engine.core.thread_pool import ThreadPool
@@ -94,7 +95,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
         return tags
 
     def fit(self, X: TableLike, y: ColumnLike, sample_weight: ColumnLike | None = None) -> Self:
@@ -129,6 +130,8 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_consistent_length(table, labels)
         if pd.isna(labels).any():
             raise ValueError("Input y contains NaN; drop the rows that have no class")
+        if labels.dtype == object and pd.api.types.infer_dtype(labels) != "string":
+            labels = np.array(list(map(as_label, labels)))
         with np.errstate(invalid="ignore"):
             check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
@@ -259,13 +262,16 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             table = pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])])
             X = array
             if array.dtype == object:
-                table = table.apply(lambda column: column if column.map(type).eq(str).any() else _numbers(column))
+                table = table.apply(_typed)
         validate_data(self, table if hasattr(X, "columns") else X, reset=reset, skip_check_array=True)
         return table if reset else table.set_axis(self.model_.predictors, axis=1)
 
 
-def _numbers(column: "pd.Series[Any]") -> "pd.Series[float]":
-    return column.where(column.notna(), np.nan).astype(float)
+def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A column of an array of objects: numbers if they all are, and otherwise labels."""
+    if pd.api.types.infer_dtype(column) in ("boolean", "integer", "floating", "mixed-integer-float", "empty"):
+        return column.where(column.notna(), np.nan).astype(float)
+    return column.map(as_label, na_action="ignore")
 
 
 def _checked_weights(sample_weight: Any, size: int) -> NDArray[np.float64]:

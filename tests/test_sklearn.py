@@ -31,7 +31,8 @@ def test_it_is_the_same_model_with_no_preprocessing(xy):
     assert [stage.tolist() for stage in estimator.staged_predict(x)] == [
         predict(model, x, t).tolist() for t in range(1, 6)
     ]
-    assert (estimator.predict(x.assign(Job="astronaut")) == estimator.predict(x.assign(Job=None))).all()
+    with pytest.warns(UserWarning, match="no value of column 'Job'"):
+        assert (estimator.predict(x.assign(Job="astronaut")) == estimator.predict(x.assign(Job=None))).all()
 
 
 def test_an_object_array_with_missing_values(xy):

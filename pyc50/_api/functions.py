@@ -328,18 +328,22 @@ def load(path: FilePath) -> Model:
     return Model(load_model(path))
 
 
-def read_rds(path: FilePath) -> Model:
-    """Read a C50 model that R's `saveRDS` wrote. It needs the `rds` extra.
+def read_rds(path: FilePath, name: str | None = None) -> Model:
+    """Read a C50 model that R's `saveRDS` or `save` wrote. It needs the `rds` extra. No code from the file is run.
+
+    The model may be bare, in a list, or within a fit of caret's, parsnip's or a workflow.
 
     Parameters
     ----------
     path
         The file.
+    name
+        Which model, if the file has several. The error for none lists them.
 
     Returns
     -------
     Model
-        A model that predicts what R's does.
+        A model that takes the rows that R's `predict` does, and predicts the same.
 
     Examples
     --------
@@ -350,4 +354,4 @@ def read_rds(path: FilePath) -> Model:
     >>> read_rds("iris.rds").size
     4
     """
-    return Model(read_r_model(path))
+    return Model(read_r_model(path, name))

@@ -75,7 +75,8 @@ class Study:
             return self.learner(self.x.iloc[fold.train], y, progress=False, **weights, **self.options | changes)
 
     def predict(self, model: Model, fold: Fold, trials: int | None = None) -> Ints:
-        return np.asarray(model.predict(self.x.iloc[fold.test], trials, unseen="missing").cat.codes, np.int32)
+        with silenced(UserWarning):  # A small fold may well have only levels that its model never saw.
+            return np.asarray(model.predict(self.x.iloc[fold.test], trials, unseen="missing").cat.codes, np.int32)
 
 
 def run_all(

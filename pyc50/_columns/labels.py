@@ -30,6 +30,8 @@ def as_label(value: Any) -> Label:
         value = value.item()
     if isinstance(value, str):
         return str.__str__(value)
+    if isinstance(value, bytes):
+        return text_of(value)
     return value if isinstance(value, _KEPT) else str(value)
 
 
@@ -44,17 +46,29 @@ def number_text(x: float, digits: int = 15) -> str:
 
 
 def text_of(label: Label) -> str:
-    """A label as R spells it. A whole number has one spelling, whether pandas holds it as an integer or not."""
+    """A label as text. A whole number is written out, whether pandas holds it as an integer or not."""
     if isinstance(label, str):
         return label
     if label is None:
         return "NA"
+    if isinstance(label, bytes):
+        return label.decode(errors="backslashreplace")
     if isinstance(label, bool | np.bool_):
         return "TRUE" if label else "FALSE"
     if isinstance(label, float | np.floating):
         x = float(label)
         return str(int(x)) if x.is_integer() and abs(x) < 1e15 else number_text(x)
     return str(label)
+
+
+def r_text(label: Label) -> str:
+    """A label as R writes it. That differs only for a round number: 100000 is `1e+05`."""
+    text = text_of(label)
+    return number_text(float(text)) if text.endswith("0000") and _is_number(label) and len(text) < 16 else text
+
+
+def _is_number(label: Label) -> bool:
+    return isinstance(label, int | float | np.number)
 
 
 def squeezed(text: str) -> str:
@@ -65,7 +79,7 @@ def squeezed(text: str) -> str:
 
 def spelling(label: Label) -> str:
     """What a label is matched by, and shown as in the report."""
-    return squeezed(text_of(label))
+    return squeezed(r_text(label))
 
 
 def collation_key(text: str) -> tuple[Any, ...]:
@@ -93,13 +107,26 @@ def in_r_order(labels: Iterable[Label]) -> list[Label]:
     return sorted(labels, key=lambda label: collation_key(text_of(label)))
 
 
+def without_views(kind: Any) -> Any:
+    """An Arrow type that pandas can work with, in place of `string_view` and its kin."""
+    import pyarrow
+
+    if hasattr(kind, "index_type"):
+        return pyarrow.dictionary(pyarrow.int32(), without_views(kind.value_type), kind.ordered)
+    return {"string_view": pyarrow.large_string(), "binary_view": pyarrow.large_binary()}.get(str(kind), kind)
+
+
+def from_arrow(values: Any) -> "pd.Series[Any]":
+    return pd.Series(values.cast(without_views(values.type)).to_pandas())
+
+
 def codes_and_labels(column: "pd.Series[Any]") -> tuple[NDArray[Any], Any]:
     """A code for each row, -1 where missing, and what the codes stand for: the categories, or values as they appear."""
     values = column.array
     if isinstance(values, pd.Categorical):
         return values.codes, values.categories
-    if isinstance(column.dtype, pd.ArrowDtype) and hasattr(column.dtype.pyarrow_dtype, "index_type"):
-        return codes_and_labels(values.__arrow_array__().to_pandas())
+    if isinstance(column.dtype, pd.ArrowDtype) and re.match(r"dictionary|\w+_view", column.dtype.name):
+        return codes_and_labels(from_arrow(values.__arrow_array__()))
     try:
         return pd.factorize(
             column.to_numpy() if column.dtype.kind != "M" and isinstance(column.dtype, np.dtype) else values

@@ -25,6 +25,8 @@ def kind_of(column: "pd.Series[Any]", name: str) -> ColumnKind:
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype) or hasattr(getattr(dtype, "pyarrow_dtype", None), "index_type"):
         return "factor"
+    if isinstance(dtype, pd.ArrowDtype) and dtype.name in ("string_view[pyarrow]", "binary_view[pyarrow]"):
+        return "text"
     if dtype.kind in _BY_DTYPE:
         return _BY_DTYPE[dtype.kind]
     if isinstance(dtype, pd.StringDtype):

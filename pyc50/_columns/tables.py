@@ -1,7 +1,7 @@
 """Taking tables and vectors in whatever form the caller has them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyc50._checks import listing, suggestion
+from pyc50._columns.labels import from_arrow, without_views
 
 
 class Table:
@@ -37,8 +38,6 @@ class Table:
         """Refuse columns that are absent, or there twice."""
         if absent := [name for name in names if name not in self.position]:
             hint = suggestion(absent[0], self.names) or f"; its columns are {listing(self.names)}"
-            if len(self.names) == 1 and absent[0] in self.frame.index:
-                hint = "; to pass one row, select it as a table, with .loc[[label]]"
             raise ValueError(
                 f"{self.argument} has no column{'s' if len(absent) > 1 else ''} {listing(absent, 30)}{hint}"
             )
@@ -56,8 +55,15 @@ class Table:
     def arrays(self, names: Sequence[str]) -> list[Any]:
         """The columns' own arrays. pandas' private way to them is fifty times as quick as making each a Series."""
         self.require(names)
-        array_at = getattr(self.frame, "_get_column_array", lambda i: self.frame.iloc[:, i].array)
-        return [array_at(self.position[name]) for name in names]
+        return self._arrays(self.position[name] for name in names)
+
+    def text_arrays(self) -> list[tuple[str, Any]]:
+        """The name and the array of each column that may hold text."""
+        arrays = zip(self.names, self._arrays(range(len(self.names))), strict=True)
+        return [(name, values) for name, values in arrays if values.dtype.kind in "OU"]
+
+    def _arrays(self, places: Iterable[int]) -> list[Any]:
+        return list(map(getattr(self.frame, "_get_column_array", lambda i: self.frame.iloc[:, i].array), places))
 
     def vector(self, values: Any, argument: str) -> "pd.Series[Any]":
         """One value for each row. A Series must have the table's own row labels, if the table has any."""
@@ -85,7 +91,7 @@ def _as_frame(data: Any, argument: str) -> tuple[pd.DataFrame, bool]:
     if library == "polars" and hasattr(data, "get_columns"):
         return pd.DataFrame({column.name: _from_polars(column) for column in data.get_columns()}), True
     if library == "pyarrow" and hasattr(data, "column_names"):
-        return data.to_pandas(), True
+        return _from_arrow_table(data), True
     if isinstance(data, Mapping):
         return pd.DataFrame([data] if all(np.ndim(value) == 0 for value in data.values()) else data), True
     if isinstance(data, np.ndarray | list | tuple):
@@ -101,11 +107,25 @@ def _as_frame(data: Any, argument: str) -> tuple[pd.DataFrame, bool]:
     )
 
 
+def _from_arrow_table(data: Any) -> pd.DataFrame:
+    """A column that was once a named index of pandas' is a column still."""
+    schema = data.schema
+    for place, field in enumerate(schema):
+        schema = schema.set(place, field.with_type(without_views(field.type)))
+    frame: pd.DataFrame = (data if schema == data.schema else data.cast(schema)).to_pandas()
+    for name in frame.index.names:
+        if name in data.column_names and name not in frame:
+            frame[name] = frame.index.get_level_values(str(name))
+    return frame
+
+
 def _from_polars(column: Any) -> "pd.Series[Any]":
     """Polars' own conversion needs pyarrow, and makes an Enum ordered, though only an Enum can declare levels."""
     if hasattr(column.dtype, "categories") and type(column.dtype).__name__ == "Enum":
         return pd.Series(pd.Categorical(column.to_list(), column.dtype.categories.to_list()))
-    return pd.Series(column.to_list() if column.dtype.is_nested() else column.to_numpy())
+    return pd.Series(
+        column.to_list() if column.dtype.is_nested() or str(column.dtype).endswith("Int128") else column.to_numpy()
+    )
 
 
 def as_series(values: Any, argument: str) -> "pd.Series[Any]":
@@ -115,7 +135,7 @@ def as_series(values: Any, argument: str) -> "pd.Series[Any]":
     if library == "polars" and hasattr(values, "dtype"):
         return _from_polars(values)
     if library == "pyarrow" and not hasattr(values, "column_names"):
-        return pd.Series(values.to_pandas())
+        return from_arrow(values)
     if isinstance(values, pd.DataFrame | np.ndarray) and values.shape[1:] == (1,):
         return values.iloc[:, 0] if isinstance(values, pd.DataFrame) else pd.Series(values[:, 0])
     is_sequence = isinstance(values, list | tuple | range) or getattr(values, "ndim", 0) == 1

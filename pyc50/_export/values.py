@@ -90,6 +90,9 @@ class Values:
             return self._choice(call, *map(self.number, arguments[1:]))
         if name == "match":
             return double(self.recoded(arguments[0], [(level, i) for i, level in enumerate(_several(arguments[1]), 1)]))
+        if name == "contrast":
+            whens = (f"WHEN {i} THEN {real(value)}" for i, value in enumerate(_several(arguments[2]), 1))
+            return double(f"CASE {self.number(Call('match', arguments[:2]))} {' '.join(whens)} END")
         if name == "orthogonal":
             x, alpha, norm2 = self.number(arguments[0]), _constant(arguments[1]), _constant(arguments[2])
             previous, current = "0", "1"

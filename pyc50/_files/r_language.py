@@ -29,6 +29,9 @@ def to_language(expression: Expression) -> Any:
     if expression.own is not None or expression.function == "as.Date":
         raise ValueError(f"R would not compute {expression.function}() as pyc50 does")
     arguments = [to_language(argument) for argument in expression.arguments]
+    if expression.function == "contrast":
+        x, levels, values = arguments
+        return r_call("[", values, r_call("match", x, levels))
     if expression.function == "orthogonal":
         x, alpha, norm2 = arguments
         degree = len(alpha.values)
@@ -52,6 +55,9 @@ def to_expressions(value: Any) -> list[Expression]:
         return to_expressions(value.arguments[1][1])
     if function == "[" and deparse(value.arguments[0][1]).startswith("stats::poly("):  # As `to_language` writes it.
         return [to_expressions(value.arguments[0][1])[value.arguments[2][1].values[0] - 1]]
+    if function == "[" and deparse(value.arguments[1][1]).startswith("match("):  # And this.
+        (_, values), (_, match) = value.arguments
+        return [Call("contrast", (*(_one(item) for _, item in match.arguments), _one(values)))]
     if function == "poly" and (coefs := dict(value.arguments).get("coefs")):
         parts = coefs.by_name() if isinstance(coefs, Vector) else dict(coefs.arguments)
         x, alpha, norm2 = _one(value.arguments[0][1]), tuple(parts["alpha"].values), tuple(parts["norm2"].values)

@@ -1,25 +1,17 @@
-"""R's serialised objects as plain Python values, and back. The rdata package handles the bytes."""
+"""R's objects as plain Python values, and writing them as RDS. The rdata package handles the bytes."""
 
-import bz2
 import gzip
-import io
-import lzma
 import sys
 import threading
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from os import PathLike
 from typing import Any
 
 import numpy as np
 
 from pyc50._checks import optional
-from pyc50._files.disk import read_file, read_limited
 
-_COMPRESSED: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
-_LATIN1 = 1 << 2
 _recursion_lock = threading.Lock()
 
 
@@ -36,10 +28,14 @@ class Vector:
         return cls(list(items.values()), {"names": cls(list(items)), **attributes}, is_list)
 
     def texts(self) -> list[str]:
-        return [value.decode() for value in self.values]
+        return [value.decode() if isinstance(value, bytes) else value for value in self.values]
 
     def by_name(self) -> dict[str, Any]:
-        return dict(zip(self.attributes["names"].texts(), self.values, strict=True))
+        return dict(zip(self.attributes["names"].texts(), self.values, strict=True)) if self.values else {}
+
+    def matrix_columns(self) -> dict[str, list[Any]]:
+        height, names = int(self.attributes["dim"].values[0]), self.attributes["dimnames"].values[1].texts()
+        return {name: self.values[place * height : (place + 1) * height] for place, name in enumerate(names)}
 
 
 @dataclass
@@ -56,75 +52,35 @@ class Language:
     attributes: dict[str, Any] = field(default_factory=dict)
 
 
+def classes_of(value: Any) -> list[str]:
+    classes = getattr(value, "attributes", {}).get("class")
+    return classes.texts() if isinstance(classes, Vector) else []
+
+
+def member(value: Any, *names: str) -> Any:
+    """R's `value$a$b`, which is None if there is no such thing."""
+    for name in names:
+        value = value.by_name().get(name) if isinstance(value, Vector) and "names" in value.attributes else None
+    return value
+
+
 @contextmanager
-def _deep_recursion() -> Iterator[None]:
+def deep_recursion() -> Iterator[None]:
     """rdata recurses once for each term of a formula."""
     with _recursion_lock:
         limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(limit, 20_000))
+        sys.setrecursionlimit(max(limit, 50_000))
         try:
             yield
         finally:
             sys.setrecursionlimit(limit)
 
 
-def read_object(path: str | PathLike[str]) -> Any:
-    parser = optional("rdata.parser", "rds")
-    content = read_file(path)
-
-    def sequence(state: Any) -> Any:
-        """Expand a compact `1:n`, unless it is so long that it can only be data that came along with a formula."""
-        length, start, step = state.value
-        info = parser.RObjectInfo(parser.RObjectType.REAL, object=False, attributes=False, tag=False, gp=0, reference=0)
-        return info, start + step * np.arange(length if length < 10**5 else 0)
-
-    constructors = {**parser.DEFAULT_ALTREP_MAP, b"compact_intseq": sequence, b"compact_realseq": sequence}
-    try:
-        for magic, module in _COMPRESSED.items():
-            if content.startswith(magic):
-                content = read_limited(module.open(io.BytesIO(content)), path)
-        if content[:2] not in (b"X\n", b"A\n"):
-            raise ValueError("it is a workspace, from save()" if content.startswith(b"RD") else "it has no RDS header")
-        with _deep_recursion(), warnings.catch_warnings(action="ignore"):
-            return _plain(parser.parse_data(content, altrep_constructor_dict=constructors, extension=".rds").object, 0)
-    except Exception as error:  # rdata and the decompressors raise many kinds for a damaged file.
-        raise ValueError(f"{path} is not a whole file from R's saveRDS(): {error or type(error).__name__}") from error
-
-
-def _resolved(node: Any) -> Any:
-    return node.referenced_object if node.info.type.name == "REF" else node
-
-
-def _pairs(node: Any) -> Iterator[tuple[str | None, Any]]:
-    while node is not None and node.info.type.name in ("LIST", "LANG"):
-        yield (None if node.tag is None else _plain(node.tag, 0).name), node.value[0]
-        node = node.value[1]
-
-
-def _plain(node: Any, depth: int) -> Any:
-    """Anything that a model has no need of, such as an environment or a very deep call, becomes None."""
-    node = _resolved(node)
-    kind = node.info.type.name
-    if kind == "CHAR":
-        return node.value.decode("latin-1").encode() if node.value and node.info.gp & _LATIN1 else node.value
-    if kind == "SYM":
-        return Symbol(_plain(node.value, 0).decode())
-    if kind not in ("LANG", "STR", "VEC", "LGL", "INT", "REAL") or depth > 120:
-        return None
-    attributes = {str(name): _plain(value, depth + 1) for name, value in _pairs(node.attributes)}
-    if kind == "LANG":
-        (_, function), *arguments = [(name, _plain(value, depth + 1)) for name, value in _pairs(node)]
-        return Language(function, arguments, attributes)
-    if kind in ("STR", "VEC"):
-        return Vector([_plain(item, depth + 1) for item in node.value], attributes, kind == "VEC")
-    return Vector(node.value.tolist(), attributes)
-
-
 def serialized(value: Any) -> bytes:
     """The content of an RDS file. The same value gives the same bytes."""
     conversion, unparser = optional("rdata.conversion", "rds"), optional("rdata.unparser", "rds")
     data = conversion.convert_python_to_r_data(None)
-    with _deep_recursion():
+    with deep_recursion():
         data.object = _Builder().build(value)
         return gzip.compress(unparser.unparse_data(data), mtime=0)
 

@@ -2,19 +2,23 @@
 
 import re
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
+from pyc50._caller import warn
+from pyc50._checks import listing
 from pyc50._columns.labels import squeezed
 from pyc50._control import C5_0Control
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import Evaluation, Score
 from pyc50._files.model_parser import parse_classifiers
 from pyc50._files.r_language import deparse, to_expressions
-from pyc50._files.r_objects import Vector, read_object
+from pyc50._files.r_objects import Vector, classes_of, member
+from pyc50._files.r_unserialize import read_object
+from pyc50._files.r_wrappers import inner_model, models_in, preparation_of
 from pyc50._formula.expressions import Column, Expression
 from pyc50._frame.costs import Costs
 from pyc50._frame.schema import Predictor, Schema
@@ -25,19 +29,36 @@ _DECLARATION = re.compile(rb"((?:\\.|[^:\\])*): (.*)\.")
 _EVALUATION = re.compile(r"^Evaluation on (?:training|test|pruning) data \((\d+) cases.*$", re.MULTILINE)
 _SCORE = re.compile(r"^(?: *\d+|boost)?\t[ \d]*?(\d+)\( *[\d.]+%\) *([\d.]*)(?: *<<)?$", re.MULTILINE)
 _USAGE = re.compile(r"^\t *([\d.]+)%\t(.*)$", re.MULTILINE)
+_NO_REPORT = "R saved this model without its report, as caret does with trim = TRUE.\n"
 
 
-def read_r_model(path: str | PathLike[str]) -> Fit:
-    model = read_object(path)
-    classes = getattr(getattr(model, "attributes", {}).get("class"), "values", [])
-    if b"C5.0" not in classes:
-        hint = "; save caret's model$finalModel instead" if b"train" in classes else ""
-        raise ValueError(f"{path} does not hold a C5.0 model{hint}")
+def read_r_model(path: str | PathLike[str], name: str | None) -> Fit:
+    saved = read_object(path)
     try:
-        return check_fit(_fit(model.by_name()))
+        value = _chosen(dict(models_in(saved)), name, saved)
+        fit, prepared = _fit(inner_model(value).by_name()), preparation_of(value)
+        if member(value, "tuneValue") is not None:
+            warn(
+                f"the model in {path} is the finalModel of a caret fit. It expects the columns that caret made, "
+                "dummy-coded or pre-processed, and is wrong on others; save the whole of what train() returned"
+            )
+        schema = fit.schema.with_columns(prepared.of, prepared.inputs.values())
+        return check_fit(replace(fit, schema=schema))
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
-        detail = error if isinstance(error, ValueError) else f"it is damaged ({type(error).__name__}: {error})"
+        detail = error if isinstance(error, ValueError) else f"it is not laid out as expected ({error!r})"
         raise ValueError(f"cannot read the model in {path}: {detail}") from error
+
+
+def _chosen(models: dict[str, Any], name: str | None, saved: Any) -> Any:
+    if not models:
+        kinds = [*classes_of(saved)[:1], *classes_of(inner_model(saved))[:1]]
+        raise ValueError("it does not hold a C5.0 model" + (f", but {kinds[-1]!r}" if kinds else ""))
+    if name is None and len(models) == 1:
+        return next(iter(models.values()))
+    if name not in models:
+        problem = "it holds several models" if name is None else f"it has no model {name!r}"
+        raise ValueError(f"{problem}; pass name= with one of {listing(models, 30)}")
+    return models[name]
 
 
 def _fit(model: dict[str, Any]) -> Fit:
@@ -60,17 +81,17 @@ def _fit(model: dict[str, Any]) -> Fit:
     )
 
     built = parse_classifiers(text, shown_classes, shown_names, predictors)
-    report = model["output"].values[0].decode(errors="replace")
+    report = model["output"].values[0].decode(errors="replace") if "output" in model else _NO_REPORT
     _, *sections = _EVALUATION.split(report)
     training, *test = [
         _evaluation(int(cases), section, len(built), len(classes), shown_names)
         for cases, section in zip(sections[::2], sections[1::2], strict=True)
-    ]
+    ] or [_no_evaluation(len(built), len(classes), len(predictors))]
     options = {name: value.values[0] for name, value in model["control"].by_name().items()}
     options |= {"label": options["label"].decode(), "seed": options["seed"] if options["sample"] else 0}
     return Fit(
         learner="C5.0",
-        call=deparse(model["call"]),
+        call=deparse(model["call"]) if "call" in model else "C5.0()",
         schema=Schema(
             classes,
             predictors,
@@ -142,3 +163,10 @@ def _evaluation(cases: int, section: str, trials: int, classes: int, names: list
     usage = np.array([round(percents.get(name, 0) * cases / 100) for name in names], np.int64)
     overall = scores[trials if trials > 1 else 0]
     return Evaluation(cases, tuple(scores[:trials]), overall, np.zeros((classes, classes), np.int64), usage)
+
+
+def _no_evaluation(trials: int, classes: int, predictors: int) -> Evaluation:
+    nothing = Score(0, 0.0)
+    return Evaluation(
+        0, (nothing,) * trials, nothing, np.zeros((classes, classes), np.int64), np.zeros(predictors, np.int64)
+    )

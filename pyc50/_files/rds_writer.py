@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from pyc50._columns.labels import number_text, squeezed, text_of
+from pyc50._columns.labels import r_text, squeezed, text_of
 from pyc50._engine.core.structures import Classifier, FlatTree
 from pyc50._files.disk import write_file
 from pyc50._files.r_language import r_call, to_language
@@ -42,13 +42,13 @@ def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame |
         "size": Vector(sizes(fit)),
         "dims": Vector([fit.rows, len(fit.schema.predictors)]),
         "call": r_call("C5.0.default", x=Symbol("x"), y=Symbol("y")),
-        "levels": Vector(list(map(text_of, schema.classes))),
+        "levels": Vector(list(map(r_text, schema.classes))),
         "output": report_text(fit),
         "tree": "" if fit.has_rules else text,
         "predictors": Vector([predictor.name for predictor in schema.predictors]),
         "rules": text if fit.has_rules else "",
     }
-    if not schema.is_plain:
+    if not schema.is_plain or any(map(_has_two_spellings, schema.predictors)):
         fields |= {"Terms": _terms(schema), "xlevels": Vector([], is_list=True)}
     write_file(path, serialized(Vector.named(fields, True, **{"class": "C5.0"})))
 
@@ -60,7 +60,7 @@ def _as_r_can_hold(fit: Fit) -> Fit:
     names = [squeezed(predictor.name) for predictor in schema.predictors]
     for predictor, name in zip(schema.predictors, names, strict=True):
         _check_predictor(predictor, name, repeated=name != predictor.name and names.count(name) > 1)
-    for name in map(text_of, schema.classes):
+    for name in map(r_text, schema.classes):
         if _UNREADABLE_NAME.search(name) or (fit.declares_costs and re.search(r"[,:;|\\]|\.\s", name)):
             raise ValueError(
                 f"R's C50 cannot hold the class {name!r}{' with costs' if fit.declares_costs else ''}; rename it"
@@ -84,8 +84,8 @@ def _check_predictor(predictor: Predictor, name: str, *, repeated: bool) -> None
             f"R's C50 cannot hold {predictor.name!r}, which {'is constant' if predictor.arity else 'holds dates'}"
         )
     for value in predictor.levels:
-        level = text_of(value)
-        if _UNREADABLE_LEVEL.search(level) or (isinstance(value, float) and number_text(value) != level):
+        level = r_text(value)
+        if _UNREADABLE_LEVEL.search(level):
             raise ValueError(f"R's C50 cannot hold the level {level!r:.80} of {predictor.name!r}; rename it")
 
 
@@ -102,7 +102,7 @@ def _renumbered(classifier: Classifier, places: list[int]) -> Classifier:
 def _cost_matrix(fit: Fit) -> Vector | None:
     if fit.costs is None:
         return None
-    names = Vector([text_of(fit.schema.classes[place]) for place in fit.costs.order])
+    names = Vector([r_text(fit.schema.classes[place]) for place in fit.costs.order])
     attributes = {"dim": Vector(list(fit.costs.given.shape)), "dimnames": Vector([names, names], is_list=True)}
     return Vector(fit.costs.given.T.ravel().tolist(), attributes)
 
@@ -112,12 +112,20 @@ def _data_frame(table: pd.DataFrame) -> Vector:
     return Vector.named(columns, True, **{"class": "data.frame", "row.names": Vector(table.index.tolist())})
 
 
+def _has_two_spellings(predictor: Predictor) -> bool:
+    """R writes the double 100000 as `1e+05`, but the integer as `100000`. Its data may hold either."""
+    return any(r_text(level) != text_of(level) for level in predictor.levels)
+
+
 def _terms(schema: Schema) -> Language:
     """Just enough of a `terms` object for R's `model.frame` to compute each predictor under its name."""
     computed: list[Any] = []
     for predictor in schema.predictors:
         try:
             computed.append(to_language(predictor.expression))
+            if _has_two_spellings(predictor):
+                for function in ("as.character", "as.numeric", "as.character"):
+                    computed[-1] = r_call(function, computed[-1])
         except ValueError as error:
             raise ValueError(f"R's C50 cannot hold the predictor {predictor.name!r}: {error}") from error
     terms = r_call("~", Symbol("."))

@@ -2,12 +2,13 @@
 
 import datetime as dt
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 import pandas as pd
 
 from pyc50._columns.labels import Label
+from pyc50._columns.numbers import ColumnKind
 from pyc50._control import C4_5Control, C5_0Control, ID3Control
 from pyc50._engine.core.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Records
 from pyc50._engine.fit import Trials
@@ -17,7 +18,7 @@ from pyc50._files.format import CONDITION_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VE
 from pyc50._formula.expressions import Call, Column, Constant, Expression
 from pyc50._formula.functions import FUNCTIONS
 from pyc50._frame.costs import Costs
-from pyc50._frame.schema import Predictor, Schema
+from pyc50._frame.schema import Input, Predictor, Schema
 from pyc50._limits import MAX_FORMULA_NESTING
 from pyc50._model.fit import Fit
 from pyc50._model.soundness import check_fit, require
@@ -29,9 +30,9 @@ _CONTROLS = {"C5.0": C5_0Control, "ID3": ID3Control, "C4.5": C4_5Control}
 def check_format(state: Any, source: object) -> None:
     if not isinstance(state, dict) or state.get("format") != FORMAT or type(state.get("version")) is not int:
         raise ValueError(f"{source} is not a pyc50 model")
-    if state["version"] != VERSION:
+    if not 1 <= state["version"] <= VERSION:
         raise ValueError(
-            f"{source} has format version {state['version']}, but this pyc50 reads version {VERSION}; "
+            f"{source} has format version {state['version']}, but this pyc50 reads 1 to {VERSION}; "
             "upgrade pyc50 to open a file from a newer release"
         )
 
@@ -39,10 +40,16 @@ def check_format(state: Any, source: object) -> None:
 def fit_from_state(state: Any, own_functions: Mapping[str, Any], source: object) -> Fit:
     check_format(state, source)
     try:
-        return check_fit(_fit(state["model"], own_functions))
+        return check_fit(_fit(_migrated(state["model"], state["version"]), own_functions))
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
         detail = f"{error} is missing" if isinstance(error, KeyError) else error
         raise ValueError(f"{source} is damaged: {detail}") from error
+
+
+def _migrated(model: Any, version: int) -> Any:
+    if version < 2:  # It did not record what its input columns were.
+        model = model | {"schema": model["schema"] | {"inputs": []}}
+    return model
 
 
 def _typed(value: Any, kind: type[_T]) -> _T:
@@ -145,6 +152,18 @@ def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
             from_text=_typed(entry["from_text"], bool),
         )
 
+    def fitted(entry: Any) -> Input:
+        require(entry["kind"] in get_args(ColumnKind) and entry["decimal"] in (None, ".", ","), "an input's kind")
+        return Input(
+            name=_typed(entry["name"], str),
+            kind=entry["kind"],
+            levels=_labels(entry["levels"]),
+            ordered=_typed(entry["ordered"], bool),
+            closed=_typed(entry["closed"], bool),
+            header=_optional_text(entry["header"]),
+            decimal=entry["decimal"],
+        )
+
     return Schema(
         classes=_labels(part["classes"]),
         predictors=tuple(map(predictor, part["predictors"])),
@@ -152,6 +171,7 @@ def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
         named=_typed(part["named"], bool),
         outcome=_optional_text(part["outcome"]),
         response=None if part["response"] is None else _expression(part["response"], own_functions, 0),
+        fitted_inputs=tuple(map(fitted, _typed(part["inputs"], list))),
     )
 
 

@@ -111,6 +111,18 @@ def _schema(schema: Schema, own_functions: dict[str, Any]) -> dict[str, Any]:
         "outcome": schema.outcome,
         "response": schema.response and _expression(schema.response, own_functions),
         "predictors": predictors,
+        "inputs": [
+            {
+                "name": fitted.name,
+                "kind": fitted.kind,
+                "levels": list(map(_label, fitted.levels)),
+                "ordered": fitted.ordered,
+                "closed": fitted.closed,
+                "header": fitted.header,
+                "decimal": fitted.decimal,
+            }
+            for fitted in schema.fitted_inputs
+        ],
     }
 
 

@@ -42,6 +42,15 @@ def columns_of(expression: Expression) -> list[str]:
     return [part.name for part in parts(expression) if isinstance(part, Column)]
 
 
+def substituted(expression: Expression, source: Callable[[str], Expression]) -> Expression:
+    """The expression with each column replaced by what `source` gives for its name."""
+    if not isinstance(expression, Call):
+        return source(expression.name) if isinstance(expression, Column) else expression
+    arguments = tuple(substituted(argument, source) for argument in expression.arguments)
+    options = tuple((name, substituted(value, source)) for name, value in expression.options)
+    return Call(expression.function, arguments, options, expression.own)
+
+
 def named_arguments(call: Call, *names: str) -> dict[str, Expression]:
     """A call's arguments by name, however they were passed."""
     return dict(zip(names, call.arguments, strict=False)) | dict(call.options)

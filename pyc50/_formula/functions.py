@@ -123,6 +123,11 @@ def _match(x: Any, table: Any) -> Any:
     return np.where(codes < 0, np.nan, codes + 1.0)
 
 
+def _contrast(x: Any, levels: Sequence[Any], values: Sequence[float]) -> Any:
+    """One column of a factor's coding: a number for each level."""
+    return np.array([*values, np.nan])[as_factor(x, levels).codes]
+
+
 def several(values: Any) -> Sequence[Any]:
     """A constant of a formula as a vector: in R, one value is a vector too."""
     return values if isinstance(values, tuple) else (values,)
@@ -189,4 +194,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "as.character": _as_text,
     "as.Date": _as_date,
     "orthogonal": _orthogonal,
+    "contrast": _contrast,
 }

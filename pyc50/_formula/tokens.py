@@ -9,7 +9,8 @@ from itertools import accumulate
 from pyc50._formula.places import Place
 from pyc50._limits import MAX_FORMULA_NESTING
 
-_NAME = r"(?:`[^`]*`|(?:[^\W\d]|\.(?!\d))[\w.]*)"
+# Beyond ASCII, a name may hold the vowel signs and other marks that `\w` leaves out.
+_NAME = r"(?:`[^`]*`|(?:[^\W\d]|\.(?!\d))(?:[\w.]|[^\x00-\x7f\s])*)"
 _TOKEN = re.compile(
     rf"""\s*(?:
       (?P<name>{_NAME}(?:\s*\$\s*{_NAME})?)

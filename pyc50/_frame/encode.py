@@ -10,11 +10,18 @@ from numpy.typing import NDArray
 from pyc50._caller import warn
 from pyc50._checks import listing
 from pyc50._columns.labels import Label, as_factor, as_label, codes_and_labels, is_ordered, spelling
+from pyc50._columns.levels import LevelIndex, first_places
 from pyc50._columns.numbers import as_days, as_doubles, kind_of, loses_distinctions, refuse_infinite, training_singles
 from pyc50._columns.tables import Table, complete_rows
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints, Sample
-from pyc50._formula.expressions import Expression, columns_of, evaluate_column
-from pyc50._frame.schema import Predictor, Schema, first_places
+from pyc50._formula.expressions import Column, Expression, columns_of, evaluate_column
+from pyc50._frame.matching import as_fitted, match_levels, read_numbers, table_for
+from pyc50._frame.mistakes import (
+    warn_if_a_class_is_spelled_two_ways,
+    warn_if_numbers_are_text,
+    warn_if_outcome_is_an_amount,
+)
+from pyc50._frame.schema import Input, Predictor, Schema
 from pyc50._limits import MAX_CLASSES, MAX_LEVELS
 
 
@@ -34,15 +41,29 @@ def declare_predictor(name: str, expression: Expression, column: "pd.Series[Any]
     if len(labels) > MAX_LEVELS:
         raise ValueError(
             f"column {name!r} has {len(labels):,} distinct values, and the limit for a categorical predictor is "
-            f"{MAX_LEVELS:,}. If it is an identifier, leave it out; otherwise group its rare values"
+            f"{MAX_LEVELS:,}. If it is an identifier, leave it out; if it is numbers held as text, convert it; "
+            "otherwise group its rare values"
         )
     levels = [False, True] if kind == "logical" else [as_label(label) for label in labels]
     _warn_if_merged(levels, f"levels of {name!r}")
+    if isinstance(expression, Column):
+        warn_if_numbers_are_text(name, levels, are_levels=kind == "factor")
     if kind == "text" and (codes < 0).any():
         # R declares a level `NA` where a text column's first missing value is. It is unused, but shapes the tree.
         levels.insert(codes[: np.argmax(codes < 0)].max(initial=-1) + 1, None)
     predictor = Predictor(name, expression, "categorical", tuple(levels), is_ordered(column), kind == "text")
     return predictor, _recode(predictor, codes, labels, "error")
+
+
+def declare_input(name: str, column: "pd.Series[Any]", *, in_expression: bool) -> Input | None:
+    """None for a column that only the caller's own function can use."""
+    try:
+        kind = kind_of(column, name)
+    except TypeError:
+        return None
+    if kind != "factor" or not in_expression:
+        return Input(name, kind)
+    return Input(name, kind, tuple(map(as_label, codes_and_labels(column)[1])), is_ordered(column))
 
 
 def declare_classes(outcome: "pd.Series[Any]", name: str) -> tuple[tuple[Label, ...], Ints]:
@@ -63,6 +84,9 @@ def declare_classes(outcome: "pd.Series[Any]", name: str) -> tuple[tuple[Label, 
     if len(places) < 2:
         raise ValueError(f"the outcome {name!r} needs at least two classes, but has {listing(classes) or 'none'}")
     _warn_if_merged(classes, f"classes of {name!r}")
+    warn_if_a_class_is_spelled_two_ways(name, classes)
+    if kind != "factor":
+        warn_if_outcome_is_an_amount(name, classes)
     if "?" in places:
         warn(f"the class '?' of {name!r} means missing to C5.0, so its rows are left out")
         places["?"] = -1
@@ -78,19 +102,20 @@ def _warn_if_merged(labels: "list[Label] | tuple[Label, ...]", what: str) -> Non
 
 def encode_new(schema: Schema, newdata: Any, na_action: Any, unseen: str) -> tuple[Cells, "pd.Index[Any]"]:
     """The cells of new data, and the labels of its rows."""
-    table = Table(newdata, "newdata")
-    if not table.is_named or (not schema.named and not all(name in table for name in schema.inputs)):
-        if len(table.names) != len(schema.inputs):
-            raise ValueError(
-                f"newdata has {len(table.names)} columns, to be matched by position with the model's "
-                f"{len(schema.inputs)}: {listing(schema.inputs)}"
-            )
-        table.rename(schema.inputs)
+    table = table_for(schema, newdata)
     index = table.frame.index
     if schema.is_plain and na_action is None:
         return _encode_arrays(schema, table.arrays(schema.inputs), unseen), index
     columns = table.columns(schema.inputs)
-    columns = {p.name: evaluate_column(p.name, p.expression, columns, len(table)) for p in schema.predictors}
+    computed = [p for p in schema.predictors if not isinstance(p.expression, Column)]
+    used = dict.fromkeys(name for p in computed for name in columns_of(p.expression))
+    operands = {name: as_fitted(schema.input_named.get(name), columns[name], unseen) for name in used}
+    columns = {
+        p.name: evaluate_column(
+            p.name, p.expression, columns if isinstance(p.expression, Column) else operands, len(table)
+        )
+        for p in schema.predictors
+    }
     if (rows := complete_rows(columns, na_action)) is not None:
         columns, index = {name: column.iloc[rows] for name, column in columns.items()}, index[rows]
     return _encode_arrays(schema, [column.array for column in columns.values()], unseen), index
@@ -108,10 +133,11 @@ def encode_labelled(schema: Schema, data: Any) -> Sample:
     else:
         raise ValueError("the model does not know which column is its outcome; pass data=(x, y)")
     codes, labels = codes_and_labels(outcome)
-    places = first_places(schema.classes) | {"?": -1}
-    if strangers := [labels[code] for code in np.unique(codes[codes >= 0]) if spelling(labels[code]) not in places]:
+    known = LevelIndex(schema.classes)
+    places = [-1 if spelling(label) == "?" else known.find(label) for label in labels]
+    if strangers := [labels[code] for code in np.unique(codes[codes >= 0]) if places[code] is None]:
         raise ValueError(f"the outcome in data has {listing(strangers)}, but the classes are {listing(schema.classes)}")
-    classes = np.array([*(places.get(spelling(label), -1) for label in labels), -1], np.int32)[codes]
+    classes = np.array([-1 if place is None else place for place in (*places, None)], np.int32)[codes]
     if not (classes >= 0).any():
         raise ValueError("data has no rows with a class")
     return Sample(encode_new(schema, x, None, "missing")[0], classes).take(np.flatnonzero(classes >= 0))
@@ -135,7 +161,9 @@ def _encode_arrays(schema: Schema, arrays: Sequence[Any], unseen: str) -> Cells:
             elif predictor.arity:
                 row[:] = _recode(predictor, *codes_and_labels(pd.Series(values, name=predictor.name)), unseen)
             else:
-                row[:], marked = _read_numbers(predictor, pd.Series(values, name=predictor.name))
+                decimal = getattr(schema.input_named.get(predictor.name), "decimal", None)
+                fitted = Input(predictor.name, "date" if predictor.kind == "date" else "numeric", decimal=decimal)
+                row[:], marked = read_numbers(fitted, pd.Series(values, name=predictor.name))
                 not_applicable.append((row, marked))
     if np.isinf(cells).any():
         for row, predictor in zip(cells, schema.predictors, strict=True):
@@ -157,42 +185,6 @@ def _only_cell(predictor: Predictor, values: Any) -> Any:
 
 
 def _recode(predictor: Predictor, codes: NDArray[np.intp], labels: Any, unseen: str) -> Cells:
-    """Match levels by their spelling, never by their code. Only labels that occur need to be known."""
-    known = predictor.codes
-    values = np.full(len(labels) + 1, MISSING_CODE, np.float32)
-    if len(codes) < len(labels):
-        used = [(code, labels[code]) for code in set(codes.tolist()) - {-1}]
-    else:
-        used = list(enumerate(labels.tolist()))
-    strangers: list[Label] = []
-    for code, label in used:
-        value = known.get(spelling(label))
-        if value is not None:
-            values[code] = value
-        elif unseen == "error" and (len(strangers) > 8 or (codes == code).any()):
-            strangers.append(label)
-    if strangers:
-        raise ValueError(
-            f"column {predictor.name!r} has levels that the model was not fitted with: {listing(strangers)}. "
-            f'It knows {listing(predictor.spellings[2:])}; pass unseen="missing" to treat others as missing'
-        )
-    return values.take(codes)
-
-
-def _read_numbers(predictor: Predictor, column: "pd.Series[Any]") -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """A numeric or date predictor from a column of another type, and where it says `N/A`."""
-    kind = kind_of(column, predictor.name)
-    if kind == predictor.kind:
-        return as_doubles(column) if kind == "numeric" else as_days(column), np.zeros(len(column), bool)
-    codes, labels = codes_and_labels(column)
-    values, marked = np.full(len(labels) + 1, np.nan), np.zeros(len(labels) + 1, bool)
-    for code in np.unique(codes[codes >= 0]):
-        text = spelling(labels[code])
-        marked[code] = text == "N/A"
-        try:
-            if text not in ("?", "N/A"):
-                values[code] = float(text) if predictor.kind == "numeric" else as_days(pd.Series([text]))[0]
-        except ValueError:
-            wanted = "a number" if predictor.kind == "numeric" else "a date like 2024-01-31"
-            raise ValueError(f"column {predictor.name!r} holds {text!r}, which is not {wanted}") from None
-    return values[codes], marked[codes]
+    """Match levels by their labels, never by their codes."""
+    places, _ = match_levels(predictor.name, predictor.index, codes, labels, unseen)
+    return np.maximum(places, MISSING_CODE).astype(np.float32).take(codes)

@@ -1,8 +1,8 @@
 """What a model remembers of its table: the classes, and each predictor's type, levels and expression."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -10,17 +10,29 @@ import numpy as np
 import pandas as pd
 
 from pyc50._columns.labels import Label, in_r_order, spelling, squeezed
+from pyc50._columns.levels import LevelIndex
+from pyc50._columns.numbers import ColumnKind
 from pyc50._engine.core.structures import FIRST_LEVEL_CODE, MISSING_CODE, NOT_APPLICABLE_CODE, Ints
-from pyc50._formula.expressions import Column, Expression, columns_of
+from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of, parts, substituted
+from pyc50._formula.functions import several
 from pyc50._formula.tokens import quoted_name
 
 
-def first_places(labels: Iterable[Label], start: int = 0) -> dict[str, int]:
-    """Each spelling's place among the labels. Labels spelled alike share the first one's."""
-    places: dict[str, int] = {}
-    for place, label in enumerate(labels, start):
-        places.setdefault(spelling(label), place)
-    return places
+@dataclass(frozen=True)
+class Input:
+    """What a column of the table was at the fit, by which the same column of new data is read."""
+
+    name: str
+    kind: ColumnKind
+    levels: tuple[Label, ...] = ()  # A factor's, if an expression uses it.
+    ordered: bool = False
+    closed: bool = False  # Whether another level is an error, as it is for a factor that becomes dummy columns.
+    header: str | None = None  # What the file called it, if that is not its name.
+    decimal: str | None = None  # The decimal mark of that file.
+
+    @cached_property
+    def index(self) -> LevelIndex:
+        return LevelIndex(self.levels)
 
 
 @dataclass(frozen=True)
@@ -47,11 +59,16 @@ class Predictor:
         return in_r_order(levels) if self.from_text else levels
 
     @cached_property
+    def index(self) -> LevelIndex:
+        """It finds the engine's value for a label. `?` and `N/A` are reserved, even when they are levels."""
+        index = LevelIndex(self.levels, FIRST_LEVEL_CODE)
+        index.spelled |= {"?": MISSING_CODE, "N/A": NOT_APPLICABLE_CODE}
+        return index
+
+    @property
     def codes(self) -> dict[str, int]:
-        """The engine's value for each spelling. `?` and `N/A` are reserved, even when they are levels."""
-        codes = first_places(self.levels, FIRST_LEVEL_CODE)
-        python_words = {str(level): codes[spelling(level)] for level in self.levels if isinstance(level, bool)}
-        return python_words | codes | {"?": MISSING_CODE, "N/A": NOT_APPLICABLE_CODE}
+        """The engine's value for each spelling."""
+        return self.index.spelled
 
     @cached_property
     def spellings(self) -> tuple[str, ...]:
@@ -73,6 +90,13 @@ class Schema:
     named: bool = True  # False if the columns came without names, and so are matched by position.
     outcome: str | None = None  # The left side of the formula, if there was one.
     response: Expression | None = None  # How to get the outcome from a table, if that is known.
+    fitted_inputs: tuple[Input, ...] = ()  # Empty for a model from format version 1.
+
+    def with_columns(self, source: Callable[[str], Expression], inputs: Iterable[Input]) -> "Schema":
+        """The schema of a model that takes other rows, from which `source` makes each column that it now takes."""
+        predictors = tuple(replace(p, expression=substituted(p.expression, source)) for p in self.predictors)
+        needed = {name for predictor in predictors for name in columns_of(predictor.expression)}
+        return replace(self, predictors=predictors, fitted_inputs=tuple(i for i in inputs if i.name in needed))
 
     def formula(self) -> str | None:
         if self.outcome is None:
@@ -84,6 +108,28 @@ class Schema:
     def inputs(self) -> list[str]:
         """The columns that new data must have."""
         return list(dict.fromkeys(name for predictor in self.predictors for name in columns_of(predictor.expression)))
+
+    @cached_property
+    def input_named(self) -> dict[str, Input]:
+        return {fitted.name: fitted for fitted in self.fitted_inputs}
+
+    @cached_property
+    def by_header(self) -> dict[str, str]:
+        return {fitted.header: fitted.name for fitted in self.fitted_inputs if fitted.header is not None}
+
+    @cached_property
+    def kinds(self) -> dict[str, ColumnKind | None]:
+        """What each input was. A model that was not told can only go by how it uses the column."""
+        kinds: dict[str, ColumnKind | None] = dict.fromkeys(self.inputs)
+        for predictor in self.predictors:
+            if isinstance(predictor.expression, Column):
+                kinds[predictor.expression.name] = "factor" if predictor.kind == "categorical" else predictor.kind
+            for call in (part for part in parts(predictor.expression) if isinstance(part, Call)):
+                constants = [part.value for part in call.arguments if isinstance(part, Constant)]
+                values = [*constants, *(predictor.levels if call.function in ("factor", "as.factor") else ())]
+                if call.function != "ifelse" and any(isinstance(v, str) for value in values for v in several(value)):
+                    kinds |= {part.name: "text" for part in call.arguments if isinstance(part, Column)}
+        return kinds | {fitted.name: fitted.kind for fitted in self.fitted_inputs}
 
     @cached_property
     def is_plain(self) -> bool:

@@ -1,5 +1,6 @@
 """From the arguments of a learner to its model frame, and from that to encoded training rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,13 +12,14 @@ from pyc50._columns.labels import is_ordered
 from pyc50._columns.numbers import as_doubles, kind_of, training_singles
 from pyc50._columns.tables import Table, chosen_rows, complete_rows, describe
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Sample
-from pyc50._formula.expressions import Call, Column, Expression, evaluate_column, parts
+from pyc50._formula.expressions import Call, Column, Expression, columns_of, evaluate_column, parts
 from pyc50._formula.places import pointing_at
 from pyc50._formula.terms import read_formula
 from pyc50._formula.tokens import tokenize
 from pyc50._formula.variables import Variables
-from pyc50._frame.encode import declare_classes, declare_predictor
-from pyc50._frame.schema import Schema
+from pyc50._frame.encode import declare_classes, declare_input, declare_predictor
+from pyc50._frame.mistakes import warn_if_last_row_is_a_total
+from pyc50._frame.schema import Input, Schema
 from pyc50._limits import MAX_ROWS
 
 
@@ -65,6 +67,7 @@ class ModelFrame:
     named: bool
     has_formula: bool
     response: Expression | None
+    inputs: tuple[Input, ...]
 
     def take(self, rows: Any) -> "ModelFrame":
         if rows is None:
@@ -120,8 +123,17 @@ def model_frame(source: Source, *, keep_removed: bool = False, warn_removed: boo
         warn(
             f"{weights.name!r} is both the weights and a predictor; write '- {weights.name}' in the formula to drop it"
         )
+    inputs = _inputs(expressions, columns if source.formula is None else variables.columns)
     frame = ModelFrame(
-        expressions, columns, outcome_name, outcome, weights, table.is_named, source.formula is not None, response
+        expressions,
+        columns,
+        outcome_name,
+        outcome,
+        weights,
+        table.is_named,
+        source.formula is not None,
+        response,
+        inputs,
     )
 
     if source.subset is not None:
@@ -134,7 +146,15 @@ def model_frame(source: Source, *, keep_removed: bool = False, warn_removed: boo
     )
     if len(frame.outcome) == 0:
         raise ValueError(f"no rows are left after {'subset' if source.na_action is None else 'subset and na_action'}")
+    if len(frame.outcome) == len(table) or frame.outcome.index[-1:].equals(table.frame.index[-1:]):
+        warn_if_last_row_is_a_total(table)
     return frame
+
+
+def _inputs(expressions: dict[str, Expression], columns: Mapping[str, "pd.Series[Any]"]) -> tuple[Input, ...]:
+    operands = {name for e in expressions.values() if not isinstance(e, Column) for name in columns_of(e)}
+    names = dict.fromkeys(name for expression in expressions.values() for name in columns_of(expression))
+    return tuple(filter(None, (declare_input(name, columns[name], in_expression=name in operands) for name in names)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,7 +186,9 @@ def encode_frame(frame: ModelFrame) -> Encoded:
         missing.append((row == MISSING_CODE if predictor.arity else np.isnan(row)).any())
         not_applicable.append(predictor.arity > 0 and (row == NOT_APPLICABLE_CODE).any())
     left_side = frame.outcome_name if frame.has_formula else None
-    schema = Schema(classes, tuple(predictors), is_ordered(frame.outcome), frame.named, left_side, frame.response)
+    schema = Schema(
+        classes, tuple(predictors), is_ordered(frame.outcome), frame.named, left_side, frame.response, frame.inputs
+    )
     domain = Domain(
         n_classes=len(classes),
         arity=schema.arity,

@@ -99,6 +99,10 @@ class Fit:
             )
         return tree
 
+    def require_report(self, purpose: str) -> None:
+        if self.r_report is not None and self.training.cases == 0:
+            raise ValueError(f"{purpose} comes from the report, and R saved this model without one")
+
     def warn_if_r_misreports(self) -> None:
         if self.r_misreports:
             warn_departure(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from pyc50._columns.labels import number_text, text_of
+from pyc50._columns.labels import number_text, r_text
 from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.schema import Schema
 from pyc50._model.figures import single
@@ -17,11 +17,11 @@ _SIGN = re.compile(r"([^0-9A-Za-z\s^\x80-\U0010ffff])")
 
 def names_text(fit: Fit) -> str:
     schema, label = fit.schema, fit.c50_control.label
-    classes = ",".join(_escaped(text_of(label)) for label in schema.classes)
+    classes = ",".join(_escaped(r_text(label)) for label in schema.classes)
     lines = [f"| Generated using pyc50 {__version__}", f"| for {fit.learner}", f"{label}.", ""]
     lines.append(f"{label}: {'[ordered] ' if schema.ordered else ''}{classes}.")
     for predictor in schema.predictors:
-        levels = ("[ordered]" if predictor.ordered else "") + ",".join(map(text_of, predictor.levels))
+        levels = ("[ordered]" if predictor.ordered else "") + ",".join(map(r_text, predictor.levels))
         lines.append(f"{_escaped(predictor.name)}: {levels if predictor.arity else 'continuous'}.")
     if fit.weighted:
         lines.append("case weight: continuous.")
@@ -31,7 +31,7 @@ def names_text(fit: Fit) -> str:
 def cost_text(fit: Fit) -> str:
     if fit.costs is None:
         return ""
-    names = [text_of(fit.schema.classes[place]) for place in fit.costs.order]
+    names = [r_text(fit.schema.classes[place]) for place in fit.costs.order]
     entries = zip(*fit.costs.listed.nonzero(), strict=True)
     return _joined(f"{names[i]}, {names[j]}: {number_text(fit.costs.given[i, j])}" for i, j in entries)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from statistics import fmean
 
-from pyc50._columns.labels import number_text, text_of
+from pyc50._columns.labels import number_text, r_text
 from pyc50._columns.numbers import rounded
 from pyc50._control import C5_0Control, Control
 from pyc50._engine.core.structures import FlatTree
@@ -48,7 +48,7 @@ def overview_text(fit: Fit) -> str:
     if phrases := ", ".join(_phrases(fit)):
         text += _wrapped(f"Non-standard options: {phrases}") + "\n\n"
     if fit.costs is not None and fit.declares_costs:
-        names = [text_of(fit.schema.classes[place]) for place in fit.costs.order]
+        names = [r_text(fit.schema.classes[place]) for place in fit.costs.order]
         text += "Cost Matrix:\n" + matrix_text(fit.costs.given, names, _CONSOLE)
     return text
 

@@ -14,6 +14,7 @@ def importance(fit: Fit, metric: str, pct: bool) -> pd.DataFrame:
     names = [predictor.name for predictor in fit.schema.predictors]
     pct = flag("pct", pct)
     if one_of("metric", metric, ("usage", "splits")) == "usage":
+        fit.require_report("the usage of predictors")
         fit.warn_if_r_misreports()
         scores = {p: round(percent, 2) for p, percent in usage_percents(fit.training).items()}
     else:
@@ -32,7 +33,7 @@ def importance(fit: Fit, metric: str, pct: bool) -> pd.DataFrame:
 
 def boost_results(fit: Fit) -> pd.DataFrame | None:
     """The rows of the report's error tables, rounded as they are printed there."""
-    if fit.trials.kept == 1:
+    if fit.trials.kept == 1 or fit.training.cases == 0:
         return None
     fit.warn_if_r_misreports()
     rows = []

@@ -4,7 +4,7 @@ from pyc50._assess.folds import Folds
 from pyc50.r._confusion import ConfusionMatrix, confusionMatrix
 from pyc50.r._partition import createDataPartition, createFolds
 from pyc50.r._random import rnorm, runif, set_seed
-from pyc50.r._read import read_csv
+from pyc50.r._read import read_csv, read_csv2, read_delim, read_table
 from pyc50.r._sample import sample
 from pyc50.r._vectors import factor, matrix, na_omit, order, rows, table
 
@@ -19,6 +19,9 @@ __all__ = [
     "na_omit",
     "order",
     "read_csv",
+    "read_csv2",
+    "read_delim",
+    "read_table",
     "rnorm",
     "rows",
     "runif",

@@ -15,6 +15,7 @@ import pytest
 
 import pyc50
 from pyc50 import C5_0, C5imp, load, predict, read_rds
+from pyc50._files.format import VERSION
 from pyc50._files.json_model import checksum
 from tests.r_reference import session
 from tests.r_reference.models import MODELS, table_for
@@ -45,10 +46,11 @@ def test_a_model_survives_saving_and_pickling(kind, tmp_path):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_files_of_version_1_open_whole(kind):
+@pytest.mark.parametrize("version", range(1, VERSION + 1), ids="version_{}".format)
+def test_files_of_every_version_open_whole(version, kind):
     """These files are never made again: a later format must still read them."""
     model, expected = (
-        load(SAVED / f"{kind}.json"),
+        load(SAVED.with_name(f"version-{version}") / f"{kind}.json"),
         json.loads(gzip.decompress((SAVED / "expected.json.gz").read_bytes()))[kind],
     )
     assert stable(model.output) == expected["output"]
@@ -57,8 +59,9 @@ def test_files_of_version_1_open_whole(kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_saving_again_gives_the_same_bytes(kind, tmp_path):
-    load(SAVED / f"{kind}.json").save(tmp_path / "model.json")
-    assert (tmp_path / "model.json").read_bytes() == (SAVED / f"{kind}.json").read_bytes()
+    latest = SAVED.with_name(f"version-{VERSION}") / f"{kind}.json"
+    load(latest).save(tmp_path / "model.json")
+    assert (tmp_path / "model.json").read_bytes() == latest.read_bytes()
 
 
 def test_pickles_of_version_1_open():
@@ -73,7 +76,7 @@ def test_pickles_of_version_1_open():
         (lambda text: "[" * 100_000, "not valid JSON"),
         (lambda text: "[1]", "not a pyc50 model"),
         (lambda text: text.replace('"rows":500', '"rows":501'), "edited or damaged"),
-        (lambda text: text.replace('"version":1', '"version":2'), "version 2.*upgrade pyc50"),
+        (lambda text: text.replace('"version":1', '"version":99'), "version 99.*upgrade pyc50"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused(tmp_path, damage, message):

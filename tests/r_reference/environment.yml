@@ -9,3 +9,11 @@ dependencies:
   - r-jsonlite
   - r-mlbench
   - r-modeldata
+  - r-catools
+  - r-gmodels
+  - r-irr
+  - r-parsnip
+  - r-proc
+  - r-recipes
+  - r-rsample
+  - r-workflows

@@ -102,3 +102,30 @@ def test_fuzzed_files_are_read_or_refused_plainly(content, start, length, insert
         assert "the file" in str(error) or "line " in str(error)  # noqa: PT017
     else:
         assert table.columns.is_unique
+
+
+def test_rs_other_readers():
+    assert r.read_csv2(io.StringIO("a;b\n1,234;x\n")).iloc[0].tolist() == [1.234, "x"]
+    assert r.read_delim(io.StringIO("a\tb\n1,2\tx\n"), dec=",").iloc[0].tolist() == [1.2, "x"]
+    assert r.read_table(io.StringIO('# Note\n1  "x y" # Why\n2\tz\n')).to_dict("list") == {
+        "V1": [1, 2],
+        "V2": ["x y", "z"],
+    }
+
+
+def test_names_in_any_script_are_cleaned_as_in_r():
+    assert list(r.read_csv(io.StringIO("อายุ,m²,1st,if\n1,2,3,4\n"))) == ["อายุ", "m.", "X1st", "if."]
+
+
+def test_a_long_field():
+    assert len(r.read_csv(io.StringIO(f"a,b\n{'x' * 200_000},1\n")).loc[1, "a"]) == 200_000
+
+
+def test_nrows_does_not_read_to_the_end():
+    content = gzip.compress(b"a,b\n" + b"1,2\n" * 1_000_000)[:-50]
+    assert r.read_csv(io.BytesIO(content), nrows=5).shape == (5, 2)
+
+
+def test_arff_is_not_taken_for_csv():
+    with pytest.raises(ValueError, match=r"ARFF.*read_data"):
+        r.read_csv(io.StringIO("% Note\n@relation r\n@attribute a real\n@data\n1\n"))

@@ -64,6 +64,7 @@ def plot_errors_by_trial(fit: Fit, ax: "Axes | None") -> "Figure":
     fit.warn_if_r_misreports()
     figure, axes = axes_for(ax, 7, 4.2)
     trials = np.arange(1, fit.trials.kept + 1)
+    fit.require_report("the error of each trial")
     for name, evaluation, colour in zip(("Training", "Test"), (fit.training, fit.test), COLOURS, strict=False):
         if evaluation is not None:
             scale = 100 / max(evaluation.cases, 1)

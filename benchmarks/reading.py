@@ -1,0 +1,62 @@
+"""`r.read_csv` and `read_data` beside `pandas.read_csv`: python -m benchmarks.reading [ROWS]
+
+Each read has a process of its own, and its memory is the peak beyond what that held before. The best of three counts.
+The status is 1 if a reader takes over 2 times pandas' time or 3 times its memory.
+"""
+
+import multiprocessing
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.contender import fastest, megabytes
+from benchmarks.workloads import noisy
+from pyc50 import data, r, read_data
+
+READERS = {"pandas": pd.read_csv, "r.read_csv": r.read_csv, "read_data": read_data}
+
+
+def tables(rows: int) -> Iterator[tuple[str, pd.DataFrame]]:
+    yield "20 columns of doubles", noisy(rows // 2)
+    credit = data("credit_data").sample(rows, replace=True, random_state=1)
+    yield "credit_data, with gaps", credit
+    yield "mlc_churn", data("mlc_churn").sample(rows, replace=True, random_state=1)
+    notes = np.random.default_rng(1).choice(["", "late, twice", "réglé"], rows)
+    yield "credit_data, an identifier and quoted notes", credit.assign(id=[f"c{i}" for i in range(rows)], note=notes)
+
+
+def measured(reader: str, path: Path, small: Path) -> tuple[float, float]:
+    READERS[reader](small)  # Whatever it imports on use.
+    Path("/proc/self/clear_refs").write_text("5")
+    before = megabytes("VmRSS")
+    seconds, _ = fastest(lambda: READERS[reader](path), 1)
+    return seconds, megabytes("VmHWM") - before
+
+
+def main() -> bool:
+    short = False
+    print("| table | file | pandas | r.read_csv: time, memory | read_data: time, memory |\n" + "| --- " * 5 + "|")
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool,
+    ):
+        path, small = Path(scratch, "table.csv"), Path(scratch, "small.csv")
+        for title, table in tables(int(sys.argv[1]) if sys.argv[1:] else 1_000_000):
+            table.to_csv(path, index=False)
+            table.head(300).to_csv(small, index=False)
+            runs = [[pool.apply(measured, (reader, path, small)) for reader in READERS] for _ in range(3)]
+            theirs, *ours = np.min(runs, axis=0)
+            short |= bool((ours / theirs > (2, 3)).any())
+            cells = [title, f"{path.stat().st_size / 1e6:.0f} MB", f"{theirs[0]:.2f} s, {theirs[1]:.0f} MB"]
+            cells += [f"{time:.1f} x, {memory:.1f} x" for time, memory in ours / theirs]
+            print(f"| {' | '.join(cells)} |", flush=True)
+        print(f"the first 5 rows of the last: {fastest(lambda: r.read_csv(path, nrows=5), 3)[0]:.3f} s")
+    return short
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,71 @@
+"""The commands and their options."""
+
+import argparse
+from typing import Any, NoReturn
+
+import pyc50._cli.commands as run
+from pyc50._version import __version__
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"pyc50: error: {message} (see {self.prog} --help)\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="pyc50", description="C5.0 decision trees and rules, with the results of R's C50.")
+    parser.add_argument("--version", action="version", version=f"pyc50 {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="command")
+
+    def command(name: str, action: Any, purpose: str, output: str | None, *, model: bool, table: bool) -> Any:
+        sub = commands.add_parser(name, help=purpose, description=purpose)
+        sub.set_defaults(run=action)
+        if model:
+            sub.add_argument("model", help="a model file: .json, or R's .rds or .RData")
+            sub.add_argument("--name", help="which model, if R's file has several")
+        if table:
+            sub.add_argument("data", help="a table: CSV or the like, Parquet, ARFF, or C4.5's .data beside its .names")
+            sub.add_argument(
+                "--no-header", action="store_true", help="the first line is a row; call the columns V1, V2..."
+            )
+            sub.add_argument("--sep", help="the separator, if it cannot be worked out")
+            sub.add_argument("--dec", choices=[".", ","], help="the decimal mark, likewise")
+            sub.add_argument("--encoding", help="the file's encoding, likewise")
+        if output:
+            sub.add_argument("-o", "--output", help=output, required=name == "plot")
+        return sub
+
+    fit = command(
+        "fit",
+        run.fit,
+        "fit a model and print its summary",
+        "save the model: .json, or .rds for R",
+        model=False,
+        table=True,
+    )
+    fit.add_argument("formula", help='such as "y ~ ."')
+    fit.add_argument("--trials", type=int, default=1, help="boosting trials, 1 to 100")
+    fit.add_argument("--rules", action="store_true", help="make rules, not a tree")
+    fit.add_argument("--weights", metavar="COLUMN", help="a column of case weights")
+    fit.add_argument("--cf", dest="CF", type=float, help="the confidence factor (default 0.25)")
+    fit.add_argument("--min-cases", dest="minCases", type=int, help="the least cases in two branches (default 2)")
+    fit.add_argument("--winnow", action="store_true", help="drop unhelpful predictors first")
+    fit.add_argument("--fuzzy-threshold", dest="fuzzyThreshold", action="store_true", help="use soft thresholds")
+    fit.add_argument("--no-progress", action="store_true", help="never show a progress bar")
+    command("summary", run.summary, "print a model's summary", None, model=True, table=False)
+    predict = command(
+        "predict",
+        run.predict,
+        "write predictions as CSV",
+        "a file, in place of standard output",
+        model=True,
+        table=True,
+    )
+    predict.add_argument("--type", choices=["class", "prob"], default="class", help="classes or probabilities")
+    predict.add_argument("--trials", type=int, help="use only the first so many trials")
+    predict.add_argument("--unseen", choices=["error", "missing"], default="error", help="how to take a new level")
+    plot = command("plot", run.plot, "draw a model", "the picture: .png, .svg or .pdf", model=True, table=False)
+    plot.add_argument("--trial", type=int, default=0, help="which trial, counting from 0")
+    plot.add_argument("--subtree", type=int, help="draw only this node and what is below it")
+    plot.add_argument("--max-depth", type=int, help="fold the tree below this depth")
+    return parser

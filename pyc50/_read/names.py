@@ -1,0 +1,42 @@
+"""R's `make.names`, which turns any header into a name that a formula can use."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+_RESERVED = {
+    *("if", "else", "repeat", "while", "function", "for", "next", "break", "in", "TRUE", "FALSE", "NULL"),
+    *("Inf", "NaN", "NA", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"),
+}
+# R keeps the marks that spell a vowel, but not accents or tones. These would pass for vowels by their combining class.
+_NOT_VOWELS = re.compile("[\u034f\u0e47\u0e4c\u0e4e\u0ecc\u17c9-\u17d3\u180b-\u180f\u20dd-\u20e4\ufe00-\ufe0f]")
+
+
+def _is_letter(char: str) -> bool:
+    category, combining = unicodedata.category(char), unicodedata.combining(char)
+    if category in ("Mn", "Mc"):
+        is_vowel = combining == 0 or (10 <= combining <= 132 and combining not in (107, 122))
+        return is_vowel and not _NOT_VOWELS.match(char)
+    return char.isalpha() or category == "Nl" or (category == "Nd" and not char.isascii())
+
+
+def make_name(header: str) -> str:
+    if not (header and (_is_letter(header[0]) or re.match(r"\.(?![0-9])", header))):
+        header = f"X{header}"
+    name = "".join(char if char in "0123456789._" or _is_letter(char) else "." for char in header)
+    return f"{name}." if name in _RESERVED else name
+
+
+def make_names(headers: Sequence[str]) -> list[str]:
+    """With `unique = TRUE`. Of names that collide, one that was valid as it stood keeps its spelling."""
+    valid = list(map(make_name, headers))
+    taken, counts = set(valid), dict[str, int]()
+    for place in sorted(range(len(headers)), key=lambda place: valid[place] != headers[place]):
+        name = valid[place]
+        if name in counts:
+            while f"{name}.{counts[name]}" in taken:
+                counts[name] += 1
+            valid[place] = f"{name}.{counts[name]}"
+            taken.add(valid[place])
+        counts.setdefault(name, 1)
+    return valid

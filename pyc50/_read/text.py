@@ -1,0 +1,90 @@
+"""From a file to its text, as UTF-8. One library decompresses it, and another works out its encoding."""
+
+import io
+from pathlib import Path
+from typing import IO, Any
+
+from pyc50._caller import warn
+from pyc50._types import FilePath
+
+Source = FilePath | IO[Any]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+class _HeldText(io.StringIO):
+    pass
+
+
+class _HeldBytes(io.BytesIO):
+    pass
+
+
+def name_of(source: Source) -> str:
+    return str(getattr(source, "name", "the file") if hasattr(source, "read") else source)
+
+
+def rereadable(source: Source) -> Source:
+    """A file's path, or else its content in memory, since a pipe or an open file can be read only once."""
+    if isinstance(source, _HeldText | _HeldBytes):
+        return source
+    if not hasattr(source, "read") and Path(source).expanduser().is_file():
+        return Path(source).expanduser()
+    content = source.read() if hasattr(source, "read") else Path(source).expanduser().read_bytes()
+    held: Any = _HeldText(content, newline="") if isinstance(content, str) else _HeldBytes(content)
+    held.name = name_of(source)
+    return held  # type: ignore[no-any-return]
+
+
+def read_bytes(source: Source, most: int = -1) -> bytes:
+    """The decompressed content of a rereadable source, or its first `most` bytes."""
+    from xopen import xopen  # Here, to keep `import pyc50` quick.
+
+    if hasattr(source, "seek"):
+        source.seek(0)
+    if isinstance(source, io.StringIO):
+        return source.read(most).encode(errors="surrogatepass")
+    try:
+        with xopen(
+            io.BytesIO(source.getvalue()) if isinstance(source, io.BytesIO) else source, "rb", threads=0
+        ) as file:
+            return file.read(most)
+    except (MemoryError, PermissionError):
+        raise
+    except Exception as error:  # Each decompressor has errors of its own.
+        raise ValueError(f"cannot read {name_of(source)}: {error}") from error
+
+
+def as_utf8(content: bytes, encoding: str | None, source: Source) -> bytes:
+    """The same text in UTF-8, without the marks that may begin and end it."""
+    import charset_normalizer
+
+    name = name_of(source)
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise ValueError(f"{name} is a spreadsheet or an archive, not text; save it as CSV")
+    if encoding == "UTF-8-BOM" or isinstance(source, io.StringIO):
+        encoding = "utf_8"
+    if encoding is None:
+        # A table is not prose, so take the first encoding that is valid, however odd the text looks.
+        match = charset_normalizer.from_bytes(content, 1, 1, 100, _ENCODINGS, preemptive_behaviour=False).best()
+        if match is None:
+            raise ValueError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252; pass fileEncoding=")
+        encoding = match.encoding
+        if encoding == "cp1252":
+            warn(f"{name} is not UTF-8, so was read as Windows-1252; if its accents look wrong, pass fileEncoding=")
+    try:
+        content = content if encoding == "utf_8" else content.decode(encoding).encode()
+    except (LookupError, UnicodeError) as error:
+        raise ValueError(f"{name} is not in {encoding} ({error}); pass another fileEncoding=") from error
+    if b"\0" in content:
+        raise ValueError(
+            f"{name} has a NUL byte, so is not text; if it is UTF-16 with no mark, pass fileEncoding='utf-16-le'"
+        )
+    return content.removeprefix("\ufeff".encode()).removesuffix(b"\x1a")
+
+
+def read_text(source: Source, encoding: str | None) -> str:
+    return as_utf8(read_bytes(source), encoding, source).decode()
+
+
+def lines_of(content: bytes) -> IO[str]:
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8", "replace", newline="")

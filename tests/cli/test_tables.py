@@ -1,0 +1,64 @@
+"""A file to predict is read as the file of the fit was."""
+
+from pathlib import Path
+
+import pytest
+
+from pyc50 import load
+
+
+@pytest.fixture
+def predictions(run):
+    def call(header, rows, formula, new, *options):
+        Path("fit.csv").write_text(header + "\n" * bool(header) + f"{rows}\n" * 6)
+        Path("new.csv").write_text(new)
+        assert run("fit", "fit.csv", formula, "-o", "model.json", *options)[::2] == (0, "")
+        status, output, errors = run("predict", "model.json", "new.csv", *options)
+        assert (status, errors) == (0, "")
+        return output.splitlines()[1:]
+
+    return call
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "formula", "new", "expected"),
+    [
+        ("sex,y", "F,a\nM,b\nM,b", "y ~ I(sex == 'F')", "sex\nF\nF\n", "aa"),
+        ("code,y", "01,a\nx,b\nx,b", "y ~ I(code == '01')", "code\n01\n1\n", "ab"),
+        ("code,y", "01,a\n02,b\n02,b", "y ~ I(code == '01')", "code\n01\n02\n", "ab"),
+        ("a b,a-b,y", "1,5,a\n9,5,b", "y ~ .", "a-b,a b\n9,1\n1,9\n", "ab"),
+        ("x;y", "1,5;a\n9,5;b", "y ~ x", "x\n1,5\n9,5\n", "ab"),
+        ("x;y", "1,5;a\n9,5;b", "y ~ x", "x\n1,500\n", "a"),
+        ("x;y", "1,5;a\n9,5;b", "y ~ x", "x,z\n1.5,1\n9.5,2\n", "ab"),
+        ("flag,y", "TRUE,a\nFALSE,b\nFALSE,b", "y ~ flag", "flag\n1\nfalse\ntrue\n", "aba"),
+        ("x y", "1 a\n9 b", "y ~ x", "x\n1\n9\n", "ab"),
+    ],
+)
+def test_new_rows(predictions, header, rows, formula, new, expected):
+    assert predictions(header, rows, formula, new) == list(expected)
+
+
+@pytest.mark.parametrize("classes", [["001", "002"], ["1.1", "1.10"], ["+", "-"], ["T", "F"], ["100000", "7"]])
+def test_classes_come_out_as_written(predictions, classes):
+    assert predictions("x,y", "1,{}\n9,{}".format(*classes), "y ~ x", "x\n1\n9\n") == classes
+
+
+def test_a_file_with_no_header(predictions):
+    assert predictions("", "1,u,a\n9,u,b", "V3 ~ .", "1,u\n9,u\n", "--no-header") == ["a", "b"]
+
+
+def test_delimited_text_has_rs_names_and_order_of_levels(predictions):
+    predictions("fixed acidity,kind,y", "1,red,b\n9,Pink,a", "y ~ .", "fixed.acidity,kind\n1,red\n")
+    model = load("model.json")
+    assert (model.predictors, model.xlevels, model.levels) == (
+        ["fixed.acidity", "kind"],
+        {"kind": ["Pink", "red"]},
+        ["a", "b"],
+    )
+
+
+def test_arff_and_parquet(run, iris):
+    iris.to_parquet("iris.parquet")
+    Path("new.arff").write_text("@relation r\n@attribute Petal.Width real\n@data\n0.2\n2\n")
+    run("fit", "iris.parquet", "Species ~ Petal.Width", "-o", "model.json")
+    assert run("predict", "model.json", "new.arff")[1].split() == ["prediction", "setosa", "virginica"]
