@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
 
 from pyc50._checks import flag, number, refuse_unknown, whole
-from pyc50._rng import draw_index
+from pyc50._rng import draw_index, just_drawn
 
 _MOST_CASES = 2**31 - 1
 
@@ -85,7 +85,11 @@ class C5_0Control(_Options):
             raise ValueError("bands must be 0, or between 2 and 10000, not 1")
         if not isinstance(self.label, str):
             raise TypeError(f"label must be a string, not {self.label!r}")
-        self._settle(seed=draw_index(4096) if self.seed is None else int(number("seed", self.seed) % 4096))
+        if self.seed is None:
+            self._settle(seed=draw_index(4096))
+            just_drawn(self)
+        else:
+            self._settle(seed=int(number("seed", self.seed) % 4096))
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,14 @@
 import math
 import os
 import threading
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+_T = TypeVar("_T")
 
 
 class _Stream:
@@ -14,15 +18,21 @@ class _Stream:
         self.bits = np.random.MT19937()
         self.sample_kind = "Rejection"
         self.lock = threading.RLock()  # Held for a whole call, so that threads do not interleave its draws.
+        self.last_made: object = None  # What the latest draws went into, if `train` needs to know.
 
     def seed(self, seed: int, sample_kind: str) -> None:
         words = [seed := (69069 * seed + 1) % 2**32 for _ in range(50 + 1 + 624)]
+        self.restore(np.array(words[-624:], np.uint32), 624, sample_kind)
+
+    def state(self) -> tuple[NDArray[np.uint32], int, str]:
         with self.lock:
-            self.sample_kind = sample_kind
-            self.bits.state = {
-                "bit_generator": "MT19937",
-                "state": {"key": np.array(words[-624:], np.uint32), "pos": 624},
-            }
+            state = self.bits.state["state"]
+            return state["key"], state["pos"], self.sample_kind
+
+    def restore(self, words: NDArray[np.uint32], position: int, sample_kind: str) -> None:
+        with self.lock:
+            self.sample_kind, self.last_made = sample_kind, None
+            self.bits.state = {"bit_generator": "MT19937", "state": {"key": words, "pos": position}}
 
 
 stream = _Stream()
@@ -30,16 +40,33 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: setattr(stream, "lock", threading.RLock()))
 
 
+@contextmanager
+def seeded_aside(seed: int) -> Iterator[None]:
+    """Draw from another seed, and then put the generator back as it was."""
+    with stream.lock:
+        before = stream.state()
+        stream.seed(seed, stream.sample_kind)
+        try:
+            yield
+        finally:
+            stream.restore(*before)
+
+
+def just_drawn(made: _T) -> _T:
+    stream.last_made = made
+    return made
+
+
 def uniforms(count: int | np.integer[Any]) -> NDArray[np.float64]:
     with stream.lock:
-        words = stream.bits.random_raw(int(count))
+        stream.last_made, words = None, stream.bits.random_raw(int(count))
     return np.asarray(np.maximum(words * 2.3283064365386963e-10, 0.5 * 2.328306437080797e-10))
 
 
 def draw_index(n: int) -> int:
     """One whole number below `n`."""
     with stream.lock:
-        draw = stream.bits.random_raw
+        stream.last_made, draw = None, stream.bits.random_raw
         if stream.sample_kind == "Rounding":
             return math.floor(n * float(uniforms(1)[0]))
         bits = (n - 1).bit_length()

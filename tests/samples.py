@@ -49,6 +49,18 @@ _TRANSFORMS = (
     "factor(Time) ~ log(Income) + I(Amount / Price) + scale(Age) + poly(Expenses, 2) + "
     "factor(Seniority %/% 10) + I(Job == 'fixed' & Debt < 1)"
 )
+_FACTORS = (
+    "Status ~ cut(Seniority, 4, c('a', 'b', 'c', 'd')) + relevel(Home, 'rent') + interaction(Job, Records) + "
+    "paste(Marital, Time) + center(Price) + standardize(Amount)"
+)
+
+
+def _trained():
+    table = data("credit_data").iloc[:400]
+    options = {"preProcess": ["center", "scale"], "na_action": "na.pass", "trControl": r.trainControl("none")}
+    return r.train("Status ~ . + Job:Age", table, "C5.0Tree", **options).model, gappy_credit()
+
+
 _BUILDERS = {
     "tree": _credit,
     "rules": lambda: _credit(rules=True, control=C5_0Control(bands=3)),
@@ -62,6 +74,8 @@ _BUILDERS = {
         data("iris").mask(np.eye(150, 5) > 0),
     ),
     "transforms": lambda: (C5_0(_TRANSFORMS, data("credit_data").iloc[:300]), data("credit_data").iloc[:300]),
+    "factors": lambda: (C5_0(_FACTORS, data("credit_data").iloc[:300]), data("credit_data").iloc[:300]),
+    "trained": _trained,
     "dates": lambda: (C5_0("y ~ when", dated()), dated()),
     "leaf": lambda: _credit(control=C5_0Control(minCases=400)),
     "no_rules": lambda: _credit(rules=True, control=C5_0Control(minCases=400)),

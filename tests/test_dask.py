@@ -7,7 +7,7 @@ import pytest
 from distributed import Client, LocalCluster, get_task_stream
 from sklearn.model_selection import GridSearchCV
 
-from pyc50 import C5_0, cross_validate, predict
+from pyc50 import C5_0, cross_validate, predict, r
 from pyc50.sklearn import C50Classifier
 
 
@@ -47,3 +47,16 @@ def test_searches_and_folds_run_on_the_workers(client, iris):
     assert folding.data
     assert scores.tolist() == expected.tolist()
     assert result.predictions.equals(cross_validate("Species ~ .", iris, seed=1).predictions)
+
+
+def test_train_gives_one_answer_wherever_it_runs(client, iris):
+    def trained(n_jobs):
+        r.set_seed(1)
+        resampling = r.trainControl("cv", 3, sampling="up")
+        fitted = r.train("Species ~ .", iris, "C5.0", trControl=resampling, control={"sample": 0.8}, n_jobs=n_jobs)
+        return str(fitted), r.runif(1)[0]
+
+    with joblib.parallel_config("dask"), get_task_stream() as tasks:
+        on_dask = trained(None)
+    assert tasks.data
+    assert on_dask == trained(1) == trained(2)

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 
 import pyc50
 import pyc50.sklearn
 from pyc50._cli import main
+from tests.r_reference import session
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -54,6 +56,16 @@ def test_vignettes_show_rs_figures(name, figures):
     assert [figure for figure in figures if figure not in printed] == []
 
 
+@pytest.mark.needs_r
+def test_the_ported_analysis_prints_what_its_r_prints():
+    page = (ROOT / "vignettes" / "porting_an_analysis.md").read_text(encoding="utf-8")
+    scripts, printed = (re.findall(rf"```{kind}\n(.*?)\n```", page, re.DOTALL) for kind in ("r", "text"))
+    code = """pdf(NULL); lapply(scripts, function(script)
+        paste(capture.output(source(textConnection(script), print.eval = TRUE)), collapse = '\n'))"""
+    theirs = session.run(code, scripts=np.array(scripts))
+    assert [re.sub(r" +$", "", text, flags=re.MULTILINE).strip("\n") for text in theirs] == printed
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
 def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch, iris):
     monkeypatch.chdir(tmp_path)
@@ -78,7 +90,7 @@ def test_a_public_callable_explains_itself(name, tmp_path, monkeypatch):
     assert "\nExamples\n" in text
     run_doctest(text, name, {})
     plt.close("all")
-    if inspect.isfunction(value) or name.endswith(("Control", "Classifier")):
+    if inspect.isfunction(value) or name in ("C5_0Control", "C4_5Control", "ID3Control", "C50Classifier"):
         signature = inspect.signature(value.__init__ if inspect.isclass(value) else value)
         listed = re.findall(r"\w+", " ".join(re.findall(r"^[\w*, ]+$(?=\n    )", text, re.MULTILINE)))
         assert {*signature.parameters} - {*listed, "self", "unknown"} == set()

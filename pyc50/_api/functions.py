@@ -1,11 +1,12 @@
 """R's functions of a model."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 import pandas as pd
 
 from pyc50._api.model import Model, Summary
+from pyc50._api.outcomes import Drawable, Selection, Summarisable
 from pyc50._columns.tables import describe
 from pyc50._files.json_model import load_model
 from pyc50._files.rds_reader import read_r_model
@@ -21,25 +22,34 @@ from pyc50._types import (
 from pyc50._views.measures import importance
 from pyc50._views.party import Party, party_of
 from pyc50._views.plots.charts import plot_errors_by_trial, plot_importances
+from pyc50._views.plots.style import titled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+_T = TypeVar("_T")
+
 
 def checked_model(model: object) -> Model:
+    if isinstance(model, Selection):
+        return model.model
     if not isinstance(model, Model):
         raise TypeError(f"model must be one that C5_0, ID3 or C4_5 returned, not {describe(model)}")
     return model
 
 
-def summary(model: Model) -> Summary:
+@overload
+def summary(model: Selection) -> Summary: ...
+@overload
+def summary(model: Summarisable[_T]) -> _T: ...
+def summary(model: Selection | Summarisable[Any]) -> Any:
     """The full report: the trees or rules, their errors, the confusion matrix and attribute usage.
 
     Parameters
     ----------
     model
-        A fitted model.
+        A fitted model, or the result of `tune`, `r.train` or `r.resamples`.
 
     Returns
     -------
@@ -54,12 +64,12 @@ def summary(model: Model) -> Summary:
     >>> "Petal.Length <= 1.9: setosa (50)" in str(summary(model))
     True
     """
-    return checked_model(model).summary()
+    return (model if isinstance(model, Summarisable) else checked_model(model)).summary()
 
 
 @overload
 def predict(
-    model: Model,
+    model: Model | Selection,
     newdata: DaskTable,
     trials: int | None = ...,
     type: Literal["class", "prob"] = ...,
@@ -71,10 +81,10 @@ def predict(
 ) -> Any: ...
 @overload
 def predict(
-    model: Model,
+    model: Model | Selection,
     newdata: TableLike,
     trials: int | None = ...,
-    type: Literal["class"] = ...,
+    type: Literal["class", "raw"] = ...,
     *,
     na_action: NaAction | None = ...,
     unseen: Unseen = ...,
@@ -83,7 +93,7 @@ def predict(
 ) -> "pd.Series[Any]": ...
 @overload
 def predict(
-    model: Model,
+    model: Model | Selection,
     newdata: TableLike,
     trials: int | None = ...,
     *,
@@ -95,7 +105,7 @@ def predict(
 ) -> pd.DataFrame: ...
 @overload
 def predict(
-    model: Model,
+    model: Model | Selection,
     newdata: TableLike,
     trials: int | None,
     type: Literal["prob"],
@@ -105,12 +115,27 @@ def predict(
     smoothing: Smoothing = ...,
     n_jobs: int | None = ...,
 ) -> pd.DataFrame: ...
+@overload
+def predict(model: Selection, *, type: Literal["class", "raw", "prob"] = ...) -> Any: ...
+@overload
 def predict(
-    model: Model,
-    newdata: TableLike | DaskTable,
-    trials: int | None = None,
-    type: Literal["class", "prob"] = "class",
     *,
+    object: Model | Selection,
+    newdata: TableLike | DaskTable | None = ...,
+    trials: int | None = ...,
+    type: Literal["class", "raw", "prob"] = ...,
+    na_action: NaAction | None = ...,
+    unseen: Unseen = ...,
+    smoothing: Smoothing = ...,
+    n_jobs: int | None = ...,
+) -> Any: ...
+def predict(
+    model: Model | Selection | None = None,
+    newdata: TableLike | DaskTable | None = None,
+    trials: int | None = None,
+    type: Literal["class", "raw", "prob"] = "class",
+    *,
+    object: Model | Selection | None = None,
     na_action: NaAction | None = None,
     unseen: Unseen = "error",
     smoothing: Smoothing = "prior",
@@ -122,14 +147,15 @@ def predict(
 
     Parameters
     ----------
-    model
-        A fitted model.
+    model, object
+        A fitted model, or the result of `tune` or `r.train`. `object` is R's name for it.
     newdata
         A table with the predictors, matched by name, or an array with them in order. Values may be missing.
     trials
         Use only the first so many boosting trials. By default, all.
     type
-        `"class"` for each row's class, or `"prob"` for the probability of every class.
+        `"class"` for each row's class, or `"prob"` for the probability of every class. For the result of
+        `r.train`, caret's `"raw"` is `"class"`.
     na_action
         As for `C5_0`. Rows that it drops are absent from the result.
     unseen
@@ -156,11 +182,14 @@ def predict(
          setosa  versicolor  virginica
     130   0.048       0.333      0.619
     """
-    method: Callable[..., Any] = checked_model(model).predict
+    if (model is None) == (object is None):
+        raise TypeError("predict() takes one model: first, or as model= or object=")
+    given = object if model is None else model
+    method: Callable[..., Any] = given._predict if isinstance(given, Selection) else checked_model(given).predict
     return method(newdata, trials, type, na_action=na_action, unseen=unseen, smoothing=smoothing, n_jobs=n_jobs)
 
 
-def C5imp(model: Model, metric: Importance = "usage", pct: bool = True) -> pd.DataFrame:
+def C5imp(model: Model | Selection, metric: Importance = "usage", pct: bool = True) -> pd.DataFrame:
     """The importance of each predictor.
 
     Parameters
@@ -191,7 +220,7 @@ def C5imp(model: Model, metric: Importance = "usage", pct: bool = True) -> pd.Da
     return importance(checked_model(model)._fit, metric, pct)
 
 
-def as_party(model: Model, trial: int = 0) -> Party:
+def as_party(model: Model | Selection, trial: int = 0) -> Party:
     """One trial's tree, with its nodes numbered as by R's `as.party`.
 
     Parameters
@@ -218,14 +247,21 @@ def as_party(model: Model, trial: int = 0) -> Party:
 
 
 def plot(
-    model: Model, trial: int = 0, subtree: int | None = None, ax: "Axes | None" = None, *, max_depth: int | None = None
+    model: Model | Drawable,
+    trial: int = 0,
+    subtree: int | None = None,
+    ax: "Axes | None" = None,
+    *,
+    max_depth: int | None = None,
+    main: str | None = None,
 ) -> "Figure":
     """Draw one trial's tree, or the cover and confidence of its rules.
 
     Parameters
     ----------
     model
-        A fitted model.
+        A fitted model. The result of `tune` or `r.train` draws its tuning profile, that of `r.roc` its curve, and
+        that of `r.varImp` its bars.
     trial
         Which boosting trial to draw, counting from 0 as in R.
     subtree
@@ -234,6 +270,8 @@ def plot(
         Axes to scale the drawing into. By default, a new figure of the size that it needs.
     max_depth
         Fold the tree below this many tests. By default, it is drawn as deep as shows at most 120 leaves.
+    main
+        A title.
 
     Returns
     -------
@@ -247,10 +285,18 @@ def plot(
     >>> model = C5_0("Species ~ .", iris)
     >>> plot(model).savefig("tree.png")
     """
-    return checked_model(model).plot(trial, subtree, ax, max_depth=max_depth)
+    if not isinstance(model, Drawable):
+        return checked_model(model).plot(trial, subtree, ax, max_depth=max_depth, main=main)
+    if (trial, subtree, max_depth) != (0, None, None):
+        raise ValueError(
+            "trial, subtree and max_depth apply to a model; to draw the one that was chosen, pass its .model"
+        )
+    return titled(model.plot(ax), ax, main)
 
 
-def plot_importance(model: Model, metric: Importance = "usage", ax: "Axes | None" = None, *, top: int = 30) -> "Figure":
+def plot_importance(
+    model: Model | Selection, metric: Importance = "usage", ax: "Axes | None" = None, *, top: int = 30
+) -> "Figure":
     """Draw `C5imp` as bars.
 
     Parameters
@@ -279,7 +325,7 @@ def plot_importance(model: Model, metric: Importance = "usage", ax: "Axes | None
     return plot_importances(checked_model(model)._fit, metric, ax, top)
 
 
-def plot_trials(model: Model, ax: "Axes | None" = None) -> "Figure":
+def plot_trials(model: Model | Selection, ax: "Axes | None" = None) -> "Figure":
     """Draw the error rate against the number of boosting trials: of the vote so far, and of each trial alone.
 
     Parameters

@@ -21,6 +21,7 @@ from pyc50._views.explain import Explanations, reached
 from pyc50._views.html import model_html
 from pyc50._views.measures import boost_results
 from pyc50._views.plots import plot_model
+from pyc50._views.plots.style import titled
 from pyc50._views.table import model_table
 
 if TYPE_CHECKING:
@@ -287,13 +288,19 @@ class Model:
         return predict_table(self._fit, newdata, trials, type, na_action, unseen, smoothing, n_jobs)
 
     def plot(
-        self, trial: int = 0, subtree: int | None = None, ax: "Axes | None" = None, *, max_depth: int | None = None
+        self,
+        trial: int = 0,
+        subtree: int | None = None,
+        ax: "Axes | None" = None,
+        *,
+        max_depth: int | None = None,
+        main: str | None = None,
     ) -> "Figure":
         """Draw one trial's tree, or the cover and confidence of its rules.
 
         Parameters
         ----------
-        trial, subtree, ax, max_depth
+        trial, subtree, ax, max_depth, main
             As for `pyc50.plot`.
 
         Returns
@@ -308,7 +315,7 @@ class Model:
         >>> model = C5_0("Species ~ .", iris)
         >>> model.plot(subtree=3).savefig("branch.png")
         """
-        return plot_model(self._fit, trial, subtree, ax, max_depth)
+        return titled(plot_model(self._fit, trial, subtree, ax, max_depth), ax, main)
 
     def to_frame(self) -> pd.DataFrame:
         """The leaves or rules of every trial, as a table. A ruleset's default class is no row.

@@ -2,25 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from pyc50._api.model import Model
 from pyc50._assess.folds import Fold, Folds, split_folds, split_once
-from pyc50._assess.metrics import kappa_of
-from pyc50._assess.study import Learner, LearnerOptions, Study, run_all
-from pyc50._engine.core.structures import Ints
+from pyc50._assess.metrics import accuracy_of, confusion_of, kappa_of
+from pyc50._assess.study import Learner, LearnerOptions, Predictions, Study, run_all
 from pyc50._learn.c50 import C5_0
+from pyc50._limits import MAX_TRIALS
 from pyc50._types import (
     DataOrY,
     FormulaOrX,
     Splitter,
 )
-
-Outcome = tuple[Ints, float]  # A fold's predictions, and the size of its model.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -121,7 +117,8 @@ def cross_validate(
     formula, data
         As for `C5_0`; they may also be `x` and `y`.
     folds
-        A number of stratified folds, a scikit-learn splitter, or the result of `r.createFolds`.
+        A number of stratified folds, a scikit-learn splitter, or the result of `r.createFolds` or another of
+        caret's splitters.
     repeats
         How many times to draw the folds.
     learner
@@ -154,37 +151,34 @@ def cross_validate(
 
 
 def describe_folds(folds: Sequence[Fold]) -> str:
-    repeats = folds[-1].repeat
+    repeats, tested = folds[-1].repeat, np.concatenate([fold.test for fold in folds])
+    if np.bincount(tested).max() > repeats or len(tested) < len(folds[0].train) + len(folds[0].test):
+        return f"{len(folds)} resample{'s' * (len(folds) > 1)}"
     return f"{len(folds) // repeats}-fold cross-validation" + (f", repeated {repeats} times" if repeats > 1 else "")
 
 
-def outcome_of(study: Study, fold: Fold, model: Model, trials: int | None = None) -> Outcome:
-    return study.predict(model, fold, trials), fmean(part.size for part in model._fit.classifiers[:trials])
+def _try(study: Study, fold: Fold) -> Predictions:
+    return study.test(study.fit(fold.train), fold.test, [MAX_TRIALS])[0]
 
 
-def _try(study: Study, fold: Fold) -> Outcome:
-    return outcome_of(study, fold, study.fit(fold))
-
-
-def assess(title: str, study: Study, folds: Sequence[Fold], outcomes: Sequence[Outcome]) -> Assessment:
+def assess(title: str, study: Study, folds: Sequence[Fold], outcomes: Sequence[Predictions]) -> Assessment:
     classes = study.classes.categories
     count = len(classes)
     costs = 1 - np.eye(count) if study.costs is None else study.costs
 
     def figures(confusion: Any) -> dict[str, float]:
-        total = confusion.sum()
         return {
-            "accuracy": float(confusion.trace() / total),
+            "accuracy": accuracy_of(confusion),
             "kappa": kappa_of(confusion),
-            "cost": float((confusion * costs).sum() / total),
+            "cost": float((confusion * costs).sum() / confusion.sum()),
         }
 
     pooled, rows = np.zeros((count, count), np.int64), []
-    for fold, (predicted, size) in zip(folds, outcomes, strict=True):
-        confusion = np.bincount(predicted * count + study.labels[fold.test], minlength=count**2).reshape(count, count)
+    for fold, outcome in zip(folds, outcomes, strict=True):
+        confusion = confusion_of(outcome.labels, study.labels[fold.test], count)
         pooled += confusion
         sizes = {"repeat": fold.repeat, "fold": fold.number, "train": len(fold.train), "test": len(fold.test)}
-        rows.append(sizes | figures(confusion) | {"size": size})
+        rows.append(sizes | figures(confusion) | {"size": outcome.size})
     table = pd.DataFrame(rows)
     tested = np.concatenate([fold.test for fold in folds])
     predictions = pd.DataFrame(
@@ -192,7 +186,7 @@ def assess(title: str, study: Study, folds: Sequence[Fold], outcomes: Sequence[O
             **{name: np.repeat(table[name].to_numpy(), table["test"]) for name in ("repeat", "fold")},
             "actual": pd.Categorical.from_codes(study.labels[tested], dtype=study.classes),
             "predicted": pd.Categorical.from_codes(
-                np.concatenate([labels for labels, _ in outcomes]), dtype=study.classes
+                np.concatenate([outcome.labels for outcome in outcomes]), dtype=study.classes
             ),
         },
         study.index[tested],

@@ -16,7 +16,7 @@ Rows = NDArray[np.intp]
 
 
 class Folds(dict[str, Rows]):
-    """Row numbers, from 1, under caret's names. `createFolds` returns it, and `cross_validate` and `tune` take it.
+    """Row numbers, from 1, under caret's names. caret's splitters return it, and `cross_validate` and `tune` take it.
 
     Attributes
     ----------
@@ -43,6 +43,10 @@ class Fold:
     number: int
     train: Rows
     test: Rows
+
+
+def rows_other_than(rows: Rows, size: int) -> Rows:
+    return np.flatnonzero(np.bincount(rows, minlength=size) == 0)
 
 
 def _generator(seed: int | None) -> np.random.Generator:
@@ -74,7 +78,7 @@ def split_folds(folds: Any, repeats: int, seed: int | None, x: pd.DataFrame, lab
         return [Fold(1, place, train, test) for place, (train, test) in enumerate(pairs, 1) if len(test)]
     if not isinstance(folds, int | float | np.number):
         raise TypeError(
-            f"folds must be a number, a scikit-learn splitter or r.createFolds(list=True), not {describe(folds)}: "
+            f"folds must be a number, a scikit-learn splitter or a list from r.createFolds, not {describe(folds)}: "
             "row numbers might count from 0 or from 1. For your own folds or groups, use sklearn's PredefinedSplit"
         )
     count, generator, made = whole("folds", folds, 2, len(labelled)), _generator(seed), []
@@ -91,9 +95,10 @@ def _from_r(folds: Folds, labels: Ints) -> list[tuple[Rows, Rows]]:
         raise ValueError(f"folds were made for {folds.rows} rows, but there are {len(labels)}")
     pairs = []
     for positions in folds.values():
-        listed = np.isin(np.arange(len(labels)), chosen_rows(positions, len(labels), "folds"))
-        trains = listed == folds.returnTrain
-        pairs.append((np.flatnonzero(trains & (labels >= 0)), np.flatnonzero(~trains & (labels >= 0))))
+        listed = np.sort(chosen_rows(positions, len(labels), "folds"))
+        others = rows_other_than(listed, len(labels))
+        train, test = (listed, others) if folds.returnTrain else (others, np.unique(listed))
+        pairs.append((train[labels[train] >= 0], test[labels[test] >= 0]))
     return pairs
 
 

@@ -1,25 +1,32 @@
 """One learner and one table, made ready to be fitted fold by fold."""
 
-import importlib.util
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any, TypedDict, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from pyc50._api.model import Model
-from pyc50._assess.folds import Fold
+from pyc50._api.prediction import encode_for
+from pyc50._assess.folds import Rows
+from pyc50._assess.preprocess import preprocess
 from pyc50._caller import silenced
-from pyc50._checks import optional, refuse_unknown
+from pyc50._checks import refuse_unknown
 from pyc50._columns.tables import describe
 from pyc50._control import C4_5Control, C5_0Control, Control, ID3Control
 from pyc50._engine.core.structures import Doubles, Ints
+from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._formula.expressions import Expression
 from pyc50._frame.costs import read_costs
 from pyc50._frame.training import Source, encode_frame, model_frame
-from pyc50._learn.c50 import C5_0
+from pyc50._learn.c50 import C5_0, fit_c50
 from pyc50._learn.classic import C4_5, ID3
 from pyc50._learn.common import checked_control
+from pyc50._model.predict import predict_labels, predict_probabilities
 from pyc50._progress import Progress
+from pyc50._threads import thread_count
 from pyc50._types import ColumnLike, CostMatrix, NaAction, Subset, TableLike
 
 Learner = Callable[..., Model]
@@ -39,6 +46,15 @@ class LearnerOptions(TypedDict, total=False):
     rules: bool
     control: Control | Mapping[str, Any] | None
     costs: CostMatrix | None
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """What a model made of some rows."""
+
+    labels: Ints
+    probabilities: Doubles | None
+    size: float  # The model's leaves or rules, per trial.
 
 
 class Study:
@@ -67,30 +83,68 @@ class Study:
         if options.get("costs") is not None:
             self.costs = read_costs(options["costs"], encoded.schema.classes, bug_compatible=as_r).effective
 
-    def fit(self, fold: Fold, **changes: Any) -> Model:
-        """Every fold's model has all the classes, whichever of them its rows have."""
-        y = pd.Categorical.from_codes(self.labels[fold.train], dtype=self.classes)
-        weights = {} if self.weights is None else {"weights": self.weights[fold.train]}
-        with silenced(UserWarning):
-            return self.learner(self.x.iloc[fold.train], y, progress=False, **weights, **self.options | changes)
+    def fit(self, rows: Rows, steps: Sequence[str] = (), **changes: Any) -> Model:
+        """A model that takes rows of `x`, having learnt any pre-processing `steps` from these alone."""
+        if not steps:
+            return self.fit_to(self.x.iloc[rows], rows, **changes)
+        prepared = preprocess(steps, self.x.iloc[rows])
+        return taking(self.fit_to(prepared.table, rows, **changes), prepared.expressions)
 
-    def predict(self, model: Model, fold: Fold, trials: int | None = None) -> Ints:
+    def fit_to(self, x: pd.DataFrame, rows: Rows, **changes: Any) -> Model:
+        """The model has all the classes, whichever of them its rows have."""
+        y = pd.Categorical.from_codes(self.labels[rows], dtype=self.classes)
+        with silenced(UserWarning):
+            if self.learner is not C5_0:
+                return self.learner(x, y, progress=False, **self.options | changes)
+            return fit_c50(
+                Source(None, x, y, None if self.weights is None else self.weights[rows]), **self.options | changes
+            )
+
+    def test(
+        self, model: Model, rows: Rows, trials: Sequence[int], *, probabilities: bool = False, unseen: str = "missing"
+    ) -> list[Predictions]:
+        """The predictions of the first so many trials, for each of those numbers."""
+        fit = model._fit
         with silenced(UserWarning):  # A small fold may well have only levels that its model never saw.
-            return np.asarray(model.predict(self.x.iloc[fold.test], trials, unseen="missing").cat.codes, np.int32)
+            cells, _ = encode_for(fit, self.x.iloc[rows], None, unseen)
+        pool = ThreadPool(thread_count(None, len(rows) * fit.trials.kept))
+        used = [min(count, fit.trials.kept) for count in trials]
+        made = {
+            count: Predictions(
+                predict_labels(fit, cells, count, pool),
+                predict_probabilities(fit, cells, count, pool) if probabilities else None,
+                fmean(part.size for part in fit.classifiers[:count]),
+            )
+            for count in set(used)
+        }
+        return [made[count] for count in used]
+
+
+def taking(model: Model, expressions: Mapping[str, Expression], **changes: Any) -> Model:
+    """The same model, for rows from which the expressions make its columns. `changes` are to its schema."""
+    schema = model._fit.schema
+    inputs = changes.pop("fitted_inputs", schema.fitted_inputs)
+    return Model(replace(model._fit, schema=replace(schema.with_columns(expressions.__getitem__, inputs), **changes)))
 
 
 def run_all(
-    task: Callable[..., _T], arguments: Sequence[tuple[Any, ...]], n_jobs: int | None, progress: bool
+    task: Callable[..., _T],
+    arguments: Sequence[tuple[Any, ...]],
+    n_jobs: int | None,
+    progress: bool,
+    what: str = "Folds",
 ) -> list[_T]:
-    """Run through joblib, and so on whatever backend the caller has set. Without joblib, run one after another."""
+    """Run through joblib: on threads, since a fit does not hold the GIL, unless the caller has set another backend."""
+    thread_count(n_jobs, 0)
     results: Iterable[_T] = (task(*each) for each in arguments)
-    if n_jobs not in (None, 1) or importlib.util.find_spec("joblib"):
-        joblib = optional("joblib", "parallel")
+    if n_jobs is not None or sys.modules.get("joblib"):  # Otherwise no backend is set, and its import is saved.
+        import joblib
+
         streams = joblib.parallel.get_active_backend()[0].supports_return_generator
-        parallel = joblib.Parallel(n_jobs, return_as="generator" if streams else "list")
+        parallel = joblib.Parallel(n_jobs, prefer="threads", return_as="generator" if streams else "list")
         results = parallel(joblib.delayed(task)(*each) for each in arguments)
     finished = []
-    with Progress(progress, "Folds", len(arguments)) as bar:
+    with Progress(progress, what, len(arguments)) as bar:
         for result in results:
             finished.append(result)
             bar.reach(len(finished))

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any, Unpack
 import pandas as pd
 
 from pyc50._api.model import Model
-from pyc50._assess.assessment import Outcome, assess, describe_folds, outcome_of
+from pyc50._api.outcomes import Selection
+from pyc50._assess.assessment import assess, describe_folds
 from pyc50._assess.folds import Fold, Folds, split_folds
-from pyc50._assess.study import Learner, LearnerOptions, Study, run_all
+from pyc50._assess.selection import choose
+from pyc50._assess.study import Learner, LearnerOptions, Predictions, Study, run_all
 from pyc50._caller import silenced
 from pyc50._checks import flag, listing, one_of, suggestion, whole
 from pyc50._columns.labels import as_label
@@ -36,8 +38,8 @@ _GRIDS: dict[Learner, dict[str, list[Any]]] = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tuning:
-    """What `tune` found.
+class Tuning(Selection):
+    """What `tune` found. `predict`, `summary` and the other functions of a model take it.
 
     Attributes
     ----------
@@ -84,7 +86,7 @@ class Tuning:
         >>> iris = data("iris")
         >>> tune("Species ~ .", iris, grid={"trials": [1, 5]}, seed=1).plot().savefig("tuning.png")
         """
-        return plot_grid(self.results, list(self.best), ax)
+        return plot_grid(self.results, list(self.best), "accuracy", "Accuracy, cross-validated", ax)
 
 
 def tune(
@@ -137,7 +139,7 @@ def tune(
     results = run_all(
         _try_family, [(study, fold, [settings[p] for p in family]) for family, fold in tasks], n_jobs, progress
     )
-    outcomes: list[list[Outcome]] = [[] for _ in points]
+    outcomes: list[list[Predictions]] = [[] for _ in points]
     for (family, _), result in zip(tasks, results, strict=True):
         for place, outcome in zip(family, result, strict=True):
             outcomes[place].append(outcome)
@@ -154,7 +156,7 @@ def tune(
         }
         for point, a in zip(points, assessed, strict=True)
     )
-    best = int(table["cost"].round(12).argmin())
+    best = choose(table["cost"].round(12).to_numpy(), maximize=False)
     with silenced(UserWarning):
         model = learner(formula, data, progress=progress, **{**options, **settings[best]})
     return Tuning(f"{learner.__name__}, {describe_folds(drawn)}", table, points[best], model)
@@ -192,15 +194,15 @@ def _settings(study: Study, point: dict[str, Any]) -> dict[str, Any]:
     return settings | {"control": replace(control, **point)}
 
 
-def _try_family(study: Study, fold: Fold, family: list[dict[str, Any]]) -> list[Outcome]:
+def _try_family(study: Study, fold: Fold, family: list[dict[str, Any]]) -> list[Predictions]:
     """Fit the most trials first, and fit again only for a number that it cannot stand in for."""
-    outcomes: dict[int, Outcome] = {}
+    outcomes: dict[int, Predictions] = {}
     model = None
     for place in sorted(range(len(family)), key=lambda place: -family[place].get("trials", 1)):
         used = None if model is None else _trials_serving(model, family[place].get("trials", 1))
         if model is None or used is None:
-            model = study.fit(fold, **family[place])
-        outcomes[place] = outcome_of(study, fold, model, used)
+            model = study.fit(fold.train, **family[place])
+        outcomes[place] = study.test(model, fold.test, [used or MAX_TRIALS])[0]
     return [outcomes[place] for place in range(len(family))]
 
 

@@ -32,14 +32,19 @@ class Weighting:
         scale = 1.0 if self.multipliers is None else self.multipliers.min()
         return float(np.float32(float(np.float32(min_cases)) * scale))
 
-    def initial(self, *, winnowing: bool = False) -> Cells:
+    def initial(self, *, winnowing: bool = False, average: float | None = None) -> Cells:
         weights = np.ones(len(self.labels))
         if self.given is not None and (valid := self.given > 0).any():
             given = self.given[valid].astype(np.float64)
             # While winnowing with two-class costs, R takes the average to be 1.
             raw = winnowing and self.multipliers is not None
-            weights[valid] = given if raw else given / (given.cumsum()[-1] / len(given))
+            weights[valid] = given if raw else given / (average or average_weight(given))
         if self.multipliers is not None:
             weights *= self.multipliers[self.labels]
         with np.errstate(over="ignore"):
             return weights.astype(np.float32)
+
+
+def average_weight(given: Cells | Doubles) -> float:
+    valid = given[given > 0].astype(np.float32).astype(np.float64)
+    return float(valid.cumsum()[-1] / len(valid)) if len(valid) else 1.0

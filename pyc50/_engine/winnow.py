@@ -52,7 +52,7 @@ class _Holdout:
 
     def build(self) -> tuple[Tree, Mask]:
         """A pruned tree, and the predictors it tested before pruning."""
-        self.cases.set_weights(self.weighting.initial(winnowing=True))
+        self.cases.set_weights(self.weighting.initial(winnowing=True, average=self.options.earlier_average))
         builder = TreeBuilder(self.cases, self.building, self.weighting, self.options, winnowing=True)
         return builder.build("winnowing", self.building), builder.tested_when_grown
 

@@ -27,7 +27,7 @@ class Query:
             raise ValueError(
                 f"{dialect.name} allows {dialect.most_columns} columns, too few for {len(self.tested)} predictors"
             )
-        values = Values(dialect, "pyc50_t")
+        values = Values(dialect, "pyc50_t", fit.schema.kinds)
         self.values = {f"pyc50_x{p}": values.of(fit.schema.predictors[p]) for p in self.tested}
         self.stages: list[str] = []
 

@@ -1,6 +1,6 @@
 """A predictor's value in SQL, as the engine has it: a number, or the code of a level, or NULL if it is missing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any
 
@@ -39,8 +39,8 @@ _LONGEST = 1_000_000
 
 
 class Values:
-    def __init__(self, dialect: Dialect, alias: str) -> None:
-        self.dialect, self.alias = dialect, alias
+    def __init__(self, dialect: Dialect, alias: str, kinds: Mapping[str, str | None]) -> None:
+        self.dialect, self.alias, self.kinds = dialect, alias, kinds
 
     def of(self, predictor: Predictor) -> str:
         try:
@@ -139,8 +139,24 @@ class Values:
 
     def text(self, expression: Expression) -> str:
         match expression:
-            case Column(name):
+            case Column(name) if self.kinds.get(name) not in ("numeric", "logical"):
                 return f"CAST({self.column(name)} AS TEXT)"
+            case Column(name) if self.kinds[name] == "logical":
+                return f"CASE {self.truth(expression)} WHEN TRUE THEN 'TRUE' WHEN FALSE THEN 'FALSE' END"
+            case Column():
+                x = self.number(expression)
+                whole = f"CAST(CAST({x} AS BIGINT) AS TEXT)"
+                return f"CASE WHEN {x} = FLOOR({x}) AND ABS({x}) < 1e15 THEN {whole} ELSE CAST({x} AS TEXT) END"
+            case Call("paste" | "interaction" as name, pieces, options, None):
+                sep = _constant(dict(options).get("sep", Constant(" " if name == "paste" else ".")))
+                texts = [f"COALESCE({self.text(x)}, 'NA')" if name == "paste" else self.text(x) for x in pieces]
+                return f"({f' || {self.dialect.string(sep)} || '.join(texts)})"
+            case Call("cut", (x, breaks, labels), options, None):
+                return self._interval(x, _several(breaks), _several(labels), {k: _constant(v) for k, v in options})
+            case Call("relevel", (only, _), own=None):
+                return self.text(only)
+            case Call(name, own=None) if name in _LOGICAL:
+                return f"CASE {self.truth(expression)} WHEN TRUE THEN 'TRUE' WHEN FALSE THEN 'FALSE' END"
             case Constant(value):
                 return "NULL" if value is None else self.dialect.string(text_of(value))
             case Call("as.character" | "factor" | "as.factor", (only,), (), None):
@@ -148,6 +164,19 @@ class Values:
             case Call("ifelse", (_, yes, no), own=None):
                 return self._choice(expression, self.text(yes), self.text(no))
         raise ValueError(f"{expression.function}() has no SQL form here")
+
+    def _interval(
+        self, x: Expression, breaks: Sequence[float], labels: Sequence[Label], options: dict[str, Any]
+    ) -> str:
+        value, right = self.number(x), options.get("right", True)
+        signs = ["<=" if right else "<"] * len(breaks)
+        if options.get("include.lowest"):
+            signs[0], signs[-1] = "<", "<="
+        results = ["NULL", *(self.dialect.string(text_of(label)) for label in labels)]
+        whens = (
+            f"WHEN {value} {s} {real(b)} THEN {text}" for s, b, text in zip(signs, sorted(breaks), results, strict=True)
+        )
+        return f"CASE {' '.join(whens)} END"
 
     def recoded(self, expression: Expression, codes: Iterable[tuple[Label, int]]) -> str:
         """The code of the level that the expression has, or NULL for a code of 0 or any other value."""
@@ -158,7 +187,10 @@ class Values:
                 renamed = zip(_several(given["levels"]), _several(given["labels"]), strict=True)
                 return self.recoded(given["x"], [(level, by_label.get(label, 0)) for level, label in renamed])
             return self.recoded(given["x"], pairs)
-        kinds = {type(level) for level, _ in pairs if level != "N/A"}
+        if isinstance(expression, Call) and expression.own is None and expression.function == "relevel":
+            return self.recoded(expression.arguments[0], pairs)
+        is_cut = isinstance(expression, Call) and expression.function == "cut"
+        kinds = {str if is_cut else type(level) for level, _ in pairs if level != "N/A"}
         if kinds == {bool}:
             key, cases = self.truth(expression), {text_of(level): code for level, code in pairs if level != "N/A"}
         elif float in kinds and kinds <= {int, float}:  # Like their spellings, these agree to 15 digits.

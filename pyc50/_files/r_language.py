@@ -29,6 +29,8 @@ def to_language(expression: Expression) -> Any:
     if expression.own is not None or expression.function == "as.Date":
         raise ValueError(f"R would not compute {expression.function}() as pyc50 does")
     arguments = [to_language(argument) for argument in expression.arguments]
+    if expression.function == "relevel":  # R's would fail on rows that lack the level.
+        return arguments[0]
     if expression.function == "contrast":
         x, levels, values = arguments
         return r_call("[", values, r_call("match", x, levels))
@@ -91,6 +93,21 @@ def _translated(call: Call) -> list[Expression]:
             return [Call("trunc", (Call("as.numeric", arguments),))]
         case "ordered", _:
             return [Call("factor", arguments, call.options)]
+        case "paste0", _:
+            return [Call("paste", arguments, (("sep", Constant("")),))]
+        case "relevel", _ if not isinstance(getattr(named_arguments(call, "x", "ref").get("ref"), "value", ""), str):
+            return [arguments[0]]  # The order of levels does not matter to a prediction.
+        case "cut", _:
+            given = named_arguments(call, "x", "breaks", "labels", "include.lowest", "right", "dig.lab")
+            breaks, labels = (getattr(given.get(name), "value", None) for name in ("breaks", "labels"))
+            if not (isinstance(breaks, tuple) and isinstance(labels, tuple)):
+                raise ValueError(
+                    "its formula calls cut() without listing the breaks and labels, so R did not keep them"
+                )
+            switches = tuple(
+                (name, given[name]) for name in ("include.lowest", "right", "ordered_result") if name in given
+            )
+            return [Call("cut", (given["x"], given["breaks"], given["labels"]), switches)]
         case "poly", (x, *_) if isinstance(degree := named_arguments(call, "x", "degree").get("degree"), Constant):
             return [Call("^", (x, Constant(power))) for power in range(1, min(int(degree.value), 25) + 1)]
         case "scale", (x, *_):

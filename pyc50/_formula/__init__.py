@@ -2,4 +2,5 @@
 
 Read `terms` first. It splits the text with `tokens`, and has `variables` turn each term into the data of `expressions`,
 which can be saved, and evaluated on new rows with the closed set of `functions`. `places` points an error at its cause.
+For a model matrix, `expansion` multiplies out the terms, and `design` codes their factors as numbers.
 """

@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyc50._columns.factors import interaction, with_first_level, with_own_levels
+from pyc50._columns.intervals import cut
 from pyc50._columns.labels import as_factor, relabelled, text_of
 from pyc50._columns.numbers import as_dates, as_days, as_doubles, kind_of, rounded
 
@@ -128,6 +130,23 @@ def _contrast(x: Any, levels: Sequence[Any], values: Sequence[float]) -> Any:
     return np.array([*values, np.nan])[as_factor(x, levels).codes]
 
 
+def _cut(x: Any, breaks: Any, labels: Any = None, **options: bool) -> pd.Categorical:
+    """Its breaks were fixed at the fit, so new rows are cut in the same places."""
+    ordered, right, lowest = (
+        options.get(name, name == "right") for name in ("ordered_result", "right", "include.lowest")
+    )
+    made = cut(numbers(x), sorted(breaks), labels and several(labels), right=right, include_lowest=lowest)
+    return made.as_ordered() if ordered else made
+
+
+def _paste(*parts: Any, sep: str = " ") -> Any:
+    """As in R, a missing value becomes the text `NA`."""
+    texts = (
+        _as_text(part).fillna("NA").astype(object) if isinstance(part, pd.Series) else text_of(part) for part in parts
+    )
+    return reduce(lambda left, right: left + sep + right, texts)
+
+
 def several(values: Any) -> Sequence[Any]:
     """A constant of a formula as a vector: in R, one value is a vector too."""
     return values if isinstance(values, tuple) else (values,)
@@ -189,7 +208,11 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "is.na": lambda x: pd.isna(x),
     "match": _match,
     "factor": _factor,
-    "as.factor": lambda x: x if isinstance(x.dtype, pd.CategoricalDtype) else as_factor(x),
+    "as.factor": with_own_levels,
+    "relevel": lambda x, ref: with_first_level(with_own_levels(x), ref),
+    "interaction": lambda *parts, drop=False, sep=".": interaction(parts, sep, drop=drop),
+    "cut": _cut,
+    "paste": _paste,
     "as.numeric": _as_numeric,
     "as.character": _as_text,
     "as.Date": _as_date,

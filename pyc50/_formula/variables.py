@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import listing, suggestion, whole
-from pyc50._columns.labels import as_factor, as_label
+from pyc50._checks import flag, listing, suggestion, whole
+from pyc50._columns.factors import reference_level, with_own_levels
+from pyc50._columns.intervals import breaks_for, interval_labels
+from pyc50._columns.labels import as_label, text_of
 from pyc50._columns.numbers import is_date_column
 from pyc50._columns.tables import Table, as_series
 from pyc50._formula.expressions import Call, Column, Constant, Expression, evaluate
-from pyc50._formula.functions import FUNCTIONS, numbers
+from pyc50._formula.functions import FUNCTIONS, numbers, several
 from pyc50._formula.places import pointing_at
 from pyc50._formula.tokens import Token, deparsed, place_of, python_text, split_name, tokens_between
 from pyc50._limits import MAX_FORMULA_NESTING
@@ -78,7 +80,12 @@ class Variables:
             "c": _combine,
             "Q": self._quoted,
             "scale": self._scale,
+            "center": lambda x: self._scale(x, scale=Constant(False)),
+            "standardize": self._standardize,
             "poly": self._poly,
+            "cut": self._cut,
+            "relevel": self._relevel,
+            "paste0": lambda *parts: Call("paste", parts, (("sep", Constant("")),)),
             "factor": self._factor,
             "ordered": lambda *a, **k: self._factor(*a, **k, ordered=Constant(True)),
             "as.numeric": self._as_numeric,
@@ -248,6 +255,32 @@ class Variables:
         centred = Call("-", (x, Constant(float(shift))))
         return centred if spread is False else Call("/", (centred, Constant(float(spread))))
 
+    def _standardize(self, x: Expression, *given: Expression, **options: Expression) -> Expression:
+        """patsy's, which by default divides by n and not by n - 1."""
+        chosen = _settings("standardize", given, options, {"center": True, "rescale": True, "ddof": 0})
+        spread = float(self._known(x).std(ddof=chosen["ddof"])) if chosen["rescale"] else False
+        return self._scale(x, Constant(bool(chosen["center"])), Constant(spread))
+
+    def _cut(self, x: Expression, *given: Expression, **options: Expression) -> Expression:
+        defaults = {"breaks": (), "labels": None, "include.lowest": False, "right": True, "dig.lab": 3}
+        chosen = _settings("cut", given, options, defaults | {"ordered_result": False})
+        breaks = breaks_for(self._known(x), chosen["breaks"])
+        switches = {name: flag(name, chosen[name]) for name in ("include.lowest", "right", "ordered_result")}
+        labels = chosen["labels"]
+        if labels is None or labels is False:
+            digits = whole("dig.lab", chosen["dig.lab"], 1, 17)
+            shown = interval_labels(
+                breaks, right=chosen["right"], include_lowest=chosen["include.lowest"], digits=digits
+            )
+            labels = tuple(shown)
+        arguments = (x, Constant(tuple(breaks)), Constant(several(labels)))
+        call = Call("cut", arguments, tuple((name, Constant(value)) for name, value in switches.items()))
+        return Call("match", (call, Constant(labels))) if chosen["labels"] is False else call
+
+    def _relevel(self, x: Expression, ref: Expression) -> Expression:
+        first = reference_level(with_own_levels(evaluate(x, self.columns)), evaluate(ref, {}))
+        return Call("relevel", (Call("as.factor", (x,)), Constant(text_of(first))))
+
     def _poly(self, x: Expression, degree: Expression | None = None, raw: Expression | None = None) -> list[Expression]:
         values = self._known(x)
         most = whole("the degree", 1 if degree is None else evaluate(degree, {}), 1, 25)
@@ -268,10 +301,7 @@ class Variables:
 
     def _levels(self, x: Expression) -> Constant:
         column = as_series(evaluate(x, self.columns), "its argument")
-        levels = (
-            column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else as_factor(column).categories
-        )
-        return Constant(tuple(map(as_label, levels)))
+        return Constant(tuple(map(as_label, with_own_levels(column).categories)))
 
     def _factor(self, x: Expression, *given: Expression, **options: Expression) -> Expression:
         options |= dict(zip(("levels", "labels"), given, strict=False))
@@ -284,6 +314,18 @@ class Variables:
     def _as_numeric(self, x: Expression) -> Expression:
         is_factor = isinstance(getattr(evaluate(x, self.columns), "dtype", None), pd.CategoricalDtype)
         return Call("match", (x, self._levels(x))) if is_factor else Call("as.numeric", (x,))
+
+
+def _settings(
+    function: str, given: Sequence[Expression], named: Mapping[str, Expression], defaults: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The values of a function's arguments after the first, which are the same for every row."""
+    passed = dict(zip(defaults, given, strict=False)) | dict(named)
+    if unknown := passed.keys() - defaults.keys():
+        raise ValueError(f"{function}() has no argument {listing(sorted(unknown))}")
+    if varying := [name for name, value in passed.items() if not isinstance(value, Constant)]:
+        raise ValueError(f"{listing(varying)} of {function}() must be the same for every row")
+    return {**defaults, **{name: evaluate(value, {}) for name, value in passed.items()}}
 
 
 def _combine(*items: Expression) -> Constant:

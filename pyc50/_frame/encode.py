@@ -110,6 +110,9 @@ def encode_new(schema: Schema, newdata: Any, na_action: Any, unseen: str) -> tup
     computed = [p for p in schema.predictors if not isinstance(p.expression, Column)]
     used = dict.fromkeys(name for p in computed for name in columns_of(p.expression))
     operands = {name: as_fitted(schema.input_named.get(name), columns[name], unseen) for name in used}
+    for factor, index_of_levels in schema.coded_factors.items():
+        values = evaluate_column("a factor in the formula", factor, operands, len(table))
+        match_levels(", ".join(columns_of(factor)), index_of_levels, *codes_and_labels(values), unseen)
     columns = {
         p.name: evaluate_column(
             p.name, p.expression, columns if isinstance(p.expression, Column) else operands, len(table)

@@ -132,6 +132,15 @@ class Schema:
         return kinds | {fitted.name: fitted.kind for fitted in self.fitted_inputs}
 
     @cached_property
+    def coded_factors(self) -> dict[Expression, LevelIndex]:
+        """The computed factors that become dummy columns, in which a new level would otherwise pass as missing."""
+        calls = (part for p in self.predictors for part in parts(p.expression) if isinstance(part, Call))
+        coded = {call.arguments[:2] for call in calls if call.function == "contrast" and call.own is None}
+        return {
+            x: LevelIndex(levels.value) for x, levels in coded if isinstance(x, Call) and isinstance(levels, Constant)
+        }
+
+    @cached_property
     def is_plain(self) -> bool:
         """Whether each predictor is just the column of its name."""
         return all(predictor.expression == Column(predictor.name) for predictor in self.predictors)

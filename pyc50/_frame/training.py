@@ -14,7 +14,7 @@ from pyc50._columns.tables import Table, chosen_rows, complete_rows, describe
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Sample
 from pyc50._formula.expressions import Call, Column, Expression, columns_of, evaluate_column, parts
 from pyc50._formula.places import pointing_at
-from pyc50._formula.terms import read_formula
+from pyc50._formula.terms import Terms, read_formula
 from pyc50._formula.tokens import tokenize
 from pyc50._formula.variables import Variables
 from pyc50._frame.encode import declare_classes, declare_input, declare_predictor
@@ -68,6 +68,7 @@ class ModelFrame:
     has_formula: bool
     response: Expression | None
     inputs: tuple[Input, ...]
+    terms: Terms | None  # Only if the formula was expanded.
 
     def take(self, rows: Any) -> "ModelFrame":
         if rows is None:
@@ -80,7 +81,9 @@ class ModelFrame:
         )
 
 
-def model_frame(source: Source, *, keep_removed: bool = False, warn_removed: bool = False) -> ModelFrame:
+def model_frame(
+    source: Source, *, keep_removed: bool = False, warn_removed: bool = False, expand: bool = False
+) -> ModelFrame:
     table = Table(source.table, "data" if source.formula is not None else "x")
     if not 0 < len(table) <= MAX_ROWS:
         raise ValueError(f"{table.argument} has {len(table):,} rows; it must have from 1 to {MAX_ROWS:,}")
@@ -93,6 +96,7 @@ def model_frame(source: Source, *, keep_removed: bool = False, warn_removed: boo
         read = [variables.column(given)] if given in table else variables.read(tokenize(given, table)).values()
         return evaluate_column(given, next(iter(read)), variables.columns, len(table))
 
+    terms = None
     if source.formula is None:
         if not table.names:
             raise ValueError("x has no columns, so there are no predictors")
@@ -102,8 +106,10 @@ def model_frame(source: Source, *, keep_removed: bool = False, warn_removed: boo
         outcome_name = "y" if outcome.name is None else str(outcome.name)
         response: Expression | None = None if outcome.name is None else Column(outcome_name)
     else:
-        formula = read_formula(source.formula, variables, keep_removed=keep_removed, warn_removed=warn_removed)
-        expressions, outcome_name = formula.predictors, formula.outcome_name
+        formula = read_formula(
+            source.formula, variables, keep_removed=keep_removed, warn_removed=warn_removed, expand=expand
+        )
+        expressions, outcome_name, terms = formula.predictors, formula.outcome_name, formula.terms
         response = (
             None if any(isinstance(part, Call) and part.own for part in parts(formula.outcome)) else formula.outcome
         )
@@ -134,6 +140,7 @@ def model_frame(source: Source, *, keep_removed: bool = False, warn_removed: boo
         source.formula is not None,
         response,
         inputs,
+        terms,
     )
 
     if source.subset is not None:

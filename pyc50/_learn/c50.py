@@ -100,6 +100,21 @@ def C5_0(
     """
     refuse_unknown("C5_0", unknown, _KEYWORDS, C5_0Control)
     source = Source.of("C5_0", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
+    return fit_c50(source, trials=trials, rules=rules, control=control, costs=costs, n_jobs=n_jobs, progress=progress)
+
+
+def fit_c50(
+    source: Source,
+    *,
+    control: Any,
+    trials: int = 1,
+    rules: bool = False,
+    costs: CostMatrix | None = None,
+    n_jobs: int | None = None,
+    progress: bool = False,
+    earlier_average: float | None = None,
+) -> Model:
+    """`earlier_average` is the mean case weight of the fit before this one, by which R winnows."""
     trials, rules = int(number("trials", trials, 1, MAX_TRIALS)), flag("rules", rules)
     control = checked_control(control, C5_0Control)
     given = {"trials": trials if trials > 1 else None, "rules": rules or None, "costs": costs}
@@ -131,6 +146,7 @@ def C5_0(
         min_cases=int(control.minCases),
         soft_thresholds=control.fuzzyThreshold,
         early_stopping=control.earlyStopping,
+        earlier_average=earlier_average,
     )
     threads, test = thread_count(n_jobs, training.cells.size * trials, most=max(2, len(training.cells))), None
     with Progress(progress, "C5.0", trials) as bar:

@@ -10,9 +10,7 @@ from pyc50._control import C5_0Control, Control
 from pyc50._engine.core.structures import FlatTree
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout
-from pyc50._text.matrix import matrix_text
-
-_CONSOLE = 80
+from pyc50._text.console import matrix_text, wrapped
 
 
 def changed_options(control: Control) -> dict[str, object]:
@@ -31,7 +29,7 @@ def sizes(fit: Fit) -> list[int]:
 
 
 def call_text(fit: Fit) -> str:
-    return f"\nCall:\n{_wrapped(fit.call)}\n\n"
+    return f"\nCall:\n{wrapped(fit.call)}\n\n"
 
 
 def overview_text(fit: Fit) -> str:
@@ -46,10 +44,10 @@ def overview_text(fit: Fit) -> str:
         average = "Average number of rules" if fit.has_rules else "Average tree size"
         text += f"{average}: {_one_decimal(fmean(sizes(fit)))} \n\n"
     if phrases := ", ".join(_phrases(fit)):
-        text += _wrapped(f"Non-standard options: {phrases}") + "\n\n"
+        text += wrapped(f"Non-standard options: {phrases}") + "\n\n"
     if fit.costs is not None and fit.declares_costs:
         names = [r_text(fit.schema.classes[place]) for place in fit.costs.order]
-        text += "Cost Matrix:\n" + matrix_text(fit.costs.given, names, _CONSOLE)
+        text += "Cost Matrix:\n" + matrix_text(fit.costs.given, names, names)
     return text
 
 
@@ -75,16 +73,3 @@ def _phrases(fit: Fit) -> Iterator[str]:
 
 def _one_decimal(x: float) -> str:
     return number_text(float(rounded(x, 1)))
-
-
-def _wrapped(text: str) -> str:
-    """Break, as R does, before the second-to-last space that fits."""
-    lines = []
-    while len(text) > _CONSOLE:
-        spaces = [i for i, char in enumerate(text[:_CONSOLE]) if char == " " and i > 0]
-        cut = spaces[-2:][0] if spaces else text.find(" ", _CONSOLE)
-        if cut < 0:
-            break
-        lines.append(text[:cut])
-        text = text[cut:]
-    return "\n".join([*lines, text])

@@ -1,4 +1,4 @@
-"""R's `set.seed`, and its uniform and normal numbers."""
+"""R's `set.seed` and `.Random.seed`, and its uniform and normal numbers."""
 
 from statistics import NormalDist
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from pyc50._checks import number, one_of, whole
 from pyc50._rng import stream, uniforms
 
 _MOST_DRAWS = 2**31 - 1
+_KINDS = {"Rejection": 10403, "Rounding": 403}  # How `.Random.seed` begins.
 
 
 def set_seed(seed: int, sample_kind: Literal["Rejection", "Rounding"] | None = None) -> None:
@@ -33,6 +34,49 @@ def set_seed(seed: int, sample_kind: Literal["Rejection", "Rounding"] | None = N
     state = int(number("seed", seed, -_MOST_DRAWS, _MOST_DRAWS))
     kind = stream.sample_kind if sample_kind is None else one_of("sample_kind", sample_kind, ("Rejection", "Rounding"))
     stream.seed(state, kind)
+
+
+def get_state() -> NDArray[np.int32]:
+    """R's `.Random.seed`: where the generator stands.
+
+    Returns
+    -------
+    ndarray
+        The same 626 integers as R's.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> r.set_seed(1)
+    >>> r.get_state()[:3].tolist()
+    [10403, 624, -169270483]
+    """
+    words, position, kind = stream.state()
+    return np.concatenate([[_KINDS[kind], position], words.view(np.int32)]).astype(np.int32)
+
+
+def set_state(state: ArrayLike) -> None:
+    """Put the generator back, as assigning to `.Random.seed` does.
+
+    Parameters
+    ----------
+    state
+        What `get_state` returned, or R's `.Random.seed`.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> state = r.get_state()
+    >>> first = r.sample(1000, 3).tolist()
+    >>> r.set_state(state)
+    >>> r.sample(1000, 3).tolist() == first
+    True
+    """
+    numbers, kinds = np.asarray(state), {code: kind for kind, code in _KINDS.items()}
+    is_shaped = numbers.shape == (626,) and numbers.dtype.kind in "iu"
+    if not (is_shaped and numbers[0] in kinds and 0 <= numbers[1] <= 624 and numbers[3:].any()):
+        raise ValueError("state must come from get_state(), or be .Random.seed of R's default generator")
+    stream.restore(numbers[2:].astype(np.uint32), int(numbers[1]), kinds[numbers[0]])
 
 
 def runif(n: int, min: ArrayLike = 0.0, max: ArrayLike = 1.0) -> NDArray[np.float64]:

@@ -45,14 +45,14 @@ def test_a_model_survives_saving_and_pickling(kind, tmp_path):
         assert again.__getstate__() == model.__getstate__()
 
 
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("version", range(1, VERSION + 1), ids="version_{}".format)
-def test_files_of_every_version_open_whole(version, kind):
-    """These files are never made again: a later format must still read them."""
-    model, expected = (
-        load(SAVED.with_name(f"version-{version}") / f"{kind}.json"),
-        json.loads(gzip.decompress((SAVED / "expected.json.gz").read_bytes()))[kind],
-    )
+@pytest.mark.parametrize(
+    "path", sorted(SAVED.parent.glob("*/*.json")), ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
+def test_files_of_every_version_open_whole(path):
+    """These files are never made again: a later format must still read them. Each folder has its new kinds' answers."""
+    recorded = [json.loads(gzip.decompress(each.read_bytes())) for each in SAVED.parent.glob("*/expected.json.gz")]
+    model, kind = load(path), path.stem
+    (expected,) = (each[kind] for each in recorded if kind in each)
     assert stable(model.output) == expected["output"]
     assert answers(model, model_of(kind)[1].iloc[:40]) == expected["answers"]
 

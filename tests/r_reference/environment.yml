@@ -10,6 +10,7 @@ dependencies:
   - r-mlbench
   - r-modeldata
   - r-catools
+  - r-dplyr
   - r-gmodels
   - r-irr
   - r-parsnip

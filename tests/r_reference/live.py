@@ -1,21 +1,22 @@
-"""Compare pyc50 with a real R on random problems: python -m tests.r_reference.live --fits 3000"""
+"""Compare pyc50 with a real R on random problems: python -m tests.r_reference.live --fits 3000 --trainings 300"""
 
 import argparse
 import sys
+import warnings
 
-from tests.r_reference import session
-from tests.r_reference.trials import differences, random_problem
+from tests.r_reference import session, trainings, trials
 
 
-def compare(seeds):
+def compare(seeds, make=trials.random_problem, differences=trials.differences):
     """The differences by seed, and the seeds on which R itself failed. pyc50 must still fit those."""
     found, r_failed = {}, []
     for seed in seeds:
-        problem = random_problem(seed)
+        problem = make(seed)
         try:
-            theirs = session.answer(problem)
+            theirs = problem.answer()
         except session.RFailure:
-            problem.fit().predict(problem.new)
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                problem.fit().predict(problem.new)
             r_failed.append(seed)
             continue
         if differing := differences(problem, theirs):
@@ -24,16 +25,21 @@ def compare(seeds):
 
 
 def main():
+    kinds = {"fits": (), "trainings": (trainings.random_training, trainings.differences)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fits", type=int, default=200)
+    for kind in kinds:
+        parser.add_argument(f"--{kind}", type=int, default=0)
     parser.add_argument("--first-seed", type=int, default=1000)
-    options = parser.parse_args()
-    found, r_failed = compare(range(options.first_seed, options.first_seed + options.fits))
-    for seed, differing in found.items():
-        print(f"seed {seed} differs in {', '.join(differing)}\n{next(iter(differing.values()))}")
-    compared = options.fits - len(r_failed)
-    print(f"{compared - len(found)} of {compared} fits agree with R; R itself failed on {len(r_failed)}: {r_failed}")
-    return bool(found)
+    options, failed = parser.parse_args(), False
+    for kind, functions in kinds.items():
+        if not (count := getattr(options, kind)):
+            continue
+        found, r_failed = compare(range(options.first_seed, options.first_seed + count), *functions)
+        for seed, differing in found.items():
+            print(f"seed {seed} differs in {', '.join(differing)}\n{next(iter(differing.values()))}")
+        compared, failed = count - len(r_failed), failed or bool(found)
+        print(f"{compared - len(found)} of {compared} {kind} agree with R; R itself failed on the seeds {r_failed}")
+    return failed
 
 
 if __name__ == "__main__":

@@ -8,8 +8,10 @@ import numpy as np
 
 from pyc50 import data
 from tests.r_reference import session
+from tests.r_reference.around import AROUND
 from tests.r_reference.lines import CSV, LINES, WORDS
 from tests.r_reference.models import MODELS
+from tests.r_reference.trainings import recorded_trainings
 from tests.r_reference.trials import recorded_problems, stable
 
 HERE = Path(__file__).parent
@@ -31,11 +33,13 @@ def _write(name, results):
 
 
 def main():
-    fits = {name: session.answer(problem) for name, problem in recorded_problems().items()}
+    fits = {name: problem.answer() for name, problem in recorded_problems().items()}
     for fit in fits.values():
         fit.update({text: stable(fit[text]) for text in ("model", "output", "names")})
     _write("fits", fits)
-    _write("lines", {code: session.run(f"set.seed(42); {code}", words=np.array(WORDS), csv=CSV) for code in LINES})
+    _write("trainings", {name: training.answer() for name, training in recorded_trainings().items()})
+    given = {"words": np.array(WORDS), "csv": CSV, "credit": data("credit_data").iloc[:300]}
+    _write("lines", {code: session.run(f"set.seed(42); {code}", **given) for code in LINES | AROUND})
     (HERE / "rds").mkdir(exist_ok=True)
     predictions = {
         name: session.run(

@@ -1,5 +1,5 @@
 # What the rpy2 worker loads into R.
-suppressMessages(library(C50))
+suppressMessages({ library(C50); loadNamespace("caret") })
 invisible(Sys.setlocale("LC_COLLATE", "C.UTF-8")); icuSetCollate(locale = "en_US")
 
 # C50 keeps state between fits and can crash, so each request runs in a process of its own.

@@ -53,9 +53,3 @@ def run(code, **variables):
     if isinstance(result, dict) and "failed" in result:
         raise RFailure(result["failed"])
     return result
-
-
-def answer(problem):
-    """What R's C50 makes of a problem."""
-    code = "if (!is.null(costs)) costs <- `rownames<-`(as.matrix(costs), levels(y)); answer()"
-    return run(code, **vars(problem))

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyc50 import C5_0, C5_0Control, C5imp, data, predict, r
+from tests.r_reference import session
 
 # The banner, the id line and the timing line name a release or a time.
 VOLATILE = re.compile(r"^(\S+ \[.*\n-+|id=.*|Time: .*|\| .*)\n", re.MULTILINE)
@@ -31,6 +32,11 @@ class Problem:
         options = {"trials": self.trials, "rules": self.rules, "weights": self.weights, "costs": self.costs}
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             return C5_0(self.x, self.y, control=C5_0Control(**self.control, bug_compatible=True), **options, **more)
+
+    def answer(self):
+        """What R's C50 makes of it."""
+        code = "if (!is.null(costs)) costs <- `rownames<-`(as.matrix(costs), levels(y)); answer()"
+        return session.run(code, **vars(self))
 
 
 def _column(random, size):

@@ -147,4 +147,5 @@ class Options:
     min_cases: int
     soft_thresholds: bool
     early_stopping: bool
+    earlier_average: float | None = None  # What winnowing takes the mean case weight to be, if not the true one.
     shortcuts: Shortcuts = Shortcuts()

@@ -1,4 +1,4 @@
-"""Bar and line charts: a ruleset, importance, and error against trials."""
+"""Bar and line charts: a ruleset, importance, error against trials, a tuning profile and a ROC curve."""
 
 from typing import TYPE_CHECKING
 
@@ -7,6 +7,7 @@ import pandas as pd
 
 from pyc50._checks import optional, whole
 from pyc50._columns.labels import text_of
+from pyc50._engine.core.structures import Doubles
 from pyc50._model.fit import Fit
 from pyc50._views.measures import importance
 from pyc50._views.plots.style import COLOURS, LITERAL, axes_for, class_style, wrapped
@@ -50,12 +51,15 @@ def plot_rules(fit: Fit, trial: int, ax: "Axes | None") -> "Figure":
 
 
 def plot_importances(fit: Fit, metric: str, ax: "Axes | None", top: int) -> "Figure":
-    scores = importance(fit, metric, True)["Overall"].head(whole("top", top, 1))
+    meaning = "Training cases that consult the predictor (%)" if metric == "usage" else "Share of all tests (%)"
+    return plot_scores(importance(fit, metric, True)["Overall"].head(whole("top", top, 1)), meaning, ax)
+
+
+def plot_scores(scores: "pd.Series[float]", meaning: str, ax: "Axes | None") -> "Figure":
     figure, axes = axes_for(ax, 7, 0.9 + 0.3 * len(scores))
     bars = axes.barh(range(len(scores)), scores, color=COLOURS[0])
     axes.bar_label(bars, [count_text(score) for score in scores], padding=3, fontsize=8)
     axes.set_yticks(range(len(scores)), [wrapped(name, 40, 1) for name in scores.index], **LITERAL)
-    meaning = "Training cases that consult the predictor (%)" if metric == "usage" else "Share of all tests (%)"
     axes.set(xlabel=meaning, xlim=(0, 1.08 * max(scores.max(), 1)), ylim=(len(scores) - 0.4, -0.6))
     return figure
 
@@ -85,7 +89,7 @@ def plot_errors_by_trial(fit: Fit, ax: "Axes | None") -> "Figure":
     return figure
 
 
-def plot_grid(results: pd.DataFrame, options: list[str], ax: "Axes | None") -> "Figure":
+def plot_grid(results: pd.DataFrame, options: list[str], metric: str, label: str, ax: "Axes | None") -> "Figure":
     figure, axes = axes_for(ax, 8, 4.2)
     first, *others = options
     values = (
@@ -97,8 +101,27 @@ def plot_grid(results: pd.DataFrame, options: list[str], ax: "Axes | None") -> "
     for place, (name, rows) in enumerate(results.assign(value=values).groupby(np.array(names), sort=False)):
         rows = rows.sort_values("value") if values.dtype.kind in "if" else rows
         colour, marker = COLOURS[place % len(COLOURS)], "os^Dv"[place % 5]
-        axes.plot(rows["value"], rows["accuracy"], label=str(name), color=colour, marker=marker)
-    axes.set(xlabel=first, ylabel="Accuracy, cross-validated", xticks=values.unique())
+        axes.plot(rows["value"], rows[metric], label=str(name), color=colour, marker=marker)
+    axes.set(xlabel=first, ylabel=label, xticks=values.unique())
     if others:
         axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure
+
+
+def plot_roc(specificities: Doubles, sensitivities: Doubles, area: float, ax: "Axes | None") -> "Figure":
+    """Drawing into the same axes again adds a curve."""
+    figure, axes = axes_for(ax, 4.8, 4.6)
+    if not axes.lines:
+        axes.plot([1, 0], [0, 1], color="grey", linestyle=":", linewidth=1)
+    colour = COLOURS[(len(axes.lines) - 1) % len(COLOURS)]
+    axes.plot(specificities, sensitivities, color=colour, label=f"AUC {area:.3f}")
+    axes.set(xlabel="Specificity", ylabel="Sensitivity", xlim=(1.02, -0.02), ylim=(-0.02, 1.02), aspect="equal")
+    axes.legend(frameon=False, loc="lower right")
+    return figure
+
+
+def plot_boxes(values: "dict[str, pd.Series[float]]", ax: "Axes | None") -> "Figure":
+    figure, axes = axes_for(ax, max(4.0, 1.1 * len(values)), 4.2)
+    axes.boxplot([column.dropna() for column in values.values()], medianprops={"color": COLOURS[0]})
+    axes.set_xticks(range(1, len(values) + 1), [wrapped(name, 12, 3) for name in values], fontsize=8, **LITERAL)
     return figure

@@ -40,3 +40,19 @@ def axes_for(ax: "Axes | None", width: float, height: float, *, framed: bool = T
     axes = figure.add_subplot() if framed else figure.add_axes((0, 0, 1, 1))
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
+
+
+def titled(figure: "Figure", ax: "Axes | None", main: str | None) -> "Figure":
+    """R's `main`. A figure of our own grows to make room for it."""
+    if main is None:
+        return figure
+    if ax is not None:
+        ax.set_title(str(main), **LITERAL)
+        return figure
+    width, height = figure.get_size_inches()
+    room = 0.25 + 0.25 * len(str(main).splitlines())
+    figure.set_size_inches(width, height + room)
+    if not figure.get_constrained_layout():
+        figure.axes[0].set_position((0, 0, 1, height / (height + room)))
+    figure.suptitle(str(main), fontweight="bold", y=1 - 0.12 / (height + room), **LITERAL)
+    return figure

@@ -1,6 +1,7 @@
-"""caret's stratified splits, giving its rows for the same seed."""
+"""caret's splits, giving its rows for the same seed."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,14 +10,21 @@ import pandas as pd
 from pyc50._assess.folds import Folds
 from pyc50._caller import warn
 from pyc50._checks import flag, number, whole
+from pyc50._columns.intervals import cut_at_quantiles
 from pyc50._columns.labels import as_factor, text_of
 from pyc50._columns.tables import as_series
+from pyc50._rng import just_drawn
 from pyc50._types import ColumnLike, Positions
 from pyc50.r._sample import sample
 
 
 def createDataPartition(
-    y: ColumnLike, p: float = 0.5, list: bool = True, *, times: int = 1, groups: int | None = None
+    y: ColumnLike,
+    *others: float,
+    p: float | None = None,
+    list: bool | None = None,
+    times: int | None = None,
+    groups: int | None = None,
 ) -> Any:
     """caret's `createDataPartition`: a share of each class's rows, rounded up.
 
@@ -24,18 +32,20 @@ def createDataPartition(
     ----------
     y
         The classes. Numbers are first cut into `groups` at their quantiles.
+    *others
+        `p` and `list`; or if the second of them is a fraction, `times`, `p`, `list` and `groups`, as in R.
     p
-        The share to select.
+        The share to select; by default a half.
     list
-        Return a dict, and not an array.
+        Return a dict, as by default, and not an array.
     times
-        How many selections to make.
+        How many selections to make; by default one.
     groups
         For a numeric `y`, the number of quantiles to cut at; by default 5.
 
     Returns
     -------
-    dict or ndarray
+    Folds or ndarray
         Row numbers, from 1: a dict such as `{"Resample1": rows}`, or an array, with a column for each of
         several `times`.
 
@@ -46,7 +56,24 @@ def createDataPartition(
     >>> len(r.createDataPartition(iris["Species"], p=0.7, list=False))
     105
     """
-    column, share = as_series(y, "y"), number("p", p, 0, 1)
+    is_rs_order = p is not None or (
+        len(others) > 1 and isinstance(others[1], float | np.floating) and 0 < others[1] < 1
+    )
+    order = ("times", "p", "list", "groups") if is_rs_order else ("p", "list")
+    named = {
+        name: value
+        for name, value in {"p": p, "list": list, "times": times, "groups": groups}.items()
+        if value is not None
+    }
+    if len(others) > len(order) or named.keys() & order[: len(others)]:
+        raise TypeError("createDataPartition() cannot tell which argument is which; name them")
+    given: dict[str, Any] = (
+        {"p": 0.5, "list": True, "times": 1, "groups": None} | named | dict(zip(order, others, strict=False))
+    )
+    return _partition(as_series(y, "y"), number("p", given["p"], 0, 1), given["list"], given["times"], given["groups"])
+
+
+def _partition(column: "pd.Series[Any]", share: float, as_list: bool, times: int, groups: int | None) -> Any:
     if len(column) < 2:
         raise ValueError("y must have at least 2 values")
     breaks = min(5, len(column)) if groups is None else max(whole("groups", groups), 2)
@@ -59,9 +86,46 @@ def createDataPartition(
         return np.sort(np.concatenate(drawn)) + 1
 
     draws = [draw() for _ in range(whole("times", times, 1))]
-    if flag("list", list):
-        return dict(zip(_names("Resample", len(draws)), draws, strict=True))
+    return _selections(draws, len(column), as_list)
+
+
+def _selections(draws: "list[Positions]", rows: int, as_list: bool) -> Any:
+    if flag("list", as_list):
+        return _folds(zip(numbered("Resample", len(draws)), draws, strict=True), rows, trains=True)
     return draws[0] if len(draws) == 1 else np.column_stack(draws)
+
+
+def _folds(named: Iterable[tuple[str, Positions]], rows: int, *, trains: bool) -> Folds:
+    folds = Folds(named)
+    folds.rows, folds.returnTrain = rows, trains
+    return just_drawn(folds)
+
+
+def createResample(y: ColumnLike, times: int = 10, list: bool = True) -> Any:
+    """caret's `createResample`: bootstrap samples, which are not stratified.
+
+    Parameters
+    ----------
+    y
+        A value for each row.
+    times
+        How many samples.
+    list
+        Return a dict, and not an array.
+
+    Returns
+    -------
+    Folds or ndarray
+        As for `createDataPartition`.
+
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> len(r.createResample(data("iris")["Species"], times=2)["Resample1"])
+    150
+    """
+    size = len(as_series(y, "y"))
+    return _selections([np.sort(sample(size, size, True)) for _ in range(whole("times", times, 1))], size, list)
 
 
 def createFolds(y: ColumnLike, k: int = 10, list: bool = True, returnTrain: bool = False) -> Any:
@@ -106,12 +170,36 @@ def createFolds(y: ColumnLike, k: int = 10, list: bool = True, returnTrain: bool
         return assigned
     used, trains = np.unique(assigned), flag("returnTrain", returnTrain)
     listed = (np.flatnonzero((assigned == number) != trains) + 1 for number in used)
-    folds = Folds(zip(_names("Fold", len(used)), listed, strict=True))
-    folds.rows, folds.returnTrain = len(column), trains
-    return folds
+    return _folds(zip(numbered("Fold", len(used)), listed, strict=True), len(column), trains=trains)
 
 
-def _names(stem: str, count: int) -> list[str]:
+def createMultiFolds(y: ColumnLike, k: int = 10, times: int = 5) -> Folds:
+    """caret's `createMultiFolds`: stratified folds, drawn several times.
+
+    Parameters
+    ----------
+    y, k
+        As for `createFolds`.
+    times
+        How many times to draw them.
+
+    Returns
+    -------
+    Folds
+        The rows to train on, from 1.
+
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> list(r.createMultiFolds(data("iris")["Species"], k=2, times=2))
+    ['Fold1.Rep1', 'Fold2.Rep1', 'Fold1.Rep2', 'Fold2.Rep2']
+    """
+    repeats = {name: createFolds(y, k, returnTrain=True) for name in numbered("Rep", whole("times", times, 1))}
+    named = ((f"{fold}.{repeat}", rows) for repeat, folds in repeats.items() for fold, rows in folds.items())
+    return _folds(named, len(as_series(y, "y")), trains=True)
+
+
+def numbered(stem: str, count: int) -> list[str]:
     return [f"{stem}{number:0{len(str(count))}d}" for number in range(1, count + 1)]
 
 
@@ -126,17 +214,6 @@ def _binned(column: "pd.Series[Any]", breaks: int) -> "pd.Series[Any]":
     values = column.to_numpy(np.float64, na_value=np.nan)
     if not np.isfinite(values).all():
         raise ValueError("a numeric y must have no missing or infinite values")
-    ordered, places = np.sort(values), 1 + (len(values) - 1) * (np.arange(breaks) * (1 / (breaks - 1)))
-    low, high, part = (
-        ordered[np.floor(places).astype(int) - 1],
-        ordered[np.ceil(places).astype(int).clip(max=len(values)) - 1],
-        places % 1,
-    )
-    edges = np.unique(np.where(high == low, low, (1 - part) * low + part * high))
-    if len(edges) < 2:
+    if values.min() == values.max():
         raise ValueError("y has only one value; to split it as a class, make it a factor")
-    texts = next(
-        t for digits in range(3, 18) if len(set(t := [f"{edge + 0:.{digits}g}" for edge in edges])) == len(edges)
-    )
-    labels = [f"{'(' if i else '['}{texts[i]},{texts[i + 1]}]" for i in range(len(edges) - 1)]
-    return pd.Series(pd.Categorical.from_codes(np.searchsorted(edges[1:-1], values), pd.Index(labels)))
+    return pd.Series(cut_at_quantiles(values, breaks - 1))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,9 @@ from pyc50._types import (
     ColumnLike,
     Label,
 )
-from pyc50.r._vectors import table
+from pyc50.r._caret.resampled_confusion import ResampledConfusion, resampled_confusion
+from pyc50.r._caret.result import Train
+from pyc50.r._tables import table
 
 _HIDDEN = {
     "sens_spec": ("Precision", "Recall", "F1"),
@@ -95,20 +97,36 @@ def _p_value(p: float) -> str:
     return "NA" if math.isnan(p) else "< 2.2e-16" if p < 2.2e-16 else number_text(float(p), 4)
 
 
+Mode = Literal["sens_spec", "prec_recall", "everything"]
+Norm = Literal["overall", "average", "none"]
+
+
+@overload
+def confusionMatrix(data: Train, reference: Norm | None = ..., *, norm: Norm = ...) -> ResampledConfusion: ...
+@overload
 def confusionMatrix(
     data: ColumnLike | pd.DataFrame,
-    reference: ColumnLike | None = None,
+    reference: ColumnLike | None = ...,
+    positive: Label | None = ...,
+    *,
+    dnn: Sequence[str] = ...,
+    mode: Mode = ...,
+) -> ConfusionMatrix: ...
+def confusionMatrix(
+    data: Train | ColumnLike | pd.DataFrame,
+    reference: Norm | ColumnLike | None = None,
     positive: Label | None = None,
     *,
     dnn: Sequence[str] = ("Prediction", "Reference"),
-    mode: Literal["sens_spec", "prec_recall", "everything"] = "sens_spec",
-) -> ConfusionMatrix:
+    mode: Mode = "sens_spec",
+    norm: Norm = "overall",
+) -> ConfusionMatrix | ResampledConfusion:
     """caret's `confusionMatrix`: accuracy, its exact 95% interval, kappa and figures for each class.
 
     Parameters
     ----------
     data
-        The predictions, or a `table` whose rows are the predictions.
+        The predictions, or a `table` whose rows are the predictions; or the result of `train`, for its held-out rows.
     reference
         The true classes.
     positive
@@ -117,10 +135,13 @@ def confusionMatrix(
         The names of the two sides of the table.
     mode
         The figures to print: `"sens_spec"`, `"prec_recall"` or `"everything"`.
+    norm
+        For the result of `train`, where it may also come second: `"overall"` for percentages, `"average"` for the
+        mean of a resample, or `"none"` for counts.
 
     Returns
     -------
-    ConfusionMatrix
+    ConfusionMatrix or ResampledConfusion
         The table and the figures.
 
     Examples
@@ -132,8 +153,10 @@ def confusionMatrix(
     >>> round(float(result.overall["Accuracy"]), 3)
     0.973
     """
-    given: Any = data
-    counts = _square(data) if reference is None else _matched(table(given, reference, dnn=dnn))
+    if isinstance(data, Train):
+        return resampled_confusion(data, reference if isinstance(reference, str) else norm)
+    pair: Any = (data, reference)
+    counts = _square(data) if reference is None else _matched(table(*pair, dnn=dnn))
     one_of("mode", mode, _HIDDEN)
     classes, cells = counts.columns, counts.to_numpy(np.int64)
     total, right = int(cells.sum()), int(cells.trace())

@@ -1,0 +1,77 @@
+"""From a model frame to numeric columns, as R's `model.matrix` makes them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from pyc50._columns.factors import with_own_levels
+from pyc50._columns.labels import as_label, is_ordered
+from pyc50._columns.numbers import kind_of
+from pyc50._formula.design import Term, Variable, model_matrix
+from pyc50._formula.expressions import Call, Column, Expression, evaluate, substituted
+from pyc50._formula.terms import Terms
+from pyc50._formula.tokens import quoted_name
+from pyc50._frame.schema import Input
+from pyc50._frame.training import ModelFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The columns that a model is fitted to, and how each is made from the `inputs` of a user's rows."""
+
+    table: pd.DataFrame
+    expressions: dict[str, Expression]
+    inputs: tuple[Input, ...]
+
+
+def design_of(frame: ModelFrame) -> Design:
+    """Without a formula's terms, the columns stay as they are."""
+    columns = {name: column.reset_index(drop=True) for name, column in frame.columns.items()}
+    if frame.terms is None:
+        return Design(pd.DataFrame(columns), frame.expressions, frame.inputs)
+
+    variables = {name: _variable(parts, columns) for name, parts in frame.terms.variables.items()}
+    shown = {name: quoted_name(name) if isinstance(frame.expressions.get(name), Column) else name for name in variables}
+    terms = [[(shown[name], whole) for name, whole in term] for term in _coded(frame.terms, variables)]
+    coded = model_matrix({shown[name]: variable for name, variable in variables.items()}, terms, from_r=False)
+    if not coded:
+        raise ValueError("the formula leaves no predictors")
+
+    inputs = {fitted.name: fitted for fitted in frame.inputs}
+    for name, variable in variables.items():
+        source = frame.expressions.get(name)
+        if isinstance(source, Column) and variable.levels is not None and inputs[source.name].kind != "logical":
+            inputs[source.name] = Input(source.name, "factor", tuple(variable.levels), variable.ordered, closed=True)
+    return Design(
+        pd.DataFrame({name: evaluate(expression, columns) for name, expression in coded.items()}),
+        {name: substituted(expression, frame.expressions.__getitem__) for name, expression in coded.items()},
+        tuple(inputs.values()),
+    )
+
+
+def _variable(parts: list[str], columns: Mapping[str, "pd.Series[Any]"]) -> Variable:
+    column = columns[parts[0]]
+    kind = kind_of(column, parts[0])
+    if kind == "date":
+        return Variable([Call("as.numeric", (Call("as.Date", (Column(parts[0]),)),))])
+    if kind == "numeric":
+        return Variable(list(map(Column, parts)))
+    levels = [False, True] if kind == "logical" else list(map(as_label, with_own_levels(column).categories))
+    return Variable([Column(parts[0])], levels, is_ordered(column))
+
+
+def _coded(terms: Terms, variables: Mapping[str, Variable]) -> Iterator[Term]:
+    """A factor loses its first level if the rest of its term is within an earlier one, or is just the intercept."""
+    factors = (name for term in terms.terms for name in term if variables[name].levels is not None)
+    replaces_intercept = None if terms.intercept else next(factors, None)
+    for place, term in enumerate(terms.terms):
+        coded = []
+        for name in term:
+            rest = set(term) - {name}
+            is_spanned = not rest or any(rest.issubset(earlier) for earlier in terms.terms[:place])
+            coded.append((name, not is_spanned or name == replaces_intercept))
+        if replaces_intercept in term:
+            replaces_intercept = None
+        yield coded

@@ -1,0 +1,124 @@
+"""From the predictions of every candidate on every resample to caret's tables."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._assess.metrics import Counts, confusion_of, mean_of, spread_of
+from pyc50._assess.selection import choose
+from pyc50._assess.study import Predictions, Study
+from pyc50.r._caret.control import TrainControl
+from pyc50.r._caret.grid import PARAMETERS, Candidate, Grid
+from pyc50.r._caret.resampling import Trial
+from pyc50.r._caret.summaries import SCORERS
+
+
+class Scores:
+    def __init__(self, trials: Sequence[Trial], study: Study, method: str, grid: Grid, control: TrainControl) -> None:
+        self.study, self.method, self.control = study, method, control
+        self.trials: dict[Candidate, list[Trial]] = {
+            candidate: [] for candidate in sorted({t.candidate for t in trials})
+        }
+        for trial in trials:
+            self.trials[trial.candidate].append(trial)
+        self.is_pooled = control.method == "LOOCV"
+        self.figures = {
+            candidate: [self._score(trial) for trial in ([_pooled(own)] if self.is_pooled else own)]
+            for candidate, own in self.trials.items()
+        }
+        self.metrics = list(dict.fromkeys(name for own in self.figures.values() for each in own for name in each))
+        names = PARAMETERS[method]
+        self.parameters = grid.columns if len(grid.candidates) == 1 else [*names[1:], names[0]]
+
+    def _score(self, trial: Trial) -> dict[str, float]:
+        function, classes, made = self.control.summaryFunction, self.study.classes.categories, trial.predictions
+        if function in SCORERS:
+            return SCORERS[function](made.labels, self.study.labels[trial.rows], made.probabilities, len(classes))
+        figures = function(pd.DataFrame(self._columns(trial)), list(classes), self.method)
+        if not hasattr(figures, "items"):
+            raise TypeError(f"summaryFunction must return a dict or Series of named figures, not {figures!r:.60}")
+        return {str(name): float(value) for name, value in figures.items()}
+
+    def _values(self, candidate: Candidate, metric: str) -> list[float]:
+        return [figures.get(metric, math.nan) for figures in self.figures[candidate]]
+
+    def results(self) -> pd.DataFrame:
+        rows = []
+        for candidate in self.trials:
+            row = candidate.values(PARAMETERS[self.method] if self.is_pooled else self.parameters)
+            row |= {metric: mean_of(self._values(candidate, metric)) for metric in self.metrics}
+            if not self.is_pooled:
+                row |= {f"{metric}SD": spread_of(self._values(candidate, metric)) for metric in self.metrics}
+            rows.append(row)
+        return _numbered(pd.DataFrame(rows))
+
+    def best(self, metric: str, maximize: bool) -> Candidate:
+        candidates = sorted(self.trials, key=lambda candidate: candidate.complexity)
+        values = [self._values(candidate, metric) for candidate in candidates]
+        means = np.array(list(map(mean_of, values)))
+        if np.isnan(means).all():
+            raise ValueError(f"{metric} is missing for every candidate, so none can be chosen")
+        errors = np.array(list(map(spread_of, values))) / math.sqrt(len(self.control.index))
+        return candidates[choose(means, maximize=maximize, rule=self.control.selectionFunction, standard_errors=errors)]
+
+    def resample(self, best: Candidate) -> pd.DataFrame | None:
+        if self.is_pooled or self.control.returnResamp == "none":
+            return None
+        is_all = self.control.returnResamp == "all"
+        rows = [
+            (candidate.values(self.parameters) if is_all else {}) | figures | {"Resample": trial.resample}
+            for candidate in (self.trials if is_all else [best])
+            for trial, figures in zip(self.trials[candidate], self.figures[candidate], strict=True)
+        ]
+        return _numbered(pd.DataFrame(rows))
+
+    def pred(self, best: Candidate) -> pd.DataFrame | None:
+        wanted = self.control.savePredictions
+        if wanted == "none" and not self.is_pooled:
+            return None
+        tables = []
+        for candidate in [best] if wanted == "final" else self.trials:
+            own = self.trials[candidate]
+            columns = self._columns(_pooled(own))
+            if wanted == "final":  # caret's join puts the parameters first.
+                columns = candidate.values(PARAMETERS[self.method]) | columns
+            columns |= candidate.values(self.parameters)
+            if not self.is_pooled:
+                columns["Resample"] = np.repeat([trial.resample for trial in own], [len(trial.rows) for trial in own])
+            tables.append(pd.DataFrame(columns))
+        return _numbered(pd.concat(tables))
+
+    def confusion(self, best: Candidate) -> Counts:
+        pooled = _pooled(self.trials[best])
+        return confusion_of(
+            pooled.predictions.labels, self.study.labels[pooled.rows], len(self.study.classes.categories)
+        )
+
+    def _columns(self, trial: Trial) -> dict[Any, Any]:
+        study, made = self.study, trial.predictions
+        columns: dict[Any, Any] = {
+            "pred": pd.Categorical.from_codes(made.labels, dtype=study.classes),
+            "obs": pd.Categorical.from_codes(study.labels[trial.rows], dtype=study.classes),
+            "rowIndex": trial.rows + 1,
+        }
+        if study.weights is not None:
+            columns["weights"] = study.weights[trial.rows]
+        if made.probabilities is not None:
+            columns |= dict(zip(study.classes.categories, made.probabilities.T, strict=True))
+        return columns
+
+
+def _pooled(trials: Sequence[Trial]) -> Trial:
+    made = [trial.predictions for trial in trials]
+    shares = [each.probabilities for each in made if each.probabilities is not None]
+    pooled = Predictions(
+        np.concatenate([each.labels for each in made]), np.concatenate(shares) if shares else None, math.nan
+    )
+    return Trial("", trials[0].candidate, np.concatenate([trial.rows for trial in trials]), pooled)
+
+
+def _numbered(table: pd.DataFrame) -> pd.DataFrame:
+    return table.set_axis(pd.RangeIndex(1, len(table) + 1))

@@ -1,0 +1,294 @@
+"""caret's `train`, for C5.0's four methods."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from inspect import signature
+from typing import Any, Never
+
+import numpy as np
+import pandas as pd
+
+from pyc50._api.model import Model
+from pyc50._assess.folds import rows_other_than
+from pyc50._assess.preprocess import Step, checked_steps, preprocess
+from pyc50._assess.study import Study, taking
+from pyc50._caller import RCompatWarning, warn
+from pyc50._checks import flag, listing, one_of, refuse_unknown, whole
+from pyc50._columns.factors import with_own_levels
+from pyc50._columns.labels import text_of
+from pyc50._columns.tables import Table, describe
+from pyc50._control import C5_0Control
+from pyc50._frame.dummies import design_of
+from pyc50._frame.training import ModelFrame, Source, model_frame
+from pyc50._learn.c50 import C5_0
+from pyc50._learn.common import checked_control
+from pyc50._read.names import make_name
+from pyc50._rng import seeded_aside, stream
+from pyc50._types import ColumnLike, CostMatrix, DataOrY, FormulaOrX, NaAction, Subset, TableLike
+from pyc50.r._caret.control import TrainControl, checked_index, drawn_index, trainControl
+from pyc50.r._caret.grid import PARAMETERS, Grid, Method, default_grid, given_grid
+from pyc50.r._caret.resampling import Plan, Planner, try_groups
+from pyc50.r._caret.result import Train
+from pyc50.r._caret.scores import Scores
+from pyc50.r._caret.summaries import SCORERS, defaultSummary, twoClassSummary
+from pyc50.r._random import runif
+from pyc50.r._sample import sample
+
+
+def train(
+    formula: FormulaOrX | None = None,
+    data: DataOrY | None = None,
+    method: Method | None = None,
+    preProcess: Step | Sequence[Step] | None = None,
+    *,
+    x: TableLike | None = None,
+    y: ColumnLike | None = None,
+    weights: str | ColumnLike | None = None,
+    subset: Subset | None = None,
+    na_action: NaAction | None = None,
+    metric: str = "Accuracy",
+    maximize: bool | None = None,
+    trControl: TrainControl | None = None,
+    tuneGrid: TableLike | None = None,
+    tuneLength: int | None = None,
+    control: C5_0Control | Mapping[str, Any] | None = None,
+    trials: int | None = None,
+    costs: CostMatrix | None = None,
+    n_jobs: int | None = None,
+    progress: bool = True,
+    **unknown: Never,
+) -> Train:
+    """caret's `train`: resample each candidate, choose one, and fit it to all the rows. It gives R's numbers.
+
+    Parameters
+    ----------
+    formula, data
+        An R formula and its table. As in caret, factors become dummy columns, so the trees are not those of `C5_0`.
+    x, y
+        Instead of those: predictors, which go to C5.0 as they are, and the classes.
+    method
+        `"C5.0"` tunes `trials`, `model` and `winnow`, and `"C5.0Cost"` those and `cost`. `"C5.0Tree"` and
+        `"C5.0Rules"` tune nothing.
+    preProcess
+        Any of `"zv"`, `"nzv"`, `"center"`, `"scale"`, `"range"` and `"medianImpute"`, learnt within each resample.
+    weights, subset
+        As for `C5_0`.
+    na_action
+        With a formula, a missing value is an error unless this is `"na.omit"` or `"na.pass"`.
+    metric, maximize
+        The figure to choose by, and whether more is better. By default it is, except for `"logLoss"`.
+    trControl
+        How to resample, score and choose; see `trainControl`. By default, 25 bootstrap samples.
+    tuneGrid
+        The candidates, one to a row; see `expand_grid`.
+    tuneLength
+        Without `tuneGrid`, how many numbers of trials to try, by default 3; or how many random candidates.
+    control
+        Options for every fit. If the R script writes `C5.0Control(...)` within the call, pass a dict of its
+        arguments, since R then draws its seed late.
+    trials, costs
+        For every fit, if the method does not tune them.
+    n_jobs
+        How many fits run at once, through joblib. By default, one for each core. It never changes the result.
+    progress
+        Show a progress bar during a long run, in a terminal or notebook.
+
+    Returns
+    -------
+    Train
+        It prints as caret's does. `predict`, `plot`, `varImp` and `confusionMatrix` take it.
+
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> r.set_seed(1)
+    >>> grid = r.expand_grid(trials=[1, 5], model="tree", winnow=False)
+    >>> fitted = r.train("Species ~ .", data("iris"), "C5.0", trControl=r.trainControl("cv", 5), tuneGrid=grid)
+    >>> fitted.results.columns.tolist()
+    ['model', 'winnow', 'trials', 'Accuracy', 'Kappa', 'AccuracySD', 'KappaSD']
+    """
+    refuse_unknown("train", unknown, signature(train).parameters, C5_0Control)
+    name, steps = one_of("method", method, PARAMETERS), checked_steps(preProcess)
+    resampling = trainControl() if trControl is None else trControl
+    if not isinstance(resampling, TrainControl):
+        raise TypeError(f"trControl must be made by r.trainControl(...), not {describe(trControl)}")
+    _warn_if_drawn_early(control, resampling.index)
+    checked_control({**control, "seed": 0} if isinstance(control, Mapping) else control or {"seed": 0}, C5_0Control)
+    fixed: dict[str, Any] = {key: value for key, value in (("trials", trials), ("costs", costs)) if value is not None}
+    for key in fixed:
+        if key.replace("costs", "cost") in PARAMETERS[name]:
+            raise ValueError(f"{name!r} tunes {key}, so give the values in tuneGrid")
+
+    source = Source.of("r.train", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
+    frame = model_frame(source, expand=True)
+    _refuse_missing(frame, na_action)
+    design = design_of(frame)
+    outcome = pd.Series(with_own_levels(frame.outcome) if frame.outcome.dtype.kind == "O" else frame.outcome.array)
+    fixed |= {"control": {"seed": 0}, "weights": None if frame.weights is None else frame.weights.array}
+    study = Study("train", design.table, outcome.rename(frame.outcome_name), C5_0, fixed)
+    resampling = _suited(resampling, study, name, has_costs=costs is not None)
+    length = (
+        (1 if resampling.method == "none" else 3) if tuneLength is None else whole("tuneLength", tuneLength, 1, 1e4)
+    )
+    grid = None if tuneGrid is None else given_grid(name, tuneGrid)
+
+    resampling = _with_resamples(resampling, study)
+    grid = grid or default_grid(name, length, resampling.search)
+    planner = Planner(study, name, resampling.sampling, control)
+    if resampling.method == "none":
+        scores, names = None, _without_resampling(resampling, study, grid)
+    else:
+        groups = grid.groups()
+        _warn_if_groups_repeat(grid, groups)
+        resampling = replace(resampling, seeds=_seeds(resampling, len(groups)))
+        scores = Scores(try_groups(planner, groups, resampling, steps, n_jobs, progress), study, name, grid, resampling)
+        names = scores.metrics
+    if metric not in names:
+        warn(f"the metric {metric!r} is not among {listing(names)}, so {names[0]!r} is used")
+        metric = names[0]
+    maximize = metric != "logLoss" if maximize is None else flag("maximize", maximize)
+    best = grid.candidates[0] if scores is None else scores.best(metric, maximize)
+
+    plan = planner.plan(np.arange(len(study.labels)), best, None if scores is None else resampling.seeds[-1])
+    prepared = preprocess(steps, study.x.iloc[plan.rows]) if steps else None
+    final, as_r = _final_fits(study, study.x.iloc[plan.rows] if prepared is None else prepared.table, plan)
+    left_side = frame.outcome_name if frame.has_formula else None
+    model = final if prepared is None else taking(final, prepared.expressions)
+    model = taking(
+        model,
+        design.expressions,
+        fitted_inputs=design.inputs,
+        named=frame.named,
+        outcome=left_side,
+        response=frame.response,
+    )
+    table = Table(source.table, "data").frame
+    return Train(
+        method=name,
+        metric=metric,
+        maximize=maximize,
+        perfNames=names,
+        results=pd.DataFrame(columns=[*names, *PARAMETERS[name]]) if scores is None else scores.results(),
+        bestTune=pd.DataFrame(best.values(PARAMETERS[name]), [1]),
+        resample=None if scores is None else scores.resample(best),
+        pred=None if scores is None else scores.pred(best),
+        control=resampling,
+        preProcess=None if prepared is None else prepared.columns,
+        finalModel=final,
+        model=model,
+        trainingData=table.copy(),
+        _predictors=len(frame.inputs) + (frame.weights is not None),
+        _confusion=None if scores is None or scores.is_pooled else scores.confusion(best),
+        _as_r=as_r,
+    )
+
+
+def _warn_if_drawn_early(control: Any, index: Any) -> None:
+    """Python evaluates an argument before the call, and R within it. If it draws, every later draw shifts."""
+    if control is not None and stream.last_made is control:
+        warn(
+            "C5_0Control() drew its seed just before train(). If the R script writes C5.0Control(...) within the call "
+            "of train, R draws it later and so resamples differently; then pass control=dict(...)"
+        )
+    if index is not None and stream.last_made is index:
+        warn(
+            "index was drawn just before train(). If the R script draws it within the call of train, R draws it "
+            "later and so gets other rows; then pass index=lambda: ..."
+        )
+
+
+def _refuse_missing(frame: ModelFrame, na_action: Any) -> None:
+    gaps = [name for name, column in frame.columns.items() if column.hasnans]
+    if frame.has_formula and na_action is None and (gaps or frame.outcome.hasnans):
+        raise ValueError(
+            f"missing values in object: {listing(gaps or [frame.outcome_name])}. Pass na_action='na.pass' to keep "
+            "those rows, as C5.0 can, or 'na.omit' to drop them"
+        )
+    if frame.outcome.hasnans:
+        raise ValueError(f"the outcome {frame.outcome_name!r} has missing values; drop those rows first")
+
+
+def _suited(control: TrainControl, study: Study, method: str, *, has_costs: bool) -> TrainControl:
+    """Refuse what does not suit the classes or the method."""
+    classes = list(map(text_of, study.classes.categories))
+    if (study.labels < 0).any():
+        raise ValueError("the class '?' means missing to C5.0; rename it, or drop its rows")
+    if empty := [classes[place] for place in rows_other_than(study.labels.astype(np.intp), len(classes))]:
+        raise ValueError(f"the class {listing(empty)} has no rows; drop it from the levels, as r.factor does")
+    if len(classes) != 2 and (method == "C5.0Cost" or control.summaryFunction is twoClassSummary):
+        needing = method if method == "C5.0Cost" else "twoClassSummary"
+        raise ValueError(f"{needing} needs two classes, but there are {listing(classes)}")
+    if control.classProbs and (method == "C5.0Cost" or has_costs):
+        warn("a model with costs gives no probabilities, so classProbs is ignored")
+        control = replace(control, classProbs=False)
+    if control.classProbs and (odd := [name for name in classes if make_name(name) != name]):
+        raise ValueError(f"with classProbs, as in caret, each class must be a valid name in R; rename {listing(odd)}")
+    if control.summaryFunction in SCORERS and control.summaryFunction is not defaultSummary and not control.classProbs:
+        raise ValueError(f"{control.summaryFunction.__name__} needs probabilities: classProbs=True, and no costs")
+    if control.method == "LOOCV" and control.selectionFunction == "oneSE":
+        raise ValueError("'LOOCV' gives no standard error, so selectionFunction cannot be 'oneSE'")
+    return control
+
+
+def _with_resamples(control: TrainControl, study: Study) -> TrainControl:
+    size, seed = len(study.labels), int(sample(2**31 - 1, 1)[0])
+    if control.index is None:
+        with seeded_aside(seed):
+            index = drawn_index(control, pd.Series(pd.Categorical.from_codes(study.labels, dtype=study.classes)))
+    else:
+        index = checked_index(control.index() if callable(control.index) else control.index, size, "index")
+    if control.indexOut is None:
+        held_out = {name: rows_other_than(rows - 1, size) + 1 for name, rows in index.items()}
+    elif len(held_out := checked_index(control.indexOut, size, "indexOut")) != len(index):
+        raise ValueError(f"indexOut has {len(held_out)} resamples, but index has {len(index)}")
+    return replace(control, index=index, indexOut=held_out)
+
+
+def _seeds(control: TrainControl, fits: int) -> list[Any]:
+    resamples = len(control.index)
+    if control.seeds is None:
+        drawn = sample(1_000_000, resamples * fits + 1)
+        return [*drawn[:-1].reshape(resamples, fits).tolist(), int(drawn[-1])]
+    given = [np.ravel(seeds).tolist() for seeds in control.seeds]
+    if len(given) != resamples + 1 or min(map(len, given[:-1])) < fits or not given[-1]:
+        raise ValueError(f"seeds must be {resamples} lists of {fits} numbers, and then one number for the final fit")
+    return [*given[:-1], given[-1][0]]
+
+
+def _warn_if_groups_repeat(grid: Grid, groups: Sequence[Sequence[Any]]) -> None:
+    if sum(map(len, groups)) > len(grid.candidates):
+        warn(
+            "With several costs, caret scores each number of trials again for every cost. As in R, some SDs are "
+            "too small, or results has rows that the grid did not ask for; the means are right.",
+            RCompatWarning,
+        )
+
+
+def _without_resampling(control: TrainControl, study: Study, grid: Grid) -> list[str]:
+    """The names of the metrics. caret finds them by scoring made-up rows, whose draws move the generator."""
+    if len(grid.candidates) > 1:
+        raise ValueError(f"with no resampling, tuneGrid must have one row, but there are {len(grid.candidates)}")
+    size, classes = len(study.labels), study.classes.categories
+    few = min(10, size)
+    made_up = pd.DataFrame(
+        {
+            name: pd.Categorical.from_codes(study.labels[sample(few) - 1], dtype=study.classes)
+            for name in ("pred", "obs")
+        }
+    )
+    if control.classProbs:
+        made_up[list(classes)] = runif(few * len(classes)).reshape(few, -1)
+    if study.weights is not None:
+        made_up["weights"] = study.weights[sample(size, few) - 1]
+    made_up["rowIndex"] = sample(size, few)
+    return list(map(str, control.summaryFunction(made_up, list(classes), None).keys()))
+
+
+def _final_fits(study: Study, x: pd.DataFrame, plan: Plan) -> tuple[Model, Model]:
+    """The model, and the same with R's report, from which caret takes its importances."""
+    model = study.fit_to(x, plan.rows, **plan.arguments)
+    if not model._fit.r_misreports:
+        return model, model
+    with seeded_aside(0):
+        control = replace(plan.arguments["control"], bug_compatible=True)
+        return model, study.fit_to(x, plan.rows, **plan.arguments | {"control": control})
