@@ -5,7 +5,7 @@ import numpy as np
 from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.constants import LIGHTEST_BOOSTED
-from cython.cimports.pyc50._engine.core.pointers import copied, doubles, floats, ints
+from cython.cimports.pyc50._engine.core.pointers import copied, doubles, floats, ints, octets
 from cython.cimports.pyc50._engine.core.vector import vector
 
 from pyc50._engine.core.structures import Doubles, Ints
@@ -83,17 +83,30 @@ class Booster:
                     case.weight = LIGHTEST_BOOSTED
             if not sets_aside or case.weight > self.lightest + LIGHTEST_BOOSTED:
                 growing.push_back(row)
-        return copied(growing.data(), growing.size(), np.int32)
+        rows = copied(growing.data(), growing.size(), np.int32)
+        if not self.cases.order_matters(rows):
+            return rows
+        return _in_r_order(_in_r_order(np.arange(self.cases.size, dtype=np.int32), self.rows_in())[0], rows)[0]
+
+    def rows_in(self) -> Ints:
+        return copied(self.scored.data(), self.scored.size(), np.int32)
 
     def stand_ins(self) -> Ints | None:
         """The rows R evaluates on after an early stop: it has overwritten each case that is out with another."""
         if cython.cast(cython.Py_ssize_t, self.scored.size()) == self.cases.size:
             return None
-        rows = np.arange(self.cases.size, dtype=np.int32)
-        entries = ints(rows)
-        out: cython.size_t = 0
-        for row in range(self.cases.size):
-            if row - out == self.scored.size() or self.scored[row - out] != row:
-                entries[row] = entries[out]
-                out += 1
-        return rows
+        kept, overwritten = _in_r_order(np.arange(self.cases.size, dtype=np.int32), self.rows_in())
+        return np.concatenate([overwritten, kept])
+
+
+def _in_r_order(rows: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+    """The wanted rows as R lists them, and what it leaves before those: for each other, the first moves to the end."""
+    listed = rows.copy()
+    is_wanted = np.isin(rows, wanted)
+    entries, flags = ints(listed), octets(is_wanted)
+    out: cython.Py_ssize_t = 0
+    for i in range(len(rows)):
+        if not flags[i]:
+            entries[i] = entries[out]
+            out += 1
+    return listed[out:], listed[:out]

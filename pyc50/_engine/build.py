@@ -21,7 +21,8 @@ Purpose = Literal["winnowing", "first trial", "later trial"]
 class TreeBuilder:
     """Builds trees for a training set of these rows, from the cases' present weights.
 
-    After `build`, `tested_when_grown` says which predictors the tree tested before it was pruned.
+    After `build`, `tested_when_grown` says which predictors the tree tested before it was pruned. For winnowing,
+    which never puts the cases back in order, `rows` are then as pruning left them.
     """
 
     def __init__(self, cases: Cases, rows: Ints, weighting: Weighting, options: Options, *, winnowing: bool) -> None:
@@ -36,13 +37,21 @@ class TreeBuilder:
     def build(self, purpose: Purpose, growing_rows: Ints, leaf_ratio: float = 0.0) -> Tree:
         """Grow on `growing_rows`, with at most `leaf_ratio` leaves a case if that is not 0. Prune on all rows."""
         cases, options, arity = self.cases, self.options, self.cases.domain.arity
-        tree = self.grower.grow(growing_rows, leaf_ratio)
+        in_r_order = cases.order_matters(growing_rows)
+        tree = self.grower.grow(growing_rows, leaf_ratio, in_r_order=in_r_order)
         if purpose == "winnowing":
             self.tested_when_grown = tree.compacted(arity).tested(cases.n_predictors)
+            self.rows = self.grower.rows_as_left()
 
         unboosted = purpose != "later trial"
         counting = unboosted and self.unit_weights
-        pruner = prune_locally(self.grower, self.rows, self.estimator, regrowing=unboosted, counting=counting)
+        if options.soft_thresholds and purpose != "winnowing" and cases.has_tied_numbers():
+            in_r_order |= cases.any_missing or not counting  # Softening adds tied cases' weights in single precision.
+        pruner = prune_locally(
+            self.grower, self.rows, self.estimator, regrowing=unboosted, counting=counting, in_r_order=in_r_order
+        )
+        if purpose == "winnowing":
+            self.rows = pruner.partitioner.listed()
         tree = tree.compacted(arity)
         if cases.cost_matrix is not None:
             relabel(tree, cases)
@@ -57,7 +66,7 @@ class TreeBuilder:
         if purpose != "winnowing":
             move_thresholds(tree, cases)
             if options.soft_thresholds:
-                soften(tree, cases, pruner.last_counting)
+                soften(tree, pruner.partitioner, pruner.last_counting)
         return tree
 
     def _prune_globally(self, tree: Tree, pruner: Pruner) -> None:

@@ -54,7 +54,9 @@ class _Holdout:
         """A pruned tree, and the predictors it tested before pruning."""
         self.cases.set_weights(self.weighting.initial(winnowing=True, average=self.options.earlier_average))
         builder = TreeBuilder(self.cases, self.building, self.weighting, self.options, winnowing=True)
-        return builder.build("winnowing", self.building), builder.tested_when_grown
+        tree = builder.build("winnowing", self.building)
+        self.building = builder.rows
+        return tree, builder.tested_when_grown
 
     def loss(self, tree: Tree, blanked: int = -1) -> np.float32:
         self.batch.classify(tree, blanked=blanked)

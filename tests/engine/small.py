@@ -12,6 +12,7 @@ from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.grow.parallel import ParallelGrower
 from pyc50._engine.prune.error_estimate import ErrorEstimator
 from pyc50._engine.prune.parallel import prune_locally
+from pyc50._engine.prune.soft_thresholds import soften
 from pyc50._engine.split.splitter import Splitter
 
 
@@ -39,14 +40,17 @@ def cases_of(*columns, classes, ordered=False, costs=None, **shortcuts):
     return Cases(Sample(cells, labels), domain, ThreadPool(1), costs, None, Shortcuts(**shortcuts))
 
 
-def grown(cases, *, subset=True, min_cases=2, confidence=None, regrowing=False):
+def grown(cases, *, subset=True, min_cases=2, confidence=None, regrowing=False, soft=False):
     """A tree as it is grown, or if a `confidence` is given, after local pruning."""
     rows = np.arange(cases.size, dtype=np.int32)
     grower = ParallelGrower(cases, Splitter(cases, cases.size, subset=subset, min_cases=min_cases, any_gain=False))
     tree = grower.grow(rows, 0.0)
     if confidence is not None:
-        prune_locally(grower, rows, ErrorEstimator(cases, confidence), regrowing=regrowing, counting=True)
-    return tree.compacted(cases.domain.arity)
+        pruner = prune_locally(grower, rows, ErrorEstimator(cases, confidence), regrowing=regrowing, counting=True)
+    tree = tree.compacted(cases.domain.arity)
+    if soft:
+        soften(tree, pruner.partitioner, True)
+    return tree
 
 
 def outline(tree, cases, node=0):

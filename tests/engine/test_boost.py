@@ -12,7 +12,7 @@ def test_a_quarter_of_the_lead_moves_to_the_errors():
     cases, all_p = cases_of([0] * 10, classes="p" * 9 + "q"), np.zeros(10, np.int32)
     (booster := Booster(cases, 10)).score(0, all_p, np.ones(10))
     assert booster.reweight(all_p).tolist() == list(range(10))
-    assert cases.weights() == [np.float32(7 / 9)] * 9 + [3]
+    assert cases.weights().tolist() == [np.float32(7 / 9)] * 9 + [3]
 
 
 def test_a_case_that_can_no_longer_win_the_vote_is_dropped():
@@ -21,7 +21,7 @@ def test_a_case_that_can_no_longer_win_the_vote_is_dropped():
     for trial in range(3):
         booster.score(trial, all_p, np.ones(4))
         live.append(booster.live)
-    assert (live, cases.weights()) == ([4, 4, 3], [1, 1, 1, 0])
+    assert (live, cases.weights().tolist()) == ([4, 4, 3], [1, 1, 1, 0])
 
 
 def test_weights_are_relative_and_carry_two_class_costs():

@@ -25,7 +25,11 @@ def compare(seeds, make=trials.random_problem, differences=trials.differences):
 
 
 def main():
-    kinds = {"fits": (), "trainings": (trainings.random_training, trainings.differences)}
+    kinds = {
+        "fits": (),
+        "ordered": (trials.ordered_problem,),
+        "trainings": (trainings.random_training, trainings.differences),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     for kind in kinds:
         parser.add_argument(f"--{kind}", type=int, default=0)

@@ -111,6 +111,29 @@ def larger_problem(seed):
     return problem
 
 
+def ordered_problem(seed):
+    """One that may depend on R's order of cases: soft thresholds among ties, weights far apart, or negative ones."""
+    random, kind = np.random.RandomState(seed), seed % 3
+    problem = random_problem(seed, (300, 800, 2000) if kind == 0 else (20, 50, 120, 300))
+    size = len(problem.x)
+    numbers = problem.x.select_dtypes("number")
+    problem.x = problem.x.assign(**(random.choice([1, 3]) * numbers / numbers.std()).round())
+    if kind == 0:
+        tied = pd.DataFrame(random.randint(12, size=(size + 20, 3)), dtype=float).add_prefix("tied")
+        noisy = tied.sum(axis=1)[:size] + random.normal(scale=5, size=size) > 16
+        problem.y = pd.Series(pd.Categorical.from_codes(noisy.astype(int), problem.y.cat.categories))
+        tied = tied.mask(random.rand(*tied.shape) < 0.05)
+        problem.x, problem.new = problem.x.join(tied), problem.new.join(tied)
+        problem.control["fuzzyThreshold"] = True
+    elif kind == 1:
+        problem.weights = np.where(random.rand(size) < random.choice([0.1, 0.5]), 10.0 ** random.choice([8, 9, 12]), 1)
+    else:
+        problem.y = pd.Series(random.permutation(problem.y), dtype=problem.y.dtype)
+        problem.trials, problem.control["earlyStopping"] = int(random.choice([6, 12])), False
+        problem.weights = np.round(random.gamma(0.7, size=size) + 0.01, 3)
+    return problem
+
+
 def _vanishing_weights():
     """Every other level has only cases whose relative weight is too small for single precision."""
     random = np.random.RandomState(2)

@@ -58,6 +58,11 @@ cdef inline double double_sum(const double* terms, Py_ssize_t n) noexcept nogil:
     return total
 
 
+cdef inline bint sums_are_exact(double lightest, double total) noexcept nogil:
+    # A double has 29 more bits than a single. Weights that are negative or all but zero do not pass either.
+    return lightest >= 1e-30 and total <= lightest * 2.0**29
+
+
 cdef inline int greatest(const double* scores, int n, int preferred) noexcept nogil:
     # `preferred` wins any tie it is part of; otherwise the earliest does.
     cdef int i, best = preferred

@@ -2,13 +2,14 @@
 
 import cython
 import numpy as np
+from cython.cimports.pyc50._engine.core.arithmetic import sums_are_exact
 from cython.cimports.pyc50._engine.core.cases import Case, Column
 from cython.cimports.pyc50._engine.core.pointers import doubles, floats, ints, octets, words
 from cython.cimports.pyc50._engine.core.sorting import Entry, entry_of, is_unknown, key_of, row_of, sort_entries
 from cython.cimports.pyc50._engine.core.thread_pool import ThreadPool
 from cython.cimports.pyc50._engine.core.vector import vector
 
-from pyc50._engine.core.structures import Cells, Domain, Doubles, Mask, Sample, Shortcuts
+from pyc50._engine.core.structures import Cells, Domain, Doubles, Ints, Mask, Sample, Shortcuts
 
 
 @cython.final
@@ -91,8 +92,26 @@ class Cases:
         column.known, column.distinct = known, distinct
         return 0
 
-    def weights(self) -> list[float]:
-        return [self.case[row].weight for row in range(self.size)]
+    def order_matters(self, growing_rows: Ints) -> bool:
+        """Whether a total of the present weights can depend on the order of its cases, or fall as one is added.
+
+        Dividing a case between branches does not change that, since its weight shrinks as their totals do.
+        """
+        if not self.shortcuts.stable_order:
+            return True
+        weights = self.weights()
+        lightest, total = weights.min(where=weights != 0, initial=1), weights.sum(dtype=np.float64)
+        drift = max(self.multiplier[0], self.multiplier[1]) / min(self.multiplier[0], self.multiplier[1])
+        return not (sums_are_exact(lightest, total * drift) and (weights.all() or weights[growing_rows].all()))
+
+    def has_tied_numbers(self) -> bool:
+        for p in range(self.n_predictors):
+            if self.columns[p].distinct < self.columns[p].known:
+                return True
+        return False
+
+    def weights(self) -> Cells:
+        return self.records.view(np.float32)[::2].copy()
 
     def set_weights(self, weights: Cells) -> None:
         values = floats(weights)

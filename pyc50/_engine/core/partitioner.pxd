@@ -15,12 +15,15 @@ cdef struct Span:          # a range of places in a list
 cdef struct Partition:      # a node's rows, laid out as [unknown][nowhere][branch 0][branch 1]...
     Py_ssize_t base        # where its entries begin in `starts`, and (times K) in `tallies`
     Py_ssize_t top         # the length of `rows` when it was made
+    Py_ssize_t end         # where its rows end
     int forks
+    int predictor
 
 
 @cython.final
 cdef class Partitioner:
     cdef Cases cases
+    cdef bint in_r_order
     cdef vector[int] rows          # a stack: a branch with unknown cases gets a copy of its rows on top
     cdef vector[int] scratch
     cdef Buckets buckets
@@ -35,13 +38,15 @@ cdef class Partitioner:
     cdef int divide(self, const Node* test, const int* routes, Span span, Partition* partition) except -1 nogil
     cdef void divide_numbers(self, const Node* test, Span span, Py_ssize_t* starts) noexcept nogil
     cdef int divide_levels(self, const Node* test, const int* routes, Span span, Py_ssize_t* starts) except -1 nogil
+    cdef int reach(self, const Node* test, const int* routes, const Partition* partition, int branch) except -1 nogil
     cdef double leave_out_light(self, const Partition* partition, double unknown) noexcept nogil
     cdef int release(self, const Partition* partition) except -1 nogil
     cdef double total(self, const Partition* partition, int branch, bint counting) noexcept nogil
     cdef double total_known(self, const Partition* partition, bint counting) noexcept nogil
+    cdef double total_in_order(self, Span span) noexcept nogil
     cdef double total_without_costs(self, Span span) noexcept nogil
     cdef int enter(self, const Partition* partition, int branch, double fraction, Span* span) except -1 nogil
-    cdef int leave(self, const Partition* partition, double fraction) except -1 nogil
+    cdef int leave(self, const Partition* partition, int branch, double fraction) except -1 nogil
     cdef int push(self, Span span) except -1 nogil
 
 

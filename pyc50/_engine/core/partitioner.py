@@ -5,14 +5,19 @@ divided by it on the way back. That does not always restore the weight, and R's 
 """
 
 import cython
+import numpy as np
 from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.libcpp.algorithm import fill
 from cython.cimports.pyc50._engine.core.arithmetic import double_sum, single
 from cython.cimports.pyc50._engine.core.buckets import Buckets, sort_by_branch
 from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, prefetch, prefetch_first, weight_without_costs
 from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partition, Span, known_part, part, tally_of
-from cython.cimports.pyc50._engine.core.tree import NOWHERE, THRESHOLD, Node
+from cython.cimports.pyc50._engine.core.pointers import copied
+from cython.cimports.pyc50._engine.core.r_order import gather, gather_unknown_last
+from cython.cimports.pyc50._engine.core.tree import EVERYWHERE, NOWHERE, THRESHOLD, Node
 from cython.cimports.pyc50._engine.core.vector import vector
+
+from pyc50._engine.core.structures import Ints
 
 
 @cython.final
@@ -20,21 +25,31 @@ from cython.cimports.pyc50._engine.core.vector import vector
 class Partitioner:
     """A stack of rows, and of the partitions made of them.
 
-    A node's cases are one span of `rows`. `divide` reorders that span by branch; `enter` and `leave` go into a branch
-    and come back; `release` forgets the partition. With x <= 5 as the test, and x = 7, ?, 2, 9 in rows 0 to 3:
+    A node's cases are one span of `rows`. `divide` reorders that span by branch; each branch is then taken up with
+    `reach`; `enter` and `leave` go into it and come back; and `release` forgets the partition. With x <= 5 as the test,
+    and x = 7, ?, 2, 9 in rows 0 to 3:
 
         divided       [1][][2][0 3]                 unknown, no branch, and the two sides
         in x <= 5     [1][][2][0 3]  [1 2]          row 1 at a third of its weight
+
+    `in_r_order`, nothing is copied, and totals are added case by case. A branch's rows are gathered only when it is
+    reached, just after the unknown ones, which move past them when it is left:
+
+        in x <= 5     [1][2] 0 3
+        in x > 5       2 [1][0 3]
     """
 
     def __init__(self, cases: Cases) -> None:
-        self.cases = cases
+        self.cases, self.in_r_order = cases, False
         self.rows = self.scratch = vector[cython.int]()
         buckets = cython.declare(Buckets)
         self.buckets = buckets
         self.starts = vector[cython.Py_ssize_t]()
         self.tallies = vector[cython.double]()
         self.tally, self.lanes = vector[cython.double](cases.n_classes), vector[cython.double](4 * cases.n_classes)
+
+    def listed(self) -> Ints:
+        return copied(self.rows.data(), self.rows.size(), np.int32)
 
     @cython.cfunc
     @cython.nogil
@@ -62,7 +77,7 @@ class Partitioner:
         """Many rows are summed in four lanes, so that a run of one class need not wait for each addition."""
         cases, rows, lanes = self.cases.case, self.rows.data() + span.start, self.lanes.data()
         end = rows + span.size
-        if span.size >= 8 * self.cases.n_classes:
+        if span.size >= 8 * self.cases.n_classes and not self.in_r_order:
             while rows + 4 <= end:
                 if self.cases.large and rows + LEAD + 4 <= end:
                     for i in range(4):
@@ -91,10 +106,19 @@ class Partitioner:
     ) -> cython.int:
         """Reorder the rows by branch, stably, and total each branch's classes."""
         self.cases.pool.check(span.size + test.forks * self.cases.n_classes)
-        partition[0] = Partition(self.starts.size(), self.rows.size(), test.forks)
+        partition[0] = Partition(
+            self.starts.size(), self.rows.size(), span.start + span.size, test.forks, test.predictor
+        )
         self.starts.resize(partition.base + test.forks + 3)
         self.tallies.resize(self.starts.size() * self.cases.n_classes)
         starts = self.starts.data() + partition.base
+        if self.in_r_order:
+            column, rows = self.cases.columns.data() + test.predictor, self.rows.data() + span.start
+            if column.has_missing:
+                starts[1] = gather(rows, rows + span.size, column.values, test, routes, EVERYWHERE) - rows
+            starts[0], starts[1], starts[test.forks + 2] = span.start, span.start + starts[1], partition.end
+            starts[2] = starts[1]
+            return 0
         if test.kind == THRESHOLD:
             self.divide_numbers(test, span, starts)
         else:
@@ -163,6 +187,26 @@ class Partitioner:
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def reach(
+        self,
+        test: cython.pointer[cython.const[Node]],
+        routes: cython.p_const_int,
+        partition: cython.pointer[cython.const[Partition]],
+        branch: cython.int,
+    ) -> cython.int:
+        """Take up the next branch, whether or not it will be entered."""
+        if self.in_r_order:
+            starts, rows = self.starts.data() + partition.base, self.rows.data()
+            starts[2 + branch] = starts[3 + branch] = starts[1]
+            if branch or test.kind != THRESHOLD:
+                self.cases.pool.check(partition.end - starts[1])
+                values = self.cases.columns[test.predictor].values
+                starts[3 + branch] = gather(rows + starts[1], rows + partition.end, values, test, routes, branch) - rows
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def leave_out_light(
         self, partition: cython.pointer[cython.const[Partition]], unknown: cython.double
@@ -170,14 +214,15 @@ class Partitioner:
         """Send the light ones of the unknown cases nowhere. They weighed `unknown` in all; return what is left."""
         span = part(self, partition, UNKNOWN)
         rows, cases = self.rows.data() + span.start, self.cases.case
-        kept: cython.Py_ssize_t = 0
+        moved: cython.Py_ssize_t = 0
         for i in range(span.size):
-            if cases[rows[i]].weight < 0.1:
+            is_light: cython.bint = cases[rows[i]].weight < 0.1
+            if is_light:
                 unknown = single(unknown - cases[rows[i]].weight)
-            else:
-                rows[kept], rows[i] = rows[i], rows[kept]
-                kept += 1
-        self.starts[partition.base + 1] = span.start + kept
+            if is_light == self.in_r_order:  # R puts the light ones first. Otherwise they join those of no branch.
+                rows[moved], rows[i] = rows[i], rows[moved]
+                moved += 1
+        self.starts[partition.base + (0 if self.in_r_order else 1)] = span.start + moved
         return unknown
 
     @cython.cfunc
@@ -197,6 +242,8 @@ class Partitioner:
         """The weight of a branch's own cases when they were divided, or with `counting` their number."""
         if counting or part(self, partition, branch).size == 0:
             return single(part(self, partition, branch).size)
+        if self.in_r_order:
+            return self.total_in_order(part(self, partition, branch))
         return single(double_sum(tally_of(self, partition, branch), self.cases.n_classes))
 
     @cython.cfunc
@@ -205,7 +252,18 @@ class Partitioner:
     def total_known(self, partition: cython.pointer[cython.const[Partition]], counting: cython.bint) -> cython.double:
         if counting:
             return single(known_part(self, partition).size)
+        if self.in_r_order:
+            return self.total_in_order(known_part(self, partition))
         return single(double_sum(tally_of(self, partition, NOWHERE), (partition.forks + 1) * self.cases.n_classes))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def total_in_order(self, span: Span) -> cython.double:
+        total = 0.0
+        for i in range(span.start, span.start + span.size):
+            total += self.cases.case[self.rows[i]].weight
+        return single(total)
 
     @cython.cfunc
     @cython.nogil
@@ -238,6 +296,10 @@ class Partitioner:
                 case = self.cases.case + self.rows[i]
                 case.weight = case.weight * fraction
                 tally[case.label] += case.weight
+        if self.in_r_order:
+            span[0] = Span(unknown.start, unknown.size + span.size)
+            self.add_up(part(self, partition, branch), tally)
+        elif unknown.size:
             self.push(unknown)
             self.push(span[0])
             span[0] = Span(partition.top, unknown.size + span.size)
@@ -246,7 +308,15 @@ class Partitioner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def leave(self, partition: cython.pointer[cython.const[Partition]], fraction: cython.double) -> cython.int:
+    def leave(
+        self, partition: cython.pointer[cython.const[Partition]], branch: cython.int, fraction: cython.double
+    ) -> cython.int:
+        if self.in_r_order:
+            starts, rows = self.starts.data() + partition.base, self.rows.data()
+            column, end = self.cases.columns.data() + partition.predictor, rows + starts[3 + branch]
+            if starts[1] > starts[0]:
+                end = gather_unknown_last(rows + starts[0], end, column.values, column.arity == 0)
+            starts[0], starts[1] = end - rows, starts[3 + branch]
         unknown = part(self, partition, UNKNOWN)
         for i in range(unknown.start, unknown.start + unknown.size):
             case = self.cases.case + self.rows[i]

@@ -40,6 +40,7 @@ cdef class Grower:
     cdef vector[OpenTest] open_tests
     cdef Move move         # to the node in hand
     cdef bint searching    # whether the sorted lists are to be searched there, or only brought
+    cdef int n_sorted      # how many predictors are searched in sorted order there
     cdef int thread        # a helper's own; -1 for the grower that shares out work
     cdef Py_ssize_t own_start  # where in the sorted lists it regrows
     cdef Py_ssize_t task_size  # nodes of at most this many cases are left as tasks

@@ -29,11 +29,11 @@ class Grower:
         self.partitioner, self.move, self.own_start = Partitioner(cases), move, 0
         self.tree, self.open_tests, self.tasks = Tree(cases.n_classes), vector[OpenTest](), vector[SubtreeTask]()
 
-    def begin(self, leaf_ratio: float, *, odd_weights: bool, progress_per_case: float, task_size: int = 0) -> None:
+    def begin(self, leaf_ratio: float, *, in_r_order: bool, progress_per_case: float, task_size: int = 0) -> None:
         """Take up a new tree. Nodes of at most `task_size` cases will be left as tasks for other threads."""
         self.tree.clear()
         self.leaf_ratio, self.task_size = leaf_ratio, task_size
-        self.splitter.node.odd_weights, self.progress_per_case = odd_weights, progress_per_case
+        self.partitioner.in_r_order, self.progress_per_case = in_r_order, progress_per_case
 
     @cython.cfunc
     @cython.nogil
@@ -53,10 +53,10 @@ class Grower:
     ) -> cython.int:
         """Keep the node's test, and grow its branches afresh from these rows."""
         self.progress_per_case = 0.0
-        if self.thread < 0:
-            self.sorted_lists.load(rows, size)
-        else:
+        if self.thread >= 0:
             self.sorted_lists.sort_in(rows, size, self.own_start, self.thread)
+        elif not self.partitioner.in_r_order:
+            self.sorted_lists.load(rows, size)
         self.partitioner.load(rows, size)
         self.open(node, Span(0, size), self.own_start, counting, True)
         return self.finish()
@@ -86,7 +86,8 @@ class Grower:
                 self.search(0)
                 self.tasks.push_back(SubtreeTask(node, span, self.move.child.start, 0, 0))
                 return 0
-            self.splitter.begin(tally, self.partitioner.rows.data() + span.start, span.size, budget)
+            rows = self.partitioner.rows.data() + span.start
+            self.splitter.begin(tally, rows, span.size, budget, self.partitioner.in_r_order)
             self.search(span.size)
             chosen = self.splitter.choose()
         if chosen < 0:
@@ -108,7 +109,7 @@ class Grower:
     @cython.exceptval(-1, check=False)
     def search(self, size: cython.Py_ssize_t) -> cython.int:
         """Divide the sorted lists for the node in hand, and unless `size` is 0 find each predictor's best test."""
-        if not self.open_tests.empty():
+        if not (self.open_tests.empty() or self.partitioner.in_r_order):
             opened = cython.address(self.open_tests.back())
             partition = cython.address(opened.partition)
             self.sorted_lists.plan(
@@ -116,11 +117,13 @@ class Grower:
             )
             opened.divided = True
         self.searching = size > 0
-        lists: cython.int = self.sorted_lists.predictors.size()
+        is_inexact: cython.bint = self.searching and self.splitter.node.inexact
+        self.n_sorted = self.splitter.numeric.size() if is_inexact else self.sorted_lists.predictors.size()
         bundles: cython.int = self.splitter.histograms.bundles.size() if size else 0
-        items = lists + bundles
+        items = self.n_sorted + bundles
         if self.thread < 0:
-            work = 1.0 * (size + self.move.parent.size) * lists + 4.0 * size * max(bundles - 1, 0)
+            each = 12.0 * size if self.partitioner.in_r_order else 1.0 * (size + self.move.parent.size)
+            work = each * self.n_sorted + 4.0 * size * max(bundles - 1, 0)
             return self.cases.pool.run(_evaluate, cython.cast(cython.p_void, self), items, work)
         for item in range(items):
             self.evaluate(item, self.thread)
@@ -132,9 +135,10 @@ class Grower:
     def evaluate(self, item: cython.int, thread: cython.int) -> cython.int:
         """One thread's piece of a search: a sorted list or, after those, a bundle of histograms."""
         self.cases.pool.check(self.move.parent.size + self.splitter.node.size)
-        lists: cython.int = self.sorted_lists.predictors.size()
-        if item >= lists:
-            return self.splitter.evaluate_bundle(item - lists, thread)
+        if item >= self.n_sorted:
+            return self.splitter.evaluate_bundle(item - self.n_sorted, thread)
+        if self.partitioner.in_r_order:
+            return self.splitter.evaluate_resorted(self.splitter.numeric[item], thread)
         self.sorted_lists.apply(item, cython.address(self.move), thread)
         if not self.searching:
             return 0
@@ -175,11 +179,12 @@ class Grower:
         opened = cython.address(self.open_tests.back())
         partition = cython.address(opened.partition)
         if opened.entered:
-            self.partitioner.leave(partition, opened.fraction)
+            self.partitioner.leave(partition, opened.branch, opened.fraction)
         opened.branch += 1
         if opened.branch == partition.forks:
             return self.close()
 
+        self.partitioner.reach(self.tree.nodes.data() + opened.node, self.tree.routes.data(), partition, opened.branch)
         span = part(self.partitioner, partition, opened.branch)
         weight = self.partitioner.total(partition, opened.branch, False)
         if part(self.partitioner, partition, UNKNOWN).size:

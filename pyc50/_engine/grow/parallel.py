@@ -35,26 +35,29 @@ class ParallelGrower:
             self.helpers.append(helper)
             self.by_thread.push_back(cython.cast(cython.p_void, helper))
 
+    def rows_as_left(self) -> Ints:
+        """The rows of the latest tree, as growing has reordered them."""
+        return self.lead.partitioner.listed()
+
     def task_size(self, size: int) -> int:
         """The most cases in a subtree for a helper, if the tree has `size`; 0 if there are no helpers."""
         return size // (4 * len(self.helpers)) if self.helpers else 0
 
-    def grow(self, rows: Ints, leaf_ratio: float) -> Tree:
+    def grow(self, rows: Ints, leaf_ratio: float, *, in_r_order: cython.bint = False) -> Tree:
         """An unpruned tree for these rows, good until the next. A positive `leaf_ratio` limits leaves per weight."""
         members, threads = ints(rows), self.cases.pool.size
         size: cython.Py_ssize_t = len(rows)
         total = 0.0
-        odd: cython.bint = False
         for row in members[:size]:
             total += self.cases.case[row].weight
-            odd |= not self.cases.case[row].weight >= 1e-30
-        task_size = self.task_size(size)
-        self.lead.begin(leaf_ratio, odd_weights=odd, progress_per_case=1 / total, task_size=task_size)
+        task_size = 0 if in_r_order else self.task_size(size)
+        self.lead.begin(leaf_ratio, in_r_order=in_r_order, progress_per_case=1 / total, task_size=task_size)
         helper: Grower
         for helper in self.helpers:  # The first reports progress for them all.
-            helper.begin(leaf_ratio, odd_weights=odd, progress_per_case=0.0 if helper.thread else threads / total)
+            helper.begin(leaf_ratio, in_r_order=False, progress_per_case=0.0 if helper.thread else threads / total)
         with cython.nogil:
-            self.lead.sorted_lists.load(members, size)
+            if not in_r_order:
+                self.lead.sorted_lists.load(members, size)
             self.lead.start(0, members, Span(0, size))
             work = 1.0 * self.lead.task_size * self.lead.tasks.size() * self.cases.n_predictors
             self.cases.pool.run(_grow_subtree, cython.cast(cython.p_void, self), self.lead.tasks.size(), work)

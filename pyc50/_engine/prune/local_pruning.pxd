@@ -41,7 +41,7 @@ cdef class Pruner:
     cdef Cases cases
     cdef Grower grower
     cdef Tree tree
-    cdef Partitioner partitioner
+    cdef readonly Partitioner partitioner
     cdef ErrorEstimator estimator
     cdef double size               # of the training set
     cdef readonly bint last_counting  # as `prune` explains
@@ -52,8 +52,7 @@ cdef class Pruner:
     cdef uint8_t* unsettled        # for each case
     cdef vector[Memo] memos        # for each node,
     cdef vector[double] totals     # and likewise its settled cases' class totals, and their sum
-    cdef bint gives_up_probes      # whether it may where the weights allow,
-    cdef bint may_give_up          # and whether they do
+    cdef bint may_give_up          # a probe that cannot win
     cdef double floor              # the least estimate that the probe under way can end with,
     cdef double hopeless           # and one at which it has lost
 

@@ -5,6 +5,7 @@ with no missing value is *settled*: its weight never changes, and it would go wh
 keeps the class totals of its settled cases, and a probe sends down only the others and those the branch has not
 seen. The others must go, because R's later results depend on the residue that the trip leaves in their weights.
 Where no case has a missing value there is no residue, and a probe is given up as soon as it cannot win.
+In R's order of cases, which every probe changes, no case is settled and no probe is given up.
 """
 
 import cython
@@ -33,8 +34,9 @@ class Pruner:
         self.flags, self.unsettled = unsettled, octets(unsettled)
         self.visits, self.memos = vector[Visit](), vector[Memo]()
         self.pools = self.totals = vector[cython.double]()
-        self.gives_up_probes = estimator.never_falls and not self.cases.any_missing
-        self.gives_up_probes &= bool(self.cases.shortcuts.abandoned_probes)
+        self.partitioner.in_r_order = grower.partitioner.in_r_order
+        self.may_give_up = estimator.never_falls and not (self.cases.any_missing or self.partitioner.in_r_order)
+        self.may_give_up &= bool(self.cases.shortcuts.abandoned_probes)
         self.make_room()
 
     @cython.cfunc
@@ -55,10 +57,6 @@ class Pruner:
         """
         self.make_room()
         self.last_counting = counting
-        self.may_give_up = self.gives_up_probes
-        if self.may_give_up:
-            for row in rows[:size]:
-                self.may_give_up &= self.cases.case[row].weight >= 0
         self.partitioner.load(rows, size)
         self.enter(root, UPDATING, Span(0, size), regrowing, counting)
         while not self.visits.empty():
@@ -197,6 +195,7 @@ class Pruner:
         classes = self.cases.n_classes
         partition = cython.address(visit.partition)
         child: cython.int = self.tree.nodes[visit.node].first + visit.branch
+        self.partitioner.reach(self.tree.nodes.data() + visit.node, self.tree.routes.data(), partition, visit.branch)
         size = part(self.partitioner, partition, visit.branch).size
         any_unknown: cython.bint = part(self.partitioner, partition, UNKNOWN).size > 0
         counting: cython.bint = visit.counting and not any_unknown
@@ -244,7 +243,7 @@ class Pruner:
             visit.pool = single(visit.pool + visit.branch_cases)
         else:
             visit.as_tree = single(visit.as_tree + self.result)
-        return self.partitioner.leave(cython.address(visit.partition), visit.fraction)
+        return self.partitioner.leave(cython.address(visit.partition), visit.branch, visit.fraction)
 
     @cython.cfunc
     @cython.nogil
@@ -295,6 +294,9 @@ class Pruner:
             return self.decide(self.size)
 
         candidate: cython.int = test.first + visit.largest
+        if self.partitioner.in_r_order:
+            self.partitioner.count(visit.span)
+            return self.enter(candidate, PROBING, visit.span, False, False)
         partition = cython.address(visit.partition)
         seen = part(self.partitioner, partition, visit.largest)
         self.partitioner.push(visit.span)
@@ -342,9 +344,10 @@ class Pruner:
         if visit.regrowing and share < 0.95:
             # R's soft thresholds start with counting as the last regrowing left it.
             self.last_counting = visit.counting
-            self.grower.regrow(
-                visit.node, self.partitioner.rows.data() + visit.span.start, visit.span.size, visit.counting
-            )
+            rows = self.partitioner.rows.data() + visit.span.start
+            self.grower.regrow(visit.node, rows, visit.span.size, visit.counting)
+            if self.partitioner.in_r_order:
+                memcpy(rows, self.grower.partitioner.rows.data(), visit.span.size * cython.sizeof(cython.int))
             self.make_room()
         self.partitioner.count(visit.span)
         return self.enter(visit.node, UPDATING, visit.span, False, False)

@@ -26,15 +26,21 @@ _FEWEST_SHARED = 256
 
 
 def prune_locally(
-    grower: Any, rows: Ints, estimator: ErrorEstimator, *, regrowing: cython.bint, counting: cython.bint
+    grower: Any,
+    rows: Ints,
+    estimator: ErrorEstimator,
+    *,
+    regrowing: cython.bint,
+    counting: cython.bint,
+    in_r_order: bool = False,
 ) -> Pruner:
     """Prune a `ParallelGrower`'s latest tree in place, as `Pruner.prune` does, and return the pruner."""
     lead: Grower = grower.lead
-    cases = lead.cases
+    cases, lead.partitioner.in_r_order = lead.cases, in_r_order
     # With two-class costs, the shares of unknown cases need more than class totals.
-    unsettled = cases.incomplete | ((cases.cost_weighted and cases.any_missing) or not cases.shortcuts.settled_totals)
-    pruner: Pruner = Pruner(lead, estimator, len(rows), unsettled)
-    if grower.helpers and len(rows) >= _LARGE:
+    none_settle = (cases.cost_weighted and cases.any_missing) or in_r_order or not cases.shortcuts.settled_totals
+    pruner: Pruner = Pruner(lead, estimator, len(rows), cases.incomplete | none_settle)
+    if grower.helpers and len(rows) >= _LARGE and not in_r_order:
         shared: _SharedSubtrees = _SharedSubtrees(pruner, grower.helpers, regrowing, counting)
         shared.prune(rows, grower.task_size(len(rows)))
     members = ints(rows)

@@ -1,14 +1,13 @@
 """Soft thresholds: around each cut, the range of values for which either branch would do about as well."""
 
 import cython
-import numpy as np
 from cython.cimports.libc.math import sqrt
 from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
 from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partitioner, Span, known_part, part
-from cython.cimports.pyc50._engine.core.pointers import ints
 from cython.cimports.pyc50._engine.core.query import Query
+from cython.cimports.pyc50._engine.core.r_order import quicksort
 from cython.cimports.pyc50._engine.core.sorting import Entry, entry_of, key_of, row_of, sort_entries
 from cython.cimports.pyc50._engine.core.tree import LEAF, THRESHOLD, Tree, own_errors
 from cython.cimports.pyc50._engine.core.vector import vector
@@ -16,9 +15,9 @@ from cython.cimports.pyc50._engine.predict.tree_walk import Walker, training_que
 from cython.cimports.pyc50._engine.prune.soft_thresholds import Visit
 
 
-def soften(tree: Tree, cases: Cases, counting: cython.bint) -> None:
-    """Recount the tree's errors, then give its thresholds their bounds, in place."""
-    softener: _Softener = _Softener(tree, cases)
+def soften(tree: Tree, partitioner: Partitioner, counting: cython.bint) -> None:
+    """Recount the tree's errors, then give its thresholds their bounds, in place. `partitioner` is the pruner's."""
+    softener: _Softener = _Softener(tree, partitioner)
     with cython.nogil:
         softener.descend(False, counting)
         softener.descend(True, counting)
@@ -37,12 +36,9 @@ class _Softener:
     query: Query
     walker: Walker
 
-    def __init__(self, tree: Tree, cases: Cases) -> None:
-        self.tree, self.cases = tree, cases
-        rows = np.arange(cases.size, dtype=np.int32)
-        self.partitioner = Partitioner(cases)
-        self.partitioner.load(ints(rows), cases.size)
-        self.query = training_query(cases)
+    def __init__(self, tree: Tree, partitioner: Partitioner) -> None:
+        self.tree, self.cases, self.partitioner = tree, partitioner.cases, partitioner
+        self.query = training_query(self.cases)
 
     @cython.cfunc
     @cython.nogil
@@ -56,7 +52,7 @@ class _Softener:
             partition = cython.address(visit.partition)
             test = self.tree.nodes.data() + visit.node
             if visit.branch >= 0:
-                self.partitioner.leave(partition, visit.fraction)
+                self.partitioner.leave(partition, visit.branch, visit.fraction)
                 if not bounding:
                     test.errors = single(test.errors + self.tree.nodes[test.first + visit.branch].errors)
             visit.branch += 1
@@ -102,10 +98,11 @@ class _Softener:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def is_visited(self, visit: cython.pointer[Visit]) -> cython.bint:
+    @cython.exceptval(-1, check=False)
+    def is_visited(self, visit: cython.pointer[Visit]) -> cython.int:
         """Set the fraction of the branch in hand, and say whether this pass goes down it."""
         partition = cython.address(visit.partition)
+        self.partitioner.reach(self.tree.nodes.data() + visit.node, self.tree.routes.data(), partition, visit.branch)
         own = part(self.partitioner, partition, visit.branch)
         weight = self.partitioner.total(partition, visit.branch, visit.counting)
         if self.bounding:
@@ -124,18 +121,24 @@ class _Softener:
         test = self.tree.nodes.data() + visit.node
         values = self.cases.columns[test.predictor].values
         known = known_part(self.partitioner, cython.address(visit.partition))
-        below: cython.Py_ssize_t = part(self.partitioner, cython.address(visit.partition), 1).size
-        if below == 0 or below == known.size:
-            return 0
+        rows = self.partitioner.rows.data() + known.start
+        below: cython.Py_ssize_t = 0
         self.entries.resize(known.size)
         for i in range(known.size):
-            row = self.partitioner.rows[known.start + i]
-            self.entries[i] = entry_of(values[row], row)
-        sort_entries(self.entries.data(), known.size, cython.address(self.spare), self.cases.pool)
+            self.entries[i] = entry_of(values[rows[i]], rows[i])
+            below += values[rows[i]] <= test.cut
+        if self.partitioner.in_r_order:
+            quicksort(self.entries.data(), known.size, self.query.workers)
+            for i in range(known.size):
+                rows[i] = row_of(self.entries[i])
+        else:
+            sort_entries(self.entries.data(), known.size, cython.address(self.spare), self.cases.pool)
+        if below == 0 or below == known.size:
+            return 0
 
         slack = single(2 * sqrt(single(test.errors * single(visit.known - test.errors)) / (visit.known + 0.001)))
-        low: cython.double = values[row_of(self.entries[self.reach(visit.node, below - 1, -1, slack)])]
-        high: cython.double = values[row_of(self.entries[self.reach(visit.node, below, 1, slack)])]
+        low: cython.double = values[row_of(self.entries[self.extent(visit.node, below - 1, -1, slack)])]
+        high: cython.double = values[row_of(self.entries[self.extent(visit.node, below, 1, slack)])]
         test.mid = single(single(values[row_of(self.entries[below - 1])] + values[row_of(self.entries[below])]) / 2)
         test.low, test.high = min(low, test.mid), max(high, test.mid)
         return 0
@@ -143,7 +146,7 @@ class _Softener:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def reach(
+    def extent(
         self, node: cython.int, start: cython.Py_ssize_t, step: cython.int, slack: cython.double
     ) -> cython.Py_ssize_t:
         """Move away from the cut, a value at a time, while the other branch would do nearly as well."""

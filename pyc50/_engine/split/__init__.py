@@ -2,9 +2,10 @@
 
 Read `splitter` first. It asks each predictor for its best test, and chooses among them.
 
-    cut_search            where a threshold is scored and chosen. Two scans offer it the possible cuts:
+    cut_search            where a threshold is scored and chosen. Three scans offer it the possible cuts:
       sorted_thresholds     for a predictor with many values, from `sorted_lists`, skipping `segments` that cannot win
       binned_thresholds     for one with few values, from `histograms`
+      resorted_thresholds   for the few fits that need R's order of cases
     categories            a branch for each level, or a cut between ordered levels
     groups                merging unordered levels into groups
 """

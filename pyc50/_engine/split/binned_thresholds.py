@@ -5,14 +5,13 @@ from cython.cimports.pyc50._engine.core.cases import Column
 from cython.cimports.pyc50._engine.split.binned_thresholds import BinScan
 from cython.cimports.pyc50._engine.split.cut_search import (
     BATCH,
-    CutSearch,
     Gap,
     begin_search,
     finish_search,
     score_cut,
     screen,
 )
-from cython.cimports.pyc50._engine.split.histograms import Histogram, is_held, without_trace
+from cython.cimports.pyc50._engine.split.histograms import Histogram, is_held
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
 
 
@@ -36,7 +35,7 @@ def best_binned_threshold(
     for value in range(1, n_values + 1):
         held[n_held] = value
         n_held += is_held(totals + value)
-    missing = histogram.counts if without_trace(totals[0]) != 0 else cython.NULL
+    missing = histogram.counts if totals[0] != 0 else cython.NULL
     if n_held < 2 or not begin_search(search, node, missing, histogram.stride):
         return 0
 
@@ -69,28 +68,15 @@ def _scan(scan: cython.pointer[BinScan], n_held: cython.Py_ssize_t) -> cython.Py
         start += 1
     scan.first, scan.end, scan.high = start, end, high
 
-    tries = end - start
     while start < end:
         noted: cython.Py_ssize_t = min(BATCH, end - start)
         _note_classes(scan, start, noted)
         for i in range(screen(search, noted)):
             cut = search.shortlist[i]
-            if search.node.odd_weights and not _weight_below(search, cut) >= least:
-                tries -= 1  # Negative weights have taken it back under.
-            elif not _is_skipped(scan, start + cut):
+            if not _is_skipped(scan, start + cut):
                 score_cut(search, cut, start + cut)
         start += noted
-    return tries
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _weight_below(search: cython.pointer[CutSearch], cut: cython.Py_ssize_t) -> cython.double:
-    weight = 0.0
-    for c in range(search.node.n_present):
-        weight += search.below[c * BATCH + cut]
-    return weight
+    return end - scan.first
 
 
 @cython.cfunc

@@ -7,7 +7,7 @@ import cython
 from cython.cimports.pyc50._engine.core.arithmetic import information, lg, single
 from cython.cimports.pyc50._engine.core.tree import MULTIWAY, SUBSET
 from cython.cimports.pyc50._engine.split.categories import Crosstab, counts_of
-from cython.cimports.pyc50._engine.split.histograms import Histogram, without_trace
+from cython.cimports.pyc50._engine.split.histograms import Histogram
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
 
 
@@ -25,9 +25,9 @@ def tabulate(
     table.weights.resize(table.arity + 1)
     table.spare.assign(2 * classes, 0.0)
     for value in range(table.arity + 1):
-        table.weights[value] = without_trace(histogram.totals[value])
+        table.weights[value] = histogram.totals[value]
         for c in range(classes):
-            counts_of(table, value)[c] = without_trace(histogram.counts[c * histogram.stride + value])
+            counts_of(table, value)[c] = histogram.counts[c * histogram.stride + value]
 
     table.known = single(node.cases - table.weights[0])
     table.unknown_share = table.weights[0] / node.cases

@@ -15,10 +15,12 @@ cdef cppclass CutSearch:         # among the cuts on one predictor, at one node
     double known_weight        # their total,
     double base                # and their bits per case
     double unknown_weight
+    double total               # of all the node's cases
     vector[double] spare       # room for `known`
     double side                # the least weight on each side of a cut
     double margin              # how far a rough score may be from the exact one
     vector[double] below       # the batch of cuts: a row for each class, of its weight below each
+    const double* above        # null, or the same above each, found by R's subtractions; then a row of the totals below
     int shortlist[BATCH]       # those of them to be scored exactly
     double least               # the best cut so far: its bits, the weight below it, and where it is
     double best_weight
@@ -29,6 +31,7 @@ cdef struct Gap:               # the values on each side of the best cut, and at
     double lowest, below, above, highest
 
 cdef int begin_search(CutSearch* search, const NodeCases* node, const double* missing, Py_ssize_t stride) except -1 nogil
+cdef int begin_with(CutSearch* search, const NodeCases* node, const double* known, double total, double unknown) except -1 nogil
 cdef int screen(CutSearch* search, Py_ssize_t noted) except -1 nogil
 cdef void score_cut(CutSearch* search, Py_ssize_t cut, Py_ssize_t position) noexcept nogil
 cdef void finish_search(CutSearch* search, Gap gap, Py_ssize_t tries, Split* split) noexcept nogil

@@ -23,20 +23,35 @@ def begin_search(
 ) -> cython.int:
     """Return 0 if too few cases have a value. Those without weigh `missing[c * stride]` in class c; null is none."""
     classes: cython.int = node.n_present
-    if search.below.empty():
-        search.spare.resize(node.n_classes + 8)  # Spare room keeps threads off each other's cache lines.
-        search.below.resize(node.n_classes * BATCH)
+    if not missing:
+        return begin_with(search, node, node.tally, node.total, 0.0)
+    search.spare.resize(node.n_classes + 8)  # Spare room keeps threads off each other's cache lines.
     unknown = 0.0
-    search.known = node.tally
-    if missing:
-        search.known = search.spare.data()
-        for c in range(classes):
-            unknown += missing[c * stride]
-            search.spare[c] = node.tally[c] - missing[c * stride]
-    known = node.total - unknown
+    for c in range(classes):
+        unknown += missing[c * stride]
+        search.spare[c] = node.tally[c] - missing[c * stride]
+    return begin_with(search, node, search.spare.data(), node.total, unknown)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def begin_with(
+    search: cython.pointer[CutSearch],
+    node: cython.pointer[cython.const[NodeCases]],
+    known_classes: cython.p_const_double,
+    total: cython.double,
+    unknown: cython.double,
+) -> cython.int:
+    """The same, given the class weights of the cases with a value, the weight of all, and that of the others."""
+    classes, known = node.n_present, total - unknown
     if known < 2 * node.min_cases:
         return 0
-    search.node, search.known_weight, search.unknown_weight = node, known, unknown
+    if search.below.empty():
+        search.below.resize(node.n_classes * BATCH)
+    search.node, search.known = node, known_classes
+    search.above = cython.NULL
+    search.total, search.known_weight, search.unknown_weight = total, known, unknown
     search.base = information(search.known, classes) / known if unknown > 0 else node.base
     search.side = max(node.min_cases, min(25.0, 0.10 * known / node.n_classes))
     # Over twice the worst rounding error of a rough score: 2K terms of up to lg K bits per unit of weight.
@@ -77,9 +92,12 @@ def score_cut(search: cython.pointer[CutSearch], cut: cython.Py_ssize_t, positio
     below = search.below.data() + cut
     weight = low = high = low_parts = high_parts = 0.0
     for c in range(search.node.n_present):
-        under, over = single(below[c * BATCH]), single(search.known[c] - below[c * BATCH])
+        under = single(below[c * BATCH])
+        over = single(search.above[c * BATCH + cut] if search.above else search.known[c] - below[c * BATCH])
         weight, low, high = weight + below[c * BATCH], low + under, high + over
         low_parts, high_parts = low_parts + xlg(under), high_parts + xlg(over)
+    if search.above:
+        weight = search.above[search.node.n_present * BATCH + cut]
     bits = xlg(low) - low_parts
     search.ended = bits >= search.least
     bits += xlg(high) - high_parts
@@ -97,7 +115,7 @@ def finish_search(
 
     The threshold is halfway between the values on each side. After pruning, `tidy` lowers it to a value in the data.
     """
-    total, known, unknown = search.node.total, search.known_weight, search.unknown_weight
+    total, known, unknown = search.total, search.known_weight, search.unknown_weight
     gain = (1 - (1 - known / total)) * (search.base - search.least / known)
     if gain <= 0:
         return

@@ -51,7 +51,3 @@ cdef inline bint is_held(const double* count) noexcept nogil:
     cdef uint64_t bits = 0
     memcpy(&bits, count, 8)
     return bits != 0
-
-
-cdef inline double without_trace(double count) noexcept nogil:
-    return 0.0 if 0 < count < 1e-200 else count

@@ -101,8 +101,7 @@ class Histograms:
                 prefetch(table + rows[i + LEAD] * width)
                 prefetch(cases + rows[i + LEAD])
             case = cases + rows[i]
-            # The trace is lost in any weight but zero, whose bin must not look empty. `without_trace` removes it.
-            _add(counts + place[case.label] * n_bins, table + rows[i] * width, width, case.weight + 1e-300)
+            _add(counts + place[case.label] * n_bins, table + rows[i] * width, width, case.weight)
         for b in range(n_bins):
             totals[b] = counts[b] + counts[n_bins + b]
         for c in range(2, classes):

@@ -18,6 +18,7 @@ cdef struct NodeCases:            # the node being split
     double base              # bits per case before any split
     double min_cases         # the least weight in two branches of a test
     double leaf_budget       # the most leaves that its subtree should have, when boosting
+    bint inexact             # whether its totals can depend on the order of its cases
     bint odd_weights         # whether some case weighs less than nothing, or next to nothing
     bint rough_scores        # these two are as in `structures.Shortcuts`
     bint segment_bounds

@@ -12,6 +12,11 @@ cdef cppclass SortedScan:            # one thread's working space
     int positions[BATCH]       # of the cuts noted
     vector[double] low         # class weights below the position reached, each in two parts
     SegmentBounds bounds
+    vector[Entry] resorted     # these two are for `resorted_thresholds`
+    vector[double] above
     char padding[64]           # keeps threads off each other's cache lines
 
 cdef int best_threshold(SortedScan* scan, const NodeCases* node, const Entry* entries, Split* split) except -1 nogil
+cdef void find_end(SortedScan* scan, const Entry* entries, Py_ssize_t size) noexcept nogil
+cdef int examine(SortedScan* scan, Py_ssize_t noted) except -1 nogil
+cdef void conclude(SortedScan* scan, Py_ssize_t size, Py_ssize_t tries, Split* split) noexcept nogil

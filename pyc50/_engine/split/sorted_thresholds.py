@@ -31,19 +31,37 @@ def best_threshold(
     if not begin_search(search, node, scan.low.data() if size < node.size else cython.NULL, 1):
         return 0
 
-    scan.entries = entries
-    scan.end = size - 1
-    high: cython.double = node.case[row_of(entries[scan.end])].weight
-    while scan.end > 0 and high < search.side:
-        scan.end -= 1
-        high += node.case[row_of(entries[scan.end])].weight
-    bounded: cython.bint = node.n_present == 2 and node.segment_bounds and not node.odd_weights
-    tries = _scan_two_classes(scan) if bounded else _scan(scan)
-    if search.best_position >= 0:
-        best = entries + search.best_position
-        gap = Gap(value_of(entries[0]), value_of(best[0]), value_of(best[1]), value_of(entries[size - 1]))
-        finish_search(search, gap, tries, split)
+    find_end(scan, entries, size)
+    tries = _scan_two_classes(scan) if node.n_present == 2 and node.segment_bounds else _scan(scan)
+    conclude(scan, size, tries, split)
     return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def find_end(
+    scan: cython.pointer[SortedScan], entries: cython.pointer[cython.const[Entry]], size: cython.Py_ssize_t
+) -> cython.void:
+    """Take up these cases, which all have a value, and leave enough weight above the last cut."""
+    cases = scan.search.node.case
+    scan.entries, scan.end = entries, size - 1
+    high: cython.double = cases[row_of(entries[scan.end])].weight
+    while scan.end > 0 and high < scan.search.side:
+        scan.end -= 1
+        high += cases[row_of(entries[scan.end])].weight
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def conclude(
+    scan: cython.pointer[SortedScan], size: cython.Py_ssize_t, tries: cython.Py_ssize_t, split: cython.pointer[Split]
+) -> cython.void:
+    if scan.search.best_position >= 0:
+        entries, best = scan.entries, scan.entries + scan.search.best_position
+        gap = Gap(value_of(entries[0]), value_of(best[0]), value_of(best[1]), value_of(entries[size - 1]))
+        finish_search(cython.address(scan.search), gap, tries, split)
 
 
 @cython.cfunc
@@ -79,7 +97,7 @@ def _scan(scan: cython.pointer[SortedScan]) -> cython.Py_ssize_t:
         noted += (key_of(entries[i]) != key) & (low >= least)
         if noted == BATCH or (noted and i == end):
             scan.first = scan.first if tries else scan.positions[0]
-            _examine(scan, noted)
+            examine(scan, noted)
             tries, noted = tries + noted, 0
     return tries
 
@@ -104,10 +122,10 @@ def _scan_two_classes(scan: cython.pointer[SortedScan]) -> cython.Py_ssize_t:
             below[noted], below[BATCH + noted], scan.positions[noted] = first, second, i
             noted += key_of(entries[i]) != key_of(entries[i + 1])
             if noted == BATCH:
-                _examine(scan, noted)
+                examine(scan, noted)
                 noted = 0
     if noted:
-        _examine(scan, noted)
+        examine(scan, noted)
     tries: cython.uint = 0
     for i in range(whole.start, whole.end):
         tries += key_of(entries[i]) != key_of(entries[i + 1])
@@ -135,10 +153,9 @@ def _admissible(scan: cython.pointer[SortedScan]) -> Segment:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _examine(scan: cython.pointer[SortedScan], noted: cython.Py_ssize_t) -> cython.int:
+def examine(scan: cython.pointer[SortedScan], noted: cython.Py_ssize_t) -> cython.int:
     search = cython.address(scan.search)
     for i in range(screen(search, noted)):
         cut = search.shortlist[i]

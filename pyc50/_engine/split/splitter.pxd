@@ -18,6 +18,7 @@ cdef class Splitter:
     cdef double mean_share, bits_share   # the least gain: these shares of the mean gain and of the choice's bits
     cdef Histograms histograms           # of the predictors that are counted by value
     cdef readonly object many_valued     # the others, which are searched in sorted order
+    cdef vector[int] numeric             # the many-valued predictors, and then the other numeric ones
     cdef vector[int] uses                # for each predictor, how many ancestors of the node test it
     cdef NodeCases node
     cdef vector[int] place
@@ -31,8 +32,10 @@ cdef class Splitter:
     cdef list keep_alive
     cdef readonly object another            # makes another splitter with the same settings
 
-    cdef void begin(self, const double* tally, const int* rows, Py_ssize_t size, double leaf_budget) noexcept nogil
+    cdef void begin(self, const double* tally, const int* rows, Py_ssize_t size, double leaf_budget,
+                    bint in_r_order) noexcept nogil
     cdef int evaluate_sorted(self, int predictor, const Entry* entries, int thread) except -1 nogil
+    cdef int evaluate_resorted(self, int predictor, int thread) except -1 nogil
     cdef int evaluate_bundle(self, int number, int thread) except -1 nogil
     cdef int evaluate_counted(self, int predictor, const Histogram* histogram, int thread) except -1 nogil
     cdef void note_ancestor(self, int predictor, int step) noexcept nogil

@@ -4,7 +4,14 @@ from functools import partial
 
 import cython
 import numpy as np
-from cython.cimports.pyc50._engine.core.arithmetic import double_sum, information, lg, single, single_sum
+from cython.cimports.pyc50._engine.core.arithmetic import (
+    double_sum,
+    information,
+    lg,
+    single,
+    single_sum,
+    sums_are_exact,
+)
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.constants import EPSILON, NEARLY_ALL
 from cython.cimports.pyc50._engine.core.sorting import Entry
@@ -14,6 +21,7 @@ from cython.cimports.pyc50._engine.split.categories import Crosstab, best_multiw
 from cython.cimports.pyc50._engine.split.groups import Groupings, GroupSearch
 from cython.cimports.pyc50._engine.split.histograms import Histogram, Histograms, histogram_of
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
+from cython.cimports.pyc50._engine.split.resorted_thresholds import best_resorted_threshold
 from cython.cimports.pyc50._engine.split.sorted_thresholds import SortedScan, best_threshold
 
 
@@ -50,6 +58,9 @@ class Splitter:
             counted = arity > 0
         self.histograms = histograms or Histograms(cases, np.flatnonzero(in_play & counted))
         self.many_valued = np.flatnonzero(in_play & ~counted)
+        self.numeric = vector[cython.int]()
+        for p in [*self.many_valued, *np.flatnonzero(in_play & counted & (arity == 0))]:
+            self.numeric.push_back(p)
         self.another = partial(
             Splitter, cases, size, subset=subset, min_cases=min_cases, any_gain=any_gain, histograms=self.histograms
         )
@@ -86,9 +97,16 @@ class Splitter:
         rows: cython.p_const_int,
         size: cython.Py_ssize_t,
         leaf_budget: cython.double,
+        in_r_order: cython.bint,
     ) -> cython.void:
         """Take up a node with these class totals. Absent classes add nothing to any sum, so are left out."""
         node = cython.address(self.node)
+        lightest = 1.0
+        if in_r_order:
+            for row in rows[:size]:
+                lightest = min(lightest, node.case[row].weight)
+        node.odd_weights = not sums_are_exact(lightest, 0.0)
+        node.inexact = in_r_order and not sums_are_exact(lightest, double_sum(tally, node.n_classes))
         node.n_present = 0
         for c in range(node.n_classes):
             self.place[c] = 0
@@ -115,6 +133,15 @@ class Splitter:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
+    def evaluate_resorted(self, predictor: cython.int, thread: cython.int) -> cython.int:
+        """The same for any numeric predictor, from cases that are in R's order."""
+        split, column = self.splits.data() + predictor, self.cases.columns.data() + predictor
+        split.gain = 0.0
+        return best_resorted_threshold(self.scans.data() + thread, cython.address(self.node), column, split)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
     def evaluate_bundle(self, number: cython.int, thread: cython.int) -> cython.int:
         """Find the best test on each predictor of one bundle of histograms."""
         bundle, node = self.histograms.bundles.data() + number, cython.address(self.node)
@@ -135,6 +162,8 @@ class Splitter:
         node = cython.address(self.node)
         split = self.splits.data() + predictor
         route = self.routes[predictor].data()
+        if node.inexact and column.arity == 0:
+            return 0
         node.workers.check(histogram.n_values * node.n_present)
         split.gain = 0.0
         if column.arity == 0:

@@ -9,7 +9,7 @@ from tests.engine.small import cases_of, cells_of, grown, outline
 def test_a_case_with_no_value_is_divided_as_the_others_are(column, test):
     cases = cases_of(column, classes="ppqqqqqqq")
     assert outline(grown(cases), cases).replace("b: ", "") == f"(x0 {test} 2/0.25 | 0/6.75)"
-    assert cases.weights() == [1] * 9
+    assert cases.weights().tolist() == [1] * 9
 
 
 def test_dividing_may_leave_a_residue_in_the_weight():
@@ -18,5 +18,5 @@ def test_dividing_may_leave_a_residue_in_the_weight():
     cases.set_weights(cells_of([1] * 7 + [1.8])[0])
     before = cases.weights()
     grown(cases)
-    assert cases.weights()[:7] == before[:7]
+    assert (cases.weights()[:7] == before[:7]).all()
     assert 0 < abs(cases.weights()[7] - before[7]) < 1e-6

@@ -1,4 +1,3 @@
-from pyc50._engine.prune.soft_thresholds import soften
 from pyc50._engine.prune.tidy import group_branches, move_thresholds
 from tests.engine.small import cases_of, grown, outline
 
@@ -17,5 +16,5 @@ def test_leaves_of_one_class_are_grouped():
 
 def test_a_threshold_that_makes_no_errors_is_soft_only_across_its_gap():
     cases = cases_of([1, 2, 3, 7, 8, 9], classes="pppqqq")
-    soften(tree := grown(cases), cases, True)
+    tree = grown(cases, confidence=0.25, soft=True)
     assert tree.flat().nodes[["low", "mid", "high"]][0].tolist() == (3, 5, 7)

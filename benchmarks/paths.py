@@ -1,0 +1,127 @@
+"""The less trodden paths, each beside its peer in the same run: python -m benchmarks.paths [ROW ...]
+
+It needs Rscript with C50 and caret on PATH. The status is 1 if a floor is missed.
+"""
+
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.contender import fastest
+from benchmarks.workloads import noisy
+from pyc50 import C5_0, data, r
+
+_TIMED_IN_R = """suppressMessages({{library(C50); library(caret)}})
+d <- read.csv(commandArgs(TRUE), stringsAsFactors = TRUE); w <- d$w; d$w <- NULL
+cat(min(replicate({repeats}, {{ set.seed(1); start <- Sys.time(); {code}; difftime(Sys.time(), start, units = 's') }})))"""
+
+
+@dataclass(frozen=True)
+class Row:
+    title: str
+    times: Callable[[], tuple[float, float]]  # The ratio is the first over the second.
+    least: float = 0
+    most: float = np.inf
+
+
+def ours(work: Callable[[], Any], repeats: int = 3) -> float:
+    return fastest(lambda: (r.set_seed(1), work()), repeats)[0]
+
+
+def in_r(code: str, table: pd.DataFrame | None = None, repeats: int = 3) -> float:
+    """The code has the table as `d`, and its column `w` apart."""
+    with tempfile.TemporaryDirectory() as folder:
+        (data("iris") if table is None else table).to_csv(path := Path(folder) / "d.csv", index=False, na_rep="NA")
+        script = _TIMED_IN_R.format(code=code, repeats=repeats)
+        return float(subprocess.run(["Rscript", "-e", script, path], capture_output=True, check=True).stdout)
+
+
+@cache
+def on_noise(rows: int, rules: bool) -> float:
+    table = noisy(rows)
+    return ours(lambda: C5_0("y ~ .", table, rules=rules, progress=False), 2)
+
+
+def training() -> tuple[float, float]:
+    table = r.na_omit(data("credit_data")).iloc[:1000]
+    theirs = in_r("train(Status ~ ., d, method = 'C5.0')", table, 1)
+    return theirs, ours(lambda: r.train("Status ~ .", table, "C5.0", progress=False))
+
+
+def explaining() -> tuple[float, float]:
+    table = data("credit_data")
+    model, rows = C5_0("Status ~ .", table, trials=10), table.sample(10_000, replace=True, random_state=1)
+    return ours(lambda: model.explain(rows).to_frame()), ours(lambda: model.predict(rows), 10)
+
+
+def in_r_order(table: pd.DataFrame, trials: int = 1, weights: Any = None, fuzzy: bool = False) -> tuple[float, float]:
+    x, y, control = table.drop(columns="y"), table["y"], {"fuzzyThreshold": fuzzy, "earlyStopping": False}
+    code = f"C5.0Control(fuzzyThreshold = {str(fuzzy).upper()}, earlyStopping = FALSE)"
+    code = f"C5.0(d[names(d) != 'y'], d$y, trials = {trials}, weights = w, control = {code})"
+    theirs = in_r(code, table if weights is None else table.assign(w=weights))
+    return theirs, ours(lambda: C5_0(x, y, trials=trials, weights=weights, control=control, progress=False))
+
+
+def credit() -> pd.DataFrame:
+    return data("credit_data").rename(columns={"Status": "y"})
+
+
+def coin_tosses() -> pd.DataFrame:
+    """Eight classes that nothing predicts, so that boosting makes weights negative."""
+    table, random = noisy(3000, 10).round(1), np.random.default_rng(1)
+    return table.assign(y=r.factor([f"c{label}" for label in random.integers(8, size=len(table))]))
+
+
+SHARES = np.arange(1, 20_001)
+ROWS = {
+    "rules": Row(
+        "rules / the tree alone, 500,000 x 20", lambda: (on_noise(500_000, True), on_noise(500_000, False)), most=8
+    ),
+    "growth": Row(
+        "rules on 500,000 rows / on 50,000", lambda: (on_noise(500_000, True), on_noise(50_000, True)), most=30
+    ),
+    "train": Row("caret's default `train` / ours, 1,000 rows of credit_data", training, least=15),
+    "sample": Row(
+        "ours / R: `sample(2e6, 1.4e6)`",
+        lambda: (ours(lambda: r.sample(2e6, 1.4e6)), in_r("sample(2e6, 1.4e6)")),
+        most=2,
+    ),
+    "prob": Row(
+        "ours / R: 10,000 of 20,000 with `prob`",
+        lambda: (ours(lambda: r.sample(20_000, 10_000, prob=SHARES)), in_r("sample(2e4, 1e4, prob = 1:2e4)")),
+        most=2,
+    ),
+    "explain": Row("`explain(...).to_frame()` / `predict`, 10,000 rows, 10 trials", explaining, most=200),
+    "soft": Row("R / ours: soft thresholds, credit_data, 10 trials", lambda: in_r_order(credit(), 10, fuzzy=True), 3),
+    "extreme": Row(
+        "R / ours: weights 1e9 apart, credit_data, 10 trials",
+        lambda: in_r_order(credit(), 10, np.where(np.arange(4454) % 2, 1e9, 1)),
+        least=3,
+    ),
+    "negative": Row("R / ours: negative weights, 3,000 x 10, 10 trials", lambda: in_r_order(coin_tosses(), 10), 3),
+}
+
+
+def main(names: list[str]) -> bool:
+    warnings.simplefilter("ignore")
+    print("| ratio of times | times | ratio | floor |\n| --- | --- | --- | --- |")
+    short = False
+    for row in (ROWS[name] for name in names or ROWS):
+        first, second = row.times()
+        short |= not row.least <= first / second <= row.most
+        floor = f"at least {row.least:g}" if row.least else f"at most {row.most:g}"
+        print(f"| {row.title} | {first:.3g} s / {second:.3g} s | **{first / second:.3g}** | {floor} |", flush=True)
+    return short
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
