@@ -22,7 +22,8 @@ from pyc50 import C5_0, data, r
 
 _TIMED_IN_R = """suppressMessages({{library(C50); library(caret)}})
 d <- read.csv(commandArgs(TRUE), stringsAsFactors = TRUE); w <- d$w; d$w <- NULL
-cat(min(replicate({repeats}, {{ set.seed(1); start <- Sys.time(); {code}; difftime(Sys.time(), start, units = 's') }})))"""
+once <- function() {{ set.seed(1); start <- Sys.time(); {code}; difftime(Sys.time(), start, units = 's') }}
+cat(min(replicate({repeats}, once())))"""
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,8 @@ class C5_0Control(_Options):
         The outcome's name in the report.
     bug_compatible
         Give R's result, without an `RCompatWarning`, where R's is wrong.
+    maxDepth
+        The most tests on any path, and so the most conditions in a rule, or None for no limit. R has no such option.
 
     Examples
     --------
@@ -71,6 +73,7 @@ class C5_0Control(_Options):
     label: str = "outcome"
     _: KW_ONLY
     bug_compatible: bool = False
+    maxDepth: int | None = None
 
     def __post_init__(self) -> None:
         switches = ("subset", "winnow", "noGlobalPruning", "fuzzyThreshold", "earlyStopping", "bug_compatible")
@@ -80,6 +83,7 @@ class C5_0Control(_Options):
             CF=number("CF", self.CF, 0, 1),
             minCases=number("minCases", self.minCases, -_MOST_CASES, _MOST_CASES),
             sample=number("sample", self.sample, 0, 0.999),
+            maxDepth=_checked_depth(self.maxDepth),
         )
         if self.bands == 1:
             raise ValueError("bands must be 0, or between 2 and 10000, not 1")
@@ -159,5 +163,9 @@ def _early_limits(control: ID3Control | C4_5Control) -> dict[str, float | None]:
     return {
         "minCases": number("minCases", control.minCases, 1, _MOST_CASES),
         "minGain": number("minGain", control.minGain, 0),
-        "maxDepth": None if control.maxDepth is None else whole("maxDepth", control.maxDepth, 0, _MOST_CASES),
+        "maxDepth": _checked_depth(control.maxDepth),
     }
+
+
+def _checked_depth(depth: Any) -> int | None:
+    return None if depth is None else whole("maxDepth", depth, 0, _MOST_CASES)

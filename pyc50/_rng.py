@@ -1,6 +1,5 @@
 """R's random number generator: a Mersenne Twister, seeded R's way. There is one for the process, as in R."""
 
-import math
 import os
 import threading
 from collections.abc import Iterator
@@ -9,6 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pyc50._engine.draws import Draws
 
 _T = TypeVar("_T")
 
@@ -63,16 +64,14 @@ def uniforms(count: int | np.integer[Any]) -> NDArray[np.float64]:
     return np.asarray(np.maximum(words * 2.3283064365386963e-10, 0.5 * 2.328306437080797e-10))
 
 
+@contextmanager
+def drawing() -> Iterator[Draws]:
+    with stream.lock:
+        stream.last_made = None
+        yield Draws(stream.bits, stream.sample_kind == "Rounding")
+
+
 def draw_index(n: int) -> int:
     """One whole number below `n`."""
-    with stream.lock:
-        stream.last_made, draw = None, stream.bits.random_raw
-        if stream.sample_kind == "Rounding":
-            return math.floor(n * float(uniforms(1)[0]))
-        bits = (n - 1).bit_length()
-        while True:
-            value = 0
-            for _ in range(bits // 16 + 1):
-                value = value << 16 | draw() >> 16
-            if (value := value % 2**bits) < n:
-                return int(value)
+    with drawing() as draws:
+        return int(draws.with_replacement(n, 1)[0])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pyc50._api.prediction import encode_for
 from pyc50._caller import RCompatWarning, silenced
-from pyc50._checks import flag, number, optional
+from pyc50._checks import flag, number, optional, whole
 from pyc50._columns.labels import as_label
 from pyc50._columns.tables import Table
 from pyc50._control import C5_0Control
@@ -40,7 +40,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     trials, rules, n_jobs
         As for `pyc50.C5_0`.
-    subset, bands, winnow, no_global_pruning, cf, min_cases, fuzzy_threshold, early_stopping
+    subset, bands, winnow, no_global_pruning, cf, min_cases, fuzzy_threshold, early_stopping, max_depth
         As for `pyc50.C5_0Control`, in snake case.
     costs
         A row for each predicted class and a column for each true one, in the order of `classes_`. With costs there is
@@ -77,6 +77,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         min_cases: float = 2,
         fuzzy_threshold: bool = False,
         early_stopping: bool = True,
+        max_depth: int | None = None,
         costs: CostMatrix | None = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -90,6 +91,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.min_cases = min_cases
         self.fuzzy_threshold = fuzzy_threshold
         self.early_stopping = early_stopping
+        self.max_depth = max_depth
         self.costs = costs
         self.n_jobs = n_jobs
 
@@ -150,6 +152,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             minCases=number("min_cases", self.min_cases, 0),
             fuzzyThreshold=flag("fuzzy_threshold", self.fuzzy_threshold),
             earlyStopping=flag("early_stopping", self.early_stopping),
+            maxDepth=None if self.max_depth is None else whole("max_depth", self.max_depth, 0),
             seed=0,  # Any seed, so that none is drawn from pyc50.r's generator.
         )
         costs: Any = self.costs

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyc50._assess.folds import Fold, Folds, split_folds, split_once
 from pyc50._assess.metrics import accuracy_of, confusion_of, kappa_of
-from pyc50._assess.study import Learner, LearnerOptions, Predictions, Study, run_all
+from pyc50._assess.study import Learner, LearnerOptions, Predictions, Resample, Study, run_all
 from pyc50._learn.c50 import C5_0
 from pyc50._limits import MAX_TRIALS
 from pyc50._types import (
@@ -158,7 +158,8 @@ def describe_folds(folds: Sequence[Fold]) -> str:
 
 
 def _try(study: Study, fold: Fold) -> Predictions:
-    return study.test(study.fit(fold.train), fold.test, [MAX_TRIALS])[0]
+    resample = Resample(study, fold.train, fold.test)
+    return resample.test(resample.fit(), [MAX_TRIALS])[0]
 
 
 def assess(title: str, study: Study, folds: Sequence[Fold], outcomes: Sequence[Predictions]) -> Assessment:

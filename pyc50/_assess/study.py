@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import fmean
 from typing import Any, TypedDict, TypeVar
 
@@ -11,16 +12,16 @@ import pandas as pd
 from pyc50._api.model import Model
 from pyc50._api.prediction import encode_for
 from pyc50._assess.folds import Rows
-from pyc50._assess.preprocess import preprocess
+from pyc50._assess.preprocess import Preprocessed, preprocess
 from pyc50._caller import silenced
 from pyc50._checks import refuse_unknown
 from pyc50._columns.tables import describe
 from pyc50._control import C4_5Control, C5_0Control, Control, ID3Control
-from pyc50._engine.core.structures import Doubles, Ints
+from pyc50._engine.core.structures import Cells, Doubles, Ints
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._formula.expressions import Expression
 from pyc50._frame.costs import read_costs
-from pyc50._frame.training import Source, encode_frame, model_frame
+from pyc50._frame.training import Encoded, Source, encode_frame, model_frame
 from pyc50._learn.c50 import C5_0, fit_c50
 from pyc50._learn.classic import C4_5, ID3
 from pyc50._learn.common import checked_control
@@ -83,31 +84,56 @@ class Study:
         if options.get("costs") is not None:
             self.costs = read_costs(options["costs"], encoded.schema.classes, bug_compatible=as_r).effective
 
-    def fit(self, rows: Rows, steps: Sequence[str] = (), **changes: Any) -> Model:
-        """A model that takes rows of `x`, having learnt any pre-processing `steps` from these alone."""
-        if not steps:
-            return self.fit_to(self.x.iloc[rows], rows, **changes)
-        prepared = preprocess(steps, self.x.iloc[rows])
-        return taking(self.fit_to(prepared.table, rows, **changes), prepared.expressions)
 
-    def fit_to(self, x: pd.DataFrame, rows: Rows, **changes: Any) -> Model:
-        """The model has all the classes, whichever of them its rows have."""
-        y = pd.Categorical.from_codes(self.labels[rows], dtype=self.classes)
+class Resample:
+    """Some rows of a study to fit to, and others to test on. They are encoded once, for all the candidates.
+
+    Any pre-processing `steps` are learnt from the training rows alone.
+    """
+
+    def __init__(self, study: Study, train: Rows, test: Rows, steps: Sequence[str] = ()) -> None:
+        self.study, self.train, self.test_rows, self.steps = study, train, test, steps
+        self._cells: dict[str, Cells] = {}
+
+    @cached_property
+    def prepared(self) -> Preprocessed | None:
+        return preprocess(self.steps, self.study.x.iloc[self.train]) if self.steps else None
+
+    @cached_property
+    def _source(self) -> Source:
+        """Its outcome has all the classes, whichever of them its rows have."""
+        study, rows = self.study, self.train
+        x = study.x.iloc[rows] if self.prepared is None else self.prepared.table
+        y = pd.Categorical.from_codes(study.labels[rows], dtype=study.classes)
+        return Source(None, x, y, None if study.weights is None else study.weights[rows])
+
+    @cached_property
+    def _encoded(self) -> Encoded:
+        return encode_frame(model_frame(self._source))
+
+    def fit_prepared(self, **changes: Any) -> Model:
+        """A model that takes rows after their pre-processing."""
+        learner, options = self.study.learner, self.study.options | changes
         with silenced(UserWarning):
-            if self.learner is not C5_0:
-                return self.learner(x, y, progress=False, **self.options | changes)
-            return fit_c50(
-                Source(None, x, y, None if self.weights is None else self.weights[rows]), **self.options | changes
-            )
+            if learner is not C5_0:
+                return learner(self._source.table, self._source.y, progress=False, **options)
+            return fit_c50(self._source, encoded=self._encoded, **options)
+
+    def fit(self, **changes: Any) -> Model:
+        """A model that takes rows of the study's `x`."""
+        model = self.fit_prepared(**changes)
+        return model if self.prepared is None else taking(model, self.prepared.expressions)
 
     def test(
-        self, model: Model, rows: Rows, trials: Sequence[int], *, probabilities: bool = False, unseen: str = "missing"
+        self, model: Model, trials: Sequence[int], *, probabilities: bool = False, unseen: str = "missing"
     ) -> list[Predictions]:
-        """The predictions of the first so many trials, for each of those numbers."""
+        """For a model from `fit`, the predictions of the first so many trials, for each of those numbers."""
         fit = model._fit
-        with silenced(UserWarning):  # A small fold may well have only levels that its model never saw.
-            cells, _ = encode_for(fit, self.x.iloc[rows], None, unseen)
-        pool = ThreadPool(thread_count(None, len(rows) * fit.trials.kept))
+        if unseen not in self._cells:
+            with silenced(UserWarning):  # A small fold may well have only levels that its model never saw.
+                self._cells[unseen] = encode_for(fit, self.study.x.iloc[self.test_rows], None, unseen)[0]
+        cells = self._cells[unseen]
+        pool = ThreadPool(thread_count(None, cells.shape[1] * fit.trials.kept))
         used = [min(count, fit.trials.kept) for count in trials]
         made = {
             count: Predictions(

@@ -12,7 +12,7 @@ from pyc50._api.outcomes import Selection
 from pyc50._assess.assessment import assess, describe_folds
 from pyc50._assess.folds import Fold, Folds, split_folds
 from pyc50._assess.selection import choose
-from pyc50._assess.study import Learner, LearnerOptions, Predictions, Study, run_all
+from pyc50._assess.study import Learner, LearnerOptions, Predictions, Resample, Study, run_all
 from pyc50._caller import silenced
 from pyc50._checks import flag, listing, one_of, suggestion, whole
 from pyc50._columns.labels import as_label
@@ -132,19 +132,8 @@ def tune(
     settings = [_settings(study, point) for point in points]
     drawn = split_folds(folds, repeats, seed, study.x, study.labels)
 
-    families: dict[tuple[Any, ...], list[int]] = {}  # Points that differ only in `trials`.
-    for place, setting in enumerate(settings):
-        families.setdefault((setting["control"], setting.get("rules")), []).append(place)
-    tasks = list(product(families.values(), drawn))
-    results = run_all(
-        _try_family, [(study, fold, [settings[p] for p in family]) for family, fold in tasks], n_jobs, progress
-    )
-    outcomes: list[list[Predictions]] = [[] for _ in points]
-    for (family, _), result in zip(tasks, results, strict=True):
-        for place, outcome in zip(family, result, strict=True):
-            outcomes[place].append(outcome)
-
-    assessed = [assess("", study, drawn, each) for each in outcomes]
+    by_fold = run_all(_try_all, [(study, fold, settings) for fold in drawn], n_jobs, progress)
+    assessed = [assess("", study, drawn, each) for each in zip(*by_fold, strict=True)]
     table = pd.DataFrame(
         point
         | {
@@ -194,16 +183,18 @@ def _settings(study: Study, point: dict[str, Any]) -> dict[str, Any]:
     return settings | {"control": replace(control, **point)}
 
 
-def _try_family(study: Study, fold: Fold, family: list[dict[str, Any]]) -> list[Predictions]:
-    """Fit the most trials first, and fit again only for a number that it cannot stand in for."""
-    outcomes: dict[int, Predictions] = {}
-    model = None
-    for place in sorted(range(len(family)), key=lambda place: -family[place].get("trials", 1)):
-        used = None if model is None else _trials_serving(model, family[place].get("trials", 1))
-        if model is None or used is None:
-            model = study.fit(fold.train, **family[place])
-        outcomes[place] = study.test(model, fold.test, [used or MAX_TRIALS])[0]
-    return [outcomes[place] for place in range(len(family))]
+def _try_all(study: Study, fold: Fold, settings: list[dict[str, Any]]) -> list[Predictions]:
+    """Fit the most trials first, and fit again only for a number that the last such fit cannot stand in for."""
+    resample, outcomes = Resample(study, fold.train, fold.test), dict[int, Predictions]()
+    latest: dict[tuple[Any, ...], Model] = {}  # For each family of points that differ only in `trials`.
+    for place in sorted(range(len(settings)), key=lambda place: -settings[place].get("trials", 1)):
+        setting = settings[place]
+        family = setting["control"], setting.get("rules")
+        used = _trials_serving(latest[family], setting.get("trials", 1)) if family in latest else None
+        if used is None:
+            latest[family] = resample.fit(**setting)
+        outcomes[place] = resample.test(latest[family], [used or MAX_TRIALS])[0]
+    return [outcomes[place] for place in range(len(settings))]
 
 
 def _trials_serving(model: Model, wanted: int) -> int | None:

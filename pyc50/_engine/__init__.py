@@ -11,6 +11,7 @@ Read `fit.py` first, and then `build.py`. Together they are the whole algorithm 
     boost                 the weights for the next trial
 
 core/ has the data that those steps share, and classic/ has ID3, C4.5 and the textbook pruning methods.
+`draws` is no part of C5.0: it has the loops of R's `sample`, which must be compiled too.
 
 A module that imports `cython` is a *kernel*, and is compiled. The `.pxd` file beside it declares its C types.
 docs/algorithm.md is the guide.

@@ -38,13 +38,14 @@ class TreeBuilder:
         """Grow on `growing_rows`, with at most `leaf_ratio` leaves a case if that is not 0. Prune on all rows."""
         cases, options, arity = self.cases, self.options, self.cases.domain.arity
         in_r_order = cases.order_matters(growing_rows)
-        tree = self.grower.grow(growing_rows, leaf_ratio, in_r_order=in_r_order)
+        max_depth = None if purpose == "winnowing" else options.max_depth
+        tree = self.grower.grow(growing_rows, leaf_ratio, in_r_order=in_r_order, max_depth=max_depth)
         if purpose == "winnowing":
             self.tested_when_grown = tree.compacted(arity).tested(cases.n_predictors)
             self.rows = self.grower.rows_as_left()
 
         unboosted = purpose != "later trial"
-        counting = unboosted and self.unit_weights
+        counting = unboosted and bool(self.unit_weights)
         if options.soft_thresholds and purpose != "winnowing" and cases.has_tied_numbers():
             in_r_order |= cases.any_missing or not counting  # Softening adds tied cases' weights in single precision.
         pruner = prune_locally(

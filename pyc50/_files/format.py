@@ -35,7 +35,7 @@ CONDITION_KEYS = {"relation": "relation", "predictor": "predictor", "value": "va
 CONTROL_KEYS = {
     "C5.0": (
         *("subset", "bands", "winnow", "noGlobalPruning", "CF", "minCases", "fuzzyThreshold", "sample", "seed"),
-        *("earlyStopping", "label", "bug_compatible"),
+        *("earlyStopping", "label", "bug_compatible", "maxDepth"),
     ),
     "ID3": ("minCases", "minGain", "maxDepth"),
     "C4.5": ("CF", "minCases", "minGain", "maxDepth", "prune"),

@@ -28,7 +28,7 @@ def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame |
         raise ValueError(f"R's C50 holds only C5.0 models, not {fit.learner}; use save() instead")
     written = _as_r_can_hold(fit)
     schema, control, text = written.schema, asdict(fit.c50_control), classifiers_text(written)
-    del control["bug_compatible"]
+    del control["bug_compatible"], control["maxDepth"]  # R has neither.
     control["seed"] = control.pop("seed")
     fields = {
         "names": names_text(written),

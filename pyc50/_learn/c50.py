@@ -11,7 +11,7 @@ import pandas as pd
 from pyc50._api.model import Model
 from pyc50._caller import warn
 from pyc50._checks import flag, number, refuse_unknown
-from pyc50._columns.labels import text_of
+from pyc50._columns.labels import spelling, text_of
 from pyc50._columns.tables import describe
 from pyc50._control import C5_0Control
 from pyc50._engine.core.structures import Mask, Options
@@ -20,7 +20,7 @@ from pyc50._engine.fit import fit
 from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.sampling import draw_test, draw_training
 from pyc50._frame.costs import read_costs
-from pyc50._frame.training import Encoded, ModelFrame, Source, encode_frame, model_frame
+from pyc50._frame.training import Encoded, Source, encode_frame, model_frame
 from pyc50._learn.common import call_of, checked_control
 from pyc50._limits import MAX_TRIALS
 from pyc50._model.fit import Fit
@@ -113,8 +113,12 @@ def fit_c50(
     n_jobs: int | None = None,
     progress: bool = False,
     earlier_average: float | None = None,
+    encoded: Encoded | None = None,
 ) -> Model:
-    """`earlier_average` is the mean case weight of the fit before this one, by which R winnows."""
+    """`earlier_average` is the mean case weight of the fit before this one, by which R winnows.
+
+    Several fits to one source can share its `encoded` rows.
+    """
     trials, rules = int(number("trials", trials, 1, MAX_TRIALS)), flag("rules", rules)
     control = checked_control(control, C5_0Control)
     given = {"trials": trials if trials > 1 else None, "rules": rules or None, "costs": costs}
@@ -125,12 +129,11 @@ def fit_c50(
     elif control.bands and not rules:
         warn("bands=2 has no effect on a tree; pass rules=True")
 
-    frame = model_frame(source, keep_removed=control.bug_compatible, warn_removed=True)
-    encoded = encode_frame(frame)
+    encoded = encoded or encode_frame(model_frame(source, keep_removed=control.bug_compatible, warn_removed=True))
     classes = encoded.schema.classes
     matrix = None if costs is None else read_costs(costs, classes, bug_compatible=control.bug_compatible)
     table = None if matrix is None else matrix.effective
-    chosen, held_out = _draw(frame, encoded, control)
+    chosen, held_out = _draw(encoded, control)
     training, case_weights = encoded.labelled(chosen)
     if len(training.labels) == 0:
         raise ValueError(f"sample={control.sample} leaves none of the {len(chosen)} rows with a class to train on")
@@ -146,6 +149,7 @@ def fit_c50(
         min_cases=int(control.minCases),
         soft_thresholds=control.fuzzyThreshold,
         early_stopping=control.earlyStopping,
+        max_depth=control.maxDepth,
         earlier_average=earlier_average,
     )
     threads, test = thread_count(n_jobs, training.cells.size * trials, most=max(2, len(training.cells))), None
@@ -176,21 +180,21 @@ def fit_c50(
     )
 
 
-def _draw(frame: ModelFrame, encoded: Encoded, control: C5_0Control) -> tuple[Mask, Mask]:
+def _draw(encoded: Encoded, control: C5_0Control) -> tuple[Mask, Mask]:
     """The rows to train on, and those to test on. The latter follow R's generator, not the seed."""
     size = len(encoded.rows.labels)
     held_out = np.zeros(size, bool)
     if not control.sample:
         return ~held_out, held_out
-    counted = _rows_r_counts(frame, encoded) or size
+    counted = _rows_r_counts(encoded) or size
     chosen = draw_training(size, counted, control.sample, control.seed or 0)
     held_out[~chosen] = draw_test(uniforms(size - int(chosen.sum())), counted, control.sample)
     return chosen, held_out
 
 
-def _rows_r_counts(frame: ModelFrame, encoded: Encoded) -> int:
+def _rows_r_counts(encoded: Encoded) -> int:
     """R's count of rows, from which it samples, misses those that end in a level made only of signs."""
     last = encoded.schema.predictors[-1]
-    unseen = [level for level in last.levels if _SIGNS_ONLY.fullmatch(text_of(level))]
-    missed = frame.columns[last.name].isin(unseen).sum() if unseen and frame.weights is None else 0
+    unseen = [last.codes[spelling(level)] for level in last.levels if _SIGNS_ONLY.fullmatch(text_of(level))]
+    missed = np.isin(encoded.rows.cells[-1], unseen).sum() if unseen and encoded.weights is None else 0
     return len(encoded.rows.labels) - int(missed)

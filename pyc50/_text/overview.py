@@ -67,6 +67,7 @@ def _phrases(fit: Fit) -> Iterator[str]:
         # R prints this when early stopping is off.
         "early stopping for boosting": fit.requested > 1 and not control.earlyStopping,
         f"{_one_decimal(100 * control.sample)}% sub-sampling": control.sample > 0,
+        f"at most {control.maxDepth} tests on a path": control.maxDepth is not None,
     }
     yield from (phrase for phrase, applies in phrases.items() if applies)
 

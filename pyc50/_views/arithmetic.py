@@ -1,22 +1,25 @@
 """How one classifier reaches its answer for one case, in words and sums."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.ruleset import Ruleset
-from pyc50._engine.core.structures import Cells, Doubles, Kind, Records
+from pyc50._engine.core.structures import MISSING_CODE, Cells, Doubles, Records
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._model.fit import Fit
-from pyc50._model.layout import Layout, Test, rules_of
+from pyc50._model.layout import Layout, rules_of
 from pyc50._model.predict import new_batch
 from pyc50._model.scoring import confidence_of, root_shares, smooth, smoothing_text
 from pyc50._views.wording import condition_text, conjunction, count_text
 
 
+@lru_cache(1 << 14)
 def figure(x: float) -> str:
     return count_text(x, 3) if not 0 < abs(x) < 0.01 else f"{x:.2g}"
 
@@ -27,18 +30,54 @@ def _sum(terms: Sequence[str]) -> str:
 
 def share_of(mine: Sequence[float], every: Sequence[float]) -> str:
     """Some terms as a share of all."""
-    return f"{_sum([figure(x) for x in mine])} / {_sum([figure(x) for x in every])} = {sum(mine) / sum(every):.3f}"
+    return f"{_sum(list(map(figure, mine)))} / {_sum(list(map(figure, every)))} = {sum(mine) / sum(every):.3f}"
 
 
-class Working:
-    """One trial's answers for a table of cases."""
+class Account(NamedTuple):
+    steps: tuple[str, ...]
+    arithmetic: str
+    label: int
+    confidence: float
 
-    def __init__(self, fit: Fit, trial: int, cells: Cells) -> None:
+
+class Working(ABC):
+    """One trial's answers for a table of cases. If it `votes` with others, its steps say which trial it is."""
+
+    def __init__(self, fit: Fit, trial: int, cells: Cells, *, votes: bool = False) -> None:
+        self.trial = trial if votes else None
         self.fit, self.cells, self.classes = fit, cells, [text_of(label) for label in fit.schema.classes]
         self.compiled, self.flat = fit.for_prediction[trial], fit.rounded[trial]
         self.fitted = fit.classifiers[trial]
         self.batch = new_batch(fit, cells, ThreadPool(1), scores=True)
         self.batch.classify(self.compiled)
+        self._accounts: dict[Hashable, Account] = {}
+
+    def account(self, row: int) -> Account:
+        """Many rows share one, and it is written only once."""
+        key = self.key(row)
+        if key not in self._accounts:
+            steps, costs, is_alone = self.steps(row), self.fit.cost_table, self.trial is None
+            label, confidence = int(self.batch.labels[row]), float(self.batch.confidence[row])
+            if is_alone and costs is not None and isinstance(self, TreeWorking):
+                arithmetic = self.expected_costs(row, costs)
+            else:
+                arithmetic = self.arithmetic(row, normalised=is_alone)
+            if not is_alone:
+                steps = [f"trial {self.trial}: {step}" for step in steps]
+                steps.append(f"trial {self.trial} votes for {self.classes[label]}: {arithmetic}")
+            self._accounts[key] = Account(tuple(steps), arithmetic, label, confidence)
+        return self._accounts[key]
+
+    @abstractmethod
+    def key(self, row: int) -> Hashable:
+        """What a row's account depends on."""
+
+    @abstractmethod
+    def steps(self, row: int) -> list[str]: ...
+
+    @abstractmethod
+    def arithmetic(self, row: int, *, normalised: bool) -> str:
+        """The confidence in the chosen class; if `normalised`, its probability."""
 
 
 class TreeWorking(Working):
@@ -47,14 +86,42 @@ class TreeWorking(Working):
         return Layout(self.fitted, self.fit.schema)  # type: ignore[arg-type]
 
     @cached_property
-    def _steps(self) -> dict[int, tuple[int, Test]]:
-        """For each node, its parent and the test that leads to it."""
+    def _steps(self) -> dict[int, tuple[int, int, str]]:
+        """For each node, its parent, and the predictor and the condition that lead to it."""
         layout = self.layout
         return {
-            node.first + branch: (index, test)
+            node.first + branch: (index, test.predictor, condition_text(test, self.fit.schema))
             for index, node in enumerate(layout.nodes)
             for branch, test in enumerate(layout.tests(index))
         }
+
+    @cached_property
+    def _missing(self) -> np.ndarray:
+        """For each row and predictor."""
+        is_numeric = self.fit.schema.arity[:, None] == 0
+        return np.ascontiguousarray(np.where(is_numeric, np.isnan(self.cells), self.cells == MISSING_CODE).T)
+
+    @cached_property
+    def _keys(self) -> list[Hashable]:
+        """The node at which a complete row ends whole. For any other row, all its ends and what it lacks."""
+        starts, ends = self._arrivals
+        is_simple = (np.diff(starts) == 1) & ~self._missing.any(axis=1)
+        is_simple[is_simple] = ends["fraction"][starts[:-1][is_simple]] == 1
+        keys: list[Hashable] = np.append(ends["node"], 0)[starts[:-1]].tolist()
+        for row in np.flatnonzero(~is_simple).tolist():
+            keys[row] = (ends[starts[row] : starts[row + 1]].tobytes(), self._missing[row].tobytes())
+        return keys
+
+    def key(self, row: int) -> Hashable:
+        return self._keys[row]
+
+    @cached_property
+    def _counts(self) -> list[list[float]]:
+        return list(self.flat.dist.tolist())
+
+    @cached_property
+    def _priors(self) -> Doubles:
+        return root_shares(self.flat)
 
     @cached_property
     def _arrivals(self) -> tuple[np.ndarray, Records]:
@@ -83,16 +150,14 @@ class TreeWorking(Working):
         return list(ends[starts[row] : starts[row + 1]].tolist())
 
     def steps(self, row: int) -> list[str]:
-        lines = []
+        lines, missing = [], self._missing[row].tolist()
         for index, source, fraction in self._ends(row):
             conditions, node = [], index
             while node:
-                node, test = self._steps[node]
-                value = self.cells[test.predictor, row]
-                missing = np.isnan(value) if self.layout.nodes[node].kind == Kind.THRESHOLD else value == 0
-                conditions.append(condition_text(test, self.fit.schema) + (" (missing)" if missing else ""))
+                node, predictor, text = self._steps[node]
+                conditions.append(f"{text} (missing)" if missing[predictor] else text)
             counts = ", ".join(
-                f"{figure(n)} {name}" for name, n in zip(self.classes, self.flat.dist[source], strict=True) if n
+                [f"{figure(n)} {name}" for name, n in zip(self.classes, self._counts[source], strict=True) if n]
             )
             holds = "holds" if source == index else "is empty; its parent holds"
             part = "" if fraction == 1 else f"{figure(fraction)} of the row: "
@@ -101,10 +166,9 @@ class TreeWorking(Working):
         return lines
 
     def arithmetic(self, row: int, *, normalised: bool) -> str:
-        """The confidence in the chosen class; if `normalised`, its probability."""
         label, scores, support = self.batch.labels[row], self.batch.scores[row], self.batch.support[row]
         ends, cases = self._ends(row), self.flat.nodes["cases"]
-        shares = [f"{figure(self.flat.dist[source, label])}/{figure(cases[source])}" for _, source, _ in ends]
+        shares = [f"{figure(self._counts[source][label])}/{figure(cases[source])}" for _, source, _ in ends]
         weight, score, working = figure(support), figure(scores[label]), ""
         if len(ends) == 1 and ends[0][2] == 1:
             score = shares[0]
@@ -114,9 +178,9 @@ class TreeWorking(Working):
             working = f"cases {weights} = {weight}; share {parts} = {score}; "
         confidence = self.batch.confidence[row]
         text = f"{working}{smoothing_text(weight, score, self._prior(label)).replace('*', 'x')} = "
-        total = smooth(scores[None], np.array([support]), root_shares(self.flat)).sum()
         if not normalised:
             return f"{text}{confidence:.3f}"
+        total = smooth(scores[None], np.array([support]), self._priors).sum()
         if abs(total - 1) > 1e-4:
             text += f"{figure(confidence)}; of all classes, {figure(confidence)} / {figure(total)} = "
         return f"{text}{confidence / total:.3f}"
@@ -124,7 +188,7 @@ class TreeWorking(Working):
     def _prior(self, label: int) -> str:
         count, cases = float(self.flat.dist[0, label]), float(self.flat.nodes["cases"][0])
         whole = count.is_integer() and cases.is_integer() and cases > 0
-        return str(Fraction(int(count), int(cases))) if whole else figure(root_shares(self.flat)[label])
+        return str(Fraction(int(count), int(cases))) if whole else figure(self._priors[label])
 
     def expected_costs(self, row: int, costs: Doubles) -> str:
         scores = self.batch.scores[row]
@@ -158,6 +222,9 @@ class RuleWorking(Working):
 
     def reached(self) -> list[tuple[int, ...]]:
         return self.matches
+
+    def key(self, row: int) -> Hashable:
+        return self.matches[row]
 
     def steps(self, row: int) -> list[str]:
         matched = [(number, *self._rules[number - 1]) for number in self.matches[row]]

@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, overload
 
+import numpy as np
 import pandas as pd
 
 from pyc50._columns.labels import text_of
@@ -68,7 +70,7 @@ class Explanations(Sequence[Explanation]):
 
     def __init__(self, fit: Fit, cells: Cells, index: "pd.Index[Any]", trials: int) -> None:
         self._fit, self._index = fit, index
-        self._trials = [_working(fit, trial, cells) for trial in range(trials)]
+        self._trials = [_working(fit, trial, cells, votes=trials > 1) for trial in range(trials)]
         self._labels = predict_labels(fit, cells, trials, ThreadPool(1))
         self._probabilities = None if fit.declares_costs else predict_probabilities(fit, cells, trials, ThreadPool(1))
 
@@ -103,40 +105,36 @@ class Explanations(Sequence[Explanation]):
         >>> model.explain(iris).to_frame().loc[130, "prediction"]
         'virginica'
         """
-        rows = [(e.prediction, e.probability, "\n".join(e.steps), e.arithmetic) for e in self]
-        table = pd.DataFrame(rows, self._index, ["prediction", "probability", "steps", "arithmetic"])
-        return table.astype({"prediction": self._fit.schema.class_dtype, "probability": float})
+        rows = [self._reasons(row, label) for row, label in enumerate(self._labels.tolist())]
+        shares = self._probabilities
+        columns = {
+            "prediction": pd.Categorical.from_codes(self._labels, dtype=self._fit.schema.class_dtype),
+            "probability": np.full(len(self), np.nan) if shares is None else shares[np.arange(len(self)), self._labels],
+            "steps": ["\n".join(steps) for steps, _ in rows],
+            "arithmetic": [arithmetic for _, arithmetic in rows],
+        }
+        return pd.DataFrame(columns, self._index)
 
     def _explain(self, row: int) -> Explanation:
-        classes, label = self._fit.schema.classes, self._labels[row]
+        classes, label = self._fit.schema.classes, int(self._labels[row])
         shares = (
             None if self._probabilities is None else dict(zip(classes, self._probabilities[row].tolist(), strict=True))
         )
-        steps, arithmetic = self._one_trial(row) if len(self._trials) == 1 else self._votes(row)
         probability = None if shares is None else shares[classes[label]]
-        return Explanation(self._index[row], classes[label], probability, shares, tuple(steps), arithmetic)
+        return Explanation(self._index[row], classes[label], probability, shares, *self._reasons(row, label))
 
-    def _one_trial(self, row: int) -> tuple[list[str], str]:
-        working, costs = self._trials[0], self._fit.cost_table
-        if isinstance(working, TreeWorking) and costs is not None:
-            return working.steps(row), working.expected_costs(row, costs)
-        return working.steps(row), working.arithmetic(row, normalised=True)
-
-    def _votes(self, row: int) -> tuple[list[str], str]:
-        steps, mine, every = [], [], []
-        for trial, working in enumerate(self._trials):
-            label, confidence = working.batch.labels[row], working.batch.confidence[row]
-            steps += [f"trial {trial}: {step}" for step in working.steps(row)]
-            steps.append(
-                f"trial {trial} votes for {working.classes[label]}: {working.arithmetic(row, normalised=False)}"
-            )
-            every.append(confidence)
-            mine += [confidence] if label == self._labels[row] else []
-        return steps, share_of(mine or [0.0], every)
+    def _reasons(self, row: int, label: int) -> tuple[tuple[str, ...], str]:
+        """The steps and the arithmetic."""
+        accounts = [working.account(row) for working in self._trials]
+        if len(accounts) == 1:
+            return accounts[0].steps, accounts[0].arithmetic
+        mine = [account.confidence for account in accounts if account.label == label]
+        steps = tuple(chain.from_iterable([account.steps for account in accounts]))
+        return steps, share_of(mine or [0.0], [account.confidence for account in accounts])
 
 
-def _working(fit: Fit, trial: int, cells: Cells) -> TreeWorking | RuleWorking:
-    return (RuleWorking if fit.has_rules else TreeWorking)(fit, trial, cells)
+def _working(fit: Fit, trial: int, cells: Cells, *, votes: bool = False) -> TreeWorking | RuleWorking:
+    return (RuleWorking if fit.has_rules else TreeWorking)(fit, trial, cells, votes=votes)
 
 
 def reached(fit: Fit, cells: Cells, index: "pd.Index[Any]") -> "pd.Series[Any] | pd.DataFrame":

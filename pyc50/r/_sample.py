@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from pyc50._checks import flag, number, whole
 from pyc50._columns.tables import as_series
-from pyc50._rng import draw_index, stream, uniforms
+from pyc50._engine.core.structures import Ints
+from pyc50._engine.draws import Draws
+from pyc50._rng import drawing, uniforms
 from pyc50._types import ColumnLike
 
 
@@ -46,30 +48,24 @@ def sample(
     count = n if size is None else int(number("size", size, 0, 2**31 - 1))
     if count > n and not (flag("replace", replace) and n):
         raise ValueError(f"cannot take {count} of {n} values{' without replace=True' if n else ''}")
-    with stream.lock:
-        places = (
-            _equal(n, count, replace) if prob is None else _weighted(_shares(prob, n, count, replace), count, replace)
-        )
+    shares = None if prob is None else _shares(prob, n, count, replace)
+    with drawing() as draws:
+        drawn = _equal(draws, n, count, replace) if shares is None else _weighted(draws, shares, count, replace)
+    places = drawn.astype(np.intp)
     if population is None:
         return places + 1
     return population.iloc[places] if isinstance(x, pd.Series) else np.asarray(x)[places]
 
 
-def _equal(n: int, count: int, replace: bool) -> NDArray[np.intp]:
+def _equal(draws: Draws, n: int, count: int, replace: bool) -> Ints:
     if replace or count < 2:
-        return np.array([draw_index(n) for _ in range(count)], np.intp)
-    if n > 1e7 and count <= n / 2:  # R draws from so many by redrawing repeats.
-        distinct: dict[int, None] = {}
-        while len(distinct) < count:
-            distinct[draw_index(n)] = None
-        return np.array(list(distinct), np.intp)
-    moved: dict[int, int] = {}  # Each value drawn is replaced by the last of those left.
-    places = []
-    for left in range(n, n - count, -1):
-        slot = draw_index(left)
-        places.append(moved.get(slot, slot))
-        moved[slot] = moved.get(left - 1, left - 1)
-    return np.array(places, np.intp)
+        return draws.with_replacement(n, count)
+    if n <= 1e7 or count > n / 2:
+        return draws.without_replacement(n, count)
+    distinct = np.empty(0, np.int32)  # R draws from so many by redrawing repeats.
+    while len(distinct) < count:
+        distinct = pd.unique(np.concatenate([distinct, draws.with_replacement(n, count - len(distinct))]))
+    return distinct
 
 
 def _shares(prob: Any, n: int, count: int, replace: bool) -> NDArray[np.float64]:
@@ -81,60 +77,10 @@ def _shares(prob: Any, n: int, count: int, replace: bool) -> NDArray[np.float64]
     return np.asarray(shares / shares.cumsum()[-1])
 
 
-def _weighted(shares: NDArray[np.float64], count: int, replace: bool) -> NDArray[np.intp]:
-    n = len(shares)
-    if replace and np.count_nonzero(n * shares > 0.1) > 200:
-        return _by_alias(shares, count)
-    order = _heap_order(shares.tolist())
-    shares = shares[order]
+def _weighted(draws: Draws, shares: NDArray[np.float64], count: int, replace: bool) -> Ints:
+    if replace and np.count_nonzero(len(shares) * shares > 0.1) > 200:
+        return draws.by_alias(shares, count)
+    order = draws.heap_order(shares)
     if replace:
-        return np.asarray(order[np.searchsorted(shares.cumsum()[:-1], uniforms(count))])
-    places, mass = [], 1.0
-    for draw in uniforms(count):
-        slot = np.searchsorted(shares.cumsum()[:-1], mass * draw)
-        places.append(order[slot])
-        mass -= shares[slot]
-        shares, order = np.delete(shares, slot), np.delete(order, slot)
-    return np.array(places, np.intp)
-
-
-def _heap_order(values: list[float]) -> NDArray[np.intp]:
-    """The places of the values, greatest first. It is a heapsort because R's is, and that decides ties."""
-    heap = list(range(len(values)))
-
-    def sink(top: int, end: int) -> None:
-        item = heap[top]
-        while (child := 2 * top + 1) < end:
-            child += child + 1 < end and values[heap[child]] > values[heap[child + 1]]
-            if values[item] <= values[heap[child]]:
-                break
-            heap[top], top = heap[child], child
-        heap[top] = item
-
-    for top in reversed(range(len(heap) // 2)):
-        sink(top, len(heap))
-    for end in reversed(range(1, len(heap))):
-        heap[0], heap[end] = heap[end], heap[0]
-        sink(0, end)
-    return np.array(heap, np.intp)
-
-
-def _by_alias(shares: NDArray[np.float64], count: int) -> NDArray[np.intp]:
-    """Walker's alias method: each slot keeps its own value up to some height, and an alias above it."""
-    n = len(shares)
-    heights, alias = shares * n, np.arange(n)
-    slots = [*np.flatnonzero(heights < 1), *np.flatnonzero(heights >= 1)[::-1]]
-    donor = np.count_nonzero(heights < 1)
-    for short in slots[:-1] if donor else ():
-        if donor == n:
-            break
-        alias[short] = slots[donor]
-        heights[slots[donor]] += heights[short] - 1
-        donor += heights[slots[donor]] < 1
-    tops = heights + np.arange(n)
-    if stream.sample_kind == "Rounding":  # One draw gives both the slot and the height.
-        draws = uniforms(count) * n
-        slot = draws.astype(np.intp)
-        return np.where(draws < tops[slot], slot, alias[slot])
-    picks = ((draw_index(n), uniforms(1)[0]) for _ in range(count))
-    return np.array([i if height < tops[i] - i else alias[i] for i, height in picks], np.intp)
+        return np.asarray(order[np.searchsorted(shares[order].cumsum()[:-1], uniforms(count))])
+    return draws.weighted_without_replacement(shares[order], order, count)

@@ -114,23 +114,25 @@ def larger_problem(seed):
 def ordered_problem(seed):
     """One that may depend on R's order of cases: soft thresholds among ties, weights far apart, or negative ones."""
     random, kind = np.random.RandomState(seed), seed % 3
-    problem = random_problem(seed, (300, 800, 2000) if kind == 0 else (20, 50, 120, 300))
-    size = len(problem.x)
-    numbers = problem.x.select_dtypes("number")
-    problem.x = problem.x.assign(**(random.choice([1, 3]) * numbers / numbers.std()).round())
+    size = random.choice([(400, 1000), (80, 160), (60, 120)][kind])
+    table = pd.DataFrame(
+        {f"x{i}": random.randint(random.randint(4, 21), size=size + 20) for i in range(6)}, dtype=float
+    )
+    scores = (table / table.std()).to_numpy() @ random.normal(size=(6, 4)) + 3 * random.gumbel(size=(size + 20, 4))
+    ranks = scores.argsort(axis=0).argsort(axis=0)  # So that each class is common.
+    labels = list("abcd")
+    y = pd.Series(pd.Categorical.from_codes(ranks.argmax(axis=1)[:size], labels))
+    table = table.mask(random.rand(*table.shape) < random.choice([0.07, 0.07, 0.2] if kind == 0 else [0, 0.07]))
+    problem = Problem(table.iloc[:size], y, table.iloc[size:], {"seed": 0}, rules=bool(random.rand() < 0.2))
     if kind == 0:
-        tied = pd.DataFrame(random.randint(12, size=(size + 20, 3)), dtype=float).add_prefix("tied")
-        noisy = tied.sum(axis=1)[:size] + random.normal(scale=5, size=size) > 16
-        problem.y = pd.Series(pd.Categorical.from_codes(noisy.astype(int), problem.y.cat.categories))
-        tied = tied.mask(random.rand(*tied.shape) < 0.05)
-        problem.x, problem.new = problem.x.join(tied), problem.new.join(tied)
-        problem.control["fuzzyThreshold"] = True
+        problem.trials, problem.control["fuzzyThreshold"] = 3 if size < 1000 else 1, True
     elif kind == 1:
         problem.weights = np.where(random.rand(size) < random.choice([0.1, 0.5]), 10.0 ** random.choice([8, 9, 12]), 1)
+        problem.control["winnow"] = bool(random.rand() < 0.3)
     else:
-        problem.y = pd.Series(random.permutation(problem.y), dtype=problem.y.dtype)
-        problem.trials, problem.control["earlyStopping"] = int(random.choice([6, 12])), False
-        problem.weights = np.round(random.gamma(0.7, size=size) + 0.01, 3)
+        problem.weights, problem.trials = np.where(random.rand(size) < 0.2, 100.0, 1), 12
+        problem.costs = pd.DataFrame(random.choice([1, 2, 5, 10], (4, 4)) * (1 - np.eye(4)), labels, labels)
+        problem.control |= {"CF": 0.9, "minCases": 5, "earlyStopping": False}
     return problem
 
 
@@ -147,6 +149,7 @@ def recorded_problems():
     """The problems whose R results are kept in fits.json.gz."""
     problems = {f"random {seed}": random_problem(seed, (8, 20, 50, 120, 300)) for seed in range(150)}
     problems |= {f"larger {seed}": larger_problem(seed) for seed in range(200, 232)}
+    problems |= {f"ordered {seed}": ordered_problem(seed) for seed in (53, 78, 81, 145, 168)}  # Each needs R's order.
     problems["vanishing weights"] = _vanishing_weights()
     options = {
         "tree": {},

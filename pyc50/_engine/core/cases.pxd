@@ -25,7 +25,7 @@ cdef struct Case:
 
 cdef struct Column:
     const float* values      # for each row, as in `structures.Cells`
-    int* order               # numeric: the rows by increasing value, the missing ones last
+    int* order               # numeric: the rows by increasing value, the missing ones last; or null, see `order_of`
     Py_ssize_t known         # numeric: how many rows have a value
     Py_ssize_t distinct      # numeric: how many different values
     int arity                # 0 if numeric
@@ -50,9 +50,18 @@ cdef class Cases:
     cdef const double* costs          # K by K, rows predicted; null without costs
     cdef readonly bint cost_weighted     # two classes with costs: each weight carries its class's multiplier
     cdef vector[double] multiplier    # for each of those two classes
-    cdef vector[vector[Entry]] sorting_room  # two lists for each thread, while the columns are sorted
 
-    cdef int sort_rows(self, Column* column, int thread) except -1 nogil
+    cdef int survey(self, Column* column) except -1 nogil
+    cdef int sort_column(self, const Column* column, vector[Entry]* entries) except -1 nogil
+    cdef int sort_rows(self, const Column* column, vector[int]* order) except -1 nogil
+
+
+cdef inline const int* order_of(Cases cases, const Column* column, vector[int]* room) except NULL nogil:
+    # A numeric column's rows by increasing value: as they were kept, or else sorted again into `room`.
+    if column.order:
+        return column.order
+    cases.sort_rows(column, room)
+    return room.data()
 
 
 cdef inline void prefetch_first(const void* table, Py_ssize_t stride, const int* rows, Py_ssize_t size) noexcept nogil:
@@ -60,6 +69,18 @@ cdef inline void prefetch_first(const void* table, Py_ssize_t stride, const int*
     cdef Py_ssize_t i
     for i in range(min(size, LEAD)):
         prefetch(<const char*>table + rows[i] * stride)
+
+
+cdef inline Py_ssize_t rank_above(const Column* column, const int* order, double cut) noexcept nogil:
+    # How many of a numeric column's values are at most the cut.
+    cdef Py_ssize_t low = 0, high = column.known, middle
+    while low < high:
+        middle = (low + high) // 2
+        if column.values[order[middle]] <= cut:
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 cdef inline double weight_without_costs(Cases cases, Py_ssize_t row) noexcept nogil:

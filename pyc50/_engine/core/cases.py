@@ -1,4 +1,4 @@
-"""The training cases as the kernels see them: columns sorted once, and a weight per case that lasts the fit."""
+"""The training cases as the kernels see them: sorted columns, and a weight per case that lasts the fit."""
 
 import cython
 import numpy as np
@@ -10,6 +10,8 @@ from cython.cimports.pyc50._engine.core.thread_pool import ThreadPool
 from cython.cimports.pyc50._engine.core.vector import vector
 
 from pyc50._engine.core.structures import Cells, Domain, Doubles, Ints, Mask, Sample, Shortcuts
+
+_MOST_KEPT = 12_000_000  # With more numbers than this, memory matters more than the time to sort them again.
 
 
 @cython.final
@@ -42,7 +44,8 @@ class Cases:
         for row in range(self.size):
             self.case[row] = Case(1.0, labels[row])
 
-        self.orders = np.empty((np.count_nonzero(domain.arity == 0), self.size), np.int32)
+        numbers = np.count_nonzero(domain.arity == 0) * self.size
+        self.orders = np.empty(numbers, np.int32) if numbers <= _MOST_KEPT and self.shortcuts.kept_orders else None
         order = ints(self.orders)
         self.columns = vector[Column](self.n_predictors)
         self.incomplete = np.zeros(self.size, np.bool_)
@@ -60,36 +63,57 @@ class Cases:
                 for row in range(self.size):
                     value = column.values[row]
                     incomplete[row] |= value == 0 if column.arity else value != value
-            if column.arity == 0:
+            if column.arity == 0 and order:
                 column.order = order
                 order += self.size
         self.any_missing, self.large = domain.has_missing.any(), self.size > 50_000
-        self.sorting_room = vector[vector[Entry]](2 * pool.size)
-        work: cython.double = 0.1 * self.orders.size
+        work: cython.double = 0.1 * numbers
         with cython.nogil:
-            pool.run(_sort_column, cython.cast(cython.p_void, self), self.n_predictors, work)
-        self.sorting_room.clear()
+            pool.run(_survey, cython.cast(cython.p_void, self), self.n_predictors, work)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def sort_rows(self, column: cython.pointer[Column], thread: cython.int) -> cython.int:
-        """Fill in a numeric column's `order`, and count its known and its distinct values."""
-        size, room = self.size, self.sorting_room.data() + 2 * thread
-        room.resize(size)
-        entries = room.data()
-        for row in range(size):
-            entries[row] = entry_of(column.values[row], row)
-        sort_entries(entries, size, room + 1, self.pool)
+    def survey(self, column: cython.pointer[Column]) -> cython.int:
+        """Count a numeric column's known and its distinct values, and fill in its `order` if that is kept."""
+        size = self.size
+        entries = cython.declare(vector[Entry])
+        self.sort_column(column, cython.address(entries))
         known: cython.Py_ssize_t = size
         while known > 0 and is_unknown(entries[known - 1]):
             known -= 1
         distinct: cython.Py_ssize_t = known > 0
         for i in range(1, known):
             distinct += key_of(entries[i]) != key_of(entries[i - 1])
-        for i in range(size):
-            column.order[i] = row_of(entries[i])
+        if column.order:
+            for i in range(size):
+                column.order[i] = row_of(entries[i])
         column.known, column.distinct = known, distinct
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def sort_column(
+        self, column: cython.pointer[cython.const[Column]], entries: cython.pointer[vector[Entry]]
+    ) -> cython.int:
+        spare = cython.declare(vector[Entry])
+        entries.resize(self.size)
+        for row in range(self.size):
+            entries.data()[row] = entry_of(column.values[row], row)
+        return sort_entries(entries.data(), self.size, cython.address(spare), self.pool)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def sort_rows(
+        self, column: cython.pointer[cython.const[Column]], order: cython.pointer[vector[cython.int]]
+    ) -> cython.int:
+        entries = cython.declare(vector[Entry])
+        self.sort_column(column, cython.address(entries))
+        order.resize(self.size)
+        for i in range(self.size):
+            order.data()[i] = row_of(entries[i])
         return 0
 
     def order_matters(self, growing_rows: Ints) -> bool:
@@ -99,10 +123,18 @@ class Cases:
         """
         if not self.shortcuts.stable_order:
             return True
-        weights = self.weights()
-        lightest, total = weights.min(where=weights != 0, initial=1), weights.sum(dtype=np.float64)
+        lightest, total, growing = 1.0, 0.0, ints(growing_rows)
+        weightless: cython.Py_ssize_t = 0
+        for row in range(self.size):
+            weight: cython.double = self.case[row].weight
+            if not weight >= lightest and weight != 0:
+                lightest = weight
+            total += weight
+        count: cython.Py_ssize_t = len(growing_rows)
+        for row in growing[:count]:
+            weightless += self.case[row].weight == 0
         drift = max(self.multiplier[0], self.multiplier[1]) / min(self.multiplier[0], self.multiplier[1])
-        return not (sums_are_exact(lightest, total * drift) and (weights.all() or weights[growing_rows].all()))
+        return weightless > 0 or not sums_are_exact(lightest, total * drift)
 
     def has_tied_numbers(self) -> bool:
         for p in range(self.n_predictors):
@@ -127,6 +159,6 @@ class Cases:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _sort_column(cases: cython.p_void, predictor: cython.int, thread: cython.int) -> cython.int:
+def _survey(cases: cython.p_void, predictor: cython.int, thread: cython.int) -> cython.int:
     column = cython.cast(Cases, cases).columns.data() + predictor
-    return 0 if column.arity else cython.cast(Cases, cases).sort_rows(column, thread)
+    return 0 if column.arity else cython.cast(Cases, cases).survey(column)

@@ -125,6 +125,7 @@ class Domain:
 class Shortcuts:
     """What the engine does only for speed. The tests switch each off, to show that it changes no model."""
 
+    kept_orders: bool = True  # Keep each column's sorted order, unless the table is large, instead of sorting again.
     histograms: bool = True  # Count a numeric predictor with few values, instead of keeping it sorted.
     rough_scores: bool = True  # Score exactly only the cuts that a rough score leaves in the running.
     segment_bounds: bool = True  # Between two classes, skip the parts of a sorted list that cannot hold the best cut.
@@ -148,5 +149,6 @@ class Options:
     min_cases: int
     soft_thresholds: bool
     early_stopping: bool
+    max_depth: int | None = None  # The most tests on a path.
     earlier_average: float | None = None  # What winnowing takes the mean case weight to be, if not the true one.
     shortcuts: Shortcuts = Shortcuts()

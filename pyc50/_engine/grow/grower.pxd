@@ -24,6 +24,7 @@ cdef struct SubtreeTask:      # a subtree left to be grown by whichever thread i
     int node
     Span span              # its cases in the lead grower's partitioner,
     Py_ssize_t listed     # and where they begin in the sorted lists
+    int depth              # how many tests are above it
     int thread             # that thread, and the subtree's root in its tree
     int root
 
@@ -36,6 +37,8 @@ cdef class Grower:
     cdef SortedLists sorted_lists
     cdef Tree tree
     cdef double leaf_ratio # the most leaves for each unit of weight, or 0 for no limit
+    cdef int max_depth     # the most tests on a path
+    cdef int depth         # how many tests are above the subtree in hand
     cdef double progress_per_case
     cdef vector[OpenTest] open_tests
     cdef Move move         # to the node in hand
@@ -46,8 +49,8 @@ cdef class Grower:
     cdef Py_ssize_t task_size  # nodes of at most this many cases are left as tasks
     cdef vector[SubtreeTask] tasks
 
-    cdef int regrow(self, int node, const int* rows, Py_ssize_t size, bint counting) except -1 nogil
-    cdef int start(self, int node, const int* rows, Span listed) except -1 nogil
+    cdef int regrow(self, int node, int depth, const int* rows, Py_ssize_t size, bint counting) except -1 nogil
+    cdef int start(self, int node, int depth, const int* rows, Span listed) except -1 nogil
     cdef int search(self, Py_ssize_t size) except -1 nogil
     cdef int finish(self) except -1 nogil
     cdef int visit(self, int node, Span span, bint counting) except -1 nogil

@@ -29,17 +29,20 @@ class Grower:
         self.partitioner, self.move, self.own_start = Partitioner(cases), move, 0
         self.tree, self.open_tests, self.tasks = Tree(cases.n_classes), vector[OpenTest](), vector[SubtreeTask]()
 
-    def begin(self, leaf_ratio: float, *, in_r_order: bool, progress_per_case: float, task_size: int = 0) -> None:
+    def begin(
+        self, leaf_ratio: float, max_depth: int, *, in_r_order: bool, progress_per_case: float, task_size: int = 0
+    ) -> None:
         """Take up a new tree. Nodes of at most `task_size` cases will be left as tasks for other threads."""
         self.tree.clear()
-        self.leaf_ratio, self.task_size = leaf_ratio, task_size
+        self.leaf_ratio, self.max_depth, self.task_size = leaf_ratio, max_depth, task_size
         self.partitioner.in_r_order, self.progress_per_case = in_r_order, progress_per_case
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def start(self, node: cython.int, rows: cython.p_const_int, listed: Span) -> cython.int:
+    def start(self, node: cython.int, depth: cython.int, rows: cython.p_const_int, listed: Span) -> cython.int:
         """Grow a subtree from these rows, which the sorted lists hold in the span `listed`."""
+        self.depth = depth
         self.partitioner.load(rows, listed.size)
         self.move.parent, self.move.unknown, self.move.child = Span(0, 0), Span(0, 0), listed
         self.visit(node, Span(0, listed.size), False)
@@ -49,10 +52,15 @@ class Grower:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def regrow(
-        self, node: cython.int, rows: cython.p_const_int, size: cython.Py_ssize_t, counting: cython.bint
+        self,
+        node: cython.int,
+        depth: cython.int,
+        rows: cython.p_const_int,
+        size: cython.Py_ssize_t,
+        counting: cython.bint,
     ) -> cython.int:
         """Keep the node's test, and grow its branches afresh from these rows."""
-        self.progress_per_case = 0.0
+        self.depth, self.progress_per_case = depth, 0.0
         if self.thread >= 0:
             self.sorted_lists.sort_in(rows, size, self.own_start, self.thread)
         elif not self.partitioner.in_r_order:
@@ -81,10 +89,11 @@ class Grower:
 
         chosen: cython.int = -1
         is_pure: cython.bint = tally[here.label] >= NEARLY_ALL * here.cases
-        if not (is_pure or here.cases < 2 * self.splitter.min_cases or budget < 2):
+        depth: cython.int = self.depth + self.open_tests.size()
+        if not (is_pure or here.cases < 2 * self.splitter.min_cases or budget < 2 or depth >= self.max_depth):
             if span.size <= self.task_size:
                 self.search(0)
-                self.tasks.push_back(SubtreeTask(node, span, self.move.child.start, 0, 0))
+                self.tasks.push_back(SubtreeTask(node, span, self.move.child.start, depth, 0, 0))
                 return 0
             rows = self.partitioner.rows.data() + span.start
             self.splitter.begin(tally, rows, span.size, budget, self.partitioner.in_r_order)

@@ -43,7 +43,9 @@ class ParallelGrower:
         """The most cases in a subtree for a helper, if the tree has `size`; 0 if there are no helpers."""
         return size // (4 * len(self.helpers)) if self.helpers else 0
 
-    def grow(self, rows: Ints, leaf_ratio: float, *, in_r_order: cython.bint = False) -> Tree:
+    def grow(
+        self, rows: Ints, leaf_ratio: float, *, in_r_order: cython.bint = False, max_depth: int | None = None
+    ) -> Tree:
         """An unpruned tree for these rows, good until the next. A positive `leaf_ratio` limits leaves per weight."""
         members, threads = ints(rows), self.cases.pool.size
         size: cython.Py_ssize_t = len(rows)
@@ -51,14 +53,17 @@ class ParallelGrower:
         for row in members[:size]:
             total += self.cases.case[row].weight
         task_size = 0 if in_r_order else self.task_size(size)
-        self.lead.begin(leaf_ratio, in_r_order=in_r_order, progress_per_case=1 / total, task_size=task_size)
+        deepest = 2**31 - 1 if max_depth is None else max_depth
+        self.lead.begin(leaf_ratio, deepest, in_r_order=in_r_order, progress_per_case=1 / total, task_size=task_size)
         helper: Grower
         for helper in self.helpers:  # The first reports progress for them all.
-            helper.begin(leaf_ratio, in_r_order=False, progress_per_case=0.0 if helper.thread else threads / total)
+            helper.begin(
+                leaf_ratio, deepest, in_r_order=False, progress_per_case=0.0 if helper.thread else threads / total
+            )
         with cython.nogil:
             if not in_r_order:
                 self.lead.sorted_lists.load(members, size)
-            self.lead.start(0, members, Span(0, size))
+            self.lead.start(0, 0, members, Span(0, size))
             work = 1.0 * self.lead.task_size * self.lead.tasks.size() * self.cases.n_predictors
             self.cases.pool.run(_grow_subtree, cython.cast(cython.p_void, self), self.lead.tasks.size(), work)
         self.lead.sorted_lists.release()
@@ -73,7 +78,7 @@ class ParallelGrower:
         task, helper = self.lead.tasks.data() + number, self.by_thread[thread]
         task.thread, task.root = thread, cython.cast(Grower, helper).tree.add_leaves(1, 0)
         rows = self.lead.partitioner.rows.data() + task.span.start
-        return cython.cast(Grower, helper).start(task.root, rows, Span(task.listed, task.span.size))
+        return cython.cast(Grower, helper).start(task.root, task.depth, rows, Span(task.listed, task.span.size))
 
     @cython.cfunc
     @cython.nogil

@@ -53,6 +53,7 @@ cdef class Pruner:
     cdef vector[Memo] memos        # for each node,
     cdef vector[double] totals     # and likewise its settled cases' class totals, and their sum
     cdef bint may_give_up          # a probe that cannot win
+    cdef int depth                 # how many tests are above the subtree in hand
     cdef double floor              # the least estimate that the probe under way can end with,
     cdef double hopeless           # and one at which it has lost
 

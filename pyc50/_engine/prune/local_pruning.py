@@ -31,7 +31,7 @@ class Pruner:
     def __init__(self, grower: Grower, estimator: ErrorEstimator, size: int, unsettled: Mask) -> None:
         self.grower, self.cases, self.tree = grower, grower.cases, grower.tree
         self.estimator, self.size, self.partitioner = estimator, size, Partitioner(grower.cases)
-        self.flags, self.unsettled = unsettled, octets(unsettled)
+        self.flags, self.unsettled, self.depth = unsettled, octets(unsettled), 0
         self.visits, self.memos = vector[Visit](), vector[Memo]()
         self.pools = self.totals = vector[cython.double]()
         self.partitioner.in_r_order = grower.partitioner.in_r_order
@@ -345,7 +345,7 @@ class Pruner:
             # R's soft thresholds start with counting as the last regrowing left it.
             self.last_counting = visit.counting
             rows = self.partitioner.rows.data() + visit.span.start
-            self.grower.regrow(visit.node, rows, visit.span.size, visit.counting)
+            self.grower.regrow(visit.node, self.depth + self.visits.size(), rows, visit.span.size, visit.counting)
             if self.partitioner.in_r_order:
                 memcpy(rows, self.grower.partitioner.rows.data(), visit.span.size * cython.sizeof(cython.int))
             self.make_room()

@@ -21,7 +21,7 @@ from cython.cimports.pyc50._engine.prune.parallel import Subtree
 from pyc50._engine.core.structures import Ints
 
 # Copying subtrees out and back takes about as long as pruning them, unless they have many cases.
-_LARGE = 30_000
+_LARGE = 8_000
 _FEWEST_SHARED = 256
 
 
@@ -93,7 +93,7 @@ class _SharedSubtrees:
         partitioner.load(ints(rows), len(rows))
         partition = cython.declare(Partition)
         pending = cython.declare(vector[Subtree])
-        pending.push_back(Subtree(0, Span(0, len(rows)), 0, 0))
+        pending.push_back(Subtree(0, 0, Span(0, len(rows)), 0, 0))
         while not pending.empty():
             subtree: Subtree = pending.back()
             pending.pop_back()
@@ -107,14 +107,14 @@ class _SharedSubtrees:
             for branch in range(test.forks):
                 if partitioner.total(cython.address(partition), branch, self.counting) >= LEAST_BRANCH_WEIGHT:
                     span = part(partitioner, cython.address(partition), branch)
-                    pending.push_back(Subtree(test.first + branch, span, 0, 0))
+                    pending.push_back(Subtree(test.first + branch, subtree.depth + 1, span, 0, 0))
             partitioner.release(cython.address(partition))
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def prune_copy(self, subtree: cython.pointer[Subtree], helper: Pruner) -> cython.int:
-        subtree.thread = helper.grower.thread
+        subtree.thread, helper.depth = helper.grower.thread, subtree.depth
         subtree.root = helper.tree.add_subtree(self.lead.tree, subtree.node, self.arities)
         rows, size = self.partitioner.rows.data() + subtree.span.start, subtree.span.size
         helper.prune(subtree.root, rows, size, self.regrowing, self.counting)

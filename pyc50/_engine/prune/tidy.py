@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.pyc50._engine.core.arithmetic import single
-from cython.cimports.pyc50._engine.core.cases import Cases
+from cython.cimports.pyc50._engine.core.cases import Cases, order_of, rank_above
 from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
 from cython.cimports.pyc50._engine.core.tree import LEAF, MULTIWAY, NOWHERE, SUBSET, THRESHOLD, Tree, dist, set_cut
 from cython.cimports.pyc50._engine.core.vector import vector
@@ -62,20 +62,19 @@ def group_branches(tree: Tree, cases: Cases, *, empty_only: bool) -> None:
 
 def move_thresholds(tree: Tree, cases: Cases) -> None:
     """Lower each threshold to the greatest training value that does not exceed it."""
+    tests = cython.declare(vector[vector[cython.int]], vector[vector[cython.int]](cases.n_predictors))
     for node in range(tree.nodes.size()):
-        test = tree.nodes.data() + node
-        if test.kind != THRESHOLD:
+        if tree.nodes[node].kind == THRESHOLD:
+            tests[tree.nodes[node].predictor].push_back(node)
+    room = cython.declare(vector[cython.int])
+    for predictor in range(cases.n_predictors):
+        if tests[predictor].empty():
             continue
-        column = cases.columns.data() + test.predictor
-        low: cython.Py_ssize_t = 0
-        high: cython.Py_ssize_t = column.known
-        while high - low > 1:
-            middle = (low + high) // 2
-            if column.values[column.order[middle]] <= test.cut:
-                low = middle
-            else:
-                high = middle
-        set_cut(test, column.values[column.order[low]])
+        column = cases.columns.data() + predictor
+        order = order_of(cases, column, cython.address(room))
+        for node in tests[predictor]:
+            test = tree.nodes.data() + node
+            set_cut(test, column.values[order[max(rank_above(column, order, test.cut) - 1, 0)]])
 
 
 @cython.cfunc

@@ -4,6 +4,7 @@ from libcpp.unordered_map cimport unordered_map
 from pyc50._engine.core.vector cimport vector
 
 from pyc50._engine.core.cases cimport Cases
+from pyc50._engine.rules.bitsets cimport Bitsets, CaseSet
 from pyc50._engine.rules.coding cimport Coding
 from pyc50._engine.core.ruleset cimport Condition, Rule, Ruleset
 from pyc50._engine.rules.simplify cimport Path
@@ -13,16 +14,17 @@ cdef cppclass Draft:                    # the rule from one node's path
     int node
     Rule rule                           # of size 0 if the path yields none
     vector[Condition] conditions
-    vector[int] covered
+    CaseSet covered
 
 
 @cython.final
 cdef class Candidates:
     cdef Cases cases
+    cdef Bitsets bitsets
     cdef Coding coding
     cdef Tree tree
     cdef Ruleset ruleset                # all the candidates
-    cdef vector[vector[int]] covered    # for each candidate, the rows it covers,
+    cdef vector[CaseSet] covered        # for each candidate, the cases it covers,
     cdef vector[double] bits            # and its length
     cdef vector[double] class_weights
     cdef vector[double] losses          # a row per predicted class, after a first row for no prediction at all
@@ -36,8 +38,9 @@ cdef class Candidates:
     cdef int list_paths(self) except -1 nogil
     cdef int set_step(self, int parent, int branch) except -1 nogil
     cdef int write_draft(self, Draft* draft, Path path) except -1 nogil
+    cdef double without_costs(self, CaseSet* covered, int label) noexcept nogil
     cdef int add(self, Draft* draft) except -1 nogil
-    cdef void tidy(self, Condition* condition, int candidate) noexcept nogil
+    cdef void tidy(self, Condition* condition, CaseSet* covered) noexcept nogil
     cdef void equate_singleton(self, Condition* condition, Ruleset sets) noexcept nogil
 
 

@@ -6,10 +6,20 @@ from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.pyc50._engine.core.arithmetic import lg, single
 from cython.cimports.pyc50._engine.core.cases import Cases, weight_without_costs
 from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
-from cython.cimports.pyc50._engine.core.ruleset import ABOVE, AMONG, AT_MOST, EQUALS, Condition, Rule, Ruleset
+from cython.cimports.pyc50._engine.core.ruleset import (
+    ABOVE,
+    AMONG,
+    AT_MOST,
+    EQUALS,
+    Condition,
+    Rule,
+    Ruleset,
+    lowest_bit,
+)
 from cython.cimports.pyc50._engine.core.scoring import rule_vote
 from cython.cimports.pyc50._engine.core.tree import THRESHOLD, Tree
 from cython.cimports.pyc50._engine.core.vector import vector
+from cython.cimports.pyc50._engine.rules.bitsets import Bitsets, CaseSet
 from cython.cimports.pyc50._engine.rules.candidates import Draft, losses_of
 from cython.cimports.pyc50._engine.rules.coding import Coding
 from cython.cimports.pyc50._engine.rules.simplify import Path
@@ -23,12 +33,13 @@ class Candidates:
     """With `tidy`, each set keeps only the values of the cases that its rule covers."""
 
     def __init__(self, tree: Tree, cases: Cases, coding: Coding, tidy: cython.bint) -> None:
-        self.cases, self.coding, self.tree = cases, coding, tree
+        self.cases, self.coding, self.tree, self.bitsets = cases, coding, tree, Bitsets(cases, tree)
         self.ruleset, self.steps = Ruleset(cases.n_classes), Ruleset(cases.n_classes)
         self.parents = vector[cython.int](tree.nodes.size())
-        self.drafts, self.covered = vector[Draft](), vector[vector[cython.int]]()
+        self.drafts, self.covered = vector[Draft](), vector[CaseSet]()
         self.paths = vector[cython.p_void]()
-        paths = [Path(cases, coding, self.steps) for _ in range(cases.pool.size)]
+        deepest = self.list_paths()
+        paths = [Path(self.bitsets, coding, self.steps, deepest) for _ in range(cases.pool.size)]
         for path in paths:
             self.paths.push_back(cython.cast(cython.p_void, path))
         self.seen = unordered_map[string, cython.int]()
@@ -38,7 +49,6 @@ class Candidates:
             self.class_weights[cases.case[row].label] += cases.case[row].weight
         self.set_losses()
         with cython.nogil:
-            self.list_paths()
             work = 1.0 * self.drafts.size() * cases.size
             cases.pool.run(_write_draft, cython.cast(cython.p_void, self), self.drafts.size(), work)
             for d in range(self.drafts.size()):
@@ -51,8 +61,8 @@ class Candidates:
                 for i in range(rule.first, rule.first + rule.size):
                     condition = self.ruleset.conditions.data() + i
                     if tidy and condition.relation == AMONG:
-                        cases.pool.check(self.covered[r].size() + cases.columns[condition.predictor].arity)
-                        self.tidy(condition, r)
+                        cases.pool.check(64 * self.covered[r].size + cases.columns[condition.predictor].arity)
+                        self.tidy(condition, self.covered.data() + r)
                     bits = single(bits + coding.bits(condition, self.ruleset.members.data()))
                 self.bits.push_back(single((bits + lg(rule.size)) - coding.log_factorials[rule.size]))
 
@@ -84,12 +94,13 @@ class Candidates:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def list_paths(self) -> cython.int:
-        """Start a draft for each node with a case or more, after those of its descendants."""
+        """Start a draft for each node with a case or more, after those of its descendants. Return the depth."""
         self.steps.conditions.resize(self.tree.nodes.size())
         nodes = cython.declare(vector[cython.int])
         branches = cython.declare(vector[cython.int])
         nodes.push_back(0)
         branches.push_back(0)
+        deepest: cython.int = 0
         while True:
             here = self.tree.nodes.data() + nodes.back()
             branch = branches.back()
@@ -100,11 +111,12 @@ class Candidates:
                 ):
                     self.set_step(nodes.back(), branch)
                     self.coding.extend(nodes.size())
+                    deepest = max(deepest, cython.cast(cython.int, nodes.size()))
                     nodes.push_back(here.first + branch)
                     branches.push_back(0)
                 continue
             if nodes.size() == 1:
-                return 0
+                return deepest
             if here.cases >= 1:
                 self.drafts.resize(self.drafts.size() + 1)
                 self.drafts.back().node = nodes.back()
@@ -135,21 +147,17 @@ class Candidates:
         label = self.tree.nodes[draft.node].label
         draft.rule.size = 0
         path.lead_to(draft.node, self.parents.data())
-        if not path.simplify(losses_of(self, label), self.class_weights[label]):
+        if not path.simplify(label, losses_of(self, label), self.class_weights[label]):
             return 0
-        path.list_covered(cython.address(draft.covered))
+        path.find(0, self.bitsets.occupied.data())
+        covered = cython.address(path.found)
         prior = single(self.class_weights[label] / self.cases.size)
         total, right = path.whole.weight, path.whole.weight - path.whole.loss
         if self.cases.cost_weighted:
             multiplier = self.cases.multiplier[label]
-            total, right, prior = 0.0, right / multiplier, single(prior / multiplier)
-            for row in draft.covered:
-                total += weight_without_costs(self.cases, row)
+            total, right, prior = self.without_costs(covered, -1), right / multiplier, single(prior / multiplier)
         elif self.cases.costs:
-            right = 0.0
-            for row in draft.covered:
-                if self.cases.case[row].label == label:
-                    right += self.cases.case[row].weight
+            right = self.without_costs(covered, label)
         if not (right + 1) / ((total + 2) * prior) >= 0.95:  # Its lift is too low.
             return 0
         cover, ok = single(total), single(right)
@@ -157,7 +165,24 @@ class Candidates:
         draft.rule = Rule(label, vote, 0, path.remaining.size(), cover, ok, prior)
         for place in path.remaining:
             draft.conditions.push_back(self.steps.conditions[path.nodes[place]])
+        draft.covered.places.extend(covered.places.data(), covered.size)
+        draft.covered.bits.extend(covered.bits.data(), covered.size)
+        draft.covered.size = covered.size
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def without_costs(self, covered: cython.pointer[CaseSet], label: cython.int) -> cython.double:
+        """The weight of the covered cases of one class, or of all for -1, without any multiplier for costs."""
+        total = 0.0
+        for i in range(covered.size):
+            word, rows = covered.bits[i], self.bitsets.rows.data() + 64 * covered.places[i]
+            while word and (label < 0 or self.bitsets.labels[covered.places[i]] == label):
+                row = rows[lowest_bit(word)]
+                total += weight_without_costs(self.cases, row) if label < 0 else self.cases.case[row].weight
+                word &= word - 1
+        return total
 
     @cython.cfunc
     @cython.nogil
@@ -207,19 +232,24 @@ class Candidates:
             self.seen[key] = self.ruleset.rules.size()
             self.ruleset.rules.push_back(rule)
             self.covered.resize(self.ruleset.rules.size())
-            self.covered.back().swap(draft.covered)
+            self.covered.back().places.swap(draft.covered.places)
+            self.covered.back().bits.swap(draft.covered.bits)
+            self.covered.back().size = draft.covered.size
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def tidy(self, condition: cython.pointer[Condition], candidate: cython.int) -> cython.void:
+    def tidy(self, condition: cython.pointer[Condition], covered: cython.pointer[CaseSet]) -> cython.void:
         column = self.cases.columns.data() + condition.predictor
         members = self.ruleset.members.data() + condition.value
         for value in range(column.arity + 1):
             members[value] = False
-        for row in self.covered[candidate]:
-            members[cython.cast(cython.int, column.values[row])] = True
+        for i in range(covered.size):
+            word, rows = covered.bits[i], self.bitsets.rows.data() + 64 * covered.places[i]
+            while word:
+                members[cython.cast(cython.int, column.values[rows[lowest_bit(word)]])] = True
+                word &= word - 1
         self.equate_singleton(condition, self.ruleset)
 
     @cython.cfunc

@@ -2,13 +2,20 @@
 
 import cython
 from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.libc.string import memcpy
 from cython.cimports.pyc50._engine.core.arithmetic import single, xlg
-from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.constants import EPSILON, THEORY_WEIGHT
-from cython.cimports.pyc50._engine.core.ruleset import Ruleset, lowest_bit
+from cython.cimports.pyc50._engine.core.ruleset import Ruleset
 from cython.cimports.pyc50._engine.core.vector import vector
+from cython.cimports.pyc50._engine.rules.bitsets import (
+    Bitsets,
+    CaseSet,
+    Coverage,
+    count_among,
+    count_cases,
+    list_counted,
+)
 from cython.cimports.pyc50._engine.rules.coding import Coding
-from cython.cimports.pyc50._engine.rules.simplify import Coverage
 
 
 @cython.final
@@ -16,11 +23,17 @@ from cython.cimports.pyc50._engine.rules.simplify import Coverage
 class Path:
     """The conditions on the way to a node, each with the set of cases that fail it."""
 
-    def __init__(self, cases: Cases, coding: Coding, steps: Ruleset) -> None:
-        self.cases, self.coding, self.steps = cases, coding, steps
-        self.words = (cases.size + 63) // 64
+    def __init__(self, bitsets: Bitsets, coding: Coding, steps: Ruleset, deepest: int) -> None:
+        self.cases, self.bitsets, self.coding, self.steps = bitsets.cases, bitsets, coding, steps
+        self.words, self.digits = bitsets.words, max(deepest, 1).bit_length()
         self.nodes = self.wanted = self.remaining = vector[cython.int]()
-        self.failing = self.counters = vector[uint64_t]()
+        self.failing = vector[uint64_t]()
+        self.on_path = self.counters = vector[uint64_t](self.digits * self.words)
+        found = cython.declare(CaseSet)
+        found.places.resize(self.words + 1)
+        found.bits.resize(self.words + 1)
+        found.size = 0
+        self.found = found
         self.without, self.bits = vector[Coverage](), vector[cython.double]()
 
     @cython.cfunc
@@ -36,7 +49,10 @@ class Path:
         while shared < self.nodes.size() and not self.wanted.empty() and self.nodes[shared] == self.wanted.back():
             self.wanted.pop_back()
             shared += 1
-        self.nodes.resize(shared)
+        while self.nodes.size() > shared:
+            self.cases.pool.check(self.words)
+            self.nodes.pop_back()
+            count_cases(self.on_path.data(), self.digits, self.failing_at(self.nodes.size()), self.words, False)
         for i in range(self.wanted.size(), 0, -1):
             self.push(self.wanted[i - 1])
         return 0
@@ -45,29 +61,24 @@ class Path:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def push(self, node: cython.int) -> cython.int:
-        self.cases.pool.check(self.cases.size)
+        self.cases.pool.check(4 * self.words)
         depth: cython.Py_ssize_t = self.nodes.size()
         condition = self.steps.conditions.data() + node
         self.nodes.push_back(node)
         self.bits.resize(depth + 1)
         self.bits[depth] = self.coding.bits(condition, self.steps.members.data())
         self.failing.resize((depth + 1) * self.words)
-        values = self.cases.columns[condition.predictor].values
-        for word in range(self.words):
-            size: cython.int = min(64, self.cases.size - 64 * word)
-            satisfying = self.steps.satisfying(condition, values + 64 * word, size)
-            self.failing[depth * self.words + word] = ~satisfying & (~cython.cast(uint64_t, 0) >> (64 - size))
+        self.bitsets.failing(node, condition, self.steps.members.data(), self.failing_at(depth))
+        count_cases(self.on_path.data(), self.digits, self.failing_at(depth), self.words, True)
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def simplify(self, losses: cython.p_const_double, class_weight: cython.double) -> cython.int:
-        """Choose the `remaining` conditions, and say whether they make a rule worth its bits.
-
-        `losses` are those of giving the rule's class to a case of each class.
-        """
-        self.start(losses)
+    def simplify(self, label: cython.int, losses: cython.p_const_double, class_weight: cython.double) -> cython.int:
+        """Choose the `remaining` conditions, and say whether they make a rule of this class worth its bits."""
+        self.label, self.losses = label, losses
+        self.start()
         log_factorials = self.coding.log_factorials.data()
         whole = cython.address(self.whole)
         others = self.cases.size - class_weight
@@ -90,102 +101,68 @@ class Path:
             if left == 0 or (worthwhile and least > present):
                 return worthwhile and whole.weight > 0.99
             cost -= (self.bits[self.remaining[weakest]] - log_factorials[left + 1]) + log_factorials[left]
-            self.cases.pool.check(self.words + left)
-            self.drop(weakest, losses)
+            self.drop(weakest)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def start(self, losses: cython.p_const_double) -> cython.int:
-        depth: cython.int = self.nodes.size()
-        self.digits = 1
-        while depth >> self.digits:
-            self.digits += 1
-        self.counters.assign(self.digits * self.words, 0)
-        self.remaining.resize(depth)
-        for d in range(depth):
-            self.cases.pool.check(self.words)
+    def start(self) -> cython.int:
+        everyone = self.bitsets.occupied.data()
+        memcpy(self.counters.data(), self.on_path.data(), self.on_path.size() * cython.sizeof(uint64_t))
+        self.remaining.resize(self.nodes.size())
+        for d in range(self.nodes.size()):
             self.remaining[d] = d
-            for word in range(self.words):
-                carry = self.failing[d * self.words + word]
-                counter = self.counters.data() + word * self.digits
-                for digit in range(self.digits):
-                    counter[digit] ^= carry
-                    carry &= ~counter[digit]
-
-        self.whole = Coverage(0.0, 0.0)
-        self.without.assign(depth, self.whole)
-        for word in range(self.words):
-            self.add_cases(cython.address(self.whole), word, self.failing_exactly(0, word), losses)
-            once = self.failing_exactly(1, word)
-            if once:
-                for d in range(depth):
-                    self.add_cases(self.without.data() + d, word, once & self.failing[d * self.words + word], losses)
-        for d in range(depth):
-            self.without[d].weight += self.whole.weight
-            self.without[d].loss += self.whole.loss
-        return 0
+        self.find(0, everyone)
+        self.whole = self.bitsets.coverage(cython.address(self.found), everyone, self.label, self.losses)
+        self.without.assign(self.nodes.size(), self.whole)
+        return self.add_near_misses(everyone)
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def drop(self, place: cython.size_t, losses: cython.p_const_double) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def drop(self, place: cython.size_t) -> cython.int:
         dropped = self.remaining[place]
         self.remaining.erase(place)
         for d in self.remaining:
             self.without[d].weight += self.without[dropped].weight - self.whole.weight
             self.without[d].loss += self.without[dropped].loss - self.whole.loss
         self.whole = self.without[dropped]
-        for word in range(self.words):
-            failed = borrow = self.failing[dropped * self.words + word]
-            counter = self.counters.data() + word * self.digits
-            for digit in range(self.digits):
-                counter[digit] ^= borrow
-                borrow &= counter[digit]
-            once = failed & self.failing_exactly(1, word)
-            if once:
-                for d in self.remaining:
-                    self.add_cases(self.without.data() + d, word, once & self.failing[d * self.words + word], losses)
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def failing_exactly(self, times: cython.int, word: cython.Py_ssize_t) -> uint64_t:
-        """The cases of one word that fail none of the remaining conditions, or just one."""
-        counter = self.counters.data() + word * self.digits
-        bits: uint64_t = counter[0] if times else ~counter[0]
-        for digit in range(1, self.digits):
-            bits &= ~counter[digit]
-        return bits & (~cython.cast(uint64_t, 0) >> max(0, 64 * (word + 1) - self.cases.size))
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def add_cases(
-        self, coverage: cython.pointer[Coverage], word: cython.Py_ssize_t, bits: uint64_t, losses: cython.p_const_double
-    ) -> cython.void:
-        weight, loss = coverage.weight, coverage.loss
-        while bits:
-            case = self.cases.case + 64 * word + lowest_bit(bits)
-            weight += case.weight
-            loss += single(case.weight * losses[case.label])
-            bits &= bits - 1
-        coverage[0] = Coverage(weight, loss)
+        count_cases(self.counters.data(), self.digits, self.failing_at(dropped), self.words, False)
+        return self.add_near_misses(self.failing_at(dropped))
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def list_covered(self, rows: cython.pointer[vector[cython.int]]) -> cython.int:
-        """List the cases that satisfy the remaining conditions."""
-        rows.clear()
-        for word in range(self.words):
-            bits = self.failing_exactly(0, word)
-            while bits:
-                rows.push_back(64 * word + lowest_bit(bits))
-                bits &= bits - 1
+    def add_near_misses(self, among: cython.pointer[cython.const[uint64_t]]) -> cython.int:
+        """Add each of these cases that fails just one condition to what the others cover."""
+        self.find(1, among)
+        self.cases.pool.check(self.words + self.remaining.size() * (self.found.size + 1))
+        found = cython.address(self.found)
+        left: cython.Py_ssize_t = count_among(found.places.data(), found.bits.data(), found.size, among)
+        place: cython.Py_ssize_t = self.remaining.size()
+        while left:  # Most fail one of the last conditions.
+            place -= 1
+            d = self.remaining[place]
+            more = self.bitsets.coverage(found, self.failing_at(d), self.label, self.losses)
+            self.without[d].weight += more.weight
+            self.without[d].loss += more.loss
+            left -= more.count
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def find(self, failures: cython.int, among: cython.pointer[cython.const[uint64_t]]) -> cython.void:
+        """List in `found` those of these cases that fail none of the remaining conditions, or just one."""
+        places, bits = self.found.places.data(), self.found.bits.data()
+        self.found.size = list_counted(self.counters.data(), self.digits, failures, among, self.words, places, bits)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def failing_at(self, depth: cython.Py_ssize_t) -> cython.pointer[uint64_t]:
+        return self.failing.data() + depth * self.words
 
 
 @cython.cfunc

@@ -11,7 +11,7 @@ import cython
 import numpy as np
 from cython.cimports.libc.stdint import uint16_t
 from cython.cimports.libc.string import memset
-from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, prefetch, prefetch_first
+from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, order_of, prefetch, prefetch_first
 from cython.cimports.pyc50._engine.core.pointers import shorts
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.split.histograms import Bundle, Member
@@ -59,6 +59,7 @@ class Histograms:
     @cython.exceptval(-1, check=False)
     def fill(self, bundle: cython.pointer[cython.const[Bundle]]) -> cython.int:
         """Find each case's bins, and the values of the numeric members."""
+        room = cython.declare(vector[cython.int])
         for m in range(bundle.width):
             self.cases.pool.check(self.cases.size)
             member = self.members.data() + bundle.first + m
@@ -69,8 +70,9 @@ class Histograms:
                     bins[row * bundle.width] = member.bin + cython.cast(cython.int, column.values[row])
                 continue
             rank: cython.int = 0
+            order = order_of(self.cases, column, cython.address(room))
             for i in range(self.cases.size):
-                row = column.order[i]
+                row = order[i]
                 if i < column.known and (i == 0 or column.values[row] != values[rank]):
                     rank += 1
                     values[rank] = column.values[row]

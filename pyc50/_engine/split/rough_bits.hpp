@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "widest.hpp"
+
 #ifdef __GNUC__
 typedef double Doubles __attribute__((vector_size(64), aligned(8), may_alias));
 typedef float Floats __attribute__((vector_size(32)));
@@ -74,29 +76,7 @@ static INLINED float score_cuts(const double* below, std::ptrdiff_t stride, cons
     return result;
 }
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#include <cpuid.h>
-
-// The compilers' own ways to ask need run-time support that not every toolchain has.
-static inline bool has_avx2() {
-    unsigned a, b, c, d;
-    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return false;
-    __asm__ __volatile__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-    const bool system_keeps_registers = (a & 6) == 6;
-    return system_keeps_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2);
-}
-
-template <class... Arguments>
-__attribute__((target("avx2"))) static float score_cuts_with_avx2(Arguments... arguments) {
-    return score_cuts(arguments...);
-}
-#endif
-
 static inline float rough_bits(const double* below, std::ptrdiff_t stride, const double* known, std::ptrdiff_t classes,
                                std::ptrdiff_t cuts, float* bits) {
-#if defined(__x86_64__) && defined(__GNUC__)
-    static const bool wide = has_avx2();
-    if (wide) return score_cuts_with_avx2(below, stride, known, classes, cuts, bits);
-#endif
-    return score_cuts(below, stride, known, classes, cuts, bits);
+    return with_widest([=] { return score_cuts(below, stride, known, classes, cuts, bits); });
 }

@@ -23,7 +23,9 @@ cdef class SortedLists:
     cdef Entry* entries
     cdef Py_ssize_t room               # the length of each list
     cdef vector[unsigned short] slot   # for rows outside the largest slot, theirs; MAX_LEVELS lets it fit
-    cdef bint picking_all
+    cdef const int* loading            # the rows that `load` was given,
+    cdef Py_ssize_t loading_size       # and how many
+    cdef bint picking                  # whether it picks them out of sorted columns, or sorts them
     cdef vector[vector[Py_ssize_t]] cursors
     cdef Entry* scratch                # a full list's room for each thread
     cdef object scratch_array
@@ -32,7 +34,8 @@ cdef class SortedLists:
     cdef int load(self, const int* rows, Py_ssize_t size) except -1 nogil
     cdef int reserve(self, Py_ssize_t length) except -1 nogil
     cdef int sort_in(self, const int* rows, Py_ssize_t size, Py_ssize_t start, int thread) except -1 nogil
-    cdef int pick_out(self, int number) except -1 nogil
+    cdef int sort_list(self, int number, const int* rows, Py_ssize_t size, Py_ssize_t start, int thread) except -1 nogil
+    cdef int load_list(self, int number, int thread) except -1 nogil
     cdef int plan(self, Move* move, Partitioner partitioner, const Partition* partition, int branch, Span parent,
                   bint divided) except -1 nogil
     cdef int mark(self, Move* move, Partitioner partitioner, const Partition* partition) except -1 nogil

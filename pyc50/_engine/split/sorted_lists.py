@@ -28,7 +28,7 @@ from pyc50._engine.core.structures import Ints
 @cython.cclass
 class SortedLists:
     def __init__(self, cases: Cases, predictors: Ints) -> None:
-        self.cases, self.predictors, self.picking_all = cases, vector[cython.int](), False
+        self.cases, self.predictors = cases, vector[cython.int]()
         for predictor in predictors:
             self.predictors.push_back(predictor)
         self.sorting_room = vector[vector[Entry]](cases.pool.size)
@@ -46,14 +46,15 @@ class SortedLists:
         if self.predictors.empty():
             return 0
         self.reserve(size)
-        if size * 24 < self.cases.size:  # Then sorting them is quicker than picking them out of a sorted column.
-            return self.sort_in(rows, size, 0, 0)
-        self.picking_all = size == self.cases.size
-        fill(self.slot.begin(), self.slot.end(), 0)
-        for i in range(size):
-            self.slot[rows[i]] = 1
+        self.loading, self.loading_size = rows, size
+        # It is quicker to sort a few rows than to pick them out of a sorted column.
+        self.picking = size * 24 >= self.cases.size and self.cases.columns[self.predictors[0]].order != cython.NULL
+        if self.picking:
+            fill(self.slot.begin(), self.slot.end(), 0)
+            for i in range(size):
+                self.slot[rows[i]] = 1
         lists: cython.int = self.predictors.size()
-        return self.cases.pool.run(_pick_out, cython.cast(cython.p_void, self), lists, 1.0 * size * lists)
+        return self.cases.pool.run(_load_list, cython.cast(cython.p_void, self), lists, 1.0 * size * lists)
 
     @cython.cfunc
     @cython.nogil
@@ -63,10 +64,24 @@ class SortedLists:
     ) -> cython.int:
         """Put these rows in a span of every list, which must have room. Threads may do so side by side."""
         for number in range(self.predictors.size()):
-            values, entries = self.cases.columns[self.predictors[number]].values, list_of(self, number) + start
-            for i in range(size):
-                entries[i] = entry_of(values[rows[i]], rows[i])
-            sort_entries(entries, size, self.sorting_room.data() + thread, self.cases.pool)
+            self.sort_list(number, rows, size, start, thread)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def sort_list(
+        self,
+        number: cython.int,
+        rows: cython.p_const_int,
+        size: cython.Py_ssize_t,
+        start: cython.Py_ssize_t,
+        thread: cython.int,
+    ) -> cython.int:
+        values, entries = self.cases.columns[self.predictors[number]].values, list_of(self, number) + start
+        for i in range(size):
+            entries[i] = entry_of(values[rows[i]], rows[i])
+        sort_entries(entries, size, self.sorting_room.data() + thread, self.cases.pool)
         return 0
 
     @cython.cfunc
@@ -91,13 +106,14 @@ class SortedLists:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def pick_out(self, number: cython.int) -> cython.int:
-        """Fill a list with the rows that `load` flagged."""
+    def load_list(self, number: cython.int, thread: cython.int) -> cython.int:
+        if not self.picking:
+            return self.sort_list(number, self.loading, self.loading_size, 0, thread)
         column = self.cases.columns.data() + self.predictors[number]
         entries, wanted, values, order = list_of(self, number), self.slot.data(), column.values, column.order
         size = self.cases.size
         self.cases.pool.check(size)
-        if self.picking_all:  # The place to write does not depend on the data, so the loads can overlap.
+        if self.loading_size == size:  # The place to write does not depend on the data, so the loads can overlap.
             for i in range(size):
                 entries[i] = entry_of(values[order[i]], order[i])
             return 0
@@ -225,5 +241,5 @@ class SortedLists:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _pick_out(sorted_lists: cython.p_void, number: cython.int, thread: cython.int) -> cython.int:
-    return cython.cast(SortedLists, sorted_lists).pick_out(number)
+def _load_list(sorted_lists: cython.p_void, number: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(SortedLists, sorted_lists).load_list(number, thread)

@@ -5,13 +5,14 @@ All random draws are made here beforehand, in caret's order, so the fits can run
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyc50._assess.folds import Rows
-from pyc50._assess.study import Predictions, Study, run_all
+from pyc50._assess.study import Predictions, Resample, Study, run_all
 from pyc50._caller import warn
 from pyc50._control import C5_0Control
 from pyc50._engine.weighting import average_weight
@@ -80,28 +81,40 @@ def try_groups(
         control.index.items(), control.indexOut.values(), control.seeds, strict=False
     ):
         rows, held_out = train - 1, test - 1
+        fits = []
         for group, seed in zip(groups, seeds, strict=False):
             trials = [candidate.trials if "trials" in PARAMETERS[planner.method] else 100 for candidate in group]
-            tasks.append((study, planner.plan(rows, group[0], seed), steps, held_out, trials, control.classProbs))
+            fits.append((planner.plan(rows, group[0], seed), trials))
             places.append((name, group, held_out))
-    outcomes = run_all(_attempt, tasks, -1 if n_jobs is None else n_jobs, progress, "Resamples")
+        tasks.append((study, fits, steps, held_out, control.classProbs))
+    by_resample = run_all(_try_resample, tasks, -1 if n_jobs is None else n_jobs, progress, "Resamples")
+    outcomes = list(chain.from_iterable(by_resample))
     return list(_settled(places, outcomes, len(study.classes.categories), control.classProbs))
 
 
 _Outcome = tuple[list[Predictions] | None, str | None]  # Any predictions, and why R would have none.
 
 
-def _attempt(
-    study: Study, plan: Plan, steps: Sequence[str], rows: Rows, trials: Sequence[int], probabilities: bool
-) -> _Outcome:
+def _try_resample(
+    study: Study, fits: Sequence[tuple[Plan, Sequence[int]]], steps: Sequence[str], held_out: Rows, probabilities: bool
+) -> list[_Outcome]:
+    outcomes, resample = [], None
+    for plan, trials in fits:
+        if resample is None or not np.array_equal(plan.rows, resample.train):  # `sampling` draws rows for each fit.
+            resample = Resample(study, plan.rows, held_out, steps)
+        outcomes.append(_attempt(resample, plan, trials, probabilities))
+    return outcomes
+
+
+def _attempt(resample: Resample, plan: Plan, trials: Sequence[int], probabilities: bool) -> _Outcome:
     try:
-        model = study.fit(plan.rows, steps, **plan.arguments)
+        model = resample.fit(**plan.arguments)
     except ValueError as error:
         return None, str(error)
     try:
-        return study.test(model, rows, trials, probabilities=probabilities, unseen="error"), None
+        return resample.test(model, trials, probabilities=probabilities, unseen="error"), None
     except ValueError as error:
-        return study.test(model, rows, trials, probabilities=probabilities), str(error).partition(". It knows")[0]
+        return resample.test(model, trials, probabilities=probabilities), str(error).partition(". It knows")[0]
 
 
 def _settled(

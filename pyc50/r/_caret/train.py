@@ -10,8 +10,8 @@ import pandas as pd
 
 from pyc50._api.model import Model
 from pyc50._assess.folds import rows_other_than
-from pyc50._assess.preprocess import Step, checked_steps, preprocess
-from pyc50._assess.study import Study, taking
+from pyc50._assess.preprocess import Step, checked_steps
+from pyc50._assess.study import Resample, Study, taking
 from pyc50._caller import RCompatWarning, warn
 from pyc50._checks import flag, listing, one_of, refuse_unknown, whole
 from pyc50._columns.factors import with_own_levels
@@ -150,8 +150,8 @@ def train(
     best = grid.candidates[0] if scores is None else scores.best(metric, maximize)
 
     plan = planner.plan(np.arange(len(study.labels)), best, None if scores is None else resampling.seeds[-1])
-    prepared = preprocess(steps, study.x.iloc[plan.rows]) if steps else None
-    final, as_r = _final_fits(study, study.x.iloc[plan.rows] if prepared is None else prepared.table, plan)
+    every_row = Resample(study, plan.rows, plan.rows, steps)
+    (final, as_r), prepared = _final_fits(every_row, plan), every_row.prepared
     left_side = frame.outcome_name if frame.has_formula else None
     model = final if prepared is None else taking(final, prepared.expressions)
     model = taking(
@@ -284,11 +284,11 @@ def _without_resampling(control: TrainControl, study: Study, grid: Grid) -> list
     return list(map(str, control.summaryFunction(made_up, list(classes), None).keys()))
 
 
-def _final_fits(study: Study, x: pd.DataFrame, plan: Plan) -> tuple[Model, Model]:
+def _final_fits(every_row: Resample, plan: Plan) -> tuple[Model, Model]:
     """The model, and the same with R's report, from which caret takes its importances."""
-    model = study.fit_to(x, plan.rows, **plan.arguments)
+    model = every_row.fit_prepared(**plan.arguments)
     if not model._fit.r_misreports:
         return model, model
     with seeded_aside(0):
         control = replace(plan.arguments["control"], bug_compatible=True)
-        return model, study.fit_to(x, plan.rows, **plan.arguments | {"control": control})
+        return model, every_row.fit_prepared(**plan.arguments | {"control": control})

@@ -1,0 +1,50 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+from pyc50._engine.core.vector cimport vector
+
+from pyc50._engine.core.cases cimport Cases
+from pyc50._engine.core.ruleset cimport Condition
+from pyc50._engine.core.tree cimport Tree
+
+cdef extern from "counters.hpp" nogil:
+    void count_cases(uint64_t* counters, int digits, const uint64_t* bits, Py_ssize_t words, bint adding) noexcept
+    Py_ssize_t list_counted(const uint64_t* counters, int digits, int count, const uint64_t* among, Py_ssize_t words,
+                            int* places, uint64_t* bits) noexcept
+    Py_ssize_t count_among(const int* places, const uint64_t* bits, Py_ssize_t size, const uint64_t* among) noexcept
+
+cdef cppclass CaseSet:               # the words of a bitset that hold any case
+    vector[int] places
+    vector[uint64_t] bits
+    Py_ssize_t size                  # how many of those are in use
+
+cdef struct Coverage:                # of some cases
+    double weight
+    double loss                      # what giving them a rule's class would lose
+    Py_ssize_t count
+
+cdef cppclass Ranks:                 # the cases in order of one predictor
+    vector[int] slots
+    vector[Py_ssize_t] starts        # categorical: the rank at which each value begins, and then the last ends
+    vector[uint64_t] prefixes        # bitsets of the first 0, `stride`, 2 * `stride`... of them
+
+
+@cython.final
+cdef class Bitsets:
+    cdef Cases cases
+    cdef Py_ssize_t words            # in a bitset, which has a bit for each slot
+    cdef vector[int] slots           # of each row
+    cdef vector[int] rows            # in each slot,
+    cdef vector[float] weights       # and their weights
+    cdef vector[uint64_t] occupied   # the slots that have a case
+    cdef vector[int] labels          # the class of each word,
+    cdef vector[int] class_starts    # and the word at which each class begins
+    cdef bint counting               # whether every weight is 1, and every error loses 1
+    cdef Py_ssize_t stride
+    cdef vector[Ranks] ranks         # for each predictor that the tree tests
+    cdef Tree tree
+    cdef vector[int] cut_ranks       # for each branch of a threshold, how many values are at most the cut
+
+    cdef int rank(self, int predictor) except -1 nogil
+    cdef void failing(self, int node, const Condition* condition, const uint8_t* members, uint64_t* bits) noexcept nogil
+    cdef void toggle(self, Ranks* ranks, Py_ssize_t start, Py_ssize_t end, uint64_t* bits) noexcept nogil
+    cdef Coverage coverage(self, CaseSet* cases, const uint64_t* among, int label, const double* losses) noexcept nogil

@@ -1,0 +1,213 @@
+"""Sets of training cases as bits.
+
+Each case has a *slot*: by class, and within a class by its leaf. So a word of 64 slots has one class, and the cases
+near a rule fill few words. The cases that satisfy a condition are ranges of a predictor's sorted order. A bitset is
+kept for some prefixes of that order, so a range costs two of those and a few single bits, not a look at every case.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.libc.stdint import uint8_t, uint64_t
+from cython.cimports.libc.string import memcpy
+from cython.cimports.libcpp.algorithm import lower_bound
+from cython.cimports.pyc50._engine.core.arithmetic import single
+from cython.cimports.pyc50._engine.core.cases import Cases, order_of, rank_above
+from cython.cimports.pyc50._engine.core.partitioner import Partition, Partitioner, Span, part
+from cython.cimports.pyc50._engine.core.pointers import ints
+from cython.cimports.pyc50._engine.core.ruleset import ABOVE, AT_MOST, EQUALS, Condition, lowest_bit
+from cython.cimports.pyc50._engine.core.tree import LEAF, THRESHOLD, Tree
+from cython.cimports.pyc50._engine.core.vector import vector
+from cython.cimports.pyc50._engine.rules.bitsets import CaseSet, Coverage, Ranks, count_among
+
+from pyc50._engine.core.structures import Ints
+
+_PREFIXES = 32
+
+
+@cython.final
+@cython.cclass
+class Bitsets:
+    """For the rules from one compacted tree, at the cases' present weights."""
+
+    def __init__(self, cases: Cases, tree: Tree) -> None:
+        self.cases, self.stride = cases, cases.size // _PREFIXES + 1
+        self.counting = (cases.weights() == 1).all() and (cases.cost_matrix is None or cases.cost_weighted)
+        self.class_starts = self.labels = vector[cython.int]()
+        filled = cython.declare(vector[cython.int])
+        for label, count in enumerate(np.bincount(cases.sample.labels, minlength=cases.n_classes).tolist()):
+            self.class_starts.push_back(self.labels.size())
+            filled.push_back(64 * self.labels.size())
+            for _ in range((count + 63) // 64):
+                self.labels.push_back(label)
+        self.class_starts.push_back(self.labels.size())
+        self.words = (self.labels.size() + 3) // 4 * 4
+        self.slots, self.rows = vector[cython.int](cases.size), vector[cython.int](64 * self.words)
+        self.weights, self.occupied = vector[cython.float](64 * self.words), vector[uint64_t](self.words)
+        by_leaf = _rows_by_leaf(cases, tree)
+        for row in ints(by_leaf)[: cases.size]:
+            slot = filled[cases.case[row].label]
+            filled[cases.case[row].label] += 1
+            self.slots[row], self.rows[slot], self.weights[slot] = slot, row, cases.case[row].weight
+            _toggle_slot(self.occupied.data(), slot)
+
+        self.tree, self.ranks = tree, vector[Ranks](cases.n_predictors)
+        self.cut_ranks = vector[cython.int](tree.nodes.size())
+        for predictor in np.flatnonzero(tree.tested(cases.n_predictors)).tolist():
+            self.ranks[predictor].slots.resize(cases.size)
+        with cython.nogil:
+            cases.pool.run(_rank, cython.cast(cython.p_void, self), cases.n_predictors, 2.0 * cases.size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def rank(self, predictor: cython.int) -> cython.int:
+        column, ranks, size = self.cases.columns.data() + predictor, self.ranks.data() + predictor, self.cases.size
+        room = cython.declare(vector[cython.int])
+        if ranks.slots.empty():
+            return 0
+        self.cases.pool.check(size)
+        if column.arity:
+            ranks.starts.resize(column.arity + 3)
+            for row in range(size):
+                ranks.starts[cython.cast(cython.int, column.values[row]) + 2] += 1
+            for value in range(column.arity + 1):
+                ranks.starts[value + 2] += ranks.starts[value + 1]
+            for row in range(size):
+                cursor = ranks.starts.data() + cython.cast(cython.int, column.values[row]) + 1
+                ranks.slots[cursor[0]] = self.slots[row]
+                cursor[0] += 1
+        else:
+            order = order_of(self.cases, column, cython.address(room))
+            for i in range(size):
+                ranks.slots[i] = self.slots[order[i]]
+            for node in range(self.tree.nodes.size()):
+                test = self.tree.nodes.data() + node
+                if test.kind == THRESHOLD and test.predictor == predictor:
+                    self.cut_ranks[test.first + 1] = self.cut_ranks[test.first + 2] = rank_above(
+                        column, order, test.cut
+                    )
+        ranks.prefixes.resize((size // self.stride + 1) * self.words)
+        for number in range(size // self.stride):
+            prefix = ranks.prefixes.data() + (number + 1) * self.words
+            memcpy(prefix, prefix - self.words, self.words * cython.sizeof(uint64_t))
+            _toggle_ranks(prefix, ranks, number * self.stride, (number + 1) * self.stride)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def failing(
+        self,
+        node: cython.int,
+        condition: cython.pointer[cython.const[Condition]],
+        members: cython.pointer[cython.const[uint8_t]],
+        bits: cython.pointer[uint64_t],
+    ) -> cython.void:
+        """Set `bits` to the cases that do not satisfy the condition that leads to a node."""
+        column, ranks = self.cases.columns.data() + condition.predictor, self.ranks.data() + condition.predictor
+        memcpy(bits, self.occupied.data(), self.words * cython.sizeof(uint64_t))
+        if condition.relation == AT_MOST:
+            self.toggle(ranks, 0, self.cut_ranks[node], bits)
+        elif condition.relation == ABOVE:
+            self.toggle(ranks, self.cut_ranks[node], column.known, bits)
+        elif condition.relation == EQUALS:
+            self.toggle(ranks, ranks.starts[condition.value], ranks.starts[condition.value + 1], bits)
+        else:
+            for value in range(1, column.arity + 1):
+                if members[condition.value + value]:
+                    self.toggle(ranks, ranks.starts[value], ranks.starts[value + 1], bits)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def toggle(
+        self,
+        ranks: cython.pointer[Ranks],
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        bits: cython.pointer[uint64_t],
+    ) -> cython.void:
+        """Flip the bit of each case in a range of ranks."""
+        if end - start <= self.stride:
+            _toggle_ranks(bits, ranks, start, end)
+            return
+        last, words = self.cases.size // self.stride, self.words
+        low = min((start + self.stride // 2) // self.stride, last)
+        high = min((end + self.stride // 2) // self.stride, last)
+        shorter, longer = ranks.prefixes.data() + low * words, ranks.prefixes.data() + high * words
+        for word in range(words):
+            bits[word] ^= shorter[word] ^ longer[word]
+        _toggle_ranks(bits, ranks, start, low * self.stride)
+        _toggle_ranks(bits, ranks, end, high * self.stride)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def coverage(
+        self,
+        cases: cython.pointer[CaseSet],
+        among: cython.pointer[cython.const[uint64_t]],
+        label: cython.int,
+        losses: cython.p_const_double,
+    ) -> Coverage:
+        """Of those of the cases that are in `among`, for a rule of this class, which loses so much on each class."""
+        places, bits = cases.places.data(), cases.bits.data()
+        weight = loss = 0.0
+        count: cython.Py_ssize_t = 0
+        if self.counting:
+            start: cython.Py_ssize_t = lower_bound(places, places + cases.size, self.class_starts[label]) - places
+            end: cython.Py_ssize_t = lower_bound(places, places + cases.size, self.class_starts[label + 1]) - places
+            wrong: cython.Py_ssize_t = count_among(places, bits, start, among)
+            wrong += count_among(places + end, bits + end, cases.size - end, among)
+            count = wrong + count_among(places + start, bits + start, end - start, among)
+            return Coverage(count, wrong, count)
+        for i in range(cases.size):
+            word, weights = bits[i] & among[places[i]], self.weights.data() + 64 * places[i]
+            while word:
+                own: cython.double = weights[lowest_bit(word)]
+                weight, loss = weight + own, loss + single(own * losses[self.labels[places[i]]])
+                word, count = word & (word - 1), count + 1
+        return Coverage(weight, loss, count)
+
+
+def _rows_by_leaf(cases: Cases, tree: Tree) -> Ints:
+    """A case with no value for a test stays at that test."""
+    partitioner: Partitioner = Partitioner(cases)
+    rows, partition = np.arange(cases.size, dtype=np.int32), cython.declare(Partition)
+    partitioner.load(ints(rows), cases.size)
+    spans = cython.declare(vector[Span], vector[Span](tree.nodes.size()))
+    spans[0] = Span(0, cases.size)
+    for node in range(tree.nodes.size()):
+        test = tree.nodes.data() + node
+        if test.kind != LEAF and spans[node].size > 64:
+            partitioner.divide(test, tree.routes.data(), spans[node], cython.address(partition))
+            for branch in range(test.forks):
+                spans[test.first + branch] = part(partitioner, cython.address(partition), branch)
+            partitioner.release(cython.address(partition))
+    return partitioner.listed()
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _toggle_slot(bits: cython.pointer[uint64_t], slot: cython.int) -> cython.void:
+    bits[slot >> 6] ^= cython.cast(uint64_t, 1) << (slot & 63)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _toggle_ranks(
+    bits: cython.pointer[uint64_t], ranks: cython.pointer[Ranks], one: cython.Py_ssize_t, other: cython.Py_ssize_t
+) -> cython.void:
+    """Flip the bits between two ranks, one by one."""
+    for slot in ranks.slots.data()[min(one, other) : max(one, other)]:
+        _toggle_slot(bits, slot)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _rank(bitsets: cython.p_void, predictor: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(Bitsets, bitsets).rank(predictor)

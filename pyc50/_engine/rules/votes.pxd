@@ -1,0 +1,52 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+from pyc50._engine.core.vector cimport vector
+
+from pyc50._engine.core.cases cimport Cases
+from pyc50._engine.rules.bitsets cimport Bitsets, CaseSet
+from pyc50._engine.rules.candidates cimport Candidates
+
+cdef struct Ranking:                   # the classes with most votes for a case, and their votes; -1 and 0 for none
+    int top
+    int top_votes
+    int second
+    int second_votes
+
+cdef struct Voter:                     # a candidate
+    int label
+    int vote
+
+cdef struct Listed:                    # where a case's candidates are in `Votes.lists`
+    Py_ssize_t start
+    int size                           # -1 until they are needed
+
+
+@cython.final
+cdef class Votes:
+    cdef Candidates candidates
+    cdef Cases cases
+    cdef Bitsets bitsets
+    cdef vector[uint8_t] selected      # for each candidate
+    cdef double errors
+    cdef vector[int] by_strength       # the candidates by class, then by decreasing vote,
+    cdef vector[int] ranks             # and the place of each in that order, by which the following go
+    cdef vector[Voter] voters
+    cdef vector[float] joining         # the change in errors from selecting it, good while it is not selected,
+    cdef vector[float] leaving         # and from removing it, good while it is
+    cdef int strongest                 # the greatest vote
+    cdef vector[int] class_ends
+    cdef vector[CaseSet] in_word       # for each word of slots, the candidates that cover any of it, and their bits,
+    cdef vector[CaseSet] selected_in_word
+    cdef vector[Listed] listed         # for each slot
+    cdef vector[int] lists
+    cdef object vote_store
+    cdef int* votes                    # for each slot and class
+    cdef vector[uint64_t] pending      # a bit for each row that a flip has yet to visit
+
+    cdef int begin(self) except -1 nogil
+    cdef double effect(self, int candidate) noexcept nogil
+    cdef int flip(self, int candidate) except -1 nogil
+    cdef int enrol(self, int candidate, bint selected) except -1 nogil
+    cdef Ranking ranking(self, Py_ssize_t slot) noexcept nogil
+    cdef int credit(self, int slot, double weight) except -1 nogil
+    cdef int list_candidates(self, int slot) except -1 nogil
