@@ -72,6 +72,18 @@ def in_r_order(table: pd.DataFrame, trials: int = 1, weights: Any = None, fuzzy:
     return theirs, ours(lambda: C5_0(x, y, trials=trials, weights=weights, control=control, progress=False))
 
 
+def in_duckdb(**options: Any) -> tuple[float, float]:
+    """The query's result goes to a table of the database's own."""
+    import duckdb
+
+    table = data("credit_data")
+    model, rows = C5_0("Status ~ .", table, **options), table.sample(500_000, replace=True, random_state=1)
+    database = duckdb.connect()
+    database.from_df(rows.astype(dict.fromkeys(rows.select_dtypes("category"), object))).create("credit")
+    query = f"CREATE OR REPLACE TABLE scored AS {model.to_sql('credit')}"
+    return ours(lambda: database.execute(query)), ours(lambda: model.predict(rows))
+
+
 def credit() -> pd.DataFrame:
     return data("credit_data").rename(columns={"Status": "y"})
 
@@ -102,6 +114,9 @@ ROWS = {
         most=2,
     ),
     "explain": Row("`explain(...).to_frame()` / `predict`, 10,000 rows, 10 trials", explaining, most=200),
+    "sql": Row("DuckDB / `predict`, 500,000 rows of credit_data: a tree", in_duckdb, most=12),
+    "sql-trials": Row("the same, 10 trials", lambda: in_duckdb(trials=10), most=50),
+    "sql-rules": Row("the same, rules", lambda: in_duckdb(rules=True), most=12),
     "soft": Row("R / ours: soft thresholds, credit_data, 10 trials", lambda: in_r_order(credit(), 10, fuzzy=True), 3),
     "extreme": Row(
         "R / ours: weights 1e9 apart, credit_data, 10 trials",

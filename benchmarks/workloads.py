@@ -21,9 +21,9 @@ class Workload:
     floors: tuple[float, float] = (0, 0)  # How many times as fast as R the fit and the prediction must be.
 
 
-def noisy(rows: int, columns: int = 20) -> pd.DataFrame:
+def noisy(rows: int, columns: int = 20, seed: int = 1) -> pd.DataFrame:
     """Normal columns, of which ten bear on the class, partly through a product and a wave, under noise."""
-    random = np.random.default_rng(1)
+    random = np.random.default_rng(seed)
     x = random.standard_normal((columns, rows))
     score = x[0] + x[1] * x[2] + np.sin(2 * x[3]) + 0.5 * x[4:10].sum(axis=0) + random.standard_normal(rows)
     table = pd.DataFrame(x.T, columns=[f"x{i}" for i in range(columns)], copy=False)

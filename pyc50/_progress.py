@@ -22,20 +22,21 @@ class Progress:
         if self._bar is not None:
             self._bar.close()
 
-    def reach(self, done: float) -> None:
-        done = min(done, self._total) if done > 0 else 0
+    def reach(self, done: float | None) -> None:
+        """With None, as for a pipe, it shows only the time."""
+        is_known, done = done is not None, min(done, self._total) if done and done > 0 else 0
         if self._pending and time.monotonic() - self._started >= _PATIENCE:
             self._pending = False
-            self._bar = self._open(done) if _is_watched() else None
+            self._bar = self._open(done, is_known) if _is_watched() else None
         if self._bar is not None:
             self._bar.update(max(done - self._bar.n, 0))
 
-    def _open(self, done: float) -> Any:
+    def _open(self, done: float, is_known: bool) -> Any:
         try:
             from tqdm import tqdm
         except ImportError:
             return None
-        layout = "{desc}: {percentage:3.0f}%|{bar}| {remaining} left"
+        layout = "{desc}: {percentage:3.0f}%|{bar}| {remaining} left" if is_known else "{desc}: {elapsed}"
         return tqdm(desc=self._description, total=self._total, initial=done, leave=False, bar_format=layout)
 
 

@@ -2,11 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
+from pyc50._cgroups import cgroup_folders
 from pyc50._checks import whole
 
 _MOST_THREADS = 256
@@ -43,22 +43,10 @@ def _cores() -> int:
 def cgroup_cores(root: Path) -> int:
     """The tightest CPU quota on this process, rounded up, in either version of Linux's control groups."""
     cores = _MOST_THREADS
-    for group in _cgroups(root):
+    for group in cgroup_folders(root, "cpu"):
         for files in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
             with suppress(OSError, ValueError):  # The other version's files, or a quota of "max".
                 quota, period = map(int, " ".join((group / name).read_text() for name in files).split())
                 if quota > 0:
                     cores = min(cores, -(-quota // period))
     return cores
-
-
-def _cgroups(root: Path) -> Iterator[Path]:
-    """The folders of this process's groups and of those above them. A container sees only the topmost."""
-    mount = root / "sys/fs/cgroup"
-    yield from (mount, mount / "cpu")
-    with suppress(OSError, ValueError):
-        for line in (root / "proc/self/cgroup").read_text().splitlines():
-            _, controllers, name = line.split(":", 2)
-            if not controllers or "cpu" in controllers.split(","):
-                own = PurePosixPath(name.lstrip("/"))
-                yield from (mount / controllers / group for group in (own, *own.parents))

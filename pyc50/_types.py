@@ -36,6 +36,18 @@ class DaskTable(Protocol):
     def __dask_graph__(self) -> Any: ...
 
 
+class PolarsQuery(Protocol):
+    def collect_schema(self) -> Any: ...
+
+
+class DuckDBRelation(Protocol):
+    def fetchnumpy(self) -> Any: ...
+
+
+class ArrowDataset(Protocol):
+    def get_fragments(self) -> Any: ...
+
+
 class Splitter(Protocol):
     """One of scikit-learn's cross-validators."""
 
@@ -48,8 +60,9 @@ TableLike: TypeAlias = pd.DataFrame | Series | Mapping[str, Any] | _Listed | Pol
 ColumnLike: TypeAlias = Series | Index | ExtensionArray | _Listed | range | PolarsColumn | ArrowColumn
 
 # The first two arguments of a learner are a formula and its table, or the predictors and the outcome.
-FormulaOrX: TypeAlias = str | TableLike
-DataOrY: TypeAlias = TableLike | ColumnLike
+LazyTableLike: TypeAlias = DaskTable | PolarsQuery | DuckDBRelation | ArrowDataset
+FormulaOrX: TypeAlias = str | TableLike | LazyTableLike
+DataOrY: TypeAlias = TableLike | ColumnLike | LazyTableLike
 Subset: TypeAlias = str | int | ColumnLike
 CostMatrix: TypeAlias = pd.DataFrame | ArrayLike
 
@@ -65,5 +78,5 @@ Smoothing: TypeAlias = (
     Literal["prior", "none", "laplace", "beta-binomial"] | float | Mapping[Any, float] | Series | _Listed
 )
 Importance: TypeAlias = Literal["usage", "splits"]
-Dialect: TypeAlias = Literal["duckdb", "sqlite", "postgresql", "postgres"]
+Dialect: TypeAlias = Literal["duckdb", "sqlite", "postgresql", "postgres", "spark"]
 PruningMethod: TypeAlias = Literal["minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl"]

@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     """A compiled kernel wins over its edited source, so refuse to test a stale one."""
     config.addinivalue_line("markers", "needs_r: runs against a real R")
+    config.addinivalue_line("markers", "needs_servers: runs against Spark, a browser or a notebook's kernel")
     engine = Path(pyc50.__file__).parent / "_engine"
     if not (engine.parents[1] / "setup.py").exists():
         return
@@ -33,9 +34,14 @@ def pytest_configure(config):
         raise pytest.UsageError(f"{stale[0]} has changed since it was compiled: run `python -m pip install .`")
 
 
+def need(is_there, remedy):
+    if not is_there:
+        (pytest.fail if os.environ.get("PYC50_NO_SKIPS") else pytest.skip)(remedy)
+
+
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("needs_r") and not session.AVAILABLE:
-        (pytest.fail if os.environ.get("PYC50_NO_SKIPS") else pytest.skip)(session.MISSING)
+    if item.get_closest_marker("needs_r"):
+        need(session.AVAILABLE, session.MISSING)
 
 
 @pytest.fixture(autouse=True)

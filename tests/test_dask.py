@@ -31,8 +31,15 @@ def test_predict_is_lazy_and_per_partition(client, credit):
         doomed.compute()
     with pytest.raises(ValueError, match="no column 'Age'"):
         predict(model, parts.drop(columns="Age"))
-    with pytest.raises(TypeError, match=r"\.compute\(\)"):
-        C5_0("Status ~ .", parts)
+    with pytest.raises(TypeError, match=r"in memory; call \.compute\(\) on this dask DataFrame"):
+        model.explain(parts)
+
+
+def test_a_fit_encodes_its_partitions_on_the_workers(client, credit):
+    with get_task_stream() as tasks:
+        model = C5_0("Status ~ .", dd.from_pandas(credit, npartitions=4))
+    assert sum("_compact" in str(task["key"]) for task in tasks.data) == 4
+    assert model.tree == C5_0("Status ~ .", credit).tree
 
 
 def test_searches_and_folds_run_on_the_workers(client, iris):

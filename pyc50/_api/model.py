@@ -400,7 +400,7 @@ class Model:
         table
             The name of the table to score, or a tuple such as `("schema", "table")`.
         dialect
-            `"duckdb"`, `"sqlite"` or `"postgresql"`.
+            `"duckdb"`, `"sqlite"`, `"postgresql"` or `"spark"`.
 
         Returns
         -------

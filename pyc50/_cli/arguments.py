@@ -24,7 +24,11 @@ def build_parser() -> argparse.ArgumentParser:
             sub.add_argument("model", help="a model file: .json, or R's .rds or .RData")
             sub.add_argument("--name", help="which model, if R's file has several")
         if table:
-            sub.add_argument("data", help="a table: CSV or the like, Parquet, ARFF, or C4.5's .data beside its .names")
+            formats = "CSV or the like, Parquet, ARFF, or C4.5's .data beside its .names"
+            sub.add_argument(
+                "data", nargs="?" if name == "report" else None, help=f"a table: {formats}; - is standard input"
+            )
+            sub.add_argument("--no-progress", action="store_true", help="never show a progress bar")
             sub.add_argument(
                 "--no-header", action="store_true", help="the first line is a row; call the columns V1, V2..."
             )
@@ -43,29 +47,50 @@ def build_parser() -> argparse.ArgumentParser:
         model=False,
         table=True,
     )
-    fit.add_argument("formula", help='such as "y ~ ."')
-    fit.add_argument("--trials", type=int, default=1, help="boosting trials, 1 to 100")
-    fit.add_argument("--rules", action="store_true", help="make rules, not a tree")
-    fit.add_argument("--weights", metavar="COLUMN", help="a column of case weights")
-    fit.add_argument("--cf", dest="CF", type=float, help="the confidence factor (default 0.25)")
-    fit.add_argument("--min-cases", dest="minCases", type=int, help="the least cases in two branches (default 2)")
-    fit.add_argument("--winnow", action="store_true", help="drop unhelpful predictors first")
-    fit.add_argument("--fuzzy-threshold", dest="fuzzyThreshold", action="store_true", help="use soft thresholds")
-    fit.add_argument("--no-progress", action="store_true", help="never show a progress bar")
+    _add_fit_options(fit)
     command("summary", run.summary, "print a model's summary", None, model=True, table=False)
     predict = command(
         "predict",
         run.predict,
-        "write predictions as CSV",
-        "a file, in place of standard output",
+        "write a prediction for each row",
+        "a .csv, .tsv or .parquet file, in place of CSV on standard output",
         model=True,
         table=True,
     )
     predict.add_argument("--type", choices=["class", "prob"], default="class", help="classes or probabilities")
     predict.add_argument("--trials", type=int, help="use only the first so many trials")
     predict.add_argument("--unseen", choices=["error", "missing"], default="error", help="how to take a new level")
+    predict.add_argument(
+        "--keep", nargs="+", action="extend", default=[], metavar="COLUMN", help="columns to copy through"
+    )
     plot = command("plot", run.plot, "draw a model", "the picture: .png, .svg or .pdf", model=True, table=False)
     plot.add_argument("--trial", type=int, default=0, help="which trial, counting from 0")
     plot.add_argument("--subtree", type=int, help="draw only this node and what is below it")
     plot.add_argument("--max-depth", type=int, help="fold the tree below this depth")
     return parser
+
+
+def _add_fit_options(fit: argparse.ArgumentParser) -> None:
+    """Those of the control go under its own names."""
+    add = fit.add_argument
+    add("formula", help='such as "y ~ ."')
+    add("--trials", type=int, default=1, help="boosting trials, 1 to 100")
+    add("--rules", action="store_true", help="make rules, not a tree")
+    add("--weights", metavar="COLUMN", help="a column of case weights")
+    add("--costs", metavar="FILE", help="a labelled CSV matrix with a row for each predicted class, or C5.0's .costs")
+    add("--subset", dest="rows", metavar="CONDITION", help='the rows to use, such as "age > 30"')
+    add("--na-action", choices=["pass", "omit", "fail"], help="what to do with rows that have missing values")
+    add("--cf", dest="CF", type=float, help="the confidence factor (default 0.25)")
+    add("--min-cases", dest="minCases", type=int, help="the least cases in two branches (default 2)")
+    add("--max-depth", dest="maxDepth", type=int, help="the most tests on a path")
+    add("--winnow", action="store_true", help="drop unhelpful predictors first")
+    add("--fuzzy-threshold", dest="fuzzyThreshold", action="store_true", help="use soft thresholds")
+    add("--no-subset", dest="subset", action="store_false", help="give each level a branch of its own")
+    add("--no-global-pruning", dest="noGlobalPruning", action="store_true", help="skip the last pruning step")
+    add("--no-early-stopping", dest="earlyStopping", action="store_false", help="run every boosting trial")
+    add("--bands", type=int, help="order rules by their effect, and report on so many bands of them")
+    add("--sample", type=float, help="the share of rows to train on; the report tests on others")
+    add("--seed", type=int, help="the seed for --sample")
+    add("--label", help="the outcome's name in the report")
+    add("--bug-compatible", action="store_true", help="give R's result even where it is wrong")
+    add("--n-jobs", type=int, help="the number of threads")

@@ -1,19 +1,22 @@
 """What each command does, given its parsed arguments."""
 
 import argparse
-import csv
 import io
-import sys
 from dataclasses import fields
 from pathlib import Path
 
 from pyc50._api.functions import load, read_rds
 from pyc50._api.model import Model
-from pyc50._checks import optional
-from pyc50._cli.tables import TrainingFile, inert, new_rows
+from pyc50._checks import listing, optional
+from pyc50._cli.new_rows import new_rows
+from pyc50._cli.output import output_to
+from pyc50._cli.training_files import TrainingFile, read_cost_file
+from pyc50._columns.labels import text_of
 from pyc50._control import C5_0Control
 from pyc50._files.disk import write_file
 from pyc50._learn.c50 import C5_0
+from pyc50._progress import Progress
+from pyc50.r import set_seed
 
 
 def _load(options: argparse.Namespace) -> Model:
@@ -24,10 +27,16 @@ def _load(options: argparse.Namespace) -> Model:
 def fit(options: argparse.Namespace) -> None:
     file = TrainingFile(options)
     given = {field.name: getattr(options, field.name, None) for field in fields(C5_0Control)}
+    if options.seed is not None:
+        set_seed(options.seed)  # The rows to test on follow R's generator.
     model = C5_0(
         options.formula,
         file.table,
         weights=file.weights,
+        subset=options.rows,
+        na_action=options.na_action,
+        costs=options.costs and read_cost_file(options.costs),
+        n_jobs=options.n_jobs,
         trials=options.trials,
         rules=options.rules,
         control=C5_0Control(**{name: value for name, value in given.items() if value is not None}),
@@ -45,20 +54,18 @@ def summary(options: argparse.Namespace) -> None:
 
 def predict(options: argparse.Namespace) -> None:
     model = _load(options)
-    table = new_rows(options, model._fit.schema)
-    result = model.predict(table, options.trials, options.type, unseen=options.unseen)
-
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    if options.type == "prob":
-        writer.writerows([list(map(inert, result.columns)), *result.to_numpy().tolist()])
-    else:
-        cells = list(map(inert, model.levels))
-        writer.writerows([["prediction"], *([cells[code]] for code in result.cat.codes)])
-    if options.output:
-        write_file(options.output, text.getvalue().encode())
-    else:
-        sys.stdout.write(text.getvalue())
+    with output_to(options.output) as output, Progress(not options.no_progress, "Predicting", 1) as bar:
+        for rows in new_rows(options, model._fit.schema, options.keep):
+            result = model.predict(rows.table, options.trials, options.type, unseen=options.unseen)
+            added = (
+                {text_of(label): column for label, column in result.items()}
+                if options.type == "prob"
+                else {"prediction": result}
+            )
+            if twice := added.keys() & rows.kept.keys():
+                raise ValueError(f"--keep names {listing(twice)}, which the output has already")
+            output.write(rows.kept | added)
+            bar.reach(rows.done)
 
 
 def plot(options: argparse.Namespace) -> None:

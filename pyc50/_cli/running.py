@@ -33,22 +33,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
             "error", f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
         )
         return 1
-    for warning in caught:
-        _tell("warning", warning.message)
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        _tell("warning", message)
     return 0
 
 
 def _tell(kind: str, message: object) -> None:
     text = re.sub(r"\b(sep|dec|unseen|name)=", r"--\1 ", without_place(str(message)))
     text = text.replace("fileEncoding=", "--encoding ").replace("header=False", "--no-header")
+    text = text.replace("C5_0Control(bug_compatible=True)", "--bug-compatible")
     text = re.sub(
-        r"; pass fill=True.*|; if it is missing, see na_strings| C5_0Control\(bug_compatible.*", "", text
+        r"; pass fill=True.*|; if it is missing, see na_strings", "", text
     )  # Advice that only Python can take.
     print(f"pyc50: {kind}: {' '.join(text.splitlines())}", file=sys.stderr)
 
 
 def _refuse_overwriting_input(options: argparse.Namespace) -> None:
     output = getattr(options, "output", None)
-    for source in filter(None, (getattr(options, name, None) for name in ("model", "data"))):
-        if output and Path(output).is_file() and Path(output).samefile(source):
+    for source in filter(None, (getattr(options, name, None) for name in ("model", "data", "costs"))):
+        if output and source != "-" and Path(output).is_file() and Path(output).samefile(source):
             raise ValueError(f"the output {output} would overwrite an input")

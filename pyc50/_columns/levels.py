@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from unicodedata import normalize
 
+import numpy as np
+
 from pyc50._columns.labels import Label, number_text, spelling, squeezed, text_of
 
 TRUTHS = {"true": True, "t": True, "false": False, "f": False}
@@ -21,30 +23,33 @@ class LevelIndex:
 
     So 0, 1 and the words for false and true, in any case, are levels that were fitted as bool; and `100000`, `1e+05`
     and `100000.0` are all a level that was a number. Text is never a level with other digits: `01` is not `"1"`.
-    An accent is the same whether Unicode holds it within its letter or after it.
+    An accent is the same whether Unicode holds it within its letter or after it. A number held in single precision
+    is the decimal that it is shown as, so a float32 0.1 is the level 0.1.
     """
 
     def __init__(self, levels: Iterable[Label], start: int = 0) -> None:
         levels = list(levels)
         self.spelled = first_places(levels, start)
-        self._truths: dict[bool, int] = {}
-        self._numbers: dict[float, int] = {}
+        self.truths: dict[bool, int] = {}
+        self.numbers: dict[float, int] = {}
         for level in levels:
             text = spelling(level)
             if text.lower() in ("true", "false"):
-                self._truths.setdefault(TRUTHS[text.lower()], self.spelled[text])
+                self.truths.setdefault(TRUTHS[text.lower()], self.spelled[text])
             elif (number := _number(level)) is not None and (not isinstance(level, str) or _is_rs_spelling(text)):
-                self._numbers.setdefault(number, self.spelled[text])
+                self.numbers.setdefault(number, self.spelled[text])
+        for number, place in list(self.numbers.items()):
+            self.numbers.setdefault(_as_shown(number), place)
 
     def find(self, label: Label) -> int | None:
         text = squeezed(text_of(label))
         place = self.spelled.get(text)
         if place is None and not text.isascii():
             place = self.spelled.get(normalize("NFC", text), self.spelled.get(normalize("NFD", text)))
-        if place is None and self._truths:
-            place = self._truths.get(truth_of(label))  # type: ignore[arg-type]
-        if place is None and self._numbers:
-            place = self._numbers.get(_number(label))  # type: ignore[arg-type]
+        if place is None and self.truths:
+            place = self.truths.get(truth_of(label))  # type: ignore[arg-type]
+        if place is None and self.numbers and (number := _number(label)) is not None:
+            place = self.numbers.get(number, self.numbers.get(_as_shown(number)))
         return place
 
 
@@ -63,6 +68,11 @@ def _number(label: Label) -> float | None:
         except (TypeError, ValueError):
             pass
     return None
+
+
+def _as_shown(number: float) -> float:
+    is_single = isinstance(number, float) and abs(number) < 2**24 and float(np.float32(number)) == number
+    return float(str(np.float32(number))) if is_single else number
 
 
 def _is_rs_spelling(text: str) -> bool:

@@ -101,33 +101,52 @@ def training_singles(values: NDArray[np.float64], what: str) -> NDArray[np.float
 
     That differs from plain rounding only for a fraction almost halfway between two singles.
     """
-    with np.errstate(over="ignore", invalid="ignore"):
+    singles = plain_singles(values)
+    refuse_infinite(singles, values, what)
+    if len(doubtful := almost_halfway(values)):
+        singles[doubtful] = by_way_of_text(values[doubtful], decimals_for(values))
+    return singles
+
+
+def plain_singles(values: NDArray[np.float64]) -> NDArray[np.float32]:
+    with np.errstate(over="ignore"):
         singles = values.astype(np.float32)
-        refuse_infinite(singles, values, what)
-        halfway = np.empty(len(values), bool)
-        for start in range(0, len(values), _BLOCK):
-            sizes = abs(values[start : start + _BLOCK])
-            near = (sizes * (1 - 6e-15)).astype(np.float32), (sizes * (1 + 6e-15)).astype(np.float32)
-            halfway[start : start + _BLOCK] = near[0] < near[1]
-    doubtful = np.flatnonzero(halfway)
-    doubtful = doubtful[values[doubtful] % 1 != 0]
-    if len(doubtful):
-        decimals = _decimals(values)
-        distinct, inverse = np.unique(values[doubtful], return_inverse=True)
-        singles[doubtful] = np.array([float(f"{value:.{decimals}f}") for value in distinct.tolist()])[inverse]
     singles += 0  # Negative zero would sort below zero.
     return singles
 
 
-def _decimals(values: NDArray[np.float64]) -> int:
+def almost_halfway(values: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The places of the fractions that are, between two singles."""
+    halfway = np.empty(len(values), bool)
+    with np.errstate(over="ignore", invalid="ignore"):
+        for start in range(0, len(values), _BLOCK):
+            sizes = abs(values[start : start + _BLOCK])
+            near = (sizes * (1 - 6e-15)).astype(np.float32), (sizes * (1 + 6e-15)).astype(np.float32)
+            halfway[start : start + _BLOCK] = near[0] < near[1]
+    places = np.flatnonzero(halfway)
+    return places.compress(values[places] % 1 != 0)
+
+
+def by_way_of_text(values: NDArray[np.float64], decimals: int) -> NDArray[np.float64]:
+    distinct, inverse = np.unique(values, return_inverse=True)
+    return np.array([float(f"{value:.{decimals}f}") + 0.0 for value in distinct.tolist()])[inverse]
+
+
+def decimals_for(values: NDArray[np.float64]) -> int:
     """The most decimals that any value needs to show 15 significant digits."""
-    most = 0
-    for value in np.unique(abs(values[abs(values) > 0])):
+
+    def needed(value: float) -> int:
         mantissa, exponent = f"{value:.14e}".split("e")
-        if 14 - int(exponent) <= most:
-            break
-        most = max(most, len(mantissa.rstrip("0")) - 2 - int(exponent))
-    return most
+        return len(mantissa.rstrip("0")) - 2 - int(exponent)
+
+    most, sizes = 0, abs(values)
+    sizes = sizes[(sizes > 0) & (sizes < 1e15)]
+    for _ in range(4):  # The least value usually settles it for nearly all, which then need not be written out.
+        if len(sizes):
+            most = max(most, needed(least := sizes.min()))
+            sizes = sizes[(sizes > least) & (sizes < 10.0 ** (14 - most))]
+            sizes = sizes[sizes.round(most) != sizes] if most < 23 else sizes
+    return max([most, *map(needed, np.unique(sizes).tolist())])
 
 
 def loses_distinctions(values: NDArray[np.float64]) -> bool:

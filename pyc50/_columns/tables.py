@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from pyc50._checks import listing, suggestion
 from pyc50._columns.labels import from_arrow, without_views
 
+_LOADERS = {"dask": ".compute()", "polars": ".collect()", "duckdb": ".df()", "pyarrow": ".to_table()"}
+
 
 class Table:
     """Columns by name, and the row labels. The caller's data is only read."""
@@ -22,6 +24,7 @@ class Table:
         labels = self.frame.columns.tolist()
         self.names = [str(label) for label in labels]
         self.position = {name: i for i, name in enumerate(self.names)}
+        self.unread: list[str] = []  # All the names of a table of which only some columns were read.
         self._keyed_by_name = len(self.position) == len(self.names) and self.names == labels
 
     def __len__(self) -> int:
@@ -37,7 +40,7 @@ class Table:
     def require(self, names: Sequence[str]) -> None:
         """Refuse columns that are absent, or there twice."""
         if absent := [name for name in names if name not in self.position]:
-            hint = suggestion(absent[0], self.names) or f"; its columns are {listing(self.names)}"
+            hint = suggestion(absent[0], every := self.unread or self.names) or f"; its columns are {listing(every)}"
             raise ValueError(
                 f"{self.argument} has no column{'s' if len(absent) > 1 else ''} {listing(absent, 30)}{hint}"
             )
@@ -81,13 +84,17 @@ class Table:
         return column.set_axis(self.frame.index)
 
 
+def library_of(value: Any) -> str:
+    return type(value).__module__.partition(".")[0].lstrip("_")
+
+
 def _as_frame(data: Any, argument: str) -> tuple[pd.DataFrame, bool]:
     """The table, and whether its columns came with names."""
     if isinstance(data, pd.DataFrame):
         return data, True
     if isinstance(data, pd.Series):
         return data.to_frame("V1" if data.name is None else data.name), data.name is not None
-    library = type(data).__module__.partition(".")[0]
+    library = library_of(data)
     if library == "polars" and hasattr(data, "get_columns"):
         return pd.DataFrame({column.name: _from_polars(column) for column in data.get_columns()}), True
     if library == "pyarrow" and hasattr(data, "column_names"):
@@ -101,10 +108,11 @@ def _as_frame(data: Any, argument: str) -> tuple[pd.DataFrame, bool]:
         if not isinstance(frame.columns, pd.RangeIndex):
             return frame, True
         return frame.set_axis([f"V{i + 1}" for i in range(frame.shape[1])], axis=1), False
-    hint = "; call .compute() or .collect() on it first" if library in ("dask", "polars") else ""
-    raise TypeError(
-        f"{argument} must be a DataFrame, 2-D array, or Polars or Arrow table, not {type(data).__name__}{hint}"
-    )
+    if library in _LOADERS:
+        raise TypeError(
+            f"here {argument} must be in memory; call {_LOADERS[library]} on this {library} {type(data).__name__}"
+        )
+    raise TypeError(f"{argument} must be a DataFrame, 2-D array, or Polars or Arrow table, not {type(data).__name__}")
 
 
 def _from_arrow_table(data: Any) -> pd.DataFrame:
@@ -131,7 +139,9 @@ def _from_polars(column: Any) -> "pd.Series[Any]":
 def as_series(values: Any, argument: str) -> "pd.Series[Any]":
     if isinstance(values, pd.Series):
         return values
-    library = type(values).__module__.partition(".")[0]
+    library = library_of(values)
+    if library == "dask" and values.ndim == 1:
+        return pd.Series(values.compute())
     if library == "polars" and hasattr(values, "dtype"):
         return _from_polars(values)
     if library == "pyarrow" and not hasattr(values, "column_names"):
@@ -148,6 +158,12 @@ def describe(value: Any) -> str:
     """An argument as the `Call:` of a summary shows it."""
     if isinstance(value, np.generic):
         return repr(value.item())
+    if (
+        library_of(value) in ("dask", "duckdb")
+        or hasattr(type(value), "collect")
+        or hasattr(type(value), "get_fragments")
+    ):
+        return f"<{library_of(value)} {type(value).__name__}>"  # Its shape would take a pass over it.
     if hasattr(value, "shape") or isinstance(value, list | tuple | range | Mapping):
         shape = value.shape if hasattr(value, "shape") else (len(value),)
         return f"<{type(value).__name__} {' x '.join(map(str, shape))}>"

@@ -45,9 +45,10 @@ class TreeBuilder:
             self.rows = self.grower.rows_as_left()
 
         unboosted = purpose != "later trial"
-        counting = unboosted and bool(self.unit_weights)
+        counting = unboosted and self.unit_weights
         if options.soft_thresholds and purpose != "winnowing" and cases.has_tied_numbers():
-            in_r_order |= cases.any_missing or not counting  # Softening adds tied cases' weights in single precision.
+            # Softening adds tied cases' weights in single precision.
+            in_r_order = in_r_order or bool(cases.any_missing) or not counting
         pruner = prune_locally(
             self.grower, self.rows, self.estimator, regrowing=unboosted, counting=counting, in_r_order=in_r_order
         )

@@ -1,73 +1,258 @@
-"""What differs between the databases."""
+"""What differs between the databases. A column's type is not known here, so each way to read one must suit any."""
 
 import math
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+TABLE = "_t"  # The query's name for the user's table.
+_GROUP = 50  # A longer sum or list of arguments is taken in groups, since databases limit both.
 
 
-@dataclass(frozen=True)
-class Dialect:
+def real(x: float, digits: int = 17) -> str:
+    """With an exponent, so that it is a double and not a decimal."""
+    if not math.isfinite(x):
+        return "NULL" if math.isnan(x) else real(math.copysign(1e300, x))
+    text = repr(float(f"{x:.{digits}g}"))
+    return text if "e" in text else f"{text.removesuffix('.0')}e0"
+
+
+def joined(sign: str, terms: Sequence[str]) -> str:
+    while len(terms) > _GROUP:
+        terms = [f"({joined(sign, terms[i : i + _GROUP])})" for i in range(0, len(terms), _GROUP)]
+    return f" {sign} ".join(terms)
+
+
+class Dialect(ABC):
     name: str
-    number: str  # These are templates for a column: as a double, with NaN as NULL,
-    days: str  # and as days since 1970.
-    whole_row: str | None  # How to carry a row of the table `pyc50_t` along with other columns,
-    own_columns: str  # and a template to select its columns again without those.
-    most_columns: int
-    longest_name: float = math.inf
+    whole_row: str | None  # A row of the table as one value, if the database has such values.
+    row_columns = "pyc50_row.*"
+    fence = ""  # It ends a stage, so that the database does not copy the stage's expressions into each use.
+    most_columns = 10_000
+    most_nesting = 20  # Of a tree's tests within one expression.
+    most_trials = 10  # Whose votes one stage adds up.
+    greatest_function = "GREATEST"
 
     def quote(self, name: str) -> str:
-        if len(name.encode()) > self.longest_name or "\0" in name:
+        if "\0" in name:
             raise ValueError(f"{self.name} cannot have a column or table named {name!r:.100}")
-        return '"' + name.replace('"', '""') + '"'
+        return self._quoted(name)
+
+    def column(self, name: str) -> str:
+        return f"{TABLE}.{self.quote(name)}"
 
     def string(self, text: str) -> str:
         if "\0" in text:
             raise ValueError(f"{self.name} cannot hold the text {text!r:.100}")
-        quoted = "'" + text.replace("'", "''") + "'"
-        # With E, a backslash means the same whatever the server's settings.
-        return "E" + quoted.replace("\\", "\\\\") if self.name == "PostgreSQL" and "\\" in text else quoted
+        return self._string(text)
+
+    def _quoted(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    def _string(self, text: str) -> str:
+        return "'" + text.replace("'", "''") + "'"
+
+    def among(self, x: str, texts: Sequence[str]) -> str:
+        listed = list(map(self.string, texts))
+        return f"{x} = {listed[0]}" if len(listed) == 1 else f"{x} IN ({', '.join(listed)})"
+
+    def greatest(self, terms: Sequence[str]) -> str:
+        if len(terms) > _GROUP:
+            return self.greatest([self.greatest(terms[i : i + _GROUP]) for i in range(0, len(terms), _GROUP)])
+        return f"{self.greatest_function}({', '.join(terms)})" if len(terms) > 1 else terms[0]
+
+    def double(self, x: str) -> str:
+        return f"CAST({x} AS DOUBLE)"
+
+    def sum_of_literals(self, x: str) -> str:
+        return x
 
     def single(self, x: str) -> str:
-        """A double rounded to single precision."""
-        return split_single(x) if self.name == "SQLite" else double(f"CAST({x} AS REAL)")
+        """A double, rounded to single precision."""
+        return self.double(f"CAST({x} AS REAL)")
+
+    def number(self, x: str) -> str:
+        """Any value as a double. Infinity, NaN and text that is no number are NULL."""
+        return f"CASE WHEN ABS(TRY_CAST({x} AS DOUBLE)) < 1e308 THEN TRY_CAST({x} AS DOUBLE) END"
+
+    def written_number(self, x: str) -> str:
+        """The same, except that 0.1 in a column of singles is the double 0.1."""
+        return self.number(f"CASE WHEN {self.is_boolean(x)} THEN {self.text(self.number(x))} ELSE {self.text(x)} END")
+
+    def squeezed(self, text: str) -> str:
+        """As `labels.squeezed`."""
+        return f"REGEXP_REPLACE(REGEXP_REPLACE({text}, '^\\s+|\\s+$', '', 'g'), '[ \\t]+', ' ', 'g')"
+
+    @abstractmethod
+    def pick(self, place: str, values: Sequence[str]) -> str:
+        """The value at a place, counting from 1."""
+
+    @abstractmethod
+    def text(self, x: str) -> str:
+        """Any value as text that compares letter for letter, whatever the column's collation."""
+
+    @abstractmethod
+    def days(self, x: str) -> str:
+        """A date or a time, as days since 1970."""
+
+    @abstractmethod
+    def is_boolean(self, x: str) -> str: ...
+
+    @abstractmethod
+    def is_fraction(self, x: str) -> str:
+        """Whether a value is of a type for numbers that need not be whole."""
 
 
-def double(x: str) -> str:
-    return f"CAST({x} AS DOUBLE PRECISION)"
+class DuckDB(Dialect):
+    name, whole_row = "DuckDB", TABLE
+
+    def among(self, x: str, texts: Sequence[str]) -> str:
+        """It would make a join of each long IN, and do that for every row."""
+        return super().among(x, texts) if len(texts) < 5 else f"{x} IN [{', '.join(map(self.string, texts))}]"
+
+    def pick(self, place: str, values: Sequence[str]) -> str:
+        return f"[{', '.join(values)}][{place}]"
+
+    def text(self, x: str) -> str:
+        return f"CAST({x} AS TEXT) COLLATE C"
+
+    def days(self, x: str) -> str:
+        return f"EPOCH({x}) / 86400"
+
+    def is_boolean(self, x: str) -> str:
+        return f"TYPEOF({x}) = 'BOOLEAN'"
+
+    def is_fraction(self, x: str) -> str:
+        return f"LEFT(TYPEOF({x}), 5) IN ('DOUBL', 'FLOAT', 'DECIM')"
 
 
-def split_single(x: str) -> str:
-    """Veltkamp's splitting, which rounds a double to 24 bits by arithmetic alone."""
-    return f"(({x}) * 536870913 - (({x}) * 536870913 - ({x})))"
+class SQLite(Dialect):
+    name, whole_row, fence, greatest_function = "SQLite", None, " LIMIT -1 OFFSET 0", "MAX"
+    most_columns, most_nesting = 2000, 5  # Its parser has a stack of 100.
+    most_trials = 1  # Its `single` repeats its argument, so cannot be nested.
+
+    def single(self, x: str) -> str:
+        """Veltkamp's splitting, which rounds a double to 24 bits by arithmetic alone."""
+        return f"(({x}) * 536870913 - (({x}) * 536870913 - ({x})))"
+
+    def number(self, x: str) -> str:
+        """A bare cast would read '4,5' as 4."""
+        return f"CASE WHEN CAST({x} AS NUMERIC) = {x} THEN {x} + 0e0 * {x} END"  # 0 times infinity is NULL.
+
+    def written_number(self, x: str) -> str:
+        return self.number(x)
+
+    def squeezed(self, text: str) -> str:
+        """Each blank becomes a pair of marks, of which only the outermost in a run are left."""
+        marked = f"REPLACE(REPLACE(TRIM({text}, CHAR(9, 10, 11, 12, 13, 32)), CHAR(9), ' '), ' ', CHAR(1, 2))"
+        return f"REPLACE(REPLACE({marked}, CHAR(2, 1), ''), CHAR(1, 2), ' ')"
+
+    def pick(self, place: str, values: Sequence[str]) -> str:
+        """It has no arrays, so the search is in two steps."""
+        whens = [f"WHEN {number} THEN {value}" for number, value in enumerate(values, 1)]
+        groups = (
+            f"WHEN {place} <= {i + _GROUP} THEN CASE {place} {' '.join(whens[i : i + _GROUP])} END"
+            for i in range(0, len(whens), _GROUP)
+        )
+        return f"CASE {' '.join(groups)} END"
+
+    def text(self, x: str) -> str:
+        return f"CAST({x} AS TEXT) COLLATE BINARY"
+
+    def days(self, x: str) -> str:
+        return f"ROUND((JULIANDAY({x}) - 2440587.5) * 864e5) / 864e5"
+
+    def is_boolean(self, x: str) -> str:
+        return "FALSE"
+
+    def is_fraction(self, x: str) -> str:
+        return f"TYPEOF({x}) = 'real'"
 
 
-def real(x: float) -> str:
-    """With an exponent, so that DuckDB takes it as a double and not a decimal."""
-    if not math.isfinite(x):
-        return "NULL" if math.isnan(x) else real(math.copysign(1e300, x))
-    text = repr(float(x))
-    return text if "e" in text else f"{text.removesuffix('.0')}e0"
+class PostgreSQL(Dialect):
+    """A `%` is written by its code, since psycopg would take it for a parameter."""
+
+    name, whole_row, row_columns, fence, most_columns = "PostgreSQL", TABLE, "(pyc50_row).*", " OFFSET 0", 1600
+
+    def _quoted(self, name: str) -> str:
+        if len(name.encode()) > 63:
+            raise ValueError(f"{self.name} cannot have a column or table named {name!r:.100}")
+        quoted = super()._quoted(name)
+        return "U&" + quoted.replace("\\", "\\\\").replace("%", "\\0025") if "%" in name else quoted
+
+    def _string(self, text: str) -> str:
+        """With E, a backslash means the same whatever the server's settings."""
+        quoted = super()._string(text)
+        return "E" + quoted.replace("\\", "\\\\").replace("%", "\\045") if {"\\", "%"} & set(text) else quoted
+
+    def double(self, x: str) -> str:
+        return f"CAST({x} AS FLOAT8)"
+
+    def sum_of_literals(self, x: str) -> str:
+        """Even with an exponent, a literal is a decimal."""
+        return self.double(x)
+
+    def number(self, x: str) -> str:
+        """Only text can be had from every type."""
+        text = f"REPLACE(REPLACE(CAST({x} AS TEXT) COLLATE \"C\", 'true', '1'), 'false', '0')"
+        return self.double(f"SUBSTRING({text} FROM '^ *([-+]?(?:[0-9]+[.]?|[.][0-9])[0-9]*(?:[eE][-+]?[0-9]+)?) *$')")
+
+    def written_number(self, x: str) -> str:
+        return self.number(x)
+
+    def squeezed(self, text: str) -> str:
+        return super().squeezed("{}").replace("\\s", "[[:space:]]").replace("[ \\t]", "[[:blank:]]").format(text)
+
+    def pick(self, place: str, values: Sequence[str]) -> str:
+        return f"(ARRAY[{', '.join(values)}])[{place}]"
+
+    def text(self, x: str) -> str:
+        return f'CAST({x} AS TEXT) COLLATE "C"'
+
+    def days(self, x: str) -> str:
+        return f"CASE WHEN ISFINITE({x}) THEN {self.double(f'EXTRACT(EPOCH FROM {x})')} / 86400 END"
+
+    def is_boolean(self, x: str) -> str:
+        return f"CAST(PG_TYPEOF({x}) AS TEXT) = 'boolean'"
+
+    def is_fraction(self, x: str) -> str:
+        return f"CAST(PG_TYPEOF({x}) AS TEXT) IN ('double precision', 'real', 'numeric')"
 
 
-_NAN = double("'NaN'")
-DIALECTS = {
-    "duckdb": Dialect(
-        "DuckDB", f"NULLIF(TRY_{double('{0}')}, {_NAN})", "EPOCH({}) / 86400", "pyc50_t.*", "t.* EXCLUDE ({})", 100_000
-    ),
-    "sqlite": Dialect(
-        "SQLite",
-        f"CASE WHEN CAST({{0}} AS NUMERIC) = {{0}} THEN {double('{0}')} END",  # A bare cast reads '4,5' as 4.
-        "(JULIANDAY({}) - 2440587.5)",
-        None,
-        "pyc50_t.*",
-        2000,
-    ),
-    "postgresql": Dialect(
-        "PostgreSQL",
-        f"NULLIF({double('{0}')}, {_NAN})",
-        double("EXTRACT(EPOCH FROM {})") + " / 86400",
-        "pyc50_t",
-        "(t.pyc50_t).*",
-        1600,
-        63,
-    ),
-}
+class Spark(Dialect):
+    """It replaces `${name}` anywhere in a query, even within quotes, so a `$` is written by its code."""
+
+    name, whole_row, most_nesting = "Spark", f"STRUCT({TABLE}.*)", 10
+
+    def column(self, name: str) -> str:
+        return self.quote(name) if "${" in name else super().column(name)
+
+    def _quoted(self, name: str) -> str:
+        quoted = "`" + name.replace("`", "``") + "`"
+        return f"IDENTIFIER({self._string(quoted)})" if "${" in name else quoted
+
+    def _string(self, text: str) -> str:
+        return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "\\u0024{") + "'"
+
+    def squeezed(self, text: str) -> str:
+        return f"REGEXP_REPLACE(REGEXP_REPLACE({text}, r'^\\s+|\\s+$', ''), r'[ \\t]+', ' ')"
+
+    def pick(self, place: str, values: Sequence[str]) -> str:
+        return f"ELEMENT_AT(ARRAY({', '.join(values)}), {place})"
+
+    def text(self, x: str) -> str:
+        return f"CAST({x} AS STRING)"
+
+    def days(self, x: str) -> str:
+        """Only a TIMESTAMP is a moment. Any other type must not pass through the session's time zone."""
+        moment, local = f"CAST({x} AS TIMESTAMP)", f"CAST({x} AS TIMESTAMP_NTZ)"
+        since = f"TIMESTAMPDIFF(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', {local})"
+        return f"CASE WHEN TYPEOF({x}) = 'timestamp' THEN UNIX_MICROS({moment}) ELSE {since} END / 864e8"
+
+    def is_boolean(self, x: str) -> str:
+        return f"TYPEOF({x}) = 'boolean'"
+
+    def is_fraction(self, x: str) -> str:
+        return f"LEFT(TYPEOF({x}), 5) IN ('doubl', 'float', 'decim')"
+
+
+DIALECTS = {"duckdb": DuckDB(), "sqlite": SQLite(), "postgresql": PostgreSQL(), "spark": Spark()}

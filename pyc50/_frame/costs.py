@@ -10,6 +10,7 @@ import pandas as pd
 from pyc50._caller import warn, warn_departure
 from pyc50._checks import listing
 from pyc50._columns.labels import Label, spelling, text_of
+from pyc50._columns.levels import LevelIndex
 from pyc50._engine.core.structures import Doubles
 
 
@@ -35,8 +36,20 @@ class Costs:
         return np.ascontiguousarray(matrix[np.ix_(places, places)])
 
 
+class ListedCosts(dict[tuple[str, str], float]):
+    """The costs of some pairs of a predicted and a true class. Any other error costs 1."""
+
+    def matrix(self, classes: tuple[Label, ...]) -> pd.DataFrame:
+        index, costs = LevelIndex(classes), 1 - np.eye(len(classes))
+        for pair, cost in self.items():
+            if unknown := [label for label in pair if index.find(label) is None]:
+                raise ValueError(f"costs names {listing(unknown)}, but the classes are {listing(classes)}")
+            costs[index.find(pair[0]), index.find(pair[1])] = cost
+        return pd.DataFrame(costs, list(classes), list(classes))
+
+
 def read_costs(costs: Any, classes: tuple[Label, ...], *, bug_compatible: bool) -> Costs:
-    count = len(classes)
+    count, costs = len(classes), costs.matrix(classes) if isinstance(costs, ListedCosts) else costs
     try:
         given = np.array(costs, dtype=np.float64)
     except (TypeError, ValueError) as error:

@@ -20,6 +20,7 @@ from pyc50._frame.mistakes import (
     warn_if_a_class_is_spelled_two_ways,
     warn_if_numbers_are_text,
     warn_if_outcome_is_an_amount,
+    warn_of_merged_values,
 )
 from pyc50._frame.schema import Input, Predictor, Schema
 from pyc50._limits import MAX_CLASSES, MAX_LEVELS
@@ -31,10 +32,7 @@ def declare_predictor(name: str, expression: Expression, column: "pd.Series[Any]
         values = as_doubles(column) if kind == "numeric" else as_days(column)
         singles = training_singles(values, f"column {name!r}")
         if loses_distinctions(values):
-            warn(
-                f"distinct values of {name!r} become equal in single precision (about 7 digits), which C5.0 works in; "
-                "subtract a typical value from the column to keep them apart"
-            )
+            warn_of_merged_values(name)
         return Predictor(name, expression, kind), singles
 
     codes, labels = codes_and_labels(column)

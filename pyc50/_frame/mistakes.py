@@ -87,6 +87,13 @@ def warn_if_a_class_is_spelled_two_ways(name: str, classes: Sequence[Label]) -> 
             return
 
 
+def warn_of_merged_values(name: str) -> None:
+    warn(
+        f"distinct values of {name!r} become equal in single precision (about 7 digits), which C5.0 works in; "
+        "subtract a typical value from the column to keep them apart"
+    )
+
+
 def warn_if_last_row_is_a_total(table: Table) -> None:
     """A spreadsheet's closing row says so in one cell, which no other row of that column does."""
     columns: list[tuple[str, Any]] = [("the index", table.frame.index)]

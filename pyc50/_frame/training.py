@@ -9,18 +9,22 @@ import pandas as pd
 
 from pyc50._caller import caller_scope, warn
 from pyc50._columns.labels import is_ordered
+from pyc50._columns.lazy import lazy_table
 from pyc50._columns.numbers import as_doubles, kind_of, training_singles
 from pyc50._columns.tables import Table, chosen_rows, complete_rows, describe
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Sample
 from pyc50._formula.expressions import Call, Column, Expression, columns_of, evaluate_column, parts
 from pyc50._formula.places import pointing_at
+from pyc50._formula.reach import reach_of
 from pyc50._formula.terms import Terms, read_formula
 from pyc50._formula.tokens import tokenize
 from pyc50._formula.variables import Variables
 from pyc50._frame.encode import declare_classes, declare_input, declare_predictor
+from pyc50._frame.gathering import gathered
 from pyc50._frame.mistakes import warn_if_last_row_is_a_total
 from pyc50._frame.schema import Input, Schema
 from pyc50._limits import MAX_ROWS
+from pyc50._progress import Progress
 
 
 @dataclass(frozen=True)
@@ -82,9 +86,14 @@ class ModelFrame:
 
 
 def model_frame(
-    source: Source, *, keep_removed: bool = False, warn_removed: bool = False, expand: bool = False
+    source: Source,
+    *,
+    keep_removed: bool = False,
+    warn_removed: bool = False,
+    expand: bool = False,
+    progress: bool = False,
 ) -> ModelFrame:
-    table = Table(source.table, "data" if source.formula is not None else "x")
+    table = _in_memory(source, keep_removed or expand, progress)
     if not 0 < len(table) <= MAX_ROWS:
         raise ValueError(f"{table.argument} has {len(table):,} rows; it must have from 1 to {MAX_ROWS:,}")
     variables = Variables(table, caller_scope())
@@ -156,6 +165,19 @@ def model_frame(
     if len(frame.outcome) == len(table) or frame.outcome.index[-1:].equals(table.frame.index[-1:]):
         warn_if_last_row_is_a_total(table)
     return frame
+
+
+def _in_memory(source: Source, keep_removed: bool, progress: bool) -> Table:
+    argument = "data" if source.formula is not None else "x"
+    if (lazy := lazy_table(source.table)) is None:
+        return Table(source.table, argument)
+    others = [given for given in (source.y, source.weights, source.subset) if isinstance(given, str)]
+    reach = reach_of(source.formula, others, lazy.names())
+    reach.plain |= reach.removed if keep_removed else set()
+    with Progress(progress, "Reading", 1) as bar:
+        table = Table(gathered(lazy, reach, bar.reach), argument)
+    table.has_index, table.unread = False, lazy.names()
+    return table
 
 
 def _inputs(expressions: dict[str, Expression], columns: Mapping[str, "pd.Series[Any]"]) -> tuple[Input, ...]:

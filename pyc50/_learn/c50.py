@@ -64,7 +64,8 @@ def C5_0(
     ----------
     formula, data
         An R formula such as `"y ~ ."`, and the table that holds its variables. Predictors may be numeric,
-        categorical, text, logical or dates, and may have missing values.
+        categorical, text, logical or dates, and may have missing values. A Dask DataFrame, a Polars LazyFrame, a
+        DuckDB relation or an Arrow dataset is read a batch at a time.
     x, y
         Instead of those: a table of predictors, and the class of each of its rows.
     weights
@@ -129,7 +130,9 @@ def fit_c50(
     elif control.bands and not rules:
         warn("bands=2 has no effect on a tree; pass rules=True")
 
-    encoded = encoded or encode_frame(model_frame(source, keep_removed=control.bug_compatible, warn_removed=True))
+    encoded = encoded or encode_frame(
+        model_frame(source, keep_removed=control.bug_compatible, warn_removed=True, progress=progress)
+    )
     classes = encoded.schema.classes
     matrix = None if costs is None else read_costs(costs, classes, bug_compatible=control.bug_compatible)
     table = None if matrix is None else matrix.effective

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyc50._engine.core.structures import Cells, Doubles, Ints
+from pyc50._engine.core.structures import MISSING_CODE, Cells, Doubles, Ints
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.core.tree import Tree
 from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
@@ -51,6 +51,12 @@ def predict_at_nodes(fit: Fit, trial: int) -> tuple[Ints, Doubles]:
     batch = verdicts_at_nodes(fit.for_prediction[trial], fit.cost_table)
     shares = probabilities(smooth(batch.scores, batch.support, root_shares(fit.rounded[trial])))
     return batch.labels, shares[np.arange(len(shares)), batch.labels]
+
+
+def predict_from_node(fit: Fit, trial: int, node: int) -> int:
+    """The class that `predict` gives a case that reaches this node whole, and has no value for any test below it."""
+    blank = np.where(fit.schema.arity > 0, MISSING_CODE, np.nan).astype(np.float32)[:, None]
+    return new_batch(fit, blank, ThreadPool(1)).label_from(fit.for_prediction[trial], node)
 
 
 def _decide(fit: Fit, batch: BatchClassifier, trials: int) -> BatchClassifier:

@@ -87,6 +87,20 @@ def read_names(text: str, file: str) -> Names:
     return Names(kinds, outcome, thresholds, ({*kinds} - {*included} | {*excluded}) - {outcome, WEIGHTS})
 
 
+def read_listed_costs(text: str, file: str) -> dict[tuple[str, str], float]:
+    """A `.costs` file, whose lines are `predicted, true: cost`."""
+    costs = {}
+    for number, line in enumerate(text.splitlines(), 1):
+        if entry := _UNCOMMENTED.match(line)[0].strip():  # type: ignore[index]
+            try:
+                pair, cost = _split(entry, ":")
+                predicted, true = _values(pair)
+                costs[predicted, true] = float(cost.strip().removesuffix("."))
+            except ValueError:
+                raise ValueError(f"{file}, line {number}: {entry!r} should be 'predicted, true: cost'") from None
+    return costs
+
+
 def _is_type(word: str) -> bool:
     return word in _WORDS or re.fullmatch(r"discrete \d+", word) is not None
 

@@ -18,6 +18,7 @@ from pyc50._read.text import Source, name_of, read_bytes, read_text, rereadable
 from pyc50._types import FilePath
 
 MISSING = ("NA", "", " NA", " ")  # Some files have a blank after each separator.
+AsText = Callable[[Sequence[str]], Sequence[bool]]
 
 
 def read_data(
@@ -75,7 +76,7 @@ class FileTable:
 def read_file(
     path: Source,
     options: Options,
-    as_text: Callable[[Sequence[str]], Sequence[bool]] | None = None,
+    as_text: AsText | None = None,
     usual_mark: str | None = None,
 ) -> FileTable:
     """Given the headers of delimited text, `as_text` says which columns stay text, whatever they look like."""
@@ -89,10 +90,19 @@ def read_file(
         cases = source.with_suffix(".data") if source.suffix == ".names" else source
         return FileTable(read_cases(read_text(rereadable(cases), options.encoding), str(cases), names))
 
-    text = DelimitedText(source, options)
-    headers, width = text.headers, text.layout.width
+    return table_of(DelimitedText(source, options), as_text, usual_mark)
+
+
+def table_of(text: DelimitedText, as_text: AsText | None = None, usual_mark: str | None = None) -> FileTable:
+    name, options, headers, width = text.name, text.options, text.headers, text.layout.width
     has_labels = len(headers) < width  # As R's `write.table` saves them.
-    if has_labels and width == 2 and options.sep is None and not text.content.startswith(b'"'):
+    if (
+        has_labels
+        and width == 2
+        and options.sep is None
+        and text.layout.lines_above
+        and not text.content.startswith(b'"')
+    ):
         separator = text.layout.dialect.separator
         raise ValueError(
             f"{name} has one name, but {separator!r} in every row; pass sep={separator!r} if the rows begin with their "
@@ -107,6 +117,10 @@ def _read_parquet(source: Any) -> pd.DataFrame:
     parquet = optional("pyarrow.parquet", "parquet")
     table = Table(parquet.read_table(source if isinstance(source, io.BytesIO) else str(source)), "the file").frame
     return table.set_axis(pd.RangeIndex(1, len(table) + 1))
+
+
+def has_names_beside(path: Path, options: Options) -> bool:
+    return _names_beside(path, options) is not None
 
 
 def _names_beside(path: Path, options: Options) -> Names | None:

@@ -8,7 +8,8 @@ import io
 import re
 import warnings
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -53,13 +54,24 @@ class DelimitedText:
 
     def __init__(self, source: Source, options: Options) -> None:
         self.name, self.options = name_of(source), options
-        source = rereadable(source)
+        source, self._lines_before = rereadable(source), 0
         if options.nrows is None:
             self._open(read_bytes(source), source)
         else:
             self._open_first_rows(source, options.nrows)
         self._path = source if isinstance(source, Path) and _holds(source, self.content) else None
         self._kept: NDArray[np.bool_] | None = None  # Which records are rows of the table, once they have been checked.
+
+    def continued(self, source: Source) -> "DelimitedText":
+        """The rows that follow these in the same file, and so have their layout."""
+        following = copy(self)
+        ends = self.content.count(b"\n") or self.content.count(b"\r")
+        following.content = as_utf8(read_bytes(source), self.options.encoding, source)
+        following._lines_before, following._kept = self._lines_before + ends, None
+        following.layout = replace(self.layout, lines_above=0)
+        first_rows = islice((record for record in following._records() if not record.is_blank), LOOKAHEAD)
+        following.layout = replace(following.layout, sample=list(first_rows))
+        return following
 
     @property
     def headers(self) -> list[str]:
@@ -97,7 +109,13 @@ class DelimitedText:
 
     def _records(self, *, strict: bool = True) -> Iterator[Record]:
         layout = self.layout
-        return records_of(lines_of(self.content), layout.dialect, layout.lines_above, self.name if strict else None)
+        return records_of(
+            lines_of(self.content),
+            layout.dialect,
+            layout.lines_above,
+            self.name if strict else None,
+            self._lines_before,
+        )
 
     def _is_row(self, record: Record) -> bool:
         """An empty line can be a row only in a table of one column."""

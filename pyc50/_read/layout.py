@@ -58,7 +58,8 @@ class _Top:
         self.lines = [line for line in islice(lines_of(content), skipped, skipped + LOOKAHEAD) if line.strip()]
 
     def dialect(self, separator: str) -> Dialect:
-        return Dialect(separator, any(f'{separator} "' in line for line in self.lines))
+        quoted_field = rf'(?m)(?:^|(?<={re.escape(separator)}))"(?:[^"]|"")*+"'
+        return Dialect(separator, f'{separator} "' in re.sub(quoted_field, "", "".join(self.lines)))
 
     def records(self, separator: str, *, strict: bool = False) -> list[Record]:
         every = records_of(lines_of(self.content), self.dialect(separator), self.skipped, self.name if strict else None)

@@ -26,8 +26,13 @@ class Record(NamedTuple):
         return next((len(self.fields) - i for i, field in enumerate(reversed(self.fields)) if field.strip()), 1)
 
 
-def records_of(lines: Iterable[str], dialect: Dialect, skipped: int, name: str | None) -> Iterator[Record]:
-    """The records after the first `skipped` lines. Without the file's `name`, a misplaced quote is no error."""
+def records_of(
+    lines: Iterable[str], dialect: Dialect, skipped: int, name: str | None, before: int = 0
+) -> Iterator[Record]:
+    """The records after the first `skipped` lines. Without the file's `name`, a misplaced quote is no error.
+
+    The lines may be a later part of the file, with so many `before` them.
+    """
     latest = ""
 
     def prepared() -> Iterator[str]:
@@ -38,10 +43,10 @@ def records_of(lines: Iterable[str], dialect: Dialect, skipped: int, name: str |
 
     spaced = dialect.spaced or not dialect.separator
     reader = csv.reader(prepared(), delimiter=dialect.separator or " ", skipinitialspace=spaced, strict=bool(name))
-    line = skipped
+    line = before + skipped
     try:
         for fields in reader:
-            line = skipped + reader.line_num
+            line = before + skipped + reader.line_num
             yield Record(line, fields, not "".join(fields).strip() and latest.strip() != '""')
     except csv.Error as error:
         if name:

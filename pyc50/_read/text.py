@@ -30,9 +30,14 @@ def rereadable(source: Source) -> Source:
     if not hasattr(source, "read") and Path(source).expanduser().is_file():
         return Path(source).expanduser()
     content = source.read() if hasattr(source, "read") else Path(source).expanduser().read_bytes()
-    held: Any = _HeldText(content, newline="") if isinstance(content, str) else _HeldBytes(content)
-    held.name = name_of(source)
-    return held  # type: ignore[no-any-return]
+    return held(content, name_of(source))
+
+
+def held(content: str | bytes, name: str) -> IO[Any]:
+    """Content in memory, as a file of this name."""
+    file: Any = _HeldText(content, newline="") if isinstance(content, str) else _HeldBytes(content)
+    file.name = name
+    return file  # type: ignore[no-any-return]
 
 
 def read_bytes(source: Source, most: int = -1) -> bytes:

@@ -1,67 +1,36 @@
 """The SQL is run in each database, and must agree with `predict`."""
 
-import datetime as dt
-import os
 import sqlite3
 from contextlib import closing
 
-import duckdb
 import numpy as np
 import pandas as pd
-import psycopg
 import pytest
 
 from pyc50 import C5_0, predict
+from tests.export.databases import DATABASES, TABLE
 from tests.r_reference.trials import random_problem
-from tests.samples import KINDS, model_of
+from tests.samples import KINDS, model_of, noisy
 
-NAME = 'the "rows"; --'
-TYPES = {"f": "DOUBLE PRECISION", "i": "BIGINT", "b": "BOOLEAN", "M": "TIMESTAMP"}
+pytestmark = pytest.mark.filterwarnings("ignore:no value of column")
 
 
-@pytest.fixture(params=["duckdb", "sqlite", "postgresql"])
+@pytest.fixture(params=["duckdb", "sqlite", "postgresql", pytest.param("spark", marks=pytest.mark.needs_servers)])
 def check(request):
-    dialect = request.param
-    if dialect == "postgresql" and "PYC50_POSTGRES" not in os.environ:
-        (pytest.fail if os.environ.get("PYC50_NO_SKIPS") else pytest.skip)(
-            "set PYC50_POSTGRES to a server's connection string"
-        )
-    connect = {
-        "duckdb": duckdb.connect,
-        "sqlite": lambda: sqlite3.connect(":memory:"),
-        "postgresql": lambda: psycopg.connect(os.environ["PYC50_POSTGRES"]),
-    }
+    database = DATABASES[request.param]()
 
-    def quoted(name):
-        return '"' + name.replace('"', '""') + '"'
-
-    def literal(value):
-        if pd.isna(value):
-            return "NULL"
-        if isinstance(value, str | dt.date):
-            return "'" + str(value).replace("'", "''") + "'"
-        return f"{value:.17e}" if isinstance(value, float) else str(value)
-
-    def agrees(model, table):
-        columns = ", ".join(f"{quoted(name)} {TYPES.get(dtype.kind, 'TEXT')}" for name, dtype in table.dtypes.items())
-        rows = ", ".join(f"({', '.join(map(literal, row))})" for row in table.astype(object).to_numpy())
-        with closing(connect[dialect]()) as database:
-            database.execute(f"CREATE TEMPORARY TABLE {quoted(NAME)} ({columns})")
-            database.execute(f"INSERT INTO {quoted(NAME)} VALUES {rows}")
-            cursor = database.execute(model.to_sql(NAME, dialect))
-            result = pd.DataFrame(cursor.fetchall(), columns=[column[0] for column in cursor.description])
-        shares = (
-            []
-            if model.cost
-            else [f"prob_{str(label).upper() if isinstance(label, bool) else label}" for label in model.levels]
-        )
+    def agrees(model, table, stored=None, **types):
+        """The query on the `stored` rows, in columns of these types, gives what `predict` gives on the table."""
+        result = database.run(model.to_sql(TABLE, request.param), table if stored is None else stored, types)
+        names = [str(label).upper() if isinstance(label, bool) else label for label in model.levels]
+        shares = [] if model.cost else [f"prob_{name}" for name in names]
         assert list(result) == [*table, "prediction", *shares]
         assert result["prediction"].tolist() == predict(model, table, unseen="missing").tolist()
         if shares:
-            np.testing.assert_allclose(
-                result[shares], predict(model, table, type="prob", unseen="missing"), rtol=0, atol=1e-6
-            )
+            expected = predict(model, table, type="prob", unseen="missing")
+            np.testing.assert_allclose(result[shares], expected, rtol=0, atol=1e-6)
 
+    agrees.dialect = request.param
     return agrees
 
 
@@ -87,12 +56,12 @@ def test_cuts_are_exact(check, cut, rules):
 
 
 def test_names_and_levels_stay_text(check):
-    levels = ["it's", "'); DROP TABLE t; --", "back\\slash'", "@source {0} %s", " é ", "", "N/A"]
-    table = pd.DataFrame({'a"b @x {0}': levels * 6, "select": [True, False] * 21})
-    y = [f"c'{i % 7}\"" if i % 7 else str(i % 2) for i in range(42)]
+    levels = ["it's", "'); DROP TABLE t; --", "back\\slash'", "@source {0} %s ${x}", "two  words\n", " é ", "", "N/A"]
+    table = pd.DataFrame({'a"b @x {0} 5% ${y}`': levels * 6, "select": [True, False] * 24})
+    y = [f"c'{i % 8}\"%${{z}}" if i % 8 else str(i // 8 % 2) for i in range(48)]
     model = C5_0(table, y)
-    assert len(set(predict(model, table))) == 8
-    check(model, pd.concat([table, table.assign(**{'a"b @x {0}': "unseen"})]))
+    assert len(set(predict(model, table))) >= 8
+    check(model, pd.concat([table, table.assign(**{'a"b @x {0} 5% ${y}`': "unseen"})]))
 
 
 @pytest.mark.parametrize(
@@ -155,3 +124,129 @@ def test_refusals_name_their_cause(iris):
         model.to_sql("t", "postgresql")
     with pytest.raises(ValueError, match="dialect must be one of"):
         model.to_sql("t", "oracle")
+
+
+@pytest.mark.parametrize("dialect", DATABASES)
+def test_the_iris_query_can_be_read(iris_tree, dialect):
+    query = iris_tree.to_sql("flowers", dialect)
+    assert len(query) < 3000
+    assert "RECURSIVE" not in query
+    assert "WHEN x_petal_length <= 1.9000000357627866e0 THEN 'setosa'" in query
+
+
+def _by_level(values, formula="y ~ x"):
+    return C5_0(formula, pd.DataFrame({"x": values * 6, "y": list("abc"[: len(values)]) * 6}))
+
+
+@pytest.mark.parametrize(
+    ("fitted", "formula", "given", "kind"),
+    [
+        (["TRUE", "FALSE"], "y ~ x", [True, False, None], "boolean"),
+        ([True, False], "y ~ x", ["t", " False", "1", "0.0", "2", "maybe"], "text"),
+        ([True, False], "y ~ x", [1.0, 0.0, 2.0], "double"),
+        ([True, False], "y ~ as.integer(x)", [True, False, None], "boolean"),
+        ([1.0, 0.0], "y ~ x", [True, False, None], "boolean"),
+        (["1", "2", "2.5"], "y ~ x", [1.0, 2.0, 2.5, 3.0], "double"),
+        (["1", "2", "01"], "y ~ x", ["1", "01", "1.0", " 2 "], "text"),
+        ([100000, 2, 3], "y ~ factor(x)", ["1e+05", "100000", "2.0", "x"], "text"),
+        ([0.1, 0.2, 1e-5], "y ~ factor(x)", np.float32([0.1, 0.2, 1e-5, 0.4]), "real"),
+        ([0.1, 0.2], "y ~ I(x == 0.1)", np.float32([0.1, 0.2]), "real"),
+        (["a", "A", "b"], "y ~ x", ["a", "A", "b", "B"], "case-blind"),
+        (["a", "A"], "y ~ I(x == 'a')", ["a", "A"], "case-blind"),
+        (["a b", "\u00e9", "c"], "y ~ x", [" a \t b", "e\u0301", "c\n", "?", ""], "text"),
+        ([1.0, 2.0, 3.0], "y ~ x", ["1", " 2.0 ", "3e0", "", "NA", "?"], "text"),
+        ([0.0, 1.0, 4.0], "y ~ I(1 / x > 0.5) + pmax(log(x), -1)", [0.0, 1.0, 4.0], "double"),
+    ],
+)
+def test_a_value_is_read_as_predict_reads_it(check, fitted, formula, given, kind):
+    model = _by_level(fitted, formula)
+    assert model.size > 1
+    table = pd.DataFrame({"x": pd.Series(given, dtype=object if isinstance(given, list) else None)})
+    check(model, table, table.astype(str).astype(float) if kind == "real" else None, x=kind)
+
+
+def test_infinity_is_missing(check, iris, iris_tree):
+    table = iris.loc[[1, 51, 130]]
+    check(
+        iris_tree, table.assign(**{"Petal.Length": np.nan}), table.assign(**{"Petal.Length": [np.inf, -np.inf, np.inf]})
+    )
+
+
+def test_two_columns_of_text_are_compared_as_text(check):
+    table = pd.DataFrame({"a": list("xyzxyz") * 4, "b": list("xxzyyy") * 4})
+    check(C5_0("y ~ I(a == b)", table.assign(y=table["a"] == table["b"])), table.mask(np.eye(24, 2) > 0))
+
+
+def test_a_long_sum(check):
+    x, y = noisy(100, 80)
+    check(C5_0(f"y ~ I({' + '.join(x)})", x.assign(y=y)), x)
+
+
+_TERMS = [
+    *("x", "log(n)", "I(x / n)", "round(x, 1)", "poly(x, 2)", "cut(x, 3)", "pmin(x, n)", "factor(n)", "n", "flag"),
+    *("f", "code", "as.integer(flag)", "I(f == g)", "I(code %in% c('1', '3'))", "paste(f, flag)", "interaction(f, g)"),
+    *("ifelse(flag, x, n)", "I(flag & x > 0)", "as.numeric(code)", "is.na(f)", "I(n %% 3)", "day"),
+]
+_STORED = {
+    "x": ["double", "text"],
+    "n": ["bigint", "double", "real", "decimal(9, 2)", "text"],
+    "flag": ["boolean", "text"],
+    "code": ["text", "bigint", "double"],
+    "f": ["text", "case-blind"],
+    "day": ["timestamp", "date"],
+}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_formulas_on_columns_of_random_types(check, seed):
+    random, size = np.random.RandomState(seed), 150
+    table = pd.DataFrame(
+        {
+            "x": random.normal(size=size),
+            "n": random.randint(1, 7, size),
+            "flag": random.rand(size) < 0.5,
+            "code": random.choice(["1", "2", "3"], size),
+            "f": random.choice(["a", "A", "b"], size),
+            "g": random.choice(["a", "b"], size),
+            "day": pd.to_datetime(random.randint(19_000, 19_100, size), unit="D"),
+        }
+    )
+    table = table.astype({"n": "Int64", "flag": "boolean"}).mask(random.rand(*table.shape) < 0.08)
+    formula = f"y ~ {' + '.join(random.choice(_TERMS, 5, replace=False))}"
+    control = {"CF": 0.9, "noGlobalPruning": True, "fuzzyThreshold": seed % 4 == 0}
+    classes = random.choice(list("pqr"), size)
+    weights = random.gamma(2, size=size)  # So that no two scores tie.
+    model = C5_0(
+        formula,
+        table.assign(y=classes),
+        weights=weights,
+        trials=1 + 2 * (seed % 2),
+        rules=seed % 3 == 0,
+        control=control,
+    )
+    check(model, table, **{name: str(random.choice(kinds)) for name, kinds in _STORED.items()})
+
+
+def _chain(depth):
+    x = pd.DataFrame({"x": np.arange(30.0 * depth)})
+    return x, (x["x"] // 30 % 2).astype(int)
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "least"),
+    [
+        (lambda: noisy(40_000, 8), {"control": {"CF": 0.95, "noGlobalPruning": True, "minCases": 1}}, 1800),
+        (lambda: noisy(25_000, 8), {"rules": True, "control": {"CF": 0.95, "noGlobalPruning": True}}, 250),
+        (lambda: noisy(200, 4), {"trials": 100, "control": {"earlyStopping": False}}, 1000),
+        (lambda: noisy(200, 4), {"trials": 100, "rules": True, "control": {"earlyStopping": False}}, 500),
+        (lambda: _chain(150), {}, 150),
+    ],
+    ids=["leaves", "rules", "trials", "trials of rules", "depth"],
+)
+def test_a_large_model_is_within_the_limits(check, monkeypatch, table, options, least):
+    monkeypatch.setattr("pyc50._export.rules.MOST_RULES", 100)
+    x, y = table()
+    model = C5_0(x, y, **options)
+    assert np.sum(model.size) >= least
+    rows = x.iloc[:: len(x) // 30]
+    check(model, rows.mask(np.random.RandomState(0).rand(*rows.shape) < 0.05))

@@ -151,6 +151,11 @@ class BatchClassifier:
             for c in range(self.n_classes):
                 query.scores[node * self.n_classes + c] = walker.scores[c]
 
+    def label_from(self, tree: Tree, node: cython.int) -> int:
+        """The class of the first case, if it started at this test."""
+        walk_case(self.walkers.data(), tree, cython.address(self.query), 0, node, node)
+        return self.walkers[0].label
+
     def covered(self, ruleset: Ruleset, rule: cython.int) -> Mask:
         """Which cases satisfy one rule."""
         size = self.query.size

@@ -120,6 +120,7 @@ def train(
             raise ValueError(f"{name!r} tunes {key}, so give the values in tuneGrid")
 
     source = Source.of("r.train", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
+    table = Table(source.table, "data").frame
     frame = model_frame(source, expand=True)
     _refuse_missing(frame, na_action)
     design = design_of(frame)
@@ -162,7 +163,6 @@ def train(
         outcome=left_side,
         response=frame.response,
     )
-    table = Table(source.table, "data").frame
     return Train(
         method=name,
         metric=metric,

@@ -1,34 +1,37 @@
-"""The command line's tables: reading a file to fit or to predict, and writing classes as CSV."""
+"""The command line's tables: reading the files of a fit."""
 
 import argparse
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 import pandas as pd
 
 from pyc50._api.model import Model
-from pyc50._checks import listing
 from pyc50._columns.labels import Label, as_factor, in_r_order, text_of
 from pyc50._columns.levels import TRUTHS
 from pyc50._columns.numerals import NO_NUMBER, NUMERALS, plain_numeral
 from pyc50._formula.tokens import split_name, tokenize
-from pyc50._frame.matching import names_for
+from pyc50._frame.costs import ListedCosts
 from pyc50._frame.mistakes import is_amount
-from pyc50._frame.schema import Schema
+from pyc50._read.c45 import read_listed_costs
 from pyc50._read.data import MISSING, read_file
 from pyc50._read.delimited import Options
-from pyc50._read.names import make_name, make_names
-
-_FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r\n]")
-_HARMLESS = re.compile(r"[-+]?[0-9.]+([eE][-+]?[0-9]+)?|[-+/]+")  # A spreadsheet shows these as they are.
+from pyc50._read.names import make_names
+from pyc50._read.text import read_text, rereadable
 
 
-def _options(given: argparse.Namespace, **more: Any) -> Options:
+def options_of(given: argparse.Namespace, **more: Any) -> Options:
     sep = given.sep and given.sep.replace("\\t", "\t")
     return Options(sep, given.dec, given.encoding, header=not given.no_header, **more)
+
+
+def source_of(given: argparse.Namespace) -> Path | IO[bytes]:
+    return sys.stdin.buffer if given.data == "-" else Path(given.data)
 
 
 class TrainingFile:
@@ -36,12 +39,12 @@ class TrainingFile:
 
     def __init__(self, given: argparse.Namespace) -> None:
         self._given = given
-        self._outcome, compared = _columns_wanted_as_written(given.formula)
+        self._outcome, compared = _columns_wanted_as_written(f"{given.formula} {given.rows or ''}")
 
         def as_text(headers: Sequence[str]) -> list[bool]:
             return [name == self._outcome or name in compared for name in self._names(headers)]
 
-        self._file = read_file(given.data, _options(given, missing=MISSING), as_text)
+        self._file = read_file(source_of(given), options_of(given, missing=MISSING), as_text)
         self.weights = given.weights or self._file.table.attrs.get("weights")
         self._headers = list(map(str, self._file.table.columns))
         self.table = self._file.table.set_axis(self._names(self._headers, self._file.mark is None), axis=1)
@@ -58,7 +61,10 @@ class TrainingFile:
         """Delimited text has R's names, and any other format its own. The formula may use either."""
         given, tidy = self._given, make_names(headers)
         words = {
-            name for token in tokenize(given.formula, ()) if token.kind == "name" for name in split_name(token.text)
+            name
+            for token in tokenize(f"{given.formula} {given.rows or ''}", ())
+            if token.kind == "name"
+            for name in split_name(token.text)
         }
         words.add(given.weights)
         return [
@@ -112,39 +118,13 @@ def _classes(name: str, column: "pd.Series[Any]", mark: str) -> Any:
     return as_factor(column, sorted(in_r_order(values), key=values.__getitem__))
 
 
-def new_rows(given: argparse.Namespace, schema: Schema) -> Any:
-    """A file to predict. What the model knows as text or levels stays text, to be matched as `predict` does."""
-
-    def as_text(headers: Sequence[str]) -> list[bool]:
-        return [schema.kinds.get(name, "text") not in ("numeric", None) for name in _model_names(schema, headers)]
-
-    usual_mark = next((fitted.decimal for fitted in schema.fitted_inputs if fitted.decimal), None)
-    file = read_file(given.data, _options(given, missing=(), keep_blank=True), as_text, usual_mark)
-    table = file.table.set_axis(_model_names(schema, list(map(str, file.table.columns))), axis=1)
-    if file.mark is not None:
-        for place, (name, column) in enumerate(table.items()):
-            if name in schema.kinds and column.dtype.kind == "O":
-                levels = [level for p in schema.predictors if p.name == name for level in p.levels]
-                table.isetitem(place, column.mask(column.str.strip().isin(("", "NA")) & ~column.isin(levels)).array)
-    if given.no_header and not set(schema.inputs) <= set(table.columns):
-        return table.to_numpy(object)  # To be matched by position.
+def read_cost_file(path: str) -> Any:
+    """C5.0's `.costs`, or a matrix with the predicted classes down its side and the true ones along its top."""
+    if ".costs" in path.lower():
+        return ListedCosts(read_listed_costs(read_text(rereadable(path), None), path))
+    table = read_file(path, Options(missing=()), lambda headers: [True] + [False] * (len(headers) - 1)).table
+    if isinstance(table.index, pd.RangeIndex):
+        table = table.iloc[:, 1:].set_axis(table.iloc[:, 0].tolist())
+    if table.shape[0] != table.shape[1]:
+        raise ValueError(f"{path} must have the true classes as its header, and begin each row with a predicted class")
     return table
-
-
-def _model_names(schema: Schema, headers: Sequence[str]) -> list[str]:
-    """A header is the column that had it at the fit, or the one of that name, or else the one of its R name."""
-    names = names_for(schema, headers)
-    wanted = set(schema.inputs) - set(names)
-    for place, name in enumerate(make_names(headers)):
-        if name in wanted and names[place] not in schema.inputs:
-            alike = {header for header in headers if make_name(header) == make_name(headers[place])} - {*schema.inputs}
-            if len(alike) > 1:
-                raise ValueError(f"the model's column {name!r} could be any of {listing(sorted(alike))}; rename them")
-            names[place] = name
-    return names
-
-
-def inert(label: Label) -> str:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    text = text_of(label)
-    return f"'{text}" if _FORMULA_START.match(text) and not _HARMLESS.fullmatch(text) else text

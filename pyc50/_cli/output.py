@@ -1,0 +1,103 @@
+"""Writing predictions a batch at a time, in the format that the output's suffix names."""
+
+import csv
+import io
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any, Protocol
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyc50._checks import optional
+from pyc50._columns.labels import Label, codes_and_labels, text_of
+from pyc50._columns.tables import as_series
+from pyc50._files.disk import writing
+
+_FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r\n]")
+_HARMLESS = re.compile(r"[-+]?[0-9.]+([eE][-+]?[0-9]+)?|[-+/]+")  # A spreadsheet shows these as they are.
+_COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+_UNWRITTEN = (".arff", ".arrow", ".feather", ".json", ".jsonl", ".rds", ".xls", ".xlsx", ".zip")
+
+
+class Output(Protocol):
+    def write(self, columns: Mapping[str, Any]) -> None: ...
+
+
+@contextmanager
+def output_to(path: str | None) -> Iterator[Output]:
+    """A file appears only once it is whole."""
+    from xopen import xopen
+
+    if path in (None, "-"):
+        yield _Delimited(sys.stdout, ",")
+        return
+    suffixes = [suffix.lower() for suffix in Path(str(path)).suffixes[-2:]] or [""]
+    if suffixes[-1] in _UNWRITTEN:
+        raise ValueError(f"cannot write {suffixes[-1]} files; the output may be .csv, .tsv or .parquet")
+    with ExitStack() as stack:
+        file = stack.enter_context(writing(str(path)))
+        if suffixes[-1] in (".parquet", ".pq"):
+            yield _Parquet(file, stack)
+            return
+        if suffixes[-1] in _COMPRESSIONS:
+            file = stack.enter_context(xopen(file, "wb", threads=0, format=_COMPRESSIONS[suffixes[-1]]))
+        text = io.TextIOWrapper(file, "utf-8", newline="")
+        stack.callback(text.detach)
+        yield _Delimited(text, "\t" if {".tsv", ".tab"} & set(suffixes) else ",")
+
+
+class _Delimited:
+    def __init__(self, file: IO[str], separator: str) -> None:
+        self._file, self._separator, self._has_header = file, separator, False
+
+    def write(self, columns: Mapping[str, Any]) -> None:
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=self._separator, lineterminator="\n")
+        if not self._has_header:
+            writer.writerow(map(inert, columns))
+            self._has_header = True
+        writer.writerows(zip(*map(_cells, columns.values()), strict=True))
+        self._file.write(text.getvalue())
+
+
+def _cells(values: Any) -> NDArray[np.object_]:
+    """Each distinct value is written out once. A missing one is blank."""
+    column = values if isinstance(values, pd.Series) else values.to_pandas(integer_object_nulls=True)
+    codes, labels = codes_and_labels(as_series(column, "a column to keep"))
+    texts = list(map(repr, labels.tolist())) if column.dtype == np.float64 else list(map(inert, labels.tolist()))
+    return np.array([*texts, ""], object).take(codes)
+
+
+class _Parquet:
+    def __init__(self, file: IO[bytes], stack: ExitStack) -> None:
+        self._arrow, self._parquet = optional("pyarrow", "parquet"), optional("pyarrow.parquet", "parquet")
+        self._file, self._stack, self._writer = file, stack, None
+
+    def write(self, columns: Mapping[str, Any]) -> None:
+        table = self._arrow.table({name: self._array(values) for name, values in columns.items()})
+        writer = self._writer or self._stack.enter_context(self._parquet.ParquetWriter(self._file, table.schema))
+        writer.write_table(table.cast(writer.schema))
+        self._writer = writer
+
+    def _array(self, values: Any) -> Any:
+        if isinstance(values, pd.Series) and isinstance(values.dtype, pd.CategoricalDtype):
+            if len(set(map(type, values.cat.categories))) > 1:  # A column of Arrow's has one type.
+                values = values.cat.rename_categories(text_of)
+            return self._arrow.array(values)
+        is_text = isinstance(values, pd.Series) and values.dtype.kind == "O"
+        return (
+            self._arrow.array(values, self._arrow.string() if is_text else None)
+            if isinstance(values, pd.Series)
+            else values
+        )
+
+
+def inert(label: Label) -> str:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    text = text_of(label)
+    return f"'{text}" if _FORMULA_START.match(text) and not _HARMLESS.fullmatch(text) else text

@@ -1,0 +1,153 @@
+"""From a table that is not in memory to a compact one that gives the same model.
+
+Each batch is made small where it is read: a plain numeric predictor becomes singles, and text becomes codes. What an
+expression uses stays as it is, since a transform learns from the whole column.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyc50._columns.labels import codes_and_labels
+from pyc50._columns.lazy import LazyTable
+from pyc50._columns.numbers import (
+    almost_halfway,
+    as_doubles,
+    by_way_of_text,
+    decimals_for,
+    kind_of,
+    loses_distinctions,
+    plain_singles,
+)
+from pyc50._columns.tables import Table
+from pyc50._engine.core.structures import Cells
+from pyc50._formula.reach import Reach
+from pyc50._frame.mistakes import warn_of_merged_values
+from pyc50._memory import available_bytes
+
+_BATCH_CELLS = 8_000_000
+_BYTES_A_ROW = 80  # Beside those of its cells.
+
+
+@dataclass(frozen=True, eq=False)
+class _Rounding:
+    """What is needed to round one batch of a column as R rounds the whole."""
+
+    decimals: int
+    places: NDArray[np.intp]  # Of the values almost halfway between two singles,
+    values: NDArray[np.float64]  # and those values.
+    merges: bool
+
+
+@dataclass(frozen=True, eq=False)
+class _Batch:
+    size: int
+    singles: Cells  # A row for each of the columns in `roundings`.
+    roundings: dict[str, _Rounding]
+    texts: dict[str, tuple[NDArray[np.int32], list[Any]]]  # Codes, and their labels.
+    others: dict[str, "pd.Series[Any]"]
+
+
+def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) -> pd.DataFrame:
+    """The columns that a formula reaches. One that it only leaves out is there, but blank."""
+    names = [name for name in table.names() if name in reach.plain or name in reach.computed]
+    size, step = table.count(), _BATCH_CELLS // max(len(names), 1) + 1
+    if not (size and names):
+        return pd.DataFrame(index=range(size), columns=table.names())
+    _refuse_too_large(table, names, size)
+
+    singles: dict[str, Cells] = {}
+    roundings: dict[str, list[tuple[int, _Rounding]]] = {name: [] for name in names}
+    pieces: dict[str, list[pd.Series[Any]]] = {name: [] for name in names}
+    shared: dict[Any, Any] = {}  # One object for each text, however many rows have it.
+    start = 0
+    for batch in table.map(partial(_compact, frozenset(reach.plain)), names, min(step, size // 16 + 2048)):
+        if (end := start + batch.size) > size:
+            start = end
+            break
+        for row, (name, rounding) in zip(batch.singles, batch.roundings.items(), strict=True):
+            if name not in singles:
+                singles[name] = np.empty(size, np.float32)
+                singles[name][:start] = np.nan
+            singles[name][start:end] = row
+            roundings[name].append((start, rounding))
+        for name, (codes, labels) in batch.texts.items():
+            texts = np.array([*(shared.setdefault(x, x) if isinstance(x, str) else x for x in labels), None], object)
+            pieces[name].append(pd.Series(texts[codes], dtype=object))
+        for name, column in batch.others.items():
+            pieces[name].append(column)
+        for name in singles.keys() - batch.roundings.keys():  # A batch with no values need not have a numeric type.
+            singles[name][start:end] = np.nan
+        start = end
+        report(end / size)
+    if start != size:
+        raise ValueError(f"data had {size:,} rows when they were counted, but not when they were read; store it first")
+
+    columns: dict[str, Any] = {}
+    for name in table.names():
+        if name in singles:
+            if any(piece.notna().any() for piece in pieces[name]):
+                raise TypeError(f"column {name!r} holds numbers in some of its parts, and other values in others")
+            columns[name] = _rounded(name, singles[name], roundings[name])
+        elif name in pieces:
+            columns[name] = _joined(pieces.pop(name))
+        elif name in reach.removed:
+            columns[name] = np.broadcast_to(np.float32(np.nan), size)
+    return pd.DataFrame(columns, copy=False)
+
+
+def _compact(plain: frozenset[str], rows: pd.DataFrame) -> _Batch:
+    table = Table(rows, "data")
+    columns = table.columns(table.names if len(table) else [])
+    kinds = {name: kind_of(column, name) for name, column in columns.items() if name in plain}
+    numeric = [name for name, kind in kinds.items() if kind == "numeric"]
+    batch = _Batch(len(table), np.empty((len(numeric), len(table)), np.float32), {}, {}, {})
+    for row, name in zip(batch.singles, numeric, strict=True):
+        values = as_doubles(columns.pop(name))
+        row[:], places = plain_singles(values), almost_halfway(values)
+        merges = bool(np.isfinite(row).any() and not np.isinf(row).any() and loses_distinctions(values))
+        batch.roundings[name] = _Rounding(decimals_for(values), places, values[places], merges)
+    for name, column in columns.items():
+        if kinds.get(name) == "text":
+            codes, labels = codes_and_labels(column)
+            batch.texts[name] = codes.astype(np.int32), list(labels)
+        else:
+            batch.others[name] = column.copy()  # So that it does not keep its batch alive.
+    return batch
+
+
+def _rounded(name: str, singles: Cells, roundings: Sequence[tuple[int, _Rounding]]) -> Cells:
+    decimals = max(rounding.decimals for _, rounding in roundings)
+    for start, rounding in roundings:
+        if len(rounding.places):
+            singles[start + rounding.places] = by_way_of_text(rounding.values, decimals)
+    if 2 * sum(rounding.merges for _, rounding in roundings) >= len(roundings):
+        warn_of_merged_values(name)
+    return singles
+
+
+def _joined(pieces: list["pd.Series[Any]"]) -> "pd.Series[Any]":
+    if all(isinstance(piece.dtype, pd.CategoricalDtype) for piece in pieces):
+        levels = pd.Index(list(dict.fromkeys(level for piece in pieces for level in piece.cat.categories)))
+        pieces = [piece.cat.set_categories(levels) for piece in pieces]
+    return pd.concat(pieces, ignore_index=True)
+
+
+def _refuse_too_large(table: LazyTable, names: Sequence[str], size: int) -> None:
+    """A cell takes 12 bytes at the peak, or 8 in a column of few values that is not text."""
+    available = available_bytes()
+    if size * (12 * len(names) + _BYTES_A_ROW) <= available:
+        return
+    first = next((batch for batch in table.batches(names, 10_000) if len(batch)), pd.DataFrame())
+    few = sum(kind_of(column, str(name)) != "text" and column.nunique() < 500 for name, column in first.items())
+    if (needed := size * (12 * len(names) - 4 * few + _BYTES_A_ROW)) > available:
+        raise MemoryError(
+            f"a fit to {size:,} rows of {len(names):,} columns needs about {needed / 2**30:,.1f} GiB of memory, and "
+            f"{available / 2**30:,.1f} GiB is free. Fit to a sample of at most {size * available // needed:,} rows, "
+            "name fewer columns in the formula, or use a larger machine; to_sql can then score the whole table"
+        )

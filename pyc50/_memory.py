@@ -1,0 +1,30 @@
+"""How much more memory this process can have."""
+
+import os
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from pyc50._cgroups import cgroup_folders
+
+
+def available_bytes(root: Path = Path("/")) -> int:
+    """The least that any limit leaves. Where the system tells of none, it is more than any table needs."""
+    limits = [sys.maxsize]
+    with suppress(AttributeError, ValueError, OSError):
+        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    with suppress(OSError, IndexError):
+        limits.append(_kilobytes(root / "proc/meminfo", "MemAvailable") * 1024)
+    with suppress(OSError, IndexError):
+        cap = re.findall(r"Max address space +(\d+)", (root / "proc/self/limits").read_text())[0]
+        limits.append(int(cap) - _kilobytes(root / "proc/self/status", "VmSize") * 1024)
+    for group in cgroup_folders(root, "memory"):
+        for name in ("memory.max", "memory.limit_in_bytes"):
+            with suppress(OSError, ValueError, IndexError):  # The other version's file, or a limit of "max".
+                limits.append(int((group / name).read_text()) - _kilobytes(root / "proc/self/status", "RssAnon") * 1024)
+    return max(min(limits), 0)
+
+
+def _kilobytes(path: Path, field: str) -> int:
+    return int(re.findall(rf"{field}:\s*(\d+)", path.read_text())[0])
