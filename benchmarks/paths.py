@@ -1,6 +1,6 @@
 """The less trodden paths, each beside its peer in the same run: python -m benchmarks.paths [ROW ...]
 
-It needs Rscript with C50 and caret on PATH. The status is 1 if a floor is missed.
+It needs Rscript with C50 and caret on PATH, and duckdb, lightgbm and ydf. The status is 1 if a floor is missed.
 """
 
 import subprocess
@@ -72,6 +72,22 @@ def in_r_order(table: pd.DataFrame, trials: int = 1, weights: Any = None, fuzzy:
     return theirs, ours(lambda: C5_0(x, y, trials=trials, weights=weights, control=control, progress=False))
 
 
+def against(library: str) -> tuple[float, float]:
+    """One tree on the large workload. LightGBM is allowed as many leaves as ours has."""
+    table = noisy(100_000)
+    x, y, leaves = table.iloc[:, :-1], table["y"].cat.codes, C5_0("y ~ .", table).size
+    if library == "lightgbm":
+        import lightgbm
+
+        options = {"objective": "binary", "num_leaves": leaves, "min_data_in_leaf": 2, "verbose": -1}
+        theirs = ours(lambda: lightgbm.train(options, lightgbm.Dataset(x, y), 1))
+    else:
+        import ydf
+
+        theirs = ours(lambda: ydf.CartLearner(label="y").train(x.assign(y=y), verbose=0))
+    return theirs, ours(lambda: C5_0("y ~ .", table))
+
+
 def in_duckdb(**options: Any) -> tuple[float, float]:
     """The query's result goes to a table of the database's own."""
     import duckdb
@@ -114,6 +130,8 @@ ROWS = {
         most=2,
     ),
     "explain": Row("`explain(...).to_frame()` / `predict`, 10,000 rows, 10 trials", explaining, most=200),
+    "lightgbm": Row("LightGBM's tree / ours, 100,000 x 20", lambda: against("lightgbm"), least=1),
+    "ydf": Row("YDF's CART / ours, 100,000 x 20", lambda: against("ydf"), least=1),
     "sql": Row("DuckDB / `predict`, 500,000 rows of credit_data: a tree", in_duckdb, most=12),
     "sql-trials": Row("the same, 10 trials", lambda: in_duckdb(trials=10), most=50),
     "sql-rules": Row("the same, rules", lambda: in_duckdb(rules=True), most=12),

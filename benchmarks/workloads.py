@@ -51,9 +51,9 @@ def credit(_: Path) -> pd.DataFrame:
 
 WORKLOADS = {
     "iris": Workload("iris, one tree", lambda _: data("iris"), repeats=30, floors=(1.5, 3)),
-    "credit": Workload("credit_data, 100 trials", credit, trials=100, floors=(6, 10)),
-    "churn": Workload("mlc_churn, rules, 10 trials", lambda _: data("mlc_churn"), 10, rules=True, floors=(8, 20)),
-    "letters": Workload("LetterRecognition, 10 trials", letters, trials=10, floors=(6, 20)),
+    "credit": Workload("credit_data, 100 trials", credit, trials=100, floors=(11, 10)),
+    "churn": Workload("mlc_churn, rules, 10 trials", lambda _: data("mlc_churn"), 10, rules=True, floors=(14, 20)),
+    "letters": Workload("LetterRecognition, 10 trials", letters, trials=10, floors=(14, 20)),
     "large": Workload("100,000 x 20, one tree", lambda _: noisy(100_000), repeats=1, floors=(30, 200)),
     "levels": Workload("2,000 levels, 20,000 rows, 10 classes", many_levels, repeats=1, floors=(5, 0)),
 }

@@ -1,6 +1,7 @@
 """Quinlan's C5.0 decision trees and rules, with the interface and the results of R's C50 package."""
 
 from pyc50 import r
+from pyc50._api.evaluation import Evaluation, evaluate
 from pyc50._api.functions import C5imp, as_party, load, plot, plot_importance, plot_trials, predict, read_rds, summary
 from pyc50._api.model import Model, Summary
 from pyc50._assess.assessment import Assessment, cross_validate, holdout
@@ -24,6 +25,7 @@ __all__ = [
     "C4_5Control",
     "C5_0Control",
     "C5imp",
+    "Evaluation",
     "Explanation",
     "Explanations",
     "ID3Control",
@@ -36,6 +38,7 @@ __all__ = [
     "as_party",
     "cross_validate",
     "data",
+    "evaluate",
     "gains",
     "holdout",
     "load",

@@ -78,5 +78,7 @@ Smoothing: TypeAlias = (
     Literal["prior", "none", "laplace", "beta-binomial"] | float | Mapping[Any, float] | Series | _Listed
 )
 Importance: TypeAlias = Literal["usage", "splits"]
+CurveKind: TypeAlias = Literal["roc", "precision-recall", "calibration", "gain"]
+Metric: TypeAlias = Literal["accuracy", "kappa", "cost", "auc", "brier", "log_loss"]
 Dialect: TypeAlias = Literal["duckdb", "sqlite", "postgresql", "postgres", "spark"]
 PruningMethod: TypeAlias = Literal["minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl"]

@@ -260,8 +260,8 @@ def plot(
     Parameters
     ----------
     model
-        A fitted model. The result of `tune` or `r.train` draws its tuning profile, that of `r.roc` its curve, and
-        that of `r.varImp` its bars.
+        A fitted model. The result of `tune` or `r.train` draws its tuning profile, that of `evaluate`,
+        `cross_validate` or `r.roc` its ROC curve, and that of `r.varImp` its bars.
     trial
         Which boosting trial to draw, counting from 0 as in R.
     subtree
@@ -291,7 +291,7 @@ def plot(
         raise ValueError(
             "trial, subtree and max_depth apply to a model; to draw the one that was chosen, pass its .model"
         )
-    return titled(model.plot(ax), ax, main)
+    return titled(model.plot(ax=ax), ax, main)
 
 
 def plot_importance(

@@ -1,13 +1,16 @@
 """A fitted model: R's fields as attributes, and the views and files as methods."""
 
 from functools import partial
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 import pandas as pd
 
 from pyc50._api.prediction import encode_for, is_lazy, predict_lazily, predict_table
+from pyc50._columns.tables import describe
 from pyc50._control import Control
 from pyc50._export import model_sql
+from pyc50._files.disk import write_file
 from pyc50._files.json_model import save_model
 from pyc50._files.rds_writer import write_rds
 from pyc50._files.state_reader import fit_from_state
@@ -16,13 +19,15 @@ from pyc50._model.fit import Fit
 from pyc50._text.model_text import classifiers_text, cost_text, names_text
 from pyc50._text.overview import call_text, overview_text, sizes
 from pyc50._text.report import report_text
-from pyc50._types import DaskTable, Dialect, FilePath, NaAction, Smoothing, TableLike, Unseen
+from pyc50._types import ColumnLike, DaskTable, Dialect, FilePath, Label, NaAction, Smoothing, TableLike, Unseen
 from pyc50._views.explain import Explanations, reached
 from pyc50._views.html import model_html
 from pyc50._views.measures import boost_results
 from pyc50._views.plots import plot_model
 from pyc50._views.plots.style import titled
+from pyc50._views.report import report_page
 from pyc50._views.table import model_table
+from pyc50._views.tested import Tested
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -391,6 +396,63 @@ class Model:
         '(6 x 4/6 + 1/3) / (6 + 1) = 0.619'
         """
         return Explanations(self._fit, *encode_for(self._fit, newdata, None, unseen), self._fit.trials_to_use(trials))
+
+    @overload
+    def to_html(
+        self,
+        path: None = ...,
+        newdata: TableLike | None = ...,
+        *,
+        y: str | ColumnLike | None = ...,
+        positive: Label | None = ...,
+        unseen: Unseen = ...,
+    ) -> str: ...
+    @overload
+    def to_html(
+        self,
+        path: FilePath,
+        newdata: TableLike | None = ...,
+        *,
+        y: str | ColumnLike | None = ...,
+        positive: Label | None = ...,
+        unseen: Unseen = ...,
+    ) -> None: ...
+    def to_html(
+        self,
+        path: FilePath | None = None,
+        newdata: TableLike | None = None,
+        *,
+        y: str | ColumnLike | None = None,
+        positive: Label | None = None,
+        unseen: Unseen = "error",
+    ) -> str | None:
+        """A report on one page that works offline: the tree or the rules, importance, and any evaluation.
+
+        Parameters
+        ----------
+        path
+            The file. If it exists, it is replaced.
+        newdata, y, positive, unseen
+            Rows to judge the model on, as for `pyc50.evaluate`. The page holds figures about them, but none of them.
+
+        Returns
+        -------
+        str or None
+            The page, if there is no `path`.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> credit = data("credit_data")
+        >>> C5_0("Status ~ .", credit.iloc[:3000]).to_html("report.html", credit.iloc[3000:])
+        """
+        if not isinstance(path, str | PathLike | None):
+            raise TypeError(f"path must be a file's name, not {describe(path)}; pass rows as newdata=")
+        page = report_page(self._fit, None if newdata is None else Tested.of(self._fit, newdata, y, positive, unseen))
+        if path is None:
+            return page
+        write_file(path, page.encode())
+        return None
 
     def to_sql(self, table: str | tuple[str, ...], dialect: Dialect = "duckdb") -> str:
         """The model as a query. In it, a level that the model has not seen counts as missing.

@@ -16,7 +16,7 @@ class Drawable(ABC):
     """`plot` takes one in place of a model."""
 
     @abstractmethod
-    def plot(self, ax: "Axes | None" = None) -> "Figure": ...
+    def plot(self, *, ax: "Axes | None" = None) -> "Figure": ...
 
 
 class Selection(Drawable):

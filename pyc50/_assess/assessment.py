@@ -1,42 +1,49 @@
 """Holdout and cross-validation."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 import pandas as pd
 
-from pyc50._assess.folds import Fold, Folds, split_folds, split_once
-from pyc50._assess.metrics import accuracy_of, confusion_of, kappa_of
+from pyc50._api.outcomes import Drawable
+from pyc50._assess.folds import Fold, Folds, Rows, split_folds, split_once
 from pyc50._assess.study import Learner, LearnerOptions, Predictions, Resample, Study, run_all
 from pyc50._learn.c50 import C5_0
 from pyc50._limits import MAX_TRIALS
+from pyc50._metrics.outcomes import METRICS, OF_PROBABILITIES, Outcomes, figure_lines, place_of_class
 from pyc50._types import (
+    ColumnLike,
+    CurveKind,
     DataOrY,
     FormulaOrX,
+    Label,
     Splitter,
 )
+from pyc50._views.plots.curves import plot_curves
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Assessment:
+class Assessment(Drawable):
     """How a learner did on rows that it was not fitted to. The figures pool every prediction.
 
     Attributes
     ----------
-    accuracy, kappa
-        Correct predictions over all of them, and Cohen's kappa.
-    cost
-        The mean cost of a prediction. Without `costs`, each error costs 1.
+    accuracy, accuracy_interval, kappa, cost, auc, brier, log_loss, confusion
+        As in an `Evaluation`. The interval counts each row once, however often it was tested.
     size
         The mean number of leaves or rules, per trial if boosted.
     folds
-        Those four figures for each fold, with its numbers of training and test rows.
-    confusion
-        Counts, with a row for each predicted class and a column for each true one.
+        The figures for each fold, with its numbers of training and test rows.
     predictions
-        The `repeat`, `fold`, `actual` and `predicted` class of each row tested, under the row's own label.
+        The `repeat`, `fold`, `actual` and `predicted` class of each row tested, and `prob_<class>` for each class,
+        under the row's own label.
 
     Examples
     --------
@@ -54,12 +61,47 @@ class Assessment:
     folds: pd.DataFrame
     confusion: pd.DataFrame
     predictions: pd.DataFrame
+    accuracy_interval: tuple[float, float] = (math.nan, math.nan)
+    auc: float = math.nan
+    brier: float = math.nan
+    log_loss: float = math.nan
 
     def __repr__(self) -> str:
         spread = f" (sd {self.folds['accuracy'].std():.4f} over {len(self.folds)} folds)" if len(self.folds) > 1 else ""
-        figures = [f"Accuracy  {self.accuracy:.4f}{spread}", f"Kappa     {self.kappa:.4f}"]
-        figures += [f"Cost      {self.cost:.4f}", f"Size      {self.size:.1f}"]
-        return "\n".join([self.title, "", *figures, "", str(self.confusion)])
+        figures = figure_lines({name: getattr(self, name) for name in METRICS}, {"accuracy": spread})
+        return "\n".join([self.title, "", *figures, f"{'Size':<9} {self.size:.1f}", "", str(self.confusion)])
+
+    def plot(self, kind: CurveKind = "roc", ax: "Axes | None" = None, *, positive: Label | None = None) -> "Figure":
+        """Draw a curve from the probabilities that each row got while it was held out.
+
+        Parameters
+        ----------
+        kind, ax
+            As for `Evaluation.plot`.
+        positive
+            As for `evaluate`.
+
+        Returns
+        -------
+        Figure
+            The matplotlib figure.
+
+        Examples
+        --------
+        >>> from pyc50 import cross_validate, data
+        >>> cross_validate("Species ~ .", data("iris"), seed=1).plot("gain").savefig("gain.png")
+        """
+        actual, predicted = self.predictions["actual"].cat, self.predictions["predicted"].cat
+        shares = self.predictions.filter(regex="^prob_").to_numpy()
+        outcomes = Outcomes(
+            pd.CategoricalDtype(actual.categories),
+            np.asarray(actual.codes, np.int32),
+            np.asarray(predicted.codes, np.int32),
+            shares if shares.size else None,
+            None,
+            place_of_class(actual.categories, positive),
+        )
+        return plot_curves(outcomes, kind, ax)
 
 
 def holdout(
@@ -67,6 +109,7 @@ def holdout(
     data: DataOrY | None = None,
     *,
     p: float = 2 / 3,
+    groups: str | ColumnLike | None = None,
     learner: Learner = C5_0,
     seed: int | None = None,
     **options: Unpack[LearnerOptions],
@@ -75,7 +118,7 @@ def holdout(
 
     Parameters
     ----------
-    formula, data, learner, seed, **options
+    formula, data, groups, learner, seed, **options
         As for `cross_validate`.
     p
         The share of the rows to train on.
@@ -92,8 +135,8 @@ def holdout(
     >>> len(holdout("Species ~ .", iris, p=0.8, seed=1).predictions)
     30
     """
-    study = Study("holdout", formula, data, learner, options)
-    (fold,) = split_once(study.labels, p, seed)
+    study = Study("holdout", formula, data, learner, options, groups)
+    (fold,) = split_once(study.labels, p, seed, study.groups)
     title = f"{learner.__name__}, trained on {len(fold.train)} rows and tested on {len(fold.test)}"
     return assess(title, study, [fold], [_try(study, fold)])
 
@@ -104,6 +147,7 @@ def cross_validate(
     *,
     folds: int | Folds | Splitter = 10,
     repeats: int = 1,
+    groups: str | ColumnLike | None = None,
     learner: Learner = C5_0,
     seed: int | None = None,
     n_jobs: int | None = None,
@@ -121,6 +165,8 @@ def cross_validate(
         caret's splitters.
     repeats
         How many times to draw the folds.
+    groups
+        A column's name, or a value for each row. The rows of one group, such as a patient's visits, stay on one side.
     learner
         `C5_0`, `ID3` or `C4_5`.
     seed
@@ -144,8 +190,8 @@ def cross_validate(
     >>> cross_validate("Species ~ .", iris, trials=5, seed=1).accuracy > 0.9
     True
     """
-    study = Study("cross_validate", formula, data, learner, options)
-    drawn = split_folds(folds, repeats, seed, study.x, study.labels)
+    study = Study("cross_validate", formula, data, learner, options, groups)
+    drawn = split_folds(folds, repeats, seed, study.x, study.labels, study.groups)
     outcomes = run_all(_try, [(study, fold) for fold in drawn], n_jobs, progress)
     return assess(f"{learner.__name__}, {describe_folds(drawn)}", study, drawn, outcomes)
 
@@ -159,44 +205,36 @@ def describe_folds(folds: Sequence[Fold]) -> str:
 
 def _try(study: Study, fold: Fold) -> Predictions:
     resample = Resample(study, fold.train, fold.test)
-    return resample.test(resample.fit(), [MAX_TRIALS])[0]
+    return resample.test(resample.fit(), [MAX_TRIALS], probabilities=study.has_probabilities)[0]
 
 
-def assess(title: str, study: Study, folds: Sequence[Fold], outcomes: Sequence[Predictions]) -> Assessment:
-    classes = study.classes.categories
-    count = len(classes)
-    costs = 1 - np.eye(count) if study.costs is None else study.costs
+def assess(title: str, study: Study, folds: Sequence[Fold], made: Sequence[Predictions]) -> Assessment:
+    def outcomes(rows: Rows, each: Sequence[Predictions]) -> Outcomes:
+        shares = [one.probabilities for one in each if one.probabilities is not None]
+        labels = np.concatenate([one.labels for one in each])
+        return Outcomes(
+            study.classes, study.labels[rows], labels, np.concatenate(shares) if shares else None, study.costs
+        )
 
-    def figures(confusion: Any) -> dict[str, float]:
-        return {
-            "accuracy": accuracy_of(confusion),
-            "kappa": kappa_of(confusion),
-            "cost": float((confusion * costs).sum() / confusion.sum()),
-        }
-
-    pooled, rows = np.zeros((count, count), np.int64), []
-    for fold, outcome in zip(folds, outcomes, strict=True):
-        confusion = confusion_of(outcome.labels, study.labels[fold.test], count)
-        pooled += confusion
-        sizes = {"repeat": fold.repeat, "fold": fold.number, "train": len(fold.train), "test": len(fold.test)}
-        rows.append(sizes | figures(confusion) | {"size": outcome.size})
-    table = pd.DataFrame(rows)
-    tested = np.concatenate([fold.test for fold in folds])
-    predictions = pd.DataFrame(
-        {
-            **{name: np.repeat(table[name].to_numpy(), table["test"]) for name in ("repeat", "fold")},
-            "actual": pd.Categorical.from_codes(study.labels[tested], dtype=study.classes),
-            "predicted": pd.Categorical.from_codes(
-                np.concatenate([outcome.labels for outcome in outcomes]), dtype=study.classes
-            ),
-        },
-        study.index[tested],
+    table = pd.DataFrame(
+        {"repeat": fold.repeat, "fold": fold.number, "train": len(fold.train), "test": len(fold.test)}
+        | with_size(outcomes(fold.test, [one]).figures(), one.size)
+        for fold, one in zip(folds, made, strict=True)
     )
+    tested = np.concatenate([fold.test for fold in folds])
+    pooled = outcomes(tested, made)
+    places = {name: np.repeat(table[name].to_numpy(), table["test"]) for name in ("repeat", "fold")}
+    predictions = pd.DataFrame(places | pooled.columns(), study.index[tested])
     return Assessment(
         title,
-        **figures(pooled),
-        size=float(table["size"].mean()),
+        **with_size(pooled.figures(), float(table["size"].mean())),
         folds=table,
-        confusion=pd.DataFrame(pooled, classes.rename("predicted"), classes.rename("actual")),
+        confusion=pooled.confusion(),
         predictions=predictions.iloc[np.lexsort((tested, predictions["repeat"]))],
+        accuracy_interval=pooled.accuracy_interval(len(np.unique(tested))),
     )
+
+
+def with_size(figures: dict[str, float], size: float) -> dict[str, float]:
+    """The size comes between the figures for the classes and those for the probabilities."""
+    return {name: value for name, value in figures.items() if name not in OF_PROBABILITIES} | {"size": size} | figures

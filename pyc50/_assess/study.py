@@ -7,6 +7,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, TypedDict, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from pyc50._api.model import Model
@@ -61,28 +62,39 @@ class Predictions:
 class Study:
     """The formula is evaluated once, here, where the caller's variables are; warnings are given once too."""
 
-    def __init__(self, function: str, formula: Any, data: Any, learner: Learner, options: Mapping[str, Any]) -> None:
+    def __init__(
+        self, function: str, formula: Any, data: Any, learner: Learner, options: Mapping[str, Any], groups: Any = None
+    ) -> None:
         if not any(learner is known for known in CONTROLS):
             raise TypeError(f"learner must be C5_0, ID3 or C4_5, not {describe(learner)}")
         known = ["x", "y", "subset", "na_action", "control"]
         if learner is C5_0:
             known += ["weights", "trials", "rules", "costs"]
         unknown = {name: value for name, value in options.items() if name not in known}
-        refuse_unknown(function, unknown, [*known, "folds", "repeats", "learner", "seed", "n_jobs"], CONTROLS[learner])
+        refuse_unknown(
+            function, unknown, [*known, "folds", "repeats", "groups", "learner", "seed", "n_jobs"], CONTROLS[learner]
+        )
         self.learner, self.options = learner, dict(options)
         self.options["control"] = control = checked_control(options.get("control"), CONTROLS[learner])
         rows = {name: self.options.pop(name, None) for name in ("x", "y", "weights", "subset", "na_action")}
         as_r = getattr(control, "bug_compatible", False)
-        frame = model_frame(Source.of(function, formula, data, **rows), keep_removed=as_r, warn_removed=learner is C5_0)
+        frame = model_frame(
+            Source.of(function, formula, data, groups=groups, **rows), keep_removed=as_r, warn_removed=learner is C5_0
+        )
         encoded = encode_frame(frame)
 
         self.index = frame.outcome.index
         self.x = pd.DataFrame({name: column.array for name, column in frame.columns.items()})
         self.labels, self.classes = encoded.rows.labels, encoded.schema.class_dtype
         self.weights = None if frame.weights is None else frame.weights.array
+        self.groups = None if frame.groups is None else pd.factorize(frame.groups)[0]
+        if self.groups is not None and (unknown_rows := np.count_nonzero((self.groups < 0) & (self.labels >= 0))):
+            raise ValueError(f"groups is missing in {unknown_rows:,} rows; give each a group, or leave them out")
+        self.has_probabilities = True
         self.costs: Doubles | None = None
         if options.get("costs") is not None:
-            self.costs = read_costs(options["costs"], encoded.schema.classes, bug_compatible=as_r).effective
+            costs = read_costs(options["costs"], encoded.schema.classes, bug_compatible=as_r)
+            self.costs, self.has_probabilities = costs.effective, not costs.listed.any()
 
 
 class Resample:

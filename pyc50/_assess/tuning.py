@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyc50._api.model import Model
 from pyc50._api.outcomes import Selection
-from pyc50._assess.assessment import assess, describe_folds
+from pyc50._assess.assessment import Assessment, assess, describe_folds, with_size
 from pyc50._assess.folds import Fold, Folds, split_folds
 from pyc50._assess.selection import choose
 from pyc50._assess.study import Learner, LearnerOptions, Predictions, Resample, Study, run_all
@@ -19,9 +19,13 @@ from pyc50._columns.labels import as_label
 from pyc50._learn.c50 import C5_0
 from pyc50._learn.classic import C4_5, ID3
 from pyc50._limits import MAX_TRIALS
+from pyc50._metrics.outcomes import GREATER_IS_BETTER, METRICS, OF_PROBABILITIES
 from pyc50._types import (
+    ColumnLike,
+    CurveKind,
     DataOrY,
     FormulaOrX,
+    Metric,
     Splitter,
 )
 from pyc50._views.plots.charts import plot_grid
@@ -44,11 +48,15 @@ class Tuning(Selection):
     Attributes
     ----------
     results
-        A row for each point of the grid, with its cross-validated `accuracy`, `kappa`, `cost` and `size`.
+        A row for each point of the grid, with the figures of its `Assessment`.
     best
         The best point.
     model
         The model fitted with it to all the rows.
+    metric
+        The figure by which it was chosen.
+    assessment
+        The best point's `Assessment`, with the probabilities that each row got while it was held out.
 
     Examples
     --------
@@ -62,16 +70,23 @@ class Tuning(Selection):
     results: pd.DataFrame
     best: dict[str, Any]
     model: Model
+    metric: str = "cost"
+    assessment: Assessment | None = None
 
     def __repr__(self) -> str:
         best = ", ".join(f"{name} = {value}" for name, value in self.best.items())
-        return f"{self.title}\n\n{self.results.to_string(index=False, float_format='{:.4g}'.format)}\n\nBest: {best}"
+        table = self.results.dropna(axis=1, how="all").to_string(index=False, float_format="{:.4g}".format)
+        return f"{self.title}\n\n{table}\n\nBest: {best}"
 
-    def plot(self, ax: "Axes | None" = None) -> "Figure":
-        """Draw accuracy against the grid's first option, with a line for each setting of the others.
+    def plot(self, kind: "CurveKind | Axes | None" = None, ax: "Axes | None" = None) -> "Figure":
+        """Draw the metric against the grid's first option, with a line for each setting of the others.
+
+        In place of a cost that only counts the errors, it draws the accuracy.
 
         Parameters
         ----------
+        kind
+            Draw instead this curve of the best point's, as `Assessment.plot` does. The axes may also come here.
         ax
             Axes to draw into. By default, a new figure.
 
@@ -86,7 +101,11 @@ class Tuning(Selection):
         >>> iris = data("iris")
         >>> tune("Species ~ .", iris, grid={"trials": [1, 5]}, seed=1).plot().savefig("tuning.png")
         """
-        return plot_grid(self.results, list(self.best), "accuracy", "Accuracy, cross-validated", ax)
+        if isinstance(kind, str):
+            assert self.assessment is not None
+            return self.assessment.plot(kind, ax)
+        shown = "accuracy" if self.metric == "cost" and self.model.costMatrix is None else self.metric
+        return plot_grid(self.results, list(self.best), shown, f"{METRICS[shown]}, cross-validated", ax or kind)
 
 
 def tune(
@@ -96,6 +115,8 @@ def tune(
     grid: Mapping[str, Any] | Sequence[Mapping[str, Any]] | pd.DataFrame | None = None,
     folds: int | Folds | Splitter = 10,
     repeats: int = 1,
+    groups: str | ColumnLike | None = None,
+    metric: Metric = "cost",
     learner: Learner = C5_0,
     seed: int | None = None,
     n_jobs: int | None = None,
@@ -104,16 +125,19 @@ def tune(
 ) -> Tuning:
     """Cross-validate each point of a grid on the same folds, and refit with the best.
 
-    The best has the least cost, which without `costs` is the greatest accuracy; a tie goes to the earlier point.
+    A tie goes to the earlier point.
 
     Parameters
     ----------
-    formula, data, folds, repeats, learner, seed, n_jobs, progress, **options
+    formula, data, folds, repeats, groups, learner, seed, n_jobs, progress, **options
         As for `cross_validate`.
     grid
         A mapping from options to the values to cross, or a list or DataFrame of points. The options may be
         `trials`, `rules` (or caret's `model`, `"tree"` or `"rules"`) and any of the learner's control. The
         default for `C5_0` is 1, 10 and 20 trials, rules or a tree, with and without winnowing.
+    metric
+        What to choose by: `"accuracy"`, `"kappa"`, `"auc"`, `"brier"`, `"log_loss"` or `"cost"`, which without
+        `costs` is the error rate.
 
     Returns
     -------
@@ -125,30 +149,30 @@ def tune(
     >>> from pyc50 import data, tune
     >>> iris = data("iris")
     >>> tune("Species ~ .", iris, grid={"trials": [1, 5], "CF": [0.1, 0.25]}, seed=1).results.shape
-    (4, 7)
+    (4, 10)
     """
-    study = Study("tune", formula, data, learner, options)
+    study = Study("tune", formula, data, learner, options, groups)
+    if one_of("metric", metric, METRICS) in OF_PROBABILITIES and not study.has_probabilities:
+        raise ValueError(f"metric={metric!r} needs probabilities, which a model fitted with costs does not give")
     points = _points(_GRIDS[learner] if grid is None else grid)
     settings = [_settings(study, point) for point in points]
-    drawn = split_folds(folds, repeats, seed, study.x, study.labels)
+    drawn = split_folds(folds, repeats, seed, study.x, study.labels, study.groups)
 
     by_fold = run_all(_try_all, [(study, fold, settings) for fold in drawn], n_jobs, progress)
-    assessed = [assess("", study, drawn, each) for each in zip(*by_fold, strict=True)]
+    title = f"{learner.__name__}, {describe_folds(drawn)}"
+    assessed = [assess(title, study, drawn, each) for each in zip(*by_fold, strict=True)]
     table = pd.DataFrame(
         point
-        | {
-            "accuracy": a.accuracy,
-            "accuracy_sd": a.folds["accuracy"].std(),
-            "kappa": a.kappa,
-            "cost": a.cost,
-            "size": a.size,
-        }
+        | {"accuracy": a.accuracy, "accuracy_sd": a.folds["accuracy"].std()}
+        | with_size({name: getattr(a, name) for name in METRICS}, a.size)
         for point, a in zip(points, assessed, strict=True)
     )
-    best = choose(table["cost"].round(12).to_numpy(), maximize=False)
+    if table[metric].isna().all():
+        raise ValueError(f"metric={metric!r} has no value here, since the rows tested are all of one class")
+    best = choose(table[metric].round(12).to_numpy(), maximize=metric in GREATER_IS_BETTER)
     with silenced(UserWarning):
         model = learner(formula, data, progress=progress, **{**options, **settings[best]})
-    return Tuning(f"{learner.__name__}, {describe_folds(drawn)}", table, points[best], model)
+    return Tuning(title, table, points[best], model, metric, assessed[best])
 
 
 def _points(grid: Any) -> list[dict[str, Any]]:
@@ -193,7 +217,7 @@ def _try_all(study: Study, fold: Fold, settings: list[dict[str, Any]]) -> list[P
         used = _trials_serving(latest[family], setting.get("trials", 1)) if family in latest else None
         if used is None:
             latest[family] = resample.fit(**setting)
-        outcomes[place] = resample.test(latest[family], [used or MAX_TRIALS])[0]
+        outcomes[place] = resample.test(latest[family], [used or MAX_TRIALS], probabilities=study.has_probabilities)[0]
     return [outcomes[place] for place in range(len(settings))]
 
 

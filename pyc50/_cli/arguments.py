@@ -59,10 +59,25 @@ def build_parser() -> argparse.ArgumentParser:
     )
     predict.add_argument("--type", choices=["class", "prob"], default="class", help="classes or probabilities")
     predict.add_argument("--trials", type=int, help="use only the first so many trials")
-    predict.add_argument("--unseen", choices=["error", "missing"], default="error", help="how to take a new level")
     predict.add_argument(
         "--keep", nargs="+", action="extend", default=[], metavar="COLUMN", help="columns to copy through"
     )
+    evaluate = command(
+        "evaluate", run.evaluate, "judge a model on rows with known classes", None, model=True, table=True
+    )
+    report = command(
+        "report",
+        run.report,
+        "write a model's report",
+        "the .html file, in place of standard output",
+        model=True,
+        table=True,
+    )
+    for judge in (evaluate, report):
+        judge.add_argument("--outcome", metavar="COLUMN", help="the true classes, if not the model's own outcome")
+        judge.add_argument("--positive", metavar="CLASS", help="the class that curves are for")
+    for reader in (predict, evaluate, report):
+        reader.add_argument("--unseen", choices=["error", "missing"], default="error", help="how to take a new level")
     plot = command("plot", run.plot, "draw a model", "the picture: .png, .svg or .pdf", model=True, table=False)
     plot.add_argument("--trial", type=int, default=0, help="which trial, counting from 0")
     plot.add_argument("--subtree", type=int, help="draw only this node and what is below it")

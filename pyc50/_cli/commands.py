@@ -2,13 +2,16 @@
 
 import argparse
 import io
+import sys
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
+from pyc50._api import evaluation
 from pyc50._api.functions import load, read_rds
 from pyc50._api.model import Model
 from pyc50._checks import listing, optional
-from pyc50._cli.new_rows import new_rows
+from pyc50._cli.new_rows import labelled_rows, new_rows
 from pyc50._cli.output import output_to
 from pyc50._cli.training_files import TrainingFile, read_cost_file
 from pyc50._columns.labels import text_of
@@ -66,6 +69,26 @@ def predict(options: argparse.Namespace) -> None:
                 raise ValueError(f"--keep names {listing(twice)}, which the output has already")
             output.write(rows.kept | added)
             bar.reach(rows.done)
+
+
+def evaluate(options: argparse.Namespace) -> None:
+    model = _load(options)
+    print(evaluation.evaluate(model, **_labelled(options, model)))
+
+
+def report(options: argparse.Namespace) -> None:
+    model = _load(options)
+    page = model.to_html(None, **(_labelled(options, model) if options.data else {}))
+    if options.output:
+        write_file(options.output, page.encode())
+    else:
+        sys.stdout.write(page)
+
+
+def _labelled(options: argparse.Namespace, model: Model) -> dict[str, Any]:
+    """The arguments that give the rows to judge a model on."""
+    table, outcome = labelled_rows(options, model._fit.schema)
+    return {"newdata": table, "y": outcome, "positive": options.positive, "unseen": options.unseen}
 
 
 def plot(options: argparse.Namespace) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ import pandas as pd
 from pyc50._checks import listing
 from pyc50._cli.training_files import options_of, source_of
 from pyc50._columns.tables import Table
+from pyc50._formula.expressions import Call, Column, columns_of
 from pyc50._frame.matching import names_for
 from pyc50._frame.schema import Schema
 from pyc50._read.batches import read_batches
@@ -27,15 +29,14 @@ class NewRows:
 
 
 def new_rows(
-    given: argparse.Namespace, schema: Schema, keep: Sequence[str] = (), texts: Sequence[str] = ()
+    given: argparse.Namespace, schema: Schema, keep: Sequence[str] = (), outcomes: Sequence[str] = ()
 ) -> Iterator[NewRows]:
-    """What the model knows as text or levels stays text, to be matched as `predict` does. So do the other `texts`."""
+    """What the model knows as text or levels stays text, to be matched as `predict` does. So do `outcomes`."""
     marks = _DecimalMark(schema)
 
     def as_text(headers: Sequence[str]) -> list[bool]:
         return [
-            name in texts or schema.kinds.get(name, "text") not in ("numeric", None)
-            for name in _model_names(schema, headers)
+            schema.kinds.get(name, "text") not in ("numeric", None) for name in _model_names(schema, headers, outcomes)
         ]
 
     for batch in read_batches(source_of(given), options_of(given, missing=(), keep_blank=True)):
@@ -53,20 +54,38 @@ def new_rows(
         if hasattr(rows, "column_names"):
             kept = {name: rows.column(name) for name in kept}
 
-        table = table.set_axis(_model_names(schema, list(map(str, table.columns))), axis=1)
+        table = table.set_axis(_model_names(schema, list(map(str, table.columns)), outcomes), axis=1)
         for place, (name, column) in enumerate(table.items() if isinstance(rows, DelimitedText) else ()):
-            if (name in schema.kinds or name in texts) and column.dtype.kind == "O":
+            if (name in schema.kinds or name in outcomes) and column.dtype.kind == "O":
                 levels = [level for p in schema.predictors if p.name == name for level in p.levels]
-                table.isetitem(
-                    place, _with_blanks_missing(column, [*levels, *(schema.classes if name in texts else ())])
-                )
+                values = _with_blanks_missing(column, [*levels, *(schema.classes if name in outcomes else ())])
+                # A model that does not know what its inputs were would take a factor's codes for its numbers.
+                table.isetitem(place, values if schema.fitted_inputs else values.astype(object))
         by_position = given.no_header and not set(schema.inputs) <= set(table.columns)
         yield NewRows(table.to_numpy(object) if by_position else table, kept, batch.done)
 
 
-def _with_blanks_missing(column: "pd.Series[Any]", levels: Sequence[Any]) -> Any:
-    blanks = [text for text in column.dropna().unique() if text.strip() in ("", "NA") and text not in levels]
-    return (column.mask(column.isin(blanks)) if blanks else column).array
+def labelled_rows(given: argparse.Namespace, schema: Schema) -> tuple[Any, str | None]:
+    """A whole file, and the name of its column of classes, unless the model computes them."""
+    response = schema.response
+    while isinstance(response, Call) and response.function in ("factor", "as.factor") and not response.options:
+        response = response.arguments[0]
+    outcome = given.outcome or (response.name if isinstance(response, Column) else None)
+    operands = [] if outcome or response is None else columns_of(response)
+    parts = [rows.table for rows in new_rows(given, schema, outcomes=[outcome] if outcome else operands)]
+    if not isinstance(parts[0], pd.DataFrame):
+        raise ValueError(f"the model's columns, such as {schema.inputs[0]!r}, are not named in a file with no header")
+    table = pd.concat(parts, ignore_index=True)
+    for name in set(operands) & set(table.columns):
+        with suppress(ValueError):  # It is text.
+            table[name] = pd.to_numeric(table[name].astype(object))
+    return table, outcome
+
+
+def _with_blanks_missing(column: "pd.Series[Any]", levels: Sequence[Any]) -> pd.Categorical:
+    codes, texts = pd.factorize(column)
+    blanks = [text for text in texts if text.strip() in ("", "NA") and text not in levels]
+    return pd.Categorical.from_codes(codes, texts).remove_categories(blanks)
 
 
 class _DecimalMark:
@@ -86,10 +105,10 @@ class _DecimalMark:
         return file.table
 
 
-def _model_names(schema: Schema, headers: Sequence[str]) -> list[str]:
+def _model_names(schema: Schema, headers: Sequence[str], outcomes: Sequence[str]) -> list[str]:
     """A header is the column that had it at the fit, or the one of that name, or else the one of its R name."""
     names = names_for(schema, headers)
-    wanted = set(schema.inputs) - set(names)
+    wanted = {*schema.inputs, *outcomes} - set(names)
     for place, name in enumerate(make_names(headers)):
         if name in wanted and names[place] not in schema.inputs:
             alike = {header for header in headers if make_name(header) == make_name(headers[place])} - {*schema.inputs}

@@ -1,6 +1,5 @@
 """Writing predictions a batch at a time, in the format that the output's suffix names."""
 
-import csv
 import io
 import re
 import sys
@@ -11,11 +10,9 @@ from typing import IO, Any, Protocol
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from pyc50._checks import optional
 from pyc50._columns.labels import Label, codes_and_labels, text_of
-from pyc50._columns.tables import as_series
 from pyc50._files.disk import writing
 
 _FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r\n]")
@@ -52,25 +49,28 @@ def output_to(path: str | None) -> Iterator[Output]:
 
 
 class _Delimited:
+    """Each distinct value is written out once. A missing one is blank."""
+
     def __init__(self, file: IO[str], separator: str) -> None:
         self._file, self._separator, self._has_header = file, separator, False
+        self._needs_quotes = re.compile(f'[{separator}"\r\n]')
 
     def write(self, columns: Mapping[str, Any]) -> None:
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter=self._separator, lineterminator="\n")
-        if not self._has_header:
-            writer.writerow(map(inert, columns))
-            self._has_header = True
-        writer.writerows(zip(*map(_cells, columns.values()), strict=True))
-        self._file.write(text.getvalue())
+        lines = [] if self._has_header else [self._separator.join(map(self._field, columns))]
+        first, *others = map(self._fields, columns.values())
+        lines += map(self._separator.join, zip(first, *others, strict=True)) if others else [x or '""' for x in first]
+        self._file.write("\n".join([*lines, ""]))
+        self._has_header = True
 
+    def _field(self, label: Label) -> str:
+        text = inert(label)
+        return '"' + text.replace('"', '""') + '"' if self._needs_quotes.search(text) else text
 
-def _cells(values: Any) -> NDArray[np.object_]:
-    """Each distinct value is written out once. A missing one is blank."""
-    column = values if isinstance(values, pd.Series) else values.to_pandas(integer_object_nulls=True)
-    codes, labels = codes_and_labels(as_series(column, "a column to keep"))
-    texts = list(map(repr, labels.tolist())) if column.dtype == np.float64 else list(map(inert, labels.tolist()))
-    return np.array([*texts, ""], object).take(codes)
+    def _fields(self, values: Any) -> list[str]:
+        column = values if isinstance(values, pd.Series) else values.to_pandas(integer_object_nulls=True)
+        codes, labels = codes_and_labels(column)
+        texts = list(map(repr if column.dtype == np.float64 else self._field, labels.tolist()))
+        return list(np.array([*texts, ""], object)[codes].tolist())
 
 
 class _Parquet:

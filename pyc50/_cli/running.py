@@ -40,7 +40,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _tell(kind: str, message: object) -> None:
     text = re.sub(r"\b(sep|dec|unseen|name)=", r"--\1 ", without_place(str(message)))
-    text = text.replace("fileEncoding=", "--encoding ").replace("header=False", "--no-header")
+    text = (
+        text.replace("fileEncoding=", "--encoding ")
+        .replace("header=False", "--no-header")
+        .replace("pass y=", "pass --outcome")
+    )
     text = text.replace("C5_0Control(bug_compatible=True)", "--bug-compatible")
     text = re.sub(
         r"; pass fill=True.*|; if it is missing, see na_strings", "", text

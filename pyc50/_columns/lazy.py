@@ -98,6 +98,7 @@ class _Arrow(LazyTable):
         import pyarrow.dataset
 
         options: dict[str, Any] = {"batch_size": rows, "batch_readahead": 0, "fragment_readahead": 0}
+        options["use_threads"] = False  # Its threads would read on ahead, however slowly the batches are taken.
         if isinstance(getattr(self.data, "format", None), pyarrow.dataset.ParquetFileFormat):
             # By default it reads a whole row group ahead, which may be the whole file.
             buffered = {"pre_buffer": False, "use_buffered_stream": True, "buffer_size": 1 << 16}
@@ -105,7 +106,6 @@ class _Arrow(LazyTable):
         columns = {name: pyarrow.dataset.field(name) for name in names}
         for batch in self.data.to_batches(columns=columns, **options):
             yield Table(batch.replace_schema_metadata(None), "data").frame
-        pyarrow.default_memory_pool().release_unused()
 
 
 def lazy_table(data: Any) -> LazyTable | None:

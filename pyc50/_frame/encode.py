@@ -125,23 +125,30 @@ def encode_new(schema: Schema, newdata: Any, na_action: Any, unseen: str) -> tup
 def encode_labelled(schema: Schema, data: Any) -> Sample:
     """The rows that have a class, from a table that includes the outcome or from a pair `(x, y)`."""
     x, y = data if isinstance(data, tuple) and len(data) == 2 else (data, None)
-    table = Table(x, "data")
+    classes = true_classes(schema, Table(x, "data"), y, "data=(x, y)")
+    return Sample(encode_new(schema, x, None, "missing")[0], classes).take(np.flatnonzero(classes >= 0))
+
+
+def true_classes(schema: Schema, table: Table, y: Any, remedy: str) -> Ints:
+    """Each row's place among the classes, or -1: from `y`, or the column that it names, or as at the fit."""
     if y is not None:
-        outcome = table.vector(y, "y")
+        outcome = table.columns([y])[y] if isinstance(y, str) else table.vector(y, "y")
     elif schema.response is not None:
         columns = table.columns(columns_of(schema.response))
         outcome = evaluate_column(schema.outcome or "y", schema.response, columns, len(table))
     else:
-        raise ValueError("the model does not know which column is its outcome; pass data=(x, y)")
+        raise ValueError(f"the model does not know which column is its outcome; pass {remedy}")
     codes, labels = codes_and_labels(outcome)
     known = LevelIndex(schema.classes)
     places = [-1 if spelling(label) == "?" else known.find(label) for label in labels]
     if strangers := [labels[code] for code in np.unique(codes[codes >= 0]) if places[code] is None]:
-        raise ValueError(f"the outcome in data has {listing(strangers)}, but the classes are {listing(schema.classes)}")
-    classes = np.array([-1 if place is None else place for place in (*places, None)], np.int32)[codes]
+        raise ValueError(
+            f"the outcome in {table.argument} has {listing(strangers)}, but the classes are {listing(schema.classes)}"
+        )
+    classes = np.array([-1 if place is None else place for place in (*places, None)], np.int32).take(codes)
     if not (classes >= 0).any():
-        raise ValueError("data has no rows with a class")
-    return Sample(encode_new(schema, x, None, "missing")[0], classes).take(np.flatnonzero(classes >= 0))
+        raise ValueError(f"{table.argument} has no rows with a class")
+    return classes
 
 
 def _encode_arrays(schema: Schema, arrays: Sequence[Any], unseen: str) -> Cells:

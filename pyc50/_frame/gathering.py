@@ -4,6 +4,7 @@ Each batch is made small where it is read: a plain numeric predictor becomes sin
 expression uses stays as it is, since a transform learns from the whole column.
 """
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -30,7 +31,7 @@ from pyc50._formula.reach import Reach
 from pyc50._frame.mistakes import warn_of_merged_values
 from pyc50._memory import available_bytes
 
-_BATCH_CELLS = 8_000_000
+_BATCH_CELLS = 12_000_000
 _BYTES_A_ROW = 80  # Beside those of its cells.
 
 
@@ -61,18 +62,20 @@ def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) ->
         return pd.DataFrame(index=range(size), columns=table.names())
     _refuse_too_large(table, names, size)
 
+    # One block goes back to the system when it is freed, as many small ones may not. An unused row takes no memory.
+    block = iter(np.empty((len(reach.plain), size), np.float32))
     singles: dict[str, Cells] = {}
     roundings: dict[str, list[tuple[int, _Rounding]]] = {name: [] for name in names}
     pieces: dict[str, list[pd.Series[Any]]] = {name: [] for name in names}
     shared: dict[Any, Any] = {}  # One object for each text, however many rows have it.
     start = 0
-    for batch in table.map(partial(_compact, frozenset(reach.plain)), names, min(step, size // 16 + 2048)):
+    for batch in table.map(partial(_compact, frozenset(reach.plain)), names, min(step, size // 50 + 2048)):
         if (end := start + batch.size) > size:
             start = end
             break
         for row, (name, rounding) in zip(batch.singles, batch.roundings.items(), strict=True):
             if name not in singles:
-                singles[name] = np.empty(size, np.float32)
+                singles[name] = next(block)
                 singles[name][:start] = np.nan
             singles[name][start:end] = row
             roundings[name].append((start, rounding))
@@ -85,6 +88,8 @@ def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) ->
             singles[name][start:end] = np.nan
         start = end
         report(end / size)
+    if arrow := sys.modules.get("pyarrow"):
+        arrow.default_memory_pool().release_unused()
     if start != size:
         raise ValueError(f"data had {size:,} rows when they were counted, but not when they were read; store it first")
 

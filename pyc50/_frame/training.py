@@ -37,6 +37,7 @@ class Source:
     weights: Any = None
     subset: Any = None
     na_action: Any = None
+    groups: Any = None  # For resampling.
 
     @classmethod
     def of(cls, learner: str, formula: Any, data: Any, x: Any, y: Any, **others: Any) -> "Source":
@@ -73,6 +74,7 @@ class ModelFrame:
     response: Expression | None
     inputs: tuple[Input, ...]
     terms: Terms | None  # Only if the formula was expanded.
+    groups: "pd.Series[Any] | None"
 
     def take(self, rows: Any) -> "ModelFrame":
         if rows is None:
@@ -82,6 +84,7 @@ class ModelFrame:
             columns={name: column.iloc[rows] for name, column in self.columns.items()},
             outcome=self.outcome.iloc[rows],
             weights=None if self.weights is None else self.weights.iloc[rows],
+            groups=None if self.groups is None else self.groups.iloc[rows],
         )
 
 
@@ -132,12 +135,14 @@ def model_frame(
         columns = {name: computed(name, expression) for name, expression in expressions.items()}
         outcome = computed(outcome_name, formula.outcome)
 
-    weights = None if source.weights is None else vector("weights", source.weights)
-    twin = None if weights is None or source.formula is None else columns.get(str(weights.name))
-    if twin is not None and weights is not None and twin.equals(weights):
-        warn(
-            f"{weights.name!r} is both the weights and a predictor; write '- {weights.name}' in the formula to drop it"
-        )
+    def beside_predictors(argument: str, given: Any) -> "pd.Series[Any] | None":
+        values = None if given is None else vector(argument, given)
+        if values is not None and source.formula and values.equals(columns.get(str(values.name), pd.Series())):
+            name = values.name
+            warn(f"{name!r} is both the {argument} and a predictor; write '- {name}' in the formula to drop it")
+        return values
+
+    weights, groups = beside_predictors("weights", source.weights), beside_predictors("groups", source.groups)
     inputs = _inputs(expressions, columns if source.formula is None else variables.columns)
     frame = ModelFrame(
         expressions,
@@ -150,6 +155,7 @@ def model_frame(
         response,
         inputs,
         terms,
+        groups,
     )
 
     if source.subset is not None:
@@ -171,7 +177,7 @@ def _in_memory(source: Source, keep_removed: bool, progress: bool) -> Table:
     argument = "data" if source.formula is not None else "x"
     if (lazy := lazy_table(source.table)) is None:
         return Table(source.table, argument)
-    others = [given for given in (source.y, source.weights, source.subset) if isinstance(given, str)]
+    others = [given for given in (source.y, source.weights, source.subset, source.groups) if isinstance(given, str)]
     reach = reach_of(source.formula, others, lazy.names())
     reach.plain |= reach.removed if keep_removed else set()
     with Progress(progress, "Reading", 1) as bar:

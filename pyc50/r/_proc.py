@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from pyc50._api.outcomes import Drawable
-from pyc50._assess.metrics import RocCurve
 from pyc50._caller import warn
 from pyc50._checks import listing, one_of
 from pyc50._columns.factors import with_own_levels
 from pyc50._columns.labels import as_factor, is_ordered, number_text, r_text
 from pyc50._columns.numbers import as_doubles, kind_of
 from pyc50._engine.core.structures import Doubles
+from pyc50._metrics.figures import RocCurve
 from pyc50._types import ColumnLike, Label
 from pyc50._views.plots.charts import plot_roc
 from pyc50.r._vectors import aligned

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from pyc50 import C5_0, load
+from pyc50 import C5_0, evaluate, load
 
 
 @pytest.mark.parametrize("model", ["model.json", "model.rds"])
@@ -17,6 +17,20 @@ def test_fit_predict_and_plot(run, model):
     assert probabilities.loc[129, "virginica"] == pytest.approx(13 / 21)
     assert run("plot", model, "-o", "tree.png") == (0, "", "")
     assert Path("tree.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_evaluate_and_report(run, iris, iris_tree):
+    assert run("evaluate", "tree.json", "iris.csv") == (0, f"{evaluate(iris_tree, iris)}\n", "")
+    assert run("report", "tree.json", "iris.csv", "--positive", "virginica", "-o", "page.html") == (0, "", "")
+    assert Path("page.html").read_text() == iris_tree.to_html(newdata=iris, positive="virginica")
+    assert run("report", "tree.json")[1] == iris_tree.to_html()
+
+
+@pytest.mark.parametrize("formula", ["the.class ~ x", "factor(`the class`) ~ x", "I(x > 5) ~ x"])
+def test_evaluate_reads_the_classes_as_the_fit_did(run, formula):
+    Path("codes.csv").write_text("x,the class\n" + "1,001\n9,1.0\n" * 5 + "9,\n")
+    run("fit", "codes.csv", formula, "-o", "codes.json")
+    assert "Accuracy     1.0000" in run("evaluate", "codes.json", "codes.csv")[1]
 
 
 def test_output_holds_no_spreadsheet_formula(run):

@@ -14,11 +14,13 @@ if TYPE_CHECKING:
 
 
 def plot_model(fit: Fit, trial: int, subtree: int | None, ax: "Axes | None", max_depth: int | None) -> "Figure":
+    trial = chosen_trial(fit, trial)
+    caption = f"Trial {trial} (of 0 to {fit.trials.kept - 1})" if fit.trials.kept > 1 else ""
     if fit.has_rules:
         if subtree is not None or max_depth is not None:
             raise ValueError("subtree and max_depth apply to trees, but this model has rules")
-        return plot_rules(fit, chosen_trial(fit, trial), ax)
+        return plot_rules(fit, trial, ax, caption)
     party = party_of(fit, trial)
     if subtree is not None:
         party = party[whole("subtree", subtree, 1, len(party))]
-    return plot_tree(party, None if max_depth is None else whole("max_depth", max_depth, 0), ax)
+    return plot_tree(party, None if max_depth is None else whole("max_depth", max_depth, 0), ax, caption)

@@ -10,7 +10,7 @@ from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import Doubles
 from pyc50._model.fit import Fit
 from pyc50._views.measures import importance
-from pyc50._views.plots.style import COLOURS, LITERAL, axes_for, class_style, wrapped
+from pyc50._views.plots.style import COLOURS, LITERAL, axes_for, class_style, ink_on, wrapped
 from pyc50._views.table import model_table
 from pyc50._views.wording import count_text
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _MOST_RULES = 100
 
 
-def plot_rules(fit: Fit, trial: int, ax: "Axes | None") -> "Figure":
+def plot_rules(fit: Fit, trial: int, ax: "Axes | None", caption: str) -> "Figure":
     """A row for each rule: its cover as a bar, and its confidence as a dot on a second scale."""
     table = model_table(fit, trial + 1)
     every = table[table["trial"] == trial]
@@ -39,14 +39,16 @@ def plot_rules(fit: Fit, trial: int, ax: "Axes | None") -> "Figure":
     axes.set(xlabel="Cover: training cases (bars, coloured by class)", ylim=(max(heights.sum(), 1), 0))
 
     dots = axes.twiny()
-    dots.plot(rules["confidence"], places, "o", color="black", markeredgecolor="white")
+    dots.plot(rules["confidence"], places, "o", color=ink_on(figure), markeredgecolor=figure.get_facecolor())
     dots.set(xlabel="Confidence (dots)", xlim=(0, 1.02))
     dots.spines["right"].set_visible(False)
     shown = (
         f"The {len(rules)} of {len(every)} rules with most cover" if len(rules) < len(every) else f"{len(rules)} rules"
     )
     default = text_of(fit.schema.classes[fit.classifiers[trial].default])
-    dots.set_title(wrapped(f"{shown}; otherwise {default}", 70, 1), fontsize=10, **LITERAL)
+    dots.set_title(
+        wrapped(f"{caption}{': ' * bool(caption)}{shown}; otherwise {default}", 90, 1), fontsize=10, **LITERAL
+    )
     return figure
 
 

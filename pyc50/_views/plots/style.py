@@ -1,6 +1,7 @@
 """What the plots share: figures, colours, and text that stays text."""
 
 import textwrap
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pyc50._checks import optional
@@ -34,12 +35,35 @@ def axes_for(ax: "Axes | None", width: float, height: float, *, framed: bool = T
         if not isinstance(ax, pyplot.Axes):
             raise TypeError(f"ax must be matplotlib axes, not {type(ax).__name__}")
         figure: Any = ax.figure
-        return figure.figure, ax  # A subfigure's own figure, or else the figure itself.
+        return _shown_once(figure.figure), ax  # A subfigure's own figure, or else the figure itself.
     dpi = min(pyplot.rcParams["figure.dpi"], 60000 / max(width, height), (_MOST_PIXELS / (width * height)) ** 0.5)
     figure = pyplot.figure(figsize=(width, height), dpi=dpi, layout="constrained" if framed else "none")
     axes = figure.add_subplot() if framed else figure.add_axes((0, 0, 1, 1))
     axes.spines[["top", "right"]].set_visible(False)
-    return figure, axes
+    if figure.get_facecolor()[3] < 1:  # Some notebooks ask for no background, and may then put dark text on dark.
+        figure.set_facecolor("white" if _is_dark(pyplot.rcParams["text.color"]) else "black")
+    return _shown_once(figure), axes
+
+
+def _shown_once(figure: Any) -> "Figure":
+    """A notebook shows a cell's last value, and then every open figure. So being shown closes it."""
+    if "inline" in optional("matplotlib", "plot").get_backend():
+        figure._repr_mimebundle_ = partial(_close, figure)
+    return figure  # type: ignore[no-any-return]
+
+
+def _close(figure: "Figure", **_: Any) -> None:
+    optional("matplotlib.pyplot", "plot").close(figure)
+
+
+def _is_dark(colour: Any) -> bool:
+    red, green, blue = optional("matplotlib.colors", "plot").to_rgb(colour)
+    return bool(0.2 * red + 0.7 * green + 0.1 * blue < 0.5)
+
+
+def ink_on(figure: Any) -> str:
+    """A colour for text that can be read on the figure's background."""
+    return "0.95" if _is_dark(figure.get_facecolor()) else "0.1"
 
 
 def titled(figure: "Figure", ax: "Axes | None", main: str | None) -> "Figure":

@@ -7,7 +7,7 @@ from pyc50._checks import optional
 from pyc50._columns.labels import text_of
 from pyc50._views.party import Party
 from pyc50._views.plots.arrangement import BAR, FONT, LINE, PAD, Box, Point, arrange
-from pyc50._views.plots.style import LITERAL, axes_for, class_style, wrapped
+from pyc50._views.plots.style import LITERAL, axes_for, class_style, ink_on, wrapped
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,7 +17,7 @@ _MARGIN = 10.0
 _MOST_IN_KEY = 40
 
 
-def plot_tree(party: Party, max_depth: int | None, ax: "Axes | None") -> "Figure":
+def plot_tree(party: Party, max_depth: int | None, ax: "Axes | None", caption: str) -> "Figure":
     ruler = optional("matplotlib.textpath", "plot").TextToPath()
     font = optional("matplotlib.font_manager", "plot").FontProperties(size=FONT)
 
@@ -34,9 +34,10 @@ def plot_tree(party: Party, max_depth: int | None, ax: "Axes | None") -> "Figure
     ]
     key = key if len(key) <= _MOST_IN_KEY else []
     column = max((width_of(name) for _, name in key), default=0) + 3 * LINE
-    width = max(width, column)
+    width = max(width, column, width_of(caption))
     columns = int(width // column)
-    size = (width + 2 * _MARGIN, height + 2 * _MARGIN + (LINE + PAD) * -(-len(key) // columns) + PAD)
+    rows = -(-len(key) // columns)
+    size = (width + 2 * _MARGIN, height + 2 * _MARGIN + (LINE + PAD) * (rows + bool(caption)) + PAD)
 
     figure, axes = axes_for(ax, size[0] / 72, size[1] / 72, framed=False)
     canvas = _Canvas(axes, size)
@@ -45,7 +46,9 @@ def plot_tree(party: Party, max_depth: int | None, ax: "Axes | None") -> "Figure
     for i, (place, name) in enumerate(key):
         x, y = column * (i % columns), height + _MARGIN + (LINE + PAD) * (i // columns)
         canvas.bar((x, y), 1.5 * LINE, LINE, place)
-        canvas.write((x + 1.5 * LINE + PAD, y + LINE / 2), name, ha="left")
+        canvas.write((x + 1.5 * LINE + PAD, y + LINE / 2), name, ha="left", color=ink_on(figure))
+    if caption:
+        canvas.write((0, height + _MARGIN + (LINE + PAD) * rows + LINE / 2), caption, ha="left", color=ink_on(figure))
     return figure
 
 
@@ -62,7 +65,7 @@ class _Canvas:
         axes.set_ylim(size[1] - _MARGIN + spare_y, -_MARGIN - spare_y)
         axes.set_axis_off()
 
-    def write(self, at: Point, text: str, ha: str = "center", **style: Any) -> None:
+    def write(self, at: Point, text: str, ha: str = "center", color: str = "0.1", **style: Any) -> None:
         size = max(FONT * self.scale, 1)
         self.axes.text(
             at[0],
@@ -72,7 +75,7 @@ class _Canvas:
             va="center",
             fontsize=size,
             linespacing=1.2,
-            color="0.1",
+            color=color,
             zorder=4,
             **LITERAL,
             **style,

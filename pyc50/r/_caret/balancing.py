@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._assess.metrics import Codes
 from pyc50._caller import RCompatWarning, warn
 from pyc50._checks import flag
 from pyc50._columns.factors import with_own_levels
 from pyc50._columns.tables import Table
+from pyc50._metrics.figures import Codes
 from pyc50._types import ColumnLike, Positions, TableLike
 from pyc50.r._sample import sample
 

@@ -8,10 +8,11 @@ from typing import Any, Literal, overload
 import numpy as np
 import pandas as pd
 
-from pyc50._assess.metrics import kappa_of
 from pyc50._caller import warn
 from pyc50._checks import listing, one_of
 from pyc50._columns.labels import number_text, text_of
+from pyc50._metrics.binomial import BinomialTails
+from pyc50._metrics.figures import kappa_of
 from pyc50._types import (
     ColumnLike,
     Label,
@@ -164,13 +165,14 @@ def confusionMatrix(
         raise ValueError(f"a confusion matrix needs some rows and at least two classes, but has {listing(classes)}")
     if positive is not None and text_of(positive) not in map(text_of, classes):
         raise ValueError(f"positive must be one of {listing(classes)}, not {positive!r}")
-    tails = _BinomialTails(total)
+    tails = BinomialTails(total)
+    lower, upper = tails.interval(right)
     null = cells.sum(axis=0).max() / total
     overall = {
         "Accuracy": right / total,
         "Kappa": kappa_of(cells),
-        "AccuracyLower": tails.rate_for(right, 0.025),
-        "AccuracyUpper": 1 - tails.rate_for(total - right, 0.025),
+        "AccuracyLower": lower,
+        "AccuracyUpper": upper,
         "AccuracyNull": null,
         "AccuracyPValue": tails.at_least(right, null),
         "McnemarPValue": _mcnemar(cells),
@@ -230,36 +232,6 @@ def _by_class(cells: Any) -> pd.DataFrame:
                 "Balanced Accuracy": (sensitivity + specificity) / 2,
             }
         )
-
-
-class _BinomialTails:
-    """Exact binomial probabilities, since a plain install has no SciPy."""
-
-    def __init__(self, n: int) -> None:
-        self.n = n
-
-    def at_least(self, k: int, rate: float) -> float:
-        if k == 0 or rate >= 1:
-            return 1.0
-        if k < self.n * rate:
-            return 1 - self._far_tail(self.n - k + 1, 1 - rate)
-        return self._far_tail(k, rate)
-
-    def _far_tail(self, start: int, rate: float) -> float:
-        # Terms 40 standard deviations further out add nothing.
-        successes = np.arange(start, min(self.n, start + int(20 * math.sqrt(self.n)) + 200))
-        first = math.lgamma(self.n + 1) - math.lgamma(start + 1) - math.lgamma(self.n - start + 1)
-        first += start * math.log(rate) + (self.n - start) * math.log1p(-rate)
-        steps = np.log((self.n - successes) / (successes + 1)) + math.log(rate) - math.log1p(-rate)
-        return math.exp(first) + float(np.exp(first + steps.cumsum()).sum())
-
-    def rate_for(self, k: int, tail: float) -> float:
-        """Clopper and Pearson's lower limit."""
-        low, high = 0.0, 1.0
-        for _ in range(60):
-            middle = (low + high) / 2
-            low, high = (middle, high) if self.at_least(k, middle) < tail else (low, middle)
-        return low
 
 
 def _mcnemar(cells: Any) -> float:

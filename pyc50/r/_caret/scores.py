@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._assess.metrics import Counts, confusion_of, mean_of, spread_of
 from pyc50._assess.selection import choose
 from pyc50._assess.study import Predictions, Study
+from pyc50._metrics.figures import Counts, confusion_of, mean_of, spread_of
 from pyc50.r._caret.control import TrainControl
 from pyc50.r._caret.grid import PARAMETERS, Candidate, Grid
 from pyc50.r._caret.resampling import Trial

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._assess.metrics import Codes, accuracy_of, auc_of, confusion_of, kappa_of, log_loss_of, share
 from pyc50._checks import listing
 from pyc50._columns.factors import with_own_levels
 from pyc50._columns.labels import Label, as_factor, text_of
 from pyc50._columns.numbers import as_doubles
 from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Doubles
+from pyc50._metrics.figures import Codes, accuracy_of, auc_of, confusion_of, kappa_of, log_loss_of, share
 from pyc50._types import ColumnLike
 from pyc50.r._vectors import aligned
 

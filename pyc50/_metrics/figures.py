@@ -56,6 +56,12 @@ def log_loss_of(probabilities: Doubles, truth: Codes) -> float:
     return share(-math.fsum(np.log(given)), len(given))
 
 
+def brier_of(probabilities: Doubles, truth: Codes) -> float:
+    """The mean squared error of the probabilities. As in scikit-learn, with two classes only one of them counts."""
+    squares = (probabilities**2).sum(axis=1) - 2 * probabilities[np.arange(len(truth)), truth] + 1
+    return share(math.fsum(squares), len(truth) * (2 if probabilities.shape[1] == 2 else 1))
+
+
 @dataclass(frozen=True, eq=False)
 class RocCurve:
     """At each threshold, from the least: the share of the cases above it, and of the controls below."""
@@ -82,3 +88,16 @@ class RocCurve:
 def auc_of(cases: Doubles, controls: Doubles) -> float:
     """The chance that a case scores more than a control, a tie counting half."""
     return RocCurve.of(cases, controls).area if len(cases) and len(controls) else math.nan
+
+
+def pairwise_auc_of(probabilities: Doubles, truth: Codes) -> float:
+    """Hand and Till's: the mean AUC of one class against another, over all the pairs that have rows."""
+    counts = np.bincount(truth)
+    present, areas = np.flatnonzero(counts), []
+    for label in present if len(present) > 1 else ():
+        scores = probabilities[:, label]
+        cases = np.sort(scores[truth == label])
+        below = (np.searchsorted(cases, scores, "left") + np.searchsorted(cases, scores, "right")) / (2 * len(cases))
+        others = present[present != label]
+        areas += (1 - np.bincount(truth, below)[others] / counts[others]).tolist()
+    return share(math.fsum(areas), len(areas))

@@ -1,0 +1,79 @@
+"""A model beside new rows whose classes are known: in all, and leaf by leaf or rule by rule."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._checks import one_of
+from pyc50._columns.tables import Table
+from pyc50._engine.core.structures import Doubles, FlatTree, Sample
+from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._frame.encode import encode_new, true_classes
+from pyc50._metrics.outcomes import Outcomes, place_of_class
+from pyc50._model.fit import Fit
+from pyc50._model.layout import Layout
+from pyc50._model.predict import new_batch, predict_labels, predict_probabilities
+from pyc50._threads import thread_count
+from pyc50._views.table import model_table
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    fit: Fit
+    rows: Sample  # Only those that have a class,
+    index: "pd.Index[Any]"  # and their labels.
+    unlabelled: int
+    outcomes: Outcomes
+
+    @classmethod
+    def of(cls, fit: Fit, newdata: Any, y: Any = None, positive: Any = None, unseen: str = "error") -> "Tested":
+        schema, trials = fit.schema, fit.trials.kept
+        place = place_of_class(schema.class_dtype.categories, positive)
+        truth = true_classes(schema, Table(newdata, "newdata"), y, "y=")
+        cells, index = encode_new(schema, newdata, None, one_of("unseen", unseen, ("error", "missing")))
+        labelled = np.flatnonzero(truth >= 0)
+        rows, pool = Sample(cells, truth).take(labelled), ThreadPool(thread_count(None, len(labelled) * trials))
+        shares = None if fit.declares_costs else predict_probabilities(fit, rows.cells, trials, pool)
+        predicted = predict_labels(fit, rows.cells, trials, pool)
+        outcomes = Outcomes(schema.class_dtype, rows.labels, predicted, shares, fit.cost_table, place)
+        return cls(fit, rows, index[labelled], len(truth) - len(labelled), outcomes)
+
+    def heading(self) -> str:
+        left_out = f", leaving out {self.unlabelled:,} with no class" if self.unlabelled else ""
+        return f"{len(self.index):,} row{'s' * (len(self.index) != 1)}{left_out}"
+
+    def table(self) -> pd.DataFrame:
+        table = model_table(self.fit)
+        cover, errors = np.zeros(len(table)), np.zeros(len(table))
+        numbers, labels = table.iloc[:, 1].to_numpy(int), table["class"].cat.codes.to_numpy()
+        for trial in range(self.fit.trials.kept):
+            own = np.flatnonzero(table["trial"] == trial)
+            count = self._at_rules if self.fit.has_rules else self._at_leaves
+            cover[own], errors[own] = count(trial, numbers[own], labels[own])
+        confidence = 1 - errors / np.where(cover > 0, cover, np.nan)
+        return table.assign(test_cover=cover, test_errors=errors, test_confidence=confidence)
+
+    def _at_rules(self, trial: int, numbers: Any, labels: Any) -> tuple[Doubles, Doubles]:
+        batch, ruleset = new_batch(self.fit, self.rows.cells, ThreadPool(1)), self.fit.for_prediction[trial]
+        cover, errors = np.zeros(len(numbers)), np.zeros(len(numbers))
+        for rule, label in enumerate(labels):
+            truth = self.rows.labels[batch.covered(ruleset, rule)]
+            cover[rule], errors[rule] = len(truth), np.count_nonzero(truth != label)
+        return cover, errors
+
+    def _at_leaves(self, trial: int, numbers: Any, labels: Any) -> tuple[Doubles, Doubles]:
+        """A row that is divided counts at each leaf by its part, as in training."""
+        tree = self.fit.classifiers[trial]
+        assert isinstance(tree, FlatTree)
+        rows, ends = new_batch(self.fit, self.rows.cells, ThreadPool(1)).arrivals(self.fit.for_prediction[trial])
+        places, leaf_of = {number: place for place, number in enumerate(numbers.tolist())}, np.full(len(tree.nodes), -1)
+        for node, number in Layout(tree, self.fit.schema).numbers.items():
+            leaf_of[node] = places.get(number, -1)
+        leaves = leaf_of[ends["node"]]
+        leaves, rows, parts = (values[leaves >= 0] for values in (leaves, rows, ends["fraction"]))
+        wrong = self.rows.labels[rows] != labels[leaves]
+        return np.bincount(leaves, parts, len(numbers)).astype(float), np.bincount(
+            leaves, parts * wrong, len(numbers)
+        ).astype(float)
