@@ -4,7 +4,6 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-TABLE = "_t"  # The query's name for the user's table.
 _GROUP = 50  # A longer sum or list of arguments is taken in groups, since databases limit both.
 
 
@@ -24,6 +23,7 @@ def joined(sign: str, terms: Sequence[str]) -> str:
 
 class Dialect(ABC):
     name: str
+    alias = "pyc50_t"  # Of the user's table. It must be the name of no column, wherever it stands for a whole row.
     whole_row: str | None  # A row of the table as one value, if the database has such values.
     row_columns = "pyc50_row.*"
     fence = ""  # It ends a stage, so that the database does not copy the stage's expressions into each use.
@@ -38,7 +38,7 @@ class Dialect(ABC):
         return self._quoted(name)
 
     def column(self, name: str) -> str:
-        return f"{TABLE}.{self.quote(name)}"
+        return f"{self.alias}.{self.quote(name)}"
 
     def string(self, text: str) -> str:
         if "\0" in text:
@@ -103,7 +103,7 @@ class Dialect(ABC):
 
 
 class DuckDB(Dialect):
-    name, whole_row = "DuckDB", TABLE
+    name, whole_row = "DuckDB", "pyc50_t"
 
     def among(self, x: str, texts: Sequence[str]) -> str:
         """It would make a join of each long IN, and do that for every row."""
@@ -126,7 +126,7 @@ class DuckDB(Dialect):
 
 
 class SQLite(Dialect):
-    name, whole_row, fence, greatest_function = "SQLite", None, " LIMIT -1 OFFSET 0", "MAX"
+    name, alias, whole_row, fence, greatest_function = "SQLite", "t", None, " LIMIT -1 OFFSET 0", "MAX"
     most_columns, most_nesting = 2000, 5  # Its parser has a stack of 100.
     most_trials = 1  # Its `single` repeats its argument, so cannot be nested.
 
@@ -171,7 +171,7 @@ class SQLite(Dialect):
 class PostgreSQL(Dialect):
     """A `%` is written by its code, since psycopg would take it for a parameter."""
 
-    name, whole_row, row_columns, fence, most_columns = "PostgreSQL", TABLE, "(pyc50_row).*", " OFFSET 0", 1600
+    name, whole_row, row_columns, fence, most_columns = "PostgreSQL", "pyc50_t", "(pyc50_row).*", " OFFSET 0", 1600
 
     def _quoted(self, name: str) -> str:
         if len(name.encode()) > 63:
@@ -221,7 +221,7 @@ class PostgreSQL(Dialect):
 class Spark(Dialect):
     """It replaces `${name}` anywhere in a query, even within quotes, so a `$` is written by its code."""
 
-    name, whole_row, most_nesting = "Spark", f"STRUCT({TABLE}.*)", 10
+    name, whole_row, most_nesting = "Spark", "STRUCT(pyc50_t.*)", 10
 
     def column(self, name: str) -> str:
         return self.quote(name) if "${" in name else super().column(name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pyc50._export.dialects import TABLE, Dialect
+from pyc50._export.dialects import Dialect
 
 _WORD = re.compile(r"\b[a-z_][a-z0-9_]*")
 _TEXT_OR_WORD = re.compile(rf"'[^']*'|{_WORD.pattern}")
@@ -60,7 +60,7 @@ class Stages:
         SQLite cannot carry a row as one value. There the distinct inputs go through the stages, and are joined back.
         """
         dialect, inputs = self.dialect, self._stages[0].columns
-        source = f"{'.'.join(map(dialect.quote, table))} AS {TABLE}"
+        source = f"{'.'.join(map(dialect.quote, table))} AS {dialect.alias}"
         needed = self._used_by(outputs.values()) | ({_ROW} if dialect.whole_row else set(inputs))
         carried: list[set[str]] = []
         for stage in reversed(self._stages[1:]):
@@ -82,7 +82,7 @@ class Stages:
         own, rows = dialect.row_columns, title
         if not dialect.whole_row:
             same = f"({', '.join(f'r.{name}' for name in inputs)}) IS ({', '.join(inputs.values())})"
-            own, rows = f"{TABLE}.*", f"{source} LEFT JOIN {title} AS r ON {same if inputs else 'TRUE'}"
+            own, rows = f"{dialect.alias}.*", f"{source} LEFT JOIN {title} AS r ON {same if inputs else 'TRUE'}"
             outputs = {name: _TEXT_OR_WORD.sub(self._qualified, sql) for name, sql in outputs.items()}
         added = (f"{sql} AS {dialect.quote(name)}" for name, sql in outputs.items())
         stages = ", ".join(f"{title} AS (\n{body}\n)" for title, body in parts.items())

@@ -75,7 +75,11 @@ class Variables:
         self.columns: dict[str, pd.Series[Any]] = {}  # Every column and vector of the caller's that has been named.
         self._tokens: Sequence[Token] = ()
         self._offsets: list[int] = []
-        self._learners: dict[str, Callable[..., _Built]] = {
+
+    @property
+    def _learners(self) -> dict[str, Callable[..., _Built]]:
+        """Kept as an attribute, it would make a cycle, and a large table would then outlive its use."""
+        return {
             "I": lambda x: x,
             "c": _combine,
             "Q": self._quoted,

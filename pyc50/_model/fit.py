@@ -1,6 +1,6 @@
 """Everything that is kept of a fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Literal
 
@@ -40,6 +40,10 @@ class Fit:
     pruned_by: tuple[str, ...] = ()  # The methods applied by `prune`.
     approximate: bool = False  # Whether `training` was worked out from fractional counts at the leaves.
     r_report: str | None = None  # The report of a model that R fitted.
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the compiled classifiers, which are made again when they are needed."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @property
     def classifiers(self) -> tuple[Classifier, ...]:

@@ -125,6 +125,8 @@ def has_names_beside(path: Path, options: Options) -> bool:
 
 def _names_beside(path: Path, options: Options) -> Names | None:
     """The declarations for a file of C4.5's. Many a `.names` file is only prose, beside plain delimited text."""
+    if path.is_dir():
+        return None
     plain = path.with_suffix("") if path.suffix in (".gz", ".bz2", ".xz", ".zst") else path
     declarations = plain.with_suffix(".names")
     if plain.suffix not in (".data", ".test", ".cases", ".names") or not declarations.is_file():

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import one_of
-from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Doubles, FlatTree, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._frame.encode import encode_new, true_classes
+from pyc50._frame.matching import table_for
 from pyc50._metrics.outcomes import Outcomes, place_of_class
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout
@@ -31,7 +31,7 @@ class Tested:
     def of(cls, fit: Fit, newdata: Any, y: Any = None, positive: Any = None, unseen: str = "error") -> "Tested":
         schema, trials = fit.schema, fit.trials.kept
         place = place_of_class(schema.class_dtype.categories, positive)
-        truth = true_classes(schema, Table(newdata, "newdata"), y, "y=")
+        truth = true_classes(schema, table_for(schema, newdata), y, "y=")
         cells, index = encode_new(schema, newdata, None, one_of("unseen", unseen, ("error", "missing")))
         labelled = np.flatnonzero(truth >= 0)
         rows, pool = Sample(cells, truth).take(labelled), ThreadPool(thread_count(None, len(labelled) * trials))

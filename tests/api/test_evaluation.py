@@ -1,6 +1,7 @@
 """`evaluate` agrees with scikit-learn, and `groups` and `metric` do as they say."""
 
 import math
+import pickle
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -101,6 +102,7 @@ def test_with_costs_or_one_class_only_some_figures_have_a_meaning(credit):
 def test_the_true_classes(iris, iris_tree):
     x, y = iris.iloc[:, :4], iris["Species"]
     assert evaluate(iris_tree, x, y).accuracy == evaluate(iris_tree, x.assign(z=y), "z").accuracy == 146 / 150
+    assert pickle.loads(pickle.dumps(evaluate(iris_tree, iris.loc[130]))).to_frame()["test_cover"].sum() == 1
     assert "149 rows, leaving out 1 with no class" in str(evaluate(iris_tree, x, y.mask(y.index == 7)))
     for call, message in (
         (lambda: evaluate(iris_tree, x), "no column 'Species'"),

@@ -1,5 +1,8 @@
 """A table that is not in memory gives the model that its rows give in memory."""
 
+import gc
+import weakref
+
 import dask.dataframe as dd
 import duckdb
 import numpy as np
@@ -10,6 +13,8 @@ import pytest
 
 from pyc50 import C4_5, C5_0, RCompatWarning, cross_validate, data
 from pyc50._columns.lazy import _Arrow
+from pyc50._frame import training
+from pyc50._learn import c50
 from pyc50._memory import available_bytes
 
 OPENERS = {
@@ -90,6 +95,23 @@ def test_only_the_formulas_columns_are_read(table, tmp_path, monkeypatch):
     assert asked == [["Status", "Job", "Price"], [name for name in table if name != "Home"]]
     with pytest.raises(ValueError, match="no column 'Prices'; did you mean 'Price'"):
         C5_0("Status ~ Prices", lazy)
+
+
+def test_the_gathered_table_is_gone_before_the_fit(table, monkeypatch):
+    made, alive, gathered, fit = [], [], training.gathered, c50.fit
+
+    def noted(*arguments):
+        made.append(weakref.ref(rows := gathered(*arguments)))
+        return rows
+
+    monkeypatch.setattr(training, "gathered", noted)
+    monkeypatch.setattr(c50, "fit", lambda *arguments: alive.append(made[0]() is not None) or fit(*arguments))
+    gc.disable()
+    try:
+        C5_0("Status ~ . + scale(Age)", pl.from_pandas(table).lazy())
+    finally:
+        gc.enable()
+    assert alive == [False]
 
 
 def test_a_table_that_cannot_fit_is_refused_first():
