@@ -21,7 +21,6 @@ if sys.platform == "win32":
     COMPILE, LINK = ["/O2", "/fp:precise", "/std:c++17"], []
 else:
     COMPILE, LINK = ["-O3", "-g0", "-ffp-contract=off", "-std=c++17", "-pthread", "-Wno-sign-compare"], ["-pthread"]
-    COMPILE += ["-fno-math-errno", "-fno-trapping-math", "-fvisibility-inlines-hidden"]  # These change no value.
 
 
 class BuildAlsoInPlace(build_ext):

@@ -89,15 +89,16 @@ def against(library: str) -> tuple[float, float]:
 
 
 def in_duckdb(**options: Any) -> tuple[float, float]:
-    """The query's result goes to a table of the database's own."""
+    """The query's result goes to a table of the database's own. `predict` gives probabilities for the same table."""
     import duckdb
 
     table = data("credit_data")
     model, rows = C5_0("Status ~ .", table, **options), table.sample(500_000, replace=True, random_state=1)
     database = duckdb.connect()
     database.from_df(rows.astype(dict.fromkeys(rows.select_dtypes("category"), object))).create("credit")
+    fetched = database.table("credit").df()
     query = f"CREATE OR REPLACE TABLE scored AS {model.to_sql('credit')}"
-    return ours(lambda: database.execute(query)), ours(lambda: model.predict(rows))
+    return ours(lambda: database.execute(query)), ours(lambda: model.predict(fetched, type="prob"))
 
 
 def credit() -> pd.DataFrame:

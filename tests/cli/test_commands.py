@@ -30,7 +30,7 @@ def test_evaluate_and_report(run, iris, iris_tree):
 def test_evaluate_reads_the_classes_as_the_fit_did(run, formula):
     Path("codes.csv").write_text("x,the class\n" + "1,001\n9,1.0\n" * 5 + "9,\n")
     run("fit", "codes.csv", formula, "-o", "codes.json")
-    assert "Accuracy     1.0000" in run("evaluate", "codes.json", "codes.csv")[1]
+    assert "Accuracy  1.0000" in run("evaluate", "codes.json", "codes.csv")[1]
 
 
 def test_output_holds_no_spreadsheet_formula(run):
