@@ -84,7 +84,7 @@ def test_rules_sort_and_filter_in_the_chosen_trial(opened, credit):
 
 
 def test_a_large_tree_puts_on_the_page_only_what_is_in_view(opened):
-    x, _ = noisy(28_000, 4)
+    x, _ = noisy(31_000, 4)
     classes = (x.sum(axis=1) + np.random.RandomState(1).normal(size=len(x))).round().astype(int) % 7
     model = C5_0(x, classes, control={"CF": 0.9, "noGlobalPruning": True})
     assert model.size > 5000
