@@ -95,10 +95,8 @@ class TreeWriter:
             figures.append(None if part is None else self._figures(part))
             return f"{len(labels)} /* {_NOT_IN_COMMENT.sub('?', text_of(self.fit.schema.classes[label]))[:40]} */"
 
-        leaf, sums = (
-            self.writer.stages.define("tree", f"{prefix}leaf", self._nested_case(numbered)),
-            self._nested_sums(),
-        )
+        leaf = self.writer.stages.define("tree", f"{prefix}leaf", self._nested_case(numbered))
+        sums = self._nested_sums()
         having = Counter(key for each in figures for key in each or ())
         for key, sql in sums.items():
             if 8 * having[key] > len(figures):  # A rare class's sum is short enough as it is.
@@ -116,10 +114,8 @@ class TreeWriter:
         if node.kind == Kind.THRESHOLD:
             is_soft = node.high > node.low
             below_high = float(np.nextafter(np.float32(node.high), np.float32(-np.inf))) if is_soft else node.low
-            low, high = (
-                condition(Test(node.predictor, Relation.AT_MOST, node.low)),
-                condition(Test(node.predictor, Relation.ABOVE, below_high)),
-            )
+            low = condition(Test(node.predictor, Relation.AT_MOST, node.low))
+            high = condition(Test(node.predictor, Relation.ABOVE, below_high))
             ramp = self._ramp(node) if is_soft else None
             return [
                 _Part(node.first + 1, part, low, high, shares[1], ramp, part.values),

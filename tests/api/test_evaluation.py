@@ -64,7 +64,9 @@ def test_the_curves_are_scikit_learns(credit):
     np.testing.assert_allclose(
         lines["roc"].get_data(), metrics.roc_curve(truth, scores, drop_intermediate=False)[:2], atol=1e-12
     )
-    np.testing.assert_allclose(lines["calibration"].get_data()[::-1], calibration_curve(truth, scores, n_bins=10))
+    np.testing.assert_allclose(
+        lines["calibration"].get_data()[::-1], calibration_curve(truth, scores, n_bins=10, strategy="uniform")
+    )
     assert lines["precision-recall"].get_label().endswith(f"{metrics.average_precision_score(truth, scores):.3f}")
     top = scores == scores.max()
     assert lines["gain"].get_xydata()[1] == pytest.approx([top.mean(), top[truth].mean()])
