@@ -51,7 +51,7 @@ def calls() -> Iterator[tuple[str, Callable[[], Any]]]:
     yield "200,000 rows, 1,000 classes", lambda: C5_0(x, classes)
     yield "the same, C4.5", lambda: C4_5(x, classes)
     costs = 1 + random.random((1000, 1000))
-    yield "1,000 classes with costs", lambda: C5_0(x[:4000], classes[:4000], costs=costs, trials=3)
+    yield "1,000 classes with costs", lambda: C5_0(x[:4000], np.arange(4000) % 1000, costs=costs, trials=3)
     yield "rules on 200,000 rows", lambda: C5_0("y ~ .", table, rules=True, control={"bands": 10})
     yield "soft thresholds with gaps", lambda: C5_0(gappy, table["y"], control={"fuzzyThreshold": True})
     chain = pd.DataFrame(np.eye(1500).repeat(3, axis=0)).reindex(range(10_000), fill_value=0)
