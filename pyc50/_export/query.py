@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from pyc50._columns.labels import text_of
-from pyc50._engine.core.structures import FlatRules, Kind
 from pyc50._export.dialects import Dialect, joined, real
 from pyc50._export.levels import case_sql
 from pyc50._export.rules import MOST_RULES, rules_verdict
@@ -17,7 +16,9 @@ from pyc50._model.fit import Fit
 def query_text(fit: Fit, dialect: Dialect, table: Sequence[str]) -> str:
     stages = Stages(dialect)
     values = Values(stages, fit.schema)
-    writer = Writer(stages, fit.schema, {p: values.of(fit.schema.predictors[p]) for p in _tested(fit)})
+    writer = Writer(
+        stages, fit.schema, {p: values.of(fit.schema.predictors[p]) for p in sorted(set(fit.tested.tolist()))}
+    )
     stages.close()
     verdict = _verdict(writer, fit, 0, "") if fit.trials.kept == 1 else _vote(writer, fit)
     outputs = {"prediction": verdict.label}
@@ -29,16 +30,6 @@ def query_text(fit: Fit, dialect: Dialect, table: Sequence[str]) -> str:
                 f"COALESCE({share}, {real(1 / len(verdict.amounts))})" if fit.has_rules else share
             )
     return stages.query(table, outputs)
-
-
-def _tested(fit: Fit) -> list[int]:
-    each = (
-        part.conditions["predictor"]
-        if isinstance(part, FlatRules)
-        else part.nodes["predictor"][part.nodes["kind"] != Kind.LEAF]
-        for part in fit.classifiers
-    )
-    return sorted({predictor for predictors in each for predictor in predictors.tolist()})
 
 
 def _verdict(writer: Writer, fit: Fit, trial: int, prefix: str) -> Verdict:

@@ -10,7 +10,7 @@ from pyc50._caller import warn, warn_departure
 from pyc50._checks import number
 from pyc50._control import C5_0Control, Control
 from pyc50._engine.core.ruleset import Ruleset, ruleset_from_flat
-from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree
+from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Kind
 from pyc50._engine.core.tree import Tree, tree_from_flat
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import Evaluation
@@ -52,6 +52,17 @@ class Fit:
     @property
     def has_rules(self) -> bool:
         return isinstance(self.trials.built[0], FlatRules)
+
+    @property
+    def tested(self) -> Ints:
+        """The predictor of every test, or of every condition of a rule."""
+        each = [
+            part.nodes["predictor"][part.nodes["kind"] != Kind.LEAF]
+            if isinstance(part, FlatTree)
+            else part.conditions["predictor"]
+            for part in self.classifiers
+        ]
+        return np.concatenate(each)
 
     @property
     def cost_table(self) -> Doubles | None:

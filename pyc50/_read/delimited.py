@@ -62,11 +62,12 @@ class DelimitedText:
         self._path = source if isinstance(source, Path) and _holds(source, self.content) else None
         self._kept: NDArray[np.bool_] | None = None  # Which records are rows of the table, once they have been checked.
 
-    def continued(self, source: Source) -> "DelimitedText":
+    def continued(self, source: io.StringIO | io.BytesIO) -> "DelimitedText":
         """The rows that follow these in the same file, and so have their layout."""
         following = copy(self)
         ends = self.content.count(b"\n") or self.content.count(b"\r")
-        following.content = as_utf8(read_bytes(source), self.options.encoding, source)
+        block = source.getvalue()
+        following.content = as_utf8(block.encode() if isinstance(block, str) else block, self.options.encoding, source)
         following._lines_before, following._kept = self._lines_before + ends, None
         following.layout = replace(self.layout, lines_above=0)
         first_rows = islice((record for record in following._records() if not record.is_blank), LOOKAHEAD)

@@ -33,7 +33,7 @@ def rereadable(source: Source) -> Source:
     return held(content, name_of(source))
 
 
-def held(content: str | bytes, name: str) -> IO[Any]:
+def held(content: str | bytes, name: str) -> io.StringIO | io.BytesIO:
     """Content in memory, as a file of this name."""
     file: Any = _HeldText(content, newline="") if isinstance(content, str) else _HeldBytes(content)
     file.name = name

@@ -5,7 +5,6 @@ import pandas as pd
 
 from pyc50._checks import flag, one_of
 from pyc50._columns.labels import collation_key
-from pyc50._engine.core.structures import FlatTree, Kind
 from pyc50._model.figures import usage_percents
 from pyc50._model.fit import Fit
 
@@ -18,13 +17,7 @@ def importance(fit: Fit, metric: str, pct: bool) -> pd.DataFrame:
         fit.warn_if_r_misreports()
         scores = {p: round(percent, 2) for p, percent in usage_percents(fit.training).items()}
     else:
-        tested = [
-            part.nodes["predictor"][part.nodes["kind"] != Kind.LEAF]
-            if isinstance(part, FlatTree)
-            else part.conditions["predictor"]
-            for part in fit.classifiers
-        ]
-        counts = np.bincount(np.concatenate(tested), minlength=len(names))
+        counts = np.bincount(fit.tested, minlength=len(names))
         used = sorted(np.flatnonzero(counts).tolist(), key=lambda p: collation_key(names[p]))
         scores = {p: counts[p] / counts.sum() * 100 if pct else float(counts[p]) for p in used}
     order = sorted(scores, key=lambda p: -scores[p]) + [p for p in range(len(names)) if p not in scores]

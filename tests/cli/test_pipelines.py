@@ -55,6 +55,11 @@ def test_a_predictor_is_kept_as_it_was_written_but_a_formula_is_guarded(run):
     assert "did you mean 'id'" in run("predict", "tree.json", "new.csv", "--keep", "Id")[2]
 
 
+def test_a_later_batch_is_never_taken_for_a_compressed_file(run):
+    Path("new.csv").write_text("id,Sepal.Length,Sepal.Width,Petal.Length,Petal.Width\n" + "BZh9,1,1,1,1\n" * 100)
+    assert run("predict", "tree.json", "new.csv") == (0, "prediction\n" + "setosa\n" * 100, "")
+
+
 def test_the_output_follows_its_suffix(run, keyed, iris_tree):
     keyed = keyed.assign(long=pd.array([2**60 + 1, None] * 75, "Int64"))
     keyed.to_parquet("new.parquet")
