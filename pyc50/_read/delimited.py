@@ -12,7 +12,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,7 @@ _PLAIN = {mark: re.compile(rf"[-+]?([0-9]+([{mark}][0-9]*)?|[{mark}][0-9]+)([eE]
 _WORD = re.compile(r"(?!(?i:true|false|nan|inf|infinity)$)[^\W\d]")
 # Before 3.1, pandas' default parser can be wrong in a number's last digit.
 _EXACT: dict[str, Any] = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
+_BLOCK = 2**17  # As many bytes as stay in the cache.
 ARFF_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
 
 
@@ -233,26 +234,19 @@ class DelimitedText:
         if _may_have_a_blank_row([table[place] for place in range(width)]):
             return True
 
-        has_quotes = b'"' in self.content
-        if has_quotes and self._count("\n") + (not self.content.endswith(b"\n")) != len(table):
+        has_quotes, rows = b'"' in self.content, memoryview(self.content)[self._start :]
+        if has_quotes and _count("\n", rows) + (not self.content.endswith(b"\n")) != len(table):
             return True
         last = table[width - 1]
         if self.options.fill or not (last.hasnans or (last.dtype.kind == "O" and (last == "").any())):
             return False
         if not (separator and separator.isascii()):
             return True
-        between_fields = self._count(separator)
+        between_fields = _count(separator, rows)
         if has_quotes:
             for _, column in table.select_dtypes(exclude="number").items():
                 between_fields -= _occurrences(separator, column)
         return between_fields != len(table) * (self._widest - 1)
-
-    def _count(self, char: str) -> int:
-        """How often it occurs in the rows."""
-        codes = np.frombuffer(self.content, np.uint8, offset=self._start)
-        return sum(
-            int(np.count_nonzero(block == ord(char))) for block in np.array_split(codes, len(codes) // 2**17 + 1)
-        )
 
     def _check_records(self) -> None:
         kept = []
@@ -274,10 +268,17 @@ def _is_plain(sample: Cells, mark: str) -> bool:
     return any(sample.known()) and all(map(_PLAIN[mark].fullmatch, sample.known()))
 
 
+def _count(char: str, text: memoryview) -> int:
+    codes = np.frombuffer(text, np.uint8)
+    return sum(int(np.count_nonzero(codes[i : i + _BLOCK] == ord(char))) for i in range(0, len(codes), _BLOCK))
+
+
 def _occurrences(char: str, column: "pd.Series[Any]") -> int:
-    if not column.astype(str).str.contains(char, regex=False).any():
-        return 0
-    return sum(str(text).count(char) * rows for text, rows in column.value_counts().items())
+    """How often it occurs in a column that has just been parsed. Arrow holds the values end to end, in buffers."""
+    if isinstance(column.array, pd.arrays.ArrowStringArray):
+        chunks = cast("Any", column.array).__arrow_array__().chunks
+        return sum(_count(char, memoryview(chunk.buffers()[2] or b"")) for chunk in chunks)
+    return "".join(column.dropna().astype(str)).count(char)
 
 
 def _may_have_a_blank_row(columns: list["pd.Series[Any]"]) -> bool:
@@ -308,7 +309,6 @@ def _as_r(column: "pd.Series[Any]", sample: Cells, kind: str | None) -> "pd.Seri
         with np.errstate(invalid="ignore"):
             whole = values.astype(np.int32)
         if ((whole == values) | missing).all():
-            return pd.Series(
-                pd.arrays.IntegerArray(whole.astype(np.int64), missing) if missing.any() else whole.astype(np.int64)
-            )
+            wide = whole.astype(np.int64)
+            return pd.Series(pd.arrays.IntegerArray(wide, missing) if missing.any() else wide, copy=False)
     return column.astype(np.float64)

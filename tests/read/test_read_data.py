@@ -125,6 +125,16 @@ def test_a_fault_far_down_a_file(row, tmp_path):
         read_data(tmp_path / "table.csv")
 
 
+@pytest.mark.parametrize("note", ["", '"late, twice"'])
+def test_a_quoted_separator_does_not_make_up_for_a_missing_one(note, tmp_path):
+    rows = "a,b,note\n" + f"1,u,{note}\n" * 900 + '2,"v, w",\n'
+    (tmp_path / "whole.csv").write_text(rows)
+    (tmp_path / "short.csv").write_text(rows + "3,x\n")
+    assert len(read_data(tmp_path / "whole.csv")) == 901
+    with pytest.raises(ValueError, match="line 903"):
+        read_data(tmp_path / "short.csv")
+
+
 def test_every_digit_is_kept():
     values = np.random.RandomState(0).normal(size=1000)
     text = "x,y\n" + "".join(f"{value!r},a\n" for value in values.tolist())
