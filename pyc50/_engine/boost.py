@@ -2,6 +2,7 @@
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.constants import LIGHTEST_BOOSTED
@@ -35,25 +36,28 @@ class Booster:
 
     def score(self, trial: cython.int, labels: Ints, confidence: Doubles) -> None:
         predicted, confident, all_votes = ints(labels), doubles(confidence), floats(self.votes)
-        self.bad, self.good, self.wrong = 0.0, 0.0, 0
-        self.scored.clear()
+        cases, leaders, classes = self.cases.case, self.leaders.data(), self.cases.n_classes
+        may_drop: cython.bint = 2 * (trial + 1) > self.trials
+        totals = cython.declare(cython.double[2], [0.0, 0.0])  # type: ignore[misc, valid-type]
+        self.scored.resize(self.cases.size)
+        scored: cython.p_int = self.scored.data()
+        wrong: cython.Py_ssize_t = 0
         for row in range(self.cases.size):
-            case = self.cases.case + row
+            case = cases + row
             if case.weight <= 0:
                 continue
-            votes = all_votes + row * self.cases.n_classes
+            votes = all_votes + row * classes
             votes[predicted[row]] += confident[row]
-            self.leaders[row] = max(self.leaders[row], votes[predicted[row]])
-            attainable = single(single(1.0 * votes[case.label] + (self.trials - 1)) - trial)
-            if 2 * (trial + 1) > self.trials and self.leaders[row] > attainable:
+            leaders[row] = max(leaders[row], votes[predicted[row]])
+            if may_drop and leaders[row] > single(single(1.0 * votes[case.label] + (self.trials - 1)) - trial):
                 case.weight = 0
                 self.live -= 1
                 continue
-            self.scored.push_back(row)
             missed: cython.int = predicted[row] != case.label
-            self.bad += case.weight if missed else 0
-            self.good += 0 if missed else case.weight
-            self.wrong += missed
+            totals[missed] += case.weight
+            scored[0], scored, wrong = row, scored + 1, wrong + missed
+        self.scored.resize(scored - self.scored.data())
+        self.good, self.bad, self.wrong = totals[0], totals[1], wrong
 
     def is_accurate(self) -> bool:
         """Whether the errors weigh too little to learn from."""
@@ -72,18 +76,19 @@ class Booster:
         # In a large table, the cases that were never misclassified become too light to be worth growing from.
         sets_aside: cython.bint = self.cases.size > 4001 and self.lightest <= 0.2
         growing = cython.declare(vector[cython.int])
-        growing.reserve(self.scored.size())
+        growing.resize(self.scored.size())
+        # For a right case and a wrong one. Choosing by index leaves no branch to mispredict.
+        added = cython.declare(cython.double[2], [0.0, extra])  # type: ignore[misc, valid-type]
+        factor = cython.declare(cython.double[2], [scale * shrink, scale])  # type: ignore[misc, valid-type]
+        least = cython.declare(cython.double[2], [LIGHTEST_BOOSTED, -INFINITY])  # type: ignore[misc, valid-type]
+        count: cython.Py_ssize_t = 0
         for row in self.scored:
             case = self.cases.case + row
-            if predicted[row] != case.label:
-                case.weight = scale * (case.weight + extra)
-            else:
-                case.weight = case.weight * (scale * shrink)
-                if case.weight < LIGHTEST_BOOSTED:
-                    case.weight = LIGHTEST_BOOSTED
-            if not sets_aside or case.weight > self.lightest + LIGHTEST_BOOSTED:
-                growing.push_back(row)
-        rows = copied(growing.data(), growing.size(), np.int32)
+            missed: cython.int = predicted[row] != case.label
+            case.weight = max(single(factor[missed] * (case.weight + added[missed])), least[missed])
+            growing[count] = row
+            count += not sets_aside or case.weight > self.lightest + LIGHTEST_BOOSTED
+        rows = copied(growing.data(), count, np.int32)
         if not self.cases.order_matters(rows):
             return rows
         return _in_r_order(_in_r_order(np.arange(self.cases.size, dtype=np.int32), self.rows_in())[0], rows)[0]

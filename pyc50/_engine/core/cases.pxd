@@ -47,6 +47,7 @@ cdef class Cases:
     cdef readonly object incomplete   # for each case, whether any of its values is missing
     cdef readonly bint any_missing
     cdef bint large                   # whether `case` is too large to stay in the cache
+    cdef bint subtracts               # as `Shortcuts.subtraction`
     cdef const double* costs          # K by K, rows predicted; null without costs
     cdef readonly bint cost_weighted     # two classes with costs: each weight carries its class's multiplier
     cdef vector[double] multiplier    # for each of those two classes

@@ -30,6 +30,7 @@ class Cases:
     ) -> None:
         self.sample, self.domain, self.pool, self.cost_matrix = sample, domain, pool, costs
         self.shortcuts = shortcuts or Shortcuts()
+        self.subtracts = self.shortcuts.subtraction
         self.n_predictors, self.size = sample.cells.shape
         self.n_classes = domain.n_classes
         self.costs = doubles(costs)

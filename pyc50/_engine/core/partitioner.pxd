@@ -36,6 +36,7 @@ cdef class Partitioner:
     cdef void count(self, Span span) noexcept nogil
     cdef void add_up(self, Span span, double* tally) noexcept nogil
     cdef int divide(self, const Node* test, const int* routes, Span span, Partition* partition) except -1 nogil
+    cdef void count_parts(self, const Partition* partition, const double* whole) noexcept nogil
     cdef void divide_numbers(self, const Node* test, Span span, Py_ssize_t* starts) noexcept nogil
     cdef int divide_levels(self, const Node* test, const int* routes, Span span, Py_ssize_t* starts) except -1 nogil
     cdef int reach(self, const Node* test, const int* routes, const Partition* partition, int branch) except -1 nogil
@@ -53,6 +54,15 @@ cdef class Partitioner:
 cdef inline Span part(Partitioner partitioner, const Partition* partition, int branch) noexcept nogil:
     cdef const Py_ssize_t* start = partitioner.starts.data() + partition.base + 2 + branch
     return Span(start[0], start[1] - start[0])
+
+
+cdef inline int largest_part(Partitioner partitioner, const Partition* partition) noexcept nogil:
+    # The branch with most rows of its own.
+    cdef int branch, largest = 0
+    for branch in range(1, partition.forks):
+        if part(partitioner, partition, branch).size > part(partitioner, partition, largest).size:
+            largest = branch
+    return largest
 
 
 cdef inline Span known_part(Partitioner partitioner, const Partition* partition) noexcept nogil:

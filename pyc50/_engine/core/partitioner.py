@@ -11,7 +11,15 @@ from cython.cimports.libcpp.algorithm import fill
 from cython.cimports.pyc50._engine.core.arithmetic import double_sum, single
 from cython.cimports.pyc50._engine.core.buckets import Buckets, sort_by_branch
 from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, prefetch, prefetch_first, weight_without_costs
-from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partition, Span, known_part, part, tally_of
+from cython.cimports.pyc50._engine.core.partitioner import (
+    UNKNOWN,
+    Partition,
+    Span,
+    known_part,
+    largest_part,
+    part,
+    tally_of,
+)
 from cython.cimports.pyc50._engine.core.pointers import copied
 from cython.cimports.pyc50._engine.core.r_order import gather, gather_unknown_last
 from cython.cimports.pyc50._engine.core.tree import EVERYWHERE, NOWHERE, THRESHOLD, Node
@@ -25,9 +33,9 @@ from pyc50._engine.core.structures import Ints
 class Partitioner:
     """A stack of rows, and of the partitions made of them.
 
-    A node's cases are one span of `rows`. `divide` reorders that span by branch; each branch is then taken up with
-    `reach`; `enter` and `leave` go into it and come back; and `release` forgets the partition. With x <= 5 as the test,
-    and x = 7, ?, 2, 9 in rows 0 to 3:
+    A node's cases are one span of `rows`. `divide` reorders that span by branch, and `count_parts` totals their
+    classes. Each branch is then taken up with `reach`; `enter` and `leave` go into it and come back; and `release`
+    forgets the partition. With x <= 5 as the test, and x = 7, ?, 2, 9 in rows 0 to 3:
 
         divided       [1][][2][0 3]                 unknown, no branch, and the two sides
         in x <= 5     [1][][2][0 3]  [1 2]          row 1 at a third of its weight
@@ -104,7 +112,7 @@ class Partitioner:
         span: Span,
         partition: cython.pointer[Partition],
     ) -> cython.int:
-        """Reorder the rows by branch, stably, and total each branch's classes."""
+        """Reorder the rows by branch, stably."""
         self.cases.pool.check(span.size + test.forks * self.cases.n_classes)
         partition[0] = Partition(
             self.starts.size(), self.rows.size(), span.start + span.size, test.forks, test.predictor
@@ -125,10 +133,30 @@ class Partitioner:
             self.divide_levels(test, routes, span, starts)
         for slot in range(test.forks + 3):
             starts[slot] += span.start
-        for branch in range(UNKNOWN, test.forks):
-            if part(self, partition, branch).size:
-                self.add_up(part(self, partition, branch), tally_of(self, partition, branch))
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def count_parts(
+        self, partition: cython.pointer[cython.const[Partition]], whole: cython.p_const_double
+    ) -> cython.void:
+        """Total each part's classes. If those of the `whole` are given, the largest part has what the rest leave."""
+        if self.in_r_order:
+            return
+        classes: cython.Py_ssize_t = self.cases.n_classes
+        largest = largest_part(self, partition)
+        rest = tally_of(self, partition, largest)
+        subtracting: cython.bint = whole and self.cases.subtracts and part(self, partition, largest).size > classes
+        if subtracting:
+            memcpy(rest, whole, classes * cython.sizeof(cython.double))
+        for branch in range(UNKNOWN, partition.forks):
+            if part(self, partition, branch).size == 0 or (subtracting and branch == largest):
+                continue
+            tally = tally_of(self, partition, branch)
+            self.add_up(part(self, partition, branch), tally)
+            for c in range(classes if subtracting else 0):
+                rest[c] -= tally[c]
 
     @cython.cfunc
     @cython.nogil
@@ -144,9 +172,12 @@ class Partitioner:
         )
         cut: cython.float = test.cut
         low, high, unknown = rows, scratch, scratch + span.size + 1
-        prefetch_first(values, cython.sizeof(cython.float), rows, span.size)
+        large = self.cases.large
+        if large:
+            prefetch_first(values, cython.sizeof(cython.float), rows, span.size)
         for i in range(span.size):
-            prefetch(values + rows[min(i + LEAD, span.size - 1)])
+            if large:
+                prefetch(values + rows[min(i + LEAD, span.size - 1)])
             row = rows[i]
             value = values[row]
             if value != value:

@@ -13,6 +13,7 @@ cdef struct OpenTest:          # a test whose branches are being grown
     bint counting          # whether unknown cases are counted rather than weighed
     bint regrown           # a raised test, which was not chosen here and is not collapsed
     bint entered           # whether the unknown cases now weigh their part in the branch in hand
+    int heir               # the branch that inherits its histograms, or -1
     Partition partition
     Span listed           # its cases' span of the sorted lists,
     bint divided           # and whether those have been divided by it
@@ -53,7 +54,7 @@ cdef class Grower:
     cdef int start(self, int node, int depth, const int* rows, Span listed) except -1 nogil
     cdef int search(self, Py_ssize_t size) except -1 nogil
     cdef int finish(self) except -1 nogil
-    cdef int visit(self, int node, Span span, bint counting) except -1 nogil
+    cdef int visit(self, int node, Span span, bint counting, bint inherits) except -1 nogil
     cdef int evaluate(self, int item, int thread) except -1 nogil
     cdef int open(self, int node, Span span, Py_ssize_t listed, bint counting, bint regrown) except -1 nogil
     cdef int next_branch(self) except -1 nogil

@@ -45,7 +45,7 @@ class Grower:
         self.depth = depth
         self.partitioner.load(rows, listed.size)
         self.move.parent, self.move.unknown, self.move.child = Span(0, 0), Span(0, 0), listed
-        self.visit(node, Span(0, listed.size), False)
+        self.visit(node, Span(0, listed.size), False, False)
         return self.finish()
 
     @cython.cfunc
@@ -80,7 +80,7 @@ class Grower:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def visit(self, node: cython.int, span: Span, counting: cython.bint) -> cython.int:
+    def visit(self, node: cython.int, span: Span, counting: cython.bint, inherits: cython.bint) -> cython.int:
         """Make a node of the cases in `span`, already tallied, and open a test if one is worthwhile."""
         tally = self.partitioner.tally.data()
         self.tree.set_counts(node, tally)
@@ -97,6 +97,7 @@ class Grower:
                 return 0
             rows = self.partitioner.rows.data() + span.start
             self.splitter.begin(tally, rows, span.size, budget, self.partitioner.in_r_order)
+            self.splitter.stack.begin(cython.address(self.splitter.node), inherits, self.partitioner.in_r_order)
             self.search(span.size)
             chosen = self.splitter.choose()
         if chosen < 0:
@@ -169,6 +170,7 @@ class Grower:
         opened.node, opened.branch, opened.regrown, opened.listed = node, -1, regrown, Span(listed, span.size)
         partition = cython.address(opened.partition)
         self.partitioner.divide(test, self.tree.routes.data(), span, partition)
+        self.partitioner.count_parts(partition, self.partitioner.tally.data())
 
         n_unknown = part(self.partitioner, partition, UNKNOWN).size
         opened.counting = counting and n_unknown == 0 and part(self.partitioner, partition, NOWHERE).size == 0
@@ -179,6 +181,9 @@ class Grower:
         if span.size > 1000 and 2 * n_unknown > span.size and test.forks >= 10:
             # Light unknown cases are not worth sending down so many branches.
             opened.unknown = self.partitioner.leave_out_light(partition, opened.unknown)
+        opened.heir = (
+            -1 if regrown else self.splitter.stack.keep(cython.address(self.splitter.node), self.partitioner, partition)
+        )
         return 0
 
     @cython.cfunc
@@ -192,6 +197,8 @@ class Grower:
         opened.branch += 1
         if opened.branch == partition.forks:
             return self.close()
+        inherits: cython.bint = opened.branch == opened.heir
+        self.splitter.stack.waiting -= inherits
 
         self.partitioner.reach(self.tree.nodes.data() + opened.node, self.tree.routes.data(), partition, opened.branch)
         span = part(self.partitioner, partition, opened.branch)
@@ -204,7 +211,7 @@ class Grower:
         if not opened.entered:
             return 0
         self.partitioner.enter(partition, opened.branch, opened.fraction, cython.address(span))
-        return self.visit(self.tree.nodes[opened.node].first + opened.branch, span, opened.counting)
+        return self.visit(self.tree.nodes[opened.node].first + opened.branch, span, opened.counting, inherits)
 
     @cython.cfunc
     @cython.nogil

@@ -61,6 +61,7 @@ cdef class Pruner:
     cdef int make_room(self) except -1 nogil
     cdef double* totals_of(self, Py_ssize_t node) noexcept nogil
     cdef void total_settled(self, int node, Span span) noexcept nogil
+    cdef void add_settled(self, int node, double* tally) noexcept nogil
     cdef void pass_over(self, int node, Span span) noexcept nogil
     cdef void unsettle(self, Span span) noexcept nogil
     cdef int enter(self, int node, int mode, Span span, bint regrowing, bint counting) except -1 nogil

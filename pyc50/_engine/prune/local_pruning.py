@@ -92,6 +92,14 @@ class Pruner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def add_settled(self, node: cython.int, tally: cython.p_double) -> cython.void:
+        totals = self.totals_of(node)
+        for c in range(self.cases.n_classes):
+            tally[c] += totals[c]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def pass_over(self, node: cython.int, span: Span) -> cython.void:
         """An update that does not enter a branch keeps no totals for it, so probes must send its cases."""
         self.memos[node] = Memo(False, 0.0, 0.0, cython.NULL)
@@ -126,9 +134,8 @@ class Pruner:
         if mode == ADDING and span.size == 0:
             self.result = self.memos[node].estimate
             return 0
-        if mode == ADDING:
-            for c in range(classes):
-                tally[c] += self.totals_of(node)[c]
+        if mode == ADDING and here.kind == LEAF:
+            self.add_settled(node, tally)
         if mode == UPDATING or here.kind == LEAF:
             self.result = self.estimator.as_leaf(tally)
         if mode == UPDATING:
@@ -145,6 +152,7 @@ class Pruner:
         visit.branch, visit.as_leaf = -1, self.result
         partition = cython.address(visit.partition)
         self.partitioner.divide(here, self.tree.routes.data(), span, partition)
+        self.partitioner.count_parts(partition, tally)
         if mode == UPDATING:
             self.unsettle(part(self.partitioner, partition, NOWHERE))
         if part(self.partitioner, partition, UNKNOWN).size == 0:
@@ -153,6 +161,8 @@ class Pruner:
             visit.unknown = self.partitioner.total_without_costs(part(self.partitioner, partition, UNKNOWN))
             visit.known = self.partitioner.total_without_costs(known_part(self.partitioner, partition))
         else:
+            if mode == ADDING:
+                self.add_settled(node, tally)
             visit.unknown = self.partitioner.total(partition, UNKNOWN, counting)
             visit.known = single(single_sum(tally, classes) - visit.unknown)
         return 0

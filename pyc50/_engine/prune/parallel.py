@@ -104,6 +104,7 @@ class _SharedSubtrees:
                 self.subtrees.push_back(subtree)
                 continue
             partitioner.divide(test, tree.routes.data(), subtree.span, cython.address(partition))
+            partitioner.count_parts(cython.address(partition), cython.NULL)
             for branch in range(test.forks):
                 if partitioner.total(cython.address(partition), branch, self.counting) >= LEAST_BRANCH_WEIGHT:
                     span = part(partitioner, cython.address(partition), branch)

@@ -79,6 +79,7 @@ class _Softener:
         visit = cython.address(self.visits.back())
         partition = cython.address(visit.partition)
         self.partitioner.divide(here, self.tree.routes.data(), span, partition)
+        self.partitioner.count_parts(partition, cython.NULL)
         unknown = part(self.partitioner, partition, UNKNOWN)
         visit.node, visit.branch, visit.counting = node, -1, counting and unknown.size == 0
         if self.bounding:

@@ -4,7 +4,7 @@ Read `splitter` first. It asks each predictor for its best test, and chooses amo
 
     cut_search            where a threshold is scored and chosen. Three scans offer it the possible cuts:
       sorted_thresholds     for a predictor with many values, from `sorted_lists`, skipping `segments` that cannot win
-      binned_thresholds     for one with few values, from `histograms`
+      binned_thresholds     for one with few values, from `histograms`, which are often found by `subtraction`
       resorted_thresholds   for the few fits that need R's order of cases
     categories            a branch for each level, or a cut between ordered levels
     groups                merging unordered levels into groups

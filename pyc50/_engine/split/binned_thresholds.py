@@ -11,7 +11,7 @@ from cython.cimports.pyc50._engine.split.cut_search import (
     score_cut,
     screen,
 )
-from cython.cimports.pyc50._engine.split.histograms import Histogram, is_held
+from cython.cimports.pyc50._engine.split.histograms import Histogram, is_held, list_held
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
 
 
@@ -30,11 +30,8 @@ def best_binned_threshold(
     if scan.held.size() < cython.cast(cython.size_t, histogram.n_values):
         scan.held.resize(histogram.n_values + 16)
         scan.low.resize(node.n_classes + 8)
-    held, totals, n_values = scan.held.data(), histogram.totals, histogram.n_values
-    n_held: cython.Py_ssize_t = 0
-    for value in range(1, n_values + 1):
-        held[n_held] = value
-        n_held += is_held(totals + value)
+    held, totals = scan.held.data(), histogram.totals
+    n_held = list_held(totals, histogram.n_values, held)
     missing = histogram.counts if totals[0] != 0 else cython.NULL
     if n_held < 2 or not begin_search(search, node, missing, histogram.stride):
         return 0

@@ -6,6 +6,10 @@ from pyc50._engine.core.vector cimport vector
 from pyc50._engine.core.cases cimport Cases
 from pyc50._engine.split.node cimport NodeCases
 
+cdef extern from "bins.hpp" nogil:
+    void sum_rows(const double* rows, Py_ssize_t count, Py_ssize_t length, double* totals) noexcept
+    Py_ssize_t list_held(const double* totals, int count, int* held) noexcept
+
 cdef struct Member:            # a predictor in a bundle
     int predictor
     int bin                    # the bin of its missing values; those of its values follow, in order
@@ -16,6 +20,12 @@ cdef struct Bundle:             # predictors that are counted in one pass
     Py_ssize_t first           # its first member,
     Py_ssize_t width           # and how many there are
     Py_ssize_t n_bins
+    Py_ssize_t bins_before     # in all the earlier bundles
+
+cdef struct Departure:         # a case as it was counted
+    int row
+    int place                  # of its class
+    float weight
 
 cdef struct Histogram:         # of one predictor at one node; index 0 is for its missing values
     const double* counts       # the weight of each value in the first present class,
@@ -33,15 +43,17 @@ cdef class Histograms:
     cdef vector[float] values
     cdef object store                   # for each bundle, a row per case and a column per member: the case's bin
     cdef uint16_t* bins                 # enough, given MAX_LEVELS
-    cdef vector[vector[double]] counts  # for each thread, of the bundle it counted last
+    cdef Py_ssize_t n_bins              # in all the bundles
 
     cdef int fill(self, const Bundle* bundle) except -1 nogil
-    cdef int count(self, const Bundle* bundle, const NodeCases* node, int thread) except -1 nogil
+    cdef void count(self, const Bundle* bundle, const NodeCases* node, double* table) noexcept nogil
+    cdef void add(self, const Bundle* bundle, const NodeCases* node, Py_ssize_t size, double* table) noexcept nogil
+    cdef void take_out(self, const Bundle* bundle, const Departure* departed, Py_ssize_t size, double* table) noexcept nogil
 
 
 cdef inline Histogram histogram_of(Histograms histograms, const Bundle* bundle, const Member* member,
-                                   int thread) noexcept nogil:
-    cdef const double* totals = histograms.counts[thread].data() + member.bin
+                                   const double* table) noexcept nogil:
+    cdef const double* totals = table + member.bin
     return Histogram(totals + bundle.n_bins, bundle.n_bins, totals, member.n_values,
                      histograms.values.data() + member.values)
 

@@ -2,7 +2,7 @@
 
 This serves the categorical predictors, and the numeric ones with few values, which then need no sorted list. A bundle
 of predictors is counted in one pass: each case is fetched once, and additions to one bin are far enough apart not to
-wait for each other.
+wait for each other. A bundle's *table* has a row of bins for the totals, and then one for each class at the node.
 """
 
 import math
@@ -14,7 +14,7 @@ from cython.cimports.libc.string import memset
 from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, order_of, prefetch, prefetch_first
 from cython.cimports.pyc50._engine.core.pointers import shorts
 from cython.cimports.pyc50._engine.core.vector import vector
-from cython.cimports.pyc50._engine.split.histograms import Bundle, Member
+from cython.cimports.pyc50._engine.split.histograms import Bundle, Departure, Member, sum_rows
 from cython.cimports.pyc50._engine.split.node import NodeCases
 
 from pyc50._engine.core.structures import Ints
@@ -30,7 +30,7 @@ class Histograms:
     def __init__(self, cases: Cases, predictors: Ints) -> None:
         self.cases = cases
         self.bundles, self.members, self.values = vector[Bundle](), vector[Member](), vector[cython.float]()
-        self.counts = vector[vector[cython.double]](cases.pool.size)
+        self.n_bins = 0
         # Narrow bundles are slower, and worth it only to give each thread a share of large nodes.
         shares = cases.pool.size if cases.large else 1
         width = min(_WIDEST_BUNDLE, 4 * math.ceil(len(predictors) / (4.0 * shares)))
@@ -42,10 +42,11 @@ class Histograms:
             size: cython.int = column.arity or column.distinct
             alone = column.arity > _MANY_LEVELS
             if alone or is_full or self.bundles.back().n_bins + size > _MOST_BINS:
-                self.bundles.push_back(Bundle(self.members.size(), 0, 0))
+                self.bundles.push_back(Bundle(self.members.size(), 0, 0, self.n_bins))
             bundle = cython.address(self.bundles.back())
             self.members.push_back(Member(p, bundle.n_bins, size, n_values))
             bundle.width, bundle.n_bins = bundle.width + 1, bundle.n_bins + 1 + size
+            self.n_bins += 1 + size
             n_values, is_full = n_values + 1 + column.distinct, alone or bundle.width == width
         self.values.resize(n_values)
         self.store = np.empty(len(predictors) * cases.size, np.uint16)
@@ -81,35 +82,55 @@ class Histograms:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(-1, check=False)
+    @cython.exceptval(check=False)
     def count(
         self,
         bundle: cython.pointer[cython.const[Bundle]],
         node: cython.pointer[cython.const[NodeCases]],
-        thread: cython.int,
-    ) -> cython.int:
-        """Count the node's cases: a row of bins for their totals, and then one for each present class."""
-        width, n_bins = bundle.width, bundle.n_bins
-        classes: cython.Py_ssize_t = max(node.n_present, 2)
-        if self.counts[thread].size() < cython.cast(cython.size_t, (1 + classes) * n_bins):
-            self.counts[thread].resize((1 + classes) * n_bins + 8)
-        totals, table = self.counts[thread].data(), self.bins + bundle.first * self.cases.size
-        counts = totals + n_bins
-        memset(counts, 0, classes * n_bins * cython.sizeof(cython.double))
-        rows, cases, place = node.rows, node.case, node.place
-        prefetch_first(table, width * cython.sizeof(uint16_t), rows, node.size)
-        for i in range(node.size):
-            if i + LEAD < node.size:
-                prefetch(table + rows[i + LEAD] * width)
+        table: cython.p_double,
+    ) -> cython.void:
+        """Count all the node's cases."""
+        memset(table + bundle.n_bins, 0, max(node.n_present, 2) * bundle.n_bins * cython.sizeof(cython.double))
+        self.add(bundle, node, node.size, table)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add(
+        self,
+        bundle: cython.pointer[cython.const[Bundle]],
+        node: cython.pointer[cython.const[NodeCases]],
+        size: cython.Py_ssize_t,
+        table: cython.p_double,
+    ) -> cython.void:
+        """Add the node's first `size` cases, and total the classes."""
+        width, n_bins, bins = bundle.width, bundle.n_bins, self.bins + bundle.first * self.cases.size
+        rows, cases, place, counts = node.rows, node.case, node.place, table + n_bins
+        prefetch_first(bins, width * cython.sizeof(uint16_t), rows, size)
+        for i in range(size):
+            if i + LEAD < size:
+                prefetch(bins + rows[i + LEAD] * width)
                 prefetch(cases + rows[i + LEAD])
             case = cases + rows[i]
-            _add(counts + place[case.label] * n_bins, table + rows[i] * width, width, case.weight)
-        for b in range(n_bins):
-            totals[b] = counts[b] + counts[n_bins + b]
-        for c in range(2, classes):
-            for b in range(n_bins):
-                totals[b] += counts[c * n_bins + b]
-        return 0
+            _add(counts + place[case.label] * n_bins, bins + rows[i] * width, width, case.weight)
+        sum_rows(counts, max(node.n_present, 2), n_bins, table)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def take_out(
+        self,
+        bundle: cython.pointer[cython.const[Bundle]],
+        departed: cython.pointer[cython.const[Departure]],
+        size: cython.Py_ssize_t,
+        table: cython.p_double,
+    ) -> cython.void:
+        width, n_bins, bins = bundle.width, bundle.n_bins, self.bins + bundle.first * self.cases.size
+        for i in range(size):
+            if i + LEAD < size:
+                prefetch(bins + departed[i + LEAD].row * width)
+            case = departed + i
+            _add(table + (1 + case.place) * n_bins, bins + case.row * width, width, -case.weight)
 
 
 @cython.cfunc

@@ -10,6 +10,7 @@ cdef struct NodeCases:            # the node being split
     Py_ssize_t size          # and how many
     int n_classes            # all declared classes
     int n_present            # those with any weight here, or all if `odd_weights`; only they are counted
+    const int* present       # those classes
     const int* place         # for each present class, its place among them
     const double* is_second  # the same as a number, to multiply by when there are only two
     const double* tally      # the weight of each present class,

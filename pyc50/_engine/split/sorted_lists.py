@@ -12,7 +12,7 @@ tested value is unknown are merged into it, in place, and are still there below 
 import cython
 import numpy as np
 from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.libc.string import memcpy, memmove
+from cython.cimports.libc.string import memcpy, memmove, memset
 from cython.cimports.libcpp.algorithm import fill
 from cython.cimports.pyc50._engine.core.cases import AHEAD, Cases
 from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partition, Partitioner, Span, part
@@ -169,9 +169,15 @@ class SortedLists:
                 move.largest = slot
 
         # Every list looks up every row. Bits stay in the cache, and each thread has its own.
-        move.staying.resize(self.cases.size // 64 + 1)
+        length: cython.Py_ssize_t = self.cases.size // 64 + 1
+        move.staying.resize(length)
         staying = move.staying.data()
+        all_stay: cython.bint = length < 8 * move.parent.size
+        if all_stay:
+            memset(staying, 255, 8 * length)
         for slot in range(n_slots):
+            if all_stay and slot == move.largest:
+                continue
             span = part(partitioner, partition, partition.forks - slot if slot else UNKNOWN)
             rows = partitioner.rows.data() + span.start
             for row in rows[: span.size]:

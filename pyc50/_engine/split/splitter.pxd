@@ -8,6 +8,7 @@ from pyc50._engine.split.categories cimport Crosstab
 from pyc50._engine.split.histograms cimport Histogram, Histograms
 from pyc50._engine.split.node cimport NodeCases, Split
 from pyc50._engine.split.sorted_thresholds cimport SortedScan
+from pyc50._engine.split.subtraction cimport HistogramStack
 
 
 @cython.final
@@ -17,11 +18,12 @@ cdef class Splitter:
     cdef double min_cases
     cdef double mean_share, bits_share   # the least gain: these shares of the mean gain and of the choice's bits
     cdef Histograms histograms           # of the predictors that are counted by value
+    cdef HistogramStack stack            # their counts at the node in hand, and at some of its ancestors
     cdef readonly object many_valued     # the others, which are searched in sorted order
     cdef vector[int] numeric             # the many-valued predictors, and then the other numeric ones
     cdef vector[int] uses                # for each predictor, how many ancestors of the node test it
     cdef NodeCases node
-    cdef vector[int] place
+    cdef vector[int] present, place
     cdef vector[double] tally, is_second
     cdef vector[Split] splits            # for each predictor, its best test,
     cdef vector[vector[int]] routes      # and that test's branch for each value

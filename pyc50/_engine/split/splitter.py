@@ -23,6 +23,7 @@ from cython.cimports.pyc50._engine.split.histograms import Histogram, Histograms
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
 from cython.cimports.pyc50._engine.split.resorted_thresholds import best_resorted_threshold
 from cython.cimports.pyc50._engine.split.sorted_thresholds import SortedScan, best_threshold
+from cython.cimports.pyc50._engine.split.subtraction import HistogramStack
 
 
 @cython.final
@@ -57,6 +58,7 @@ class Splitter:
         if not cases.shortcuts.histograms:
             counted = arity > 0
         self.histograms = histograms or Histograms(cases, np.flatnonzero(in_play & counted))
+        self.stack = HistogramStack(self.histograms)
         self.many_valued = np.flatnonzero(in_play & ~counted)
         self.numeric = vector[cython.int]()
         for p in [*self.many_valued, *np.flatnonzero(in_play & counted & (arity == 0))]:
@@ -70,12 +72,12 @@ class Splitter:
         for p in range(cases.n_predictors):
             self.routes[p].assign(cases.columns[p].arity + 1, -1)
 
-        self.place = vector[cython.int](cases.n_classes)
+        self.present = self.place = vector[cython.int](cases.n_classes)
         self.tally = self.is_second = vector[cython.double](cases.n_classes)
         node = cython.declare(NodeCases)
         node.workers = cases.pool.workers.get()
         node.case, node.n_classes, node.min_cases = cases.case, cases.n_classes, min_cases
-        node.place, node.tally = self.place.data(), self.tally.data()
+        node.present, node.place, node.tally = self.present.data(), self.place.data(), self.tally.data()
         node.is_second, node.large = self.is_second.data(), cases.large
         node.rough_scores, node.segment_bounds = cases.shortcuts.rough_scores, cases.shortcuts.segment_bounds
         self.node = node
@@ -112,7 +114,7 @@ class Splitter:
             self.place[c] = 0
             if tally[c] != 0 or node.odd_weights:
                 self.place[c], self.tally[node.n_present] = node.n_present, tally[c]
-                self.is_second[c] = node.n_present
+                self.is_second[c], self.present[node.n_present] = node.n_present, c
                 node.n_present += 1
         node.rows, node.size, node.leaf_budget = rows, size, leaf_budget
         node.total = double_sum(node.tally, node.n_present)
@@ -145,10 +147,11 @@ class Splitter:
     def evaluate_bundle(self, number: cython.int, thread: cython.int) -> cython.int:
         """Find the best test on each predictor of one bundle of histograms."""
         bundle, node = self.histograms.bundles.data() + number, cython.address(self.node)
-        self.histograms.count(bundle, node, thread)
+        table: cython.p_double = cython.NULL
+        self.stack.count(bundle, node, thread, cython.address(table))
         for m in range(bundle.first, bundle.first + bundle.width):
             member = self.histograms.members.data() + m
-            histogram: Histogram = histogram_of(self.histograms, bundle, member, thread)
+            histogram: Histogram = histogram_of(self.histograms, bundle, member, table)
             self.evaluate_counted(member.predictor, cython.address(histogram), thread)
         return 0
 
