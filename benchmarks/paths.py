@@ -147,6 +147,8 @@ ROWS = {
 
 
 def main(names: list[str]) -> bool:
+    if not set(names) <= set(ROWS):
+        sys.exit(f"{__doc__}\nThe rows are {', '.join(ROWS)}.")
     warnings.simplefilter("ignore")
     print("| ratio of times | times | ratio | floor |\n| --- | --- | --- | --- |")
     short = False

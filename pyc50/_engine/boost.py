@@ -6,10 +6,10 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.constants import LIGHTEST_BOOSTED
-from cython.cimports.pyc50._engine.core.pointers import copied, doubles, floats, ints, octets
+from cython.cimports.pyc50._engine.core.pointers import copied, floats, ints, octets
 from cython.cimports.pyc50._engine.core.vector import vector
 
-from pyc50._engine.core.structures import Doubles, Ints
+from pyc50._engine.core.structures import Cells, Ints
 
 
 @cython.final
@@ -24,18 +24,17 @@ class Booster:
     good: cython.double  # The weight classified rightly.
     wrong: cython.Py_ssize_t  # The number of cases misclassified.
     lightest: cython.double  # The weight of a case that has never been misclassified.
-    votes: object  # For each case and class.
     leaders: vector[cython.float]  # The greatest vote of each case.
     scored: vector[cython.int]  # The rows that are still in.
 
     def __init__(self, cases: Cases, trials: cython.int) -> None:
         self.cases, self.trials, self.live = cases, trials, cases.size
         self.lightest = min(1.0, cases.multiplier[0], cases.multiplier[1])
-        self.votes = np.zeros(cases.size * cases.n_classes, np.float32)
         self.leaders.resize(cases.size)
 
-    def score(self, trial: cython.int, labels: Ints, confidence: Doubles) -> None:
-        predicted, confident, all_votes = ints(labels), doubles(confidence), floats(self.votes)
+    def score(self, trial: cython.int, labels: Ints, tallied: Cells) -> None:
+        """Take in a trial's answers, and the votes `tallied` so far for each case and class."""
+        predicted, all_votes = ints(labels), floats(tallied)
         cases, leaders, classes = self.cases.case, self.leaders.data(), self.cases.n_classes
         may_drop: cython.bint = 2 * (trial + 1) > self.trials
         totals = cython.declare(cython.double[2], [0.0, 0.0])  # type: ignore[misc, valid-type]
@@ -47,7 +46,6 @@ class Booster:
             if case.weight <= 0:
                 continue
             votes = all_votes + row * classes
-            votes[predicted[row]] += confident[row]
             leaders[row] = max(leaders[row], votes[predicted[row]])
             if may_drop and leaders[row] > single(single(1.0 * votes[case.label] + (self.trials - 1)) - trial):
                 case.weight = 0

@@ -63,7 +63,7 @@ def fit(
         batch = evaluator.add(classifier, vote=booster is not None)
         if booster is None or trial == options.trials - 1:
             break
-        booster.score(trial, batch.labels, batch.confidence)
+        booster.score(trial, batch.labels, batch.tallied)
         trivial = trial > 0 and (tree.is_leaf or (options.rules and built[-1].size == 0))
         if options.early_stopping and (booster.is_accurate() or booster.is_inaccurate() or trivial):
             stopped = "accurate" if booster.is_accurate() else "inaccurate"

@@ -133,7 +133,8 @@ class Grower:
         items = self.n_sorted + bundles
         if self.thread < 0:
             each = 12.0 * size if self.partitioner.in_r_order else 1.0 * (size + self.move.parent.size)
-            work = each * self.n_sorted + 4.0 * size * max(bundles - 1, 0)
+            counting = 4.0 * size + 8.0 * self.splitter.histograms.n_bins
+            work = each * self.n_sorted + counting * max(bundles - 1, 0)
             return self.cases.pool.run(_evaluate, cython.cast(cython.p_void, self), items, work)
         for item in range(items):
             self.evaluate(item, self.thread)

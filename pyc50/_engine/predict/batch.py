@@ -24,7 +24,7 @@ class BatchClassifier:
 
     With `scores=True` so do `scores` and `support`. With `usage=True`, `touched` says which known values any
     classifier asked so far has consulted. `fitting` selects the classifier used while fitting. Once votes
-    are cast, `leading` is the class that first had the most.
+    are cast, `tallied` has them for each case and class, and `leading` is the class that first had the most.
     """
 
     labels = cython.declare(object, visibility="readonly")
@@ -33,6 +33,7 @@ class BatchClassifier:
     support = cython.declare(object, visibility="readonly")
     touched = cython.declare(object, visibility="readonly")
     leading = cython.declare(object, visibility="readonly")
+    tallied = cython.declare(object, visibility="readonly")
     inputs: object  # The memory that `query` points into.
     pool: ThreadPool
     n_classes: cython.Py_ssize_t
@@ -44,8 +45,7 @@ class BatchClassifier:
     walkers: vector[Walker]
     matchers: vector[Matcher]
     leaders: cython.p_int
-    vote_store: object
-    votes: cython.p_float  # For each case and class.
+    votes: cython.p_float
     totals: vector[cython.double]  # Of each case's votes.
 
     def __init__(
@@ -95,14 +95,13 @@ class BatchClassifier:
         if vote and self.leading is None:
             self.leading = np.zeros(size, np.int32)
             self.leaders = ints(self.leading)
-            self.vote_store = np.zeros(size * self.n_classes, np.float32)
-            self.votes = floats(self.vote_store)
+            self.tallied = np.zeros(size * self.n_classes, np.float32)
+            self.votes = floats(self.tallied)
             self.totals.resize(size)
         blocks: cython.int = (size + self.block - 1) // self.block
+        work = 8.0 * size * self.classifiers.size()  # A case meets several tests.
         with cython.nogil:
-            self.pool.run(
-                _classify_block, cython.cast(cython.p_void, self), blocks, 1.0 * size * self.classifiers.size()
-            )
+            self.pool.run(_classify_block, cython.cast(cython.p_void, self), blocks, work)
 
     def count_votes(self, default: cython.int) -> None:
         """Replace the answers by the result of the votes cast: the winning class, and each class's share."""

@@ -17,7 +17,7 @@ def round_tree(tree: Tree, arity: Ints, spelled_not_applicable: Ints) -> None:
         here = tree.nodes.data() + node
         counts = dist(tree, node)
         for c in range(tree.n_classes):
-            counts[c] = _as_printed(counts[c], 6) if here.cases > 0 else 0.0
+            counts[c] = _as_printed(counts[c], 6) if counts[c] != 0 and here.cases > 0 else 0.0
         here.cases = single_sum(counts, tree.n_classes)
         if here.kind == THRESHOLD and here.high > here.cut:
             here.cut, here.low, here.high = (
@@ -62,6 +62,7 @@ def _reroute(route: cython.p_int, arity: cython.int, forks: cython.int, twin: cy
 
 
 @cython.cfunc
+@cython.inline
 def _as_printed(x: cython.double, digits: cython.int) -> cython.double:
     """A single, printed to some significant digits and read back."""
     if x == 0:

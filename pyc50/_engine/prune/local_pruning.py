@@ -134,14 +134,15 @@ class Pruner:
         if mode == ADDING and span.size == 0:
             self.result = self.memos[node].estimate
             return 0
-        if mode == ADDING and here.kind == LEAF:
-            self.add_settled(node, tally)
-        if mode == UPDATING or here.kind == LEAF:
-            self.result = self.estimator.as_leaf(tally)
         if mode == UPDATING:
             self.tree.set_counts(node, tally)
+            self.result = self.estimator.estimate(here.cases, here.errors, here.label)
             self.memos[node] = Memo(True, self.result, 0.0, cython.NULL)
             self.total_settled(node, span if here.kind == LEAF else Span(0, 0))
+        elif here.kind == LEAF:
+            if mode == ADDING:
+                self.add_settled(node, tally)
+            self.result = self.estimator.as_leaf(tally)
         if here.kind == LEAF:
             return 0
 

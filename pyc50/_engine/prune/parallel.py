@@ -21,7 +21,7 @@ from cython.cimports.pyc50._engine.prune.parallel import Subtree
 from pyc50._engine.core.structures import Ints
 
 # Copying subtrees out and back takes about as long as pruning them, unless they have many cases.
-_LARGE = 30_000
+_LARGE = 5_000
 _FEWEST_SHARED = 256
 
 

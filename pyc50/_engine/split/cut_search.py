@@ -91,11 +91,14 @@ def score_cut(search: cython.pointer[CutSearch], cut: cython.Py_ssize_t, positio
         return
     below = search.below.data() + cut
     weight = low = high = low_parts = high_parts = 0.0
+    tally, terms = search.node.tally, search.node.terms
     for c in range(search.node.n_present):
         under = single(below[c * BATCH])
         over = single(search.above[c * BATCH + cut] if search.above else search.known[c] - below[c * BATCH])
         weight, low, high = weight + below[c * BATCH], low + under, high + over
-        low_parts, high_parts = low_parts + xlg(under), high_parts + xlg(over)
+        # In a small node most classes lie wholly on one side, and their logarithms are known.
+        low_parts += terms[c] if under == single(tally[c]) else xlg(under)
+        high_parts += terms[c] if over == single(tally[c]) else xlg(over)
     if search.above:
         weight = search.above[search.node.n_present * BATCH + cut]
     bits = xlg(low) - low_parts

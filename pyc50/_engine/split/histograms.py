@@ -31,8 +31,8 @@ class Histograms:
         self.cases = cases
         self.bundles, self.members, self.values = vector[Bundle](), vector[Member](), vector[cython.float]()
         self.n_bins = 0
-        # Narrow bundles are slower, and worth it only to give each thread a share of large nodes.
-        shares = cases.pool.size if cases.large else 1
+        # Narrow bundles are slower, and worth it only to give each thread a share of nodes that they all search.
+        shares = cases.pool.size if cases.large or cases.any_missing else 1
         width = min(_WIDEST_BUNDLE, 4 * math.ceil(len(predictors) / (4.0 * shares)))
         n_values: cython.Py_ssize_t = 0
         is_full = True

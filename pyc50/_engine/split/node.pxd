@@ -16,6 +16,7 @@ cdef struct NodeCases:            # the node being split
     const double* tally      # the weight of each present class,
     double total             # their sum,
     double cases             # and the same added in single
+    const double* terms      # `xlg` of each of those weights in single
     double base              # bits per case before any split
     double min_cases         # the least weight in two branches of a test
     double leaf_budget       # the most leaves that its subtree should have, when boosting

@@ -24,7 +24,7 @@ cdef class Splitter:
     cdef vector[int] uses                # for each predictor, how many ancestors of the node test it
     cdef NodeCases node
     cdef vector[int] present, place
-    cdef vector[double] tally, is_second
+    cdef vector[double] tally, terms, is_second
     cdef vector[Split] splits            # for each predictor, its best test,
     cdef vector[vector[int]] routes      # and that test's branch for each value
     cdef vector[SortedScan] scans              # these four: one per thread

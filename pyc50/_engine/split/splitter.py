@@ -6,11 +6,11 @@ import cython
 import numpy as np
 from cython.cimports.pyc50._engine.core.arithmetic import (
     double_sum,
-    information,
     lg,
     single,
     single_sum,
     sums_are_exact,
+    xlg,
 )
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.constants import EPSILON, NEARLY_ALL
@@ -73,12 +73,12 @@ class Splitter:
             self.routes[p].assign(cases.columns[p].arity + 1, -1)
 
         self.present = self.place = vector[cython.int](cases.n_classes)
-        self.tally = self.is_second = vector[cython.double](cases.n_classes)
+        self.tally = self.terms = self.is_second = vector[cython.double](cases.n_classes)
         node = cython.declare(NodeCases)
         node.workers = cases.pool.workers.get()
         node.case, node.n_classes, node.min_cases = cases.case, cases.n_classes, min_cases
         node.present, node.place, node.tally = self.present.data(), self.place.data(), self.tally.data()
-        node.is_second, node.large = self.is_second.data(), cases.large
+        node.terms, node.is_second, node.large = self.terms.data(), self.is_second.data(), cases.large
         node.rough_scores, node.segment_bounds = cases.shortcuts.rough_scores, cases.shortcuts.segment_bounds
         self.node = node
 
@@ -119,7 +119,11 @@ class Splitter:
         node.rows, node.size, node.leaf_budget = rows, size, leaf_budget
         node.total = double_sum(node.tally, node.n_present)
         node.cases = single_sum(node.tally, node.n_present)
-        node.base = information(node.tally, node.n_present) / node.cases
+        weight = 0.0
+        for c in range(node.n_present):
+            self.terms[c] = xlg(single(node.tally[c]))
+            weight += single(node.tally[c])
+        node.base = (xlg(weight) - double_sum(node.terms, node.n_present)) / node.cases
 
     @cython.cfunc
     @cython.nogil
