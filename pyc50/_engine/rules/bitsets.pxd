@@ -7,9 +7,11 @@ from pyc50._engine.core.ruleset cimport Condition
 from pyc50._engine.core.tree cimport Tree
 
 cdef extern from "counters.hpp" nogil:
-    void count_cases(uint64_t* counters, int digits, const uint64_t* bits, Py_ssize_t words, bint adding) noexcept
+    void count_cases(uint64_t* counters, int digits, const uint64_t* changed, Py_ssize_t words, bint adding) noexcept
     Py_ssize_t list_counted(const uint64_t* counters, int digits, int count, const uint64_t* among, Py_ssize_t words,
                             int* places, uint64_t* bits) noexcept
+    Py_ssize_t count_down(const uint64_t* before, uint64_t* after, int digits, const uint64_t* changed, Py_ssize_t words,
+                          int* places, uint64_t* bits) noexcept
     Py_ssize_t count_among(const int* places, const uint64_t* bits, Py_ssize_t size, const uint64_t* among) noexcept
 
 cdef cppclass CaseSet:               # the words of a bitset that hold any case

@@ -149,7 +149,7 @@ class Candidates:
         path.lead_to(draft.node, self.parents.data())
         if not path.simplify(label, losses_of(self, label), self.class_weights[label]):
             return 0
-        path.find(0, self.bitsets.occupied.data())
+        path.find(0)
         covered = cython.address(path.found)
         prior = single(self.class_weights[label] / self.cases.size)
         total, right = path.whole.weight, path.whole.weight - path.whole.loss
@@ -163,6 +163,7 @@ class Candidates:
         cover, ok = single(total), single(right)
         vote = rule_vote(cover, ok)
         draft.rule = Rule(label, vote, 0, path.remaining.size(), cover, ok, prior)
+        draft.conditions.reserve(path.remaining.size())
         for place in path.remaining:
             draft.conditions.push_back(self.steps.conditions[path.nodes[place]])
         draft.covered.places.extend(covered.places.data(), covered.size)

@@ -1,6 +1,6 @@
 // A small counter for each case, held as a bitset for each binary digit, so that 256 cases are counted at a time.
 //
-// A bitset's length is a multiple of 4 words. The counters hold each digit of one group of words, and then the next's.
+// A bitset's length is a multiple of 4 words. The digits' bitsets follow one another, the lowest first.
 #pragma once
 
 #include <bitset>
@@ -16,18 +16,36 @@ typedef std::uint64_t Group;
 #endif
 constexpr std::ptrdiff_t kGroupWords = sizeof(Group) / 8;
 
-// Add 1 for each case in `bits`, or subtract it.
-static inline void count_cases(std::uint64_t* counters, int digits, const std::uint64_t* bits, std::ptrdiff_t words,
+// Run a loop with the number of digits as a constant, if that is small, so that the compiler unrolls it.
+template <class Loop>
+static inline auto for_digits(int digits, Loop loop) {
+    return with_widest([=] {
+        return digits == 3 ? loop(3) : digits == 4 ? loop(4) : digits == 5 ? loop(5) : loop(digits);
+    });
+}
+
+// Add to a list the words of a group that hold any case, and return its new length. Most groups have none.
+static inline std::ptrdiff_t list_words(const Group& group, std::ptrdiff_t first, std::ptrdiff_t listed, int* places,
+                                        std::uint64_t* bits) {
+    const std::uint64_t* words = (const std::uint64_t*)&group;
+    std::uint64_t any = 0;
+    for (std::ptrdiff_t i = 0; i < kGroupWords; ++i) any |= words[i];
+    for (std::ptrdiff_t i = 0; any && i < kGroupWords; ++i) {
+        places[listed] = int(first + i);
+        bits[listed] = words[i];
+        listed += words[i] != 0;
+    }
+    return listed;
+}
+
+// Add 1 for each case in `changed`, or subtract it.
+static inline void count_cases(std::uint64_t* counters, int digits, const std::uint64_t* changed, std::ptrdiff_t words,
                                bool adding) {
-    with_widest([=] {
+    for_digits(digits, [=](int digits) {
         const std::uint64_t flip = adding ? ~std::uint64_t(0) : 0;
-        Group* digit = (Group*)counters;
         for (std::ptrdiff_t word = 0; word < words; word += kGroupWords) {
-            Group carry = *(const Group*)(bits + word);
-            for (const Group* end = digit + digits; digit < end; ++digit) {
-                *digit ^= carry;
-                carry &= *digit ^ flip;
-            }
+            Group carry = *(const Group*)(changed + word);
+            for (int d = 0; d < digits; ++d) carry &= (*(Group*)(counters + d * words + word) ^= carry) ^ flip;
         }
     });
 }
@@ -36,19 +54,33 @@ static inline void count_cases(std::uint64_t* counters, int digits, const std::u
 static inline std::ptrdiff_t list_counted(const std::uint64_t* counters, int digits, int count,
                                           const std::uint64_t* among, std::ptrdiff_t words, int* places,
                                           std::uint64_t* bits) {
-    return with_widest([=] {
+    return for_digits(digits, [=](int digits) {
         const std::uint64_t flip = count ? 0 : ~std::uint64_t(0);
-        const Group* digit = (const Group*)counters;
         std::ptrdiff_t listed = 0;
-        for (std::ptrdiff_t word = 0; word < words; word += kGroupWords, digit += digits) {
-            Group found = *(const Group*)(among + word) & (digit[0] ^ flip);
-            for (int higher = 1; higher < digits; ++higher) found &= ~digit[higher];
-            for (std::ptrdiff_t i = 0; i < kGroupWords; ++i) {
-                const std::uint64_t own = ((const std::uint64_t*)&found)[i];
-                places[listed] = int(word + i);
-                bits[listed] = own;
-                listed += own != 0;
+        for (std::ptrdiff_t word = 0; word < words; word += kGroupWords) {
+            Group found = *(const Group*)(among + word) & (*(const Group*)(counters + word) ^ flip);
+            for (int d = 1; d < digits; ++d) found &= ~*(const Group*)(counters + d * words + word);
+            listed = list_words(found, word, listed, places, bits);
+        }
+        return listed;
+    });
+}
+
+// Set `after` to `before` less 1 for each case in `changed`, and in the same pass list those of them that are left at 1.
+static inline std::ptrdiff_t count_down(const std::uint64_t* before, std::uint64_t* after, int digits,
+                                        const std::uint64_t* changed, std::ptrdiff_t words, int* places,
+                                        std::uint64_t* bits) {
+    return for_digits(digits, [=](int digits) {
+        std::ptrdiff_t listed = 0;
+        for (std::ptrdiff_t word = 0; word < words; word += kGroupWords) {
+            Group borrow = *(const Group*)(changed + word), found = borrow;
+            for (int d = 0; d < digits; ++d) {
+                const Group digit = *(const Group*)(before + d * words + word) ^ borrow;
+                *(Group*)(after + d * words + word) = digit;
+                borrow &= digit;
+                found &= d ? ~digit : digit;
             }
+            listed = list_words(found, word, listed, places, bits);
         }
         return listed;
     });

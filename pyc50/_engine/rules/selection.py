@@ -1,7 +1,7 @@
 """Choosing a ruleset from the candidates: a greedy start, then hill climbing on description length."""
 
 import cython
-from cython.cimports.libc.math import rint
+from cython.cimports.libc.math import fabs, rint
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libcpp.algorithm import reverse
 from cython.cimports.pyc50._engine.core.arithmetic import cheapest, greatest, lg, single
@@ -11,7 +11,7 @@ from cython.cimports.pyc50._engine.core.ruleset import AMONG, Condition, Rule, R
 from cython.cimports.pyc50._engine.core.tree import Tree
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.rules.candidates import Candidates
-from cython.cimports.pyc50._engine.rules.votes import Votes
+from cython.cimports.pyc50._engine.rules.votes import Votes, effect_of
 
 
 def select_rules(candidates: Candidates, tree: Tree, min_cases: cython.double, by_utility: cython.bint) -> Ruleset:
@@ -115,12 +115,23 @@ class _Selection:
         errors = self.votes.errors
         best = self.length(rules, bits, errors)
         chosen: cython.int = -1
+        # But for rounding, a length is linear in the rule's bits and in its effect. That rules out nearly every flip.
+        per_error = self.error_bits - self.correct_bits + self.class_bits
+        rounding = 1e-6 * (self.error_bits + self.correct_bits + self.class_bits)
+        start = errors * per_error + self.cases.size * self.correct_bits
+        start -= 0.01 + rounding * (self.cases.size + fabs(errors))
+        starts = cython.declare(cython.double[2])  # type: ignore[misc, valid-type]
+        for leaving in range(2):
+            order_bits = self.candidates.coding.log_factorials[max(rules + 1 - 2 * leaving, 0)]
+            starts[leaving] = start + THEORY_WEIGHT * (bits - order_bits)
+        selected, lengths = self.votes.selected.data(), self.candidates.bits.data()
         for r in range(self.count):
-            step: cython.int = -1 if self.votes.selected[r] else 1
-            if r == last or (step > 0 and errors < 0.001):
+            step: cython.int = 1 - 2 * selected[r]
+            effect = effect_of(self.votes, r)
+            least = starts[selected[r]] + THEORY_WEIGHT * step * lengths[r] + effect * per_error
+            if 100 * (least - rounding * fabs(effect)) > best or r == last or (step > 0 and errors < 0.001):
                 continue
-            after = single(errors + self.votes.effect(r))
-            length = self.length(rules + step, bits + step * self.candidates.bits[r], after)
+            length = self.length(rules + step, bits + step * lengths[r], single(errors + effect))
             if length < best or (length == best and step < 0):
                 chosen, best = r, length
         return chosen
@@ -178,7 +189,7 @@ class _Selection:
             weakest: cython.int = -1
             least = 0.0
             for r in range(self.count):
-                effect = self.votes.effect(r)
+                effect = effect_of(self.votes, r)
                 if selected[r] and (
                     weakest < 0 or effect < least - 0.001 or (effect < least + 0.001 and bits[r] > bits[weakest])
                 ):

@@ -19,9 +19,9 @@ cdef class Path:
     cdef vector[int] wanted            # the next path, from the bottom up
     cdef vector[uint64_t] failing      # a bitset for each condition
     cdef vector[double] bits           # the length of each condition
-    cdef int digits                    # enough binary digits to count the conditions of any path
     cdef vector[uint64_t] on_path      # how many conditions each case fails, as in `counters.hpp`,
-    cdef vector[uint64_t] counters     # and how many of the remaining ones
+    cdef uint64_t* counters            # and how many of the remaining ones: the same until one is dropped,
+    cdef vector[uint64_t] lessened     # and then these
     cdef CaseSet found                 # the cases last listed
     cdef int label                     # the rule's class,
     cdef const double* losses          # and what giving it to a case of each class loses
@@ -34,6 +34,6 @@ cdef class Path:
     cdef int simplify(self, int label, const double* losses, double class_weight) except -1 nogil
     cdef int start(self) except -1 nogil
     cdef int drop(self, size_t place) except -1 nogil
-    cdef int add_near_misses(self, const uint64_t* among) except -1 nogil
-    cdef void find(self, int failures, const uint64_t* among) noexcept nogil
+    cdef int add_near_misses(self) except -1 nogil
+    cdef void find(self, int failures) noexcept nogil
     cdef uint64_t* failing_at(self, Py_ssize_t depth) noexcept nogil

@@ -2,7 +2,6 @@
 
 import cython
 from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.libc.string import memcpy
 from cython.cimports.pyc50._engine.core.arithmetic import single, xlg
 from cython.cimports.pyc50._engine.core.constants import EPSILON, THEORY_WEIGHT
 from cython.cimports.pyc50._engine.core.ruleset import Ruleset
@@ -13,6 +12,7 @@ from cython.cimports.pyc50._engine.rules.bitsets import (
     Coverage,
     count_among,
     count_cases,
+    count_down,
     list_counted,
 )
 from cython.cimports.pyc50._engine.rules.coding import Coding
@@ -25,10 +25,11 @@ class Path:
 
     def __init__(self, bitsets: Bitsets, coding: Coding, steps: Ruleset, deepest: int) -> None:
         self.cases, self.bitsets, self.coding, self.steps = bitsets.cases, bitsets, coding, steps
-        self.words, self.digits = bitsets.words, max(deepest, 1).bit_length()
+        self.words = bitsets.words
         self.nodes = self.wanted = self.remaining = vector[cython.int]()
         self.failing = vector[uint64_t]()
-        self.on_path = self.counters = vector[uint64_t](self.digits * self.words)
+        self.on_path = self.lessened = vector[uint64_t](_digits(deepest) * self.words)
+        self.counters = self.on_path.data()
         found = cython.declare(CaseSet)
         found.places.resize(self.words + 1)
         found.bits.resize(self.words + 1)
@@ -51,8 +52,9 @@ class Path:
             shared += 1
         while self.nodes.size() > shared:
             self.cases.pool.check(self.words)
+            depth: cython.Py_ssize_t = self.nodes.size() - 1
+            count_cases(self.on_path.data(), _digits(depth + 1), self.failing_at(depth), self.words, False)
             self.nodes.pop_back()
-            count_cases(self.on_path.data(), self.digits, self.failing_at(self.nodes.size()), self.words, False)
         for i in range(self.wanted.size(), 0, -1):
             self.push(self.wanted[i - 1])
         return 0
@@ -69,7 +71,7 @@ class Path:
         self.bits[depth] = self.coding.bits(condition, self.steps.members.data())
         self.failing.resize((depth + 1) * self.words)
         self.bitsets.failing(node, condition, self.steps.members.data(), self.failing_at(depth))
-        count_cases(self.on_path.data(), self.digits, self.failing_at(depth), self.words, True)
+        count_cases(self.on_path.data(), _digits(depth + 1), self.failing_at(depth), self.words, True)
         return 0
 
     @cython.cfunc
@@ -108,37 +110,39 @@ class Path:
     @cython.exceptval(-1, check=False)
     def start(self) -> cython.int:
         everyone = self.bitsets.occupied.data()
-        memcpy(self.counters.data(), self.on_path.data(), self.on_path.size() * cython.sizeof(uint64_t))
+        self.counters = self.on_path.data()
         self.remaining.resize(self.nodes.size())
         for d in range(self.nodes.size()):
             self.remaining[d] = d
-        self.find(0, everyone)
+        self.find(0)
         self.whole = self.bitsets.coverage(cython.address(self.found), everyone, self.label, self.losses)
         self.without.assign(self.nodes.size(), self.whole)
-        return self.add_near_misses(everyone)
+        self.find(1)
+        return self.add_near_misses()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def drop(self, place: cython.size_t) -> cython.int:
-        dropped = self.remaining[place]
+        dropped, digits = self.remaining[place], _digits(self.remaining.size())
         self.remaining.erase(place)
         for d in self.remaining:
             self.without[d].weight += self.without[dropped].weight - self.whole.weight
             self.without[d].loss += self.without[dropped].loss - self.whole.loss
         self.whole = self.without[dropped]
-        count_cases(self.counters.data(), self.digits, self.failing_at(dropped), self.words, False)
-        return self.add_near_misses(self.failing_at(dropped))
+        before, self.counters = self.counters, self.lessened.data()
+        places, bits = self.found.places.data(), self.found.bits.data()
+        self.found.size = count_down(before, self.counters, digits, self.failing_at(dropped), self.words, places, bits)
+        return self.add_near_misses()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def add_near_misses(self, among: cython.pointer[cython.const[uint64_t]]) -> cython.int:
-        """Add each of these cases that fails just one condition to what the others cover."""
-        self.find(1, among)
+    def add_near_misses(self) -> cython.int:
+        """Add each of the `found` cases, which fail just one condition, to what the others cover."""
         self.cases.pool.check(self.words + self.remaining.size() * (self.found.size + 1))
-        found = cython.address(self.found)
-        left: cython.Py_ssize_t = count_among(found.places.data(), found.bits.data(), found.size, among)
+        found, everyone = cython.address(self.found), self.bitsets.occupied.data()
+        left: cython.Py_ssize_t = count_among(found.places.data(), found.bits.data(), found.size, everyone)
         place: cython.Py_ssize_t = self.remaining.size()
         while left:  # Most fail one of the last conditions.
             place -= 1
@@ -152,10 +156,11 @@ class Path:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def find(self, failures: cython.int, among: cython.pointer[cython.const[uint64_t]]) -> cython.void:
-        """List in `found` those of these cases that fail none of the remaining conditions, or just one."""
-        places, bits = self.found.places.data(), self.found.bits.data()
-        self.found.size = list_counted(self.counters.data(), self.digits, failures, among, self.words, places, bits)
+    def find(self, failures: cython.int) -> cython.void:
+        """List in `found` the cases that fail none of the remaining conditions, or just one."""
+        places, bits, everyone = self.found.places.data(), self.found.bits.data(), self.bitsets.occupied.data()
+        digits = _digits(self.remaining.size())
+        self.found.size = list_counted(self.counters, digits, failures, everyone, self.words, places, bits)
 
     @cython.cfunc
     @cython.inline
@@ -163,6 +168,17 @@ class Path:
     @cython.exceptval(check=False)
     def failing_at(self, depth: cython.Py_ssize_t) -> cython.pointer[uint64_t]:
         return self.failing.data() + depth * self.words
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _digits(most: cython.size_t) -> cython.int:
+    """How many binary digits it takes to count so far."""
+    digits: cython.int = 1
+    while most >> digits:
+        digits += 1
+    return digits
 
 
 @cython.cfunc

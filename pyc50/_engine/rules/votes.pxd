@@ -16,8 +16,8 @@ cdef struct Voter:                     # a candidate
     int label
     int vote
 
-cdef struct Listed:                    # where a case's candidates are in `Votes.lists`
-    Py_ssize_t start
+cdef struct Listed:                    # where a case's candidates are in its word's list
+    int start
     int size                           # -1 until they are needed
 
 
@@ -35,18 +35,23 @@ cdef class Votes:
     cdef vector[float] leaving         # and from removing it, good while it is
     cdef int strongest                 # the greatest vote
     cdef vector[int] class_ends
-    cdef vector[CaseSet] in_word       # for each word of slots, the candidates that cover any of it, and their bits,
-    cdef vector[CaseSet] selected_in_word
+    cdef vector[CaseSet] in_word       # for each word of slots, the candidates that cover any of it, and their bits
     cdef vector[Listed] listed         # for each slot
-    cdef vector[int] lists
+    cdef vector[vector[int]] lists     # for each word
+    cdef vector[int] spare             # room for one case's candidates
     cdef object vote_store
     cdef int* votes                    # for each slot and class
     cdef vector[uint64_t] pending      # a bit for each row that a flip has yet to visit
 
+    cdef int index_words(self, Py_ssize_t share) except -1 nogil
     cdef int begin(self) except -1 nogil
-    cdef double effect(self, int candidate) noexcept nogil
     cdef int flip(self, int candidate) except -1 nogil
-    cdef int enrol(self, int candidate, bint selected) except -1 nogil
     cdef Ranking ranking(self, Py_ssize_t slot) noexcept nogil
     cdef int credit(self, int slot, double weight) except -1 nogil
     cdef int list_candidates(self, int slot) except -1 nogil
+
+
+cdef inline double effect_of(Votes votes, int candidate) noexcept nogil:
+    cdef float* effects[2]  # Choosing by index leaves no branch to mispredict.
+    effects[0], effects[1] = votes.joining.data(), votes.leaving.data()
+    return effects[votes.selected[candidate]][votes.ranks[candidate]]

@@ -8,14 +8,14 @@ to no effect. For a *close* one, only the candidates strong enough to change its
 import cython
 import numpy as np
 from cython.cimports.libc.stdint import uint8_t, uint64_t
-from cython.cimports.libcpp.algorithm import find, lower_bound
+from cython.cimports.libcpp.algorithm import lower_bound
 from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.pointers import ints
 from cython.cimports.pyc50._engine.core.ruleset import lowest_bit
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.rules.bitsets import CaseSet
 from cython.cimports.pyc50._engine.rules.candidates import Candidates, losses_of
-from cython.cimports.pyc50._engine.rules.votes import Listed, Ranking, Voter
+from cython.cimports.pyc50._engine.rules.votes import Listed, Ranking, Voter, effect_of
 
 
 @cython.final
@@ -28,23 +28,47 @@ class Votes:
         rules, words = candidates.flat().rules, self.bitsets.words
         self.selected, self.strongest = vector[uint8_t](len(rules)), rules["vote"].max(initial=0)
         self.joining = self.leaving = vector[cython.float](len(rules))
-        self.by_strength = self.lists = vector[cython.int]()
+        self.by_strength, self.spare = vector[cython.int](), vector[cython.int](len(rules) + 1)
         self.ranks, self.class_ends = vector[cython.int](len(rules)), vector[cython.int](self.cases.n_classes)
         self.voters, self.pending = vector[Voter](), vector[uint64_t](self.cases.size // 64 + 1)
-        self.in_word = self.selected_in_word = vector[CaseSet](words)
-        self.listed = vector[Listed](64 * words, Listed(0, -1))
+        self.in_word = vector[CaseSet](words)
+        self.listed, self.lists = vector[Listed](64 * words, Listed(0, -1)), vector[vector[cython.int]](words)
         self.vote_store = np.zeros(64 * words * self.cases.n_classes, np.int32)
         self.votes = ints(self.vote_store)
         rank: cython.int
         candidate: cython.int
         for rank, candidate in enumerate(np.lexsort((-rules["vote"], rules["label"])).tolist()):
-            rule, covered = candidates.ruleset.rules.data() + candidate, candidates.covered.data() + candidate
-            self.cases.pool.check(covered.size)
+            rule = candidates.ruleset.rules.data() + candidate
             self.by_strength.push_back(candidate)
             self.voters.push_back(Voter(rule.label, rule.vote))
             self.ranks[candidate], self.class_ends[rule.label] = rank, rank + 1
-            for i in range(covered.size):
-                _append(self.in_word.data() + covered.places[i], rank, covered.bits[i])
+        shares: cython.int = self.cases.pool.size
+        with cython.nogil:
+            self.cases.pool.run(_index_words, cython.cast(cython.p_void, self), shares, 0.1 * self.ranks.size() * words)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def index_words(self, share: cython.Py_ssize_t) -> cython.int:
+        """Fill in one thread's share of `in_word`. A first pass finds how much room each word needs."""
+        low: cython.int = self.bitsets.words * share // self.cases.pool.size
+        high: cython.int = self.bitsets.words * (share + 1) // self.cases.pool.size
+        for filling in range(2):
+            for rank in range(self.by_strength.size()):
+                covered = self.candidates.covered.data() + self.by_strength[rank]
+                self.cases.pool.check(covered.size)
+                first, last = covered.places.begin(), covered.places.end()
+                for i in range(lower_bound(first, last, low) - first, lower_bound(first, last, high) - first):
+                    there = self.in_word.data() + first[i]
+                    if filling:
+                        there.places[there.size], there.bits[there.size] = rank, covered.bits[i]
+                    there.size += 1
+            for word in range(low, low if filling else high):
+                there = self.in_word.data() + word
+                there.places.resize(there.size)
+                there.bits.resize(there.size)
+                there.size = 0
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -53,8 +77,8 @@ class Votes:
         for candidate in range(self.selected.size()):
             if not self.selected[candidate]:
                 continue
-            self.enrol(candidate, True)
             covered, voter = self.candidates.covered.data() + candidate, self.voters[self.ranks[candidate]]
+            self.cases.pool.check(64 * covered.size)
             for i in range(covered.size):
                 word: uint64_t = covered.bits[i]
                 while word:
@@ -71,23 +95,14 @@ class Votes:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def effect(self, candidate: cython.int) -> cython.double:
-        return self.leaving[self.ranks[candidate]] if self.selected[candidate] else self.joining[self.ranks[candidate]]
-
-    @cython.cfunc
-    @cython.nogil
     @cython.exceptval(-1, check=False)
     def flip(self, candidate: cython.int) -> cython.int:
         """From its last row down, take back what each of its cases gave to the effects, and give it anew."""
-        covered, rank, effect = (
-            self.candidates.covered.data() + candidate,
-            self.ranks[candidate],
-            self.effect(candidate),
-        )
+        covered, rank = self.candidates.covered.data() + candidate, self.ranks[candidate]
+        effect = effect_of(self, candidate)
         label: cython.int = self.voters[rank].label
         change: cython.int = -self.voters[rank].vote if self.selected[candidate] else self.voters[rank].vote
-        self.cases.pool.check(self.selected.size() + self.pending.size())
+        self.cases.pool.check(self.selected.size() + self.pending.size() + 64 * covered.size)
         last: cython.int = self.cases.size - 1
         word: uint64_t
         slot: cython.int
@@ -114,28 +129,9 @@ class Votes:
             self.credit(slot, -self.bitsets.weights[slot])
             self.votes[cython.cast(cython.Py_ssize_t, slot) * self.cases.n_classes + label] += change
             self.credit(slot, self.bitsets.weights[slot])
-        self.enrol(candidate, not self.selected[candidate])
+        self.selected[candidate] = not self.selected[candidate]
         self.joining[rank] = self.leaving[rank] = -effect
         self.errors = single(self.errors + effect)
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def enrol(self, candidate: cython.int, selected: cython.bint) -> cython.int:
-        """Put a candidate among the selected ones of each word that it covers, or take it out."""
-        covered, rank = self.candidates.covered.data() + candidate, self.ranks[candidate]
-        self.cases.pool.check(64 * covered.size)
-        self.selected[candidate] = selected
-        for i in range(covered.size):
-            there = self.selected_in_word.data() + covered.places[i]
-            if selected:
-                _append(there, rank, covered.bits[i])
-            else:
-                place: cython.Py_ssize_t = find(there.places.begin(), there.places.end(), rank) - there.places.begin()
-                there.places.erase(place)
-                there.bits.erase(place)
-                there.size -= 1
         return 0
 
     @cython.cfunc
@@ -163,29 +159,23 @@ class Votes:
         if self.listed[slot].size < 0:
             self.list_candidates(slot)
         self.cases.pool.check(self.cases.n_classes + self.listed[slot].size)
-        truth, voters, joining = self.bitsets.labels[slot >> 6], self.voters.data(), self.joining.data()
+        truth, voters = self.bitsets.labels[slot >> 6], self.voters.data()
         votes = self.votes + cython.cast(cython.Py_ssize_t, slot) * self.cases.n_classes
         present = losses_of(self.candidates, ranking.top)[truth]
-
-        # A tie goes to the earlier class.
-        needed: cython.int = ranking.top_votes - ranking.second_votes + (ranking.second >= ranking.top)
-        amount = single(losses_of(self.candidates, ranking.second)[truth] - present) * weight
-        there = self.selected_in_word.data() + (slot >> 6)
-        for i in range(there.size):
-            if (there.bits[i] >> (slot & 63)) & 1:
-                rank = there.places[i]
-                if voters[rank].label == ranking.top and voters[rank].vote >= needed:
-                    self.leaving[rank] += amount
-
-        listed: cython.p_int = self.lists.data() + self.listed[slot].start
+        listed: cython.p_int = self.lists[slot >> 6].data() + self.listed[slot].start
         end: cython.p_int = listed + self.listed[slot].size
         while listed < end:
-            rival = voters[listed[0]].label
-            following: cython.p_int = lower_bound(listed, end, self.class_ends[rival])
+            label = voters[listed[0]].label
+            following: cython.p_int = lower_bound(listed, end, self.class_ends[label])
+            effects, rival, rival_votes = self.joining.data(), label, votes[label]
+            if label == ranking.top:
+                effects, rival, rival_votes = self.leaving.data(), ranking.second, ranking.second_votes
             amount = single(losses_of(self.candidates, rival)[truth] - present) * weight
-            needed = ranking.top_votes - votes[rival] + (rival >= ranking.top)
+            needed: cython.int = (
+                ranking.top_votes - rival_votes + (rival >= ranking.top)
+            )  # The earlier class wins ties.
             while amount != 0 and listed < following and voters[listed[0]].vote >= needed:
-                joining[listed[0]] += amount
+                effects[listed[0]] += amount
                 listed += 1
             listed = following
         return 0
@@ -196,16 +186,13 @@ class Votes:
     def list_candidates(self, slot: cython.int) -> cython.int:
         """List the ranks of the candidates that cover a case."""
         there = self.in_word.data() + (slot >> 6)
-        start: cython.Py_ssize_t = self.lists.size()
-        self.lists.resize(start + there.size + 1)
-        listed, ranks, bits = self.lists.data() + start, there.places.data(), there.bits.data()
+        listed, ranks, bits = self.spare.data(), there.places.data(), there.bits.data()
         size: cython.Py_ssize_t = 0
         for i in range(there.size):
             listed[size] = ranks[i]
             size += (bits[i] >> (slot & 63)) & 1
-        self.lists.resize(start + size)
-        self.listed[slot] = Listed(start, size)
-        return 0
+        self.listed[slot] = Listed(self.lists[slot >> 6].size(), size)
+        return self.lists[slot >> 6].extend(listed, size)
 
 
 @cython.cfunc
@@ -217,11 +204,7 @@ def _is_close(ranking: Ranking, strongest: cython.int) -> cython.bint:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _append(words: cython.pointer[CaseSet], place: cython.int, bits: uint64_t) -> cython.int:
-    words.places.push_back(place)
-    words.bits.push_back(bits)
-    words.size += 1
-    return 0
+def _index_words(votes: cython.p_void, share: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(Votes, votes).index_words(share)
