@@ -190,7 +190,7 @@ def cross_validate(
     >>> cross_validate("Species ~ .", iris, trials=5, seed=1).accuracy > 0.9
     True
     """
-    study = Study("cross_validate", formula, data, learner, options, groups)
+    study = Study("cross_validate", formula, data, learner, options, groups, n_jobs)
     drawn = split_folds(folds, repeats, seed, study.x, study.labels, study.groups)
     outcomes = run_all(_try, [(study, fold) for fold in drawn], n_jobs, progress)
     return assess(f"{learner.__name__}, {describe_folds(drawn)}", study, drawn, outcomes)

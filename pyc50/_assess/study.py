@@ -60,10 +60,20 @@ class Predictions:
 
 
 class Study:
-    """The formula is evaluated once, here, where the caller's variables are; warnings are given once too."""
+    """The formula is evaluated once, here, where the caller's variables are; warnings are given once too.
+
+    `n_jobs` is how many folds run at once. With 1, the fits keep to one thread as well.
+    """
 
     def __init__(
-        self, function: str, formula: Any, data: Any, learner: Learner, options: Mapping[str, Any], groups: Any = None
+        self,
+        function: str,
+        formula: Any,
+        data: Any,
+        learner: Learner,
+        options: Mapping[str, Any],
+        groups: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         if not any(learner is known for known in CONTROLS):
             raise TypeError(f"learner must be C5_0, ID3 or C4_5, not {describe(learner)}")
@@ -74,7 +84,7 @@ class Study:
         refuse_unknown(
             function, unknown, [*known, "folds", "repeats", "groups", "learner", "seed", "n_jobs"], CONTROLS[learner]
         )
-        self.learner, self.options = learner, dict(options)
+        self.learner, self.options, self.threads = learner, dict(options), 1 if n_jobs == 1 else None
         self.options["control"] = control = checked_control(options.get("control"), CONTROLS[learner])
         rows = {name: self.options.pop(name, None) for name in ("x", "y", "weights", "subset", "na_action")}
         as_r = getattr(control, "bug_compatible", False)
@@ -129,7 +139,7 @@ class Resample:
         with silenced(UserWarning):
             if learner is not C5_0:
                 return learner(self._source.table, self._source.y, progress=False, **options)
-            return fit_c50(self._source, encoded=self._encoded, **options)
+            return fit_c50(self._source, encoded=self._encoded, n_jobs=self.study.threads, **options)
 
     def fit(self, **changes: Any) -> Model:
         """A model that takes rows of the study's `x`."""
@@ -145,7 +155,7 @@ class Resample:
             with silenced(UserWarning):  # A small fold may well have only levels that its model never saw.
                 self._cells[unseen] = encode_for(fit, self.study.x.iloc[self.test_rows], None, unseen)[0]
         cells = self._cells[unseen]
-        pool = ThreadPool(thread_count(None, cells.shape[1] * fit.trials.kept))
+        pool = ThreadPool(thread_count(self.study.threads, cells.shape[1] * fit.trials.kept))
         used = [min(count, fit.trials.kept) for count in trials]
         made = {
             count: Predictions(

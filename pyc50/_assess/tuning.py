@@ -151,7 +151,7 @@ def tune(
     >>> tune("Species ~ .", iris, grid={"trials": [1, 5], "CF": [0.1, 0.25]}, seed=1).results.shape
     (4, 10)
     """
-    study = Study("tune", formula, data, learner, options, groups)
+    study = Study("tune", formula, data, learner, options, groups, n_jobs)
     if one_of("metric", metric, METRICS) in OF_PROBABILITIES and not study.has_probabilities:
         raise ValueError(f"metric={metric!r} needs probabilities, which a model fitted with costs does not give")
     points = _points(_GRIDS[learner] if grid is None else grid)

@@ -4,6 +4,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 from sklearn.model_selection import KFold
 
+import pyc50._learn.c50
 from pyc50 import C4_5, C5_0, ID3, C5_0Control, cross_validate, holdout, predict, r, tune
 from tests.samples import tennis
 
@@ -53,6 +54,15 @@ def test_parallel_folds_change_nothing(iris):
     serial = cross_validate("Species ~ I(Petal.Width + shift)", iris, seed=1)
     parallel = cross_validate("Species ~ I(Petal.Width + shift)", iris, seed=1, n_jobs=2)
     assert serial.folds.equals(parallel.folds)
+
+
+@pytest.mark.parametrize(("n_jobs", "threads"), [(None, 4), (1, 1)])
+def test_one_job_is_one_thread(monkeypatch, credit, n_jobs, threads):
+    sizes, pool = [], pyc50._learn.c50.ThreadPool
+    monkeypatch.setattr("pyc50._threads._spare_cores", lambda: 4)
+    monkeypatch.setattr("pyc50._learn.c50.ThreadPool", lambda size, *rest: sizes.append(size) or pool(size, *rest))
+    cross_validate("Status ~ .", credit, folds=2, trials=10, n_jobs=n_jobs)
+    assert sizes == [threads, threads]
 
 
 @pytest.mark.parametrize("early", [True, False])

@@ -126,7 +126,7 @@ def train(
     design = design_of(frame)
     outcome = pd.Series(with_own_levels(frame.outcome) if frame.outcome.dtype.kind == "O" else frame.outcome.array)
     fixed |= {"control": {"seed": 0}, "weights": None if frame.weights is None else frame.weights.array}
-    study = Study("train", design.table, outcome.rename(frame.outcome_name), C5_0, fixed)
+    study = Study("train", design.table, outcome.rename(frame.outcome_name), C5_0, fixed, n_jobs=n_jobs)
     resampling = _suited(resampling, study, name, has_costs=costs is not None)
     length = (
         (1 if resampling.method == "none" else 3) if tuneLength is None else whole("tuneLength", tuneLength, 1, 1e4)
