@@ -15,6 +15,9 @@ cdef extern from *:
     """
     int lowest_bit(uint64_t word) noexcept nogil
 
+cdef extern from "interval.hpp" nogil:
+    uint64_t within(const float* values, int size, float low, float high) noexcept
+
 cdef enum:
     EQUALS = 0
     AT_MOST = 1

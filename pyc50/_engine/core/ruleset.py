@@ -4,16 +4,9 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdint import uint8_t, uint64_t
-from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.pyc50._engine.core.pointers import copied, doubles, octets
 from cython.cimports.pyc50._engine.core.query import Query
-from cython.cimports.pyc50._engine.core.ruleset import (
-    ABOVE,
-    AT_MOST,
-    EQUALS,
-    Condition,
-    Rule,
-)
+from cython.cimports.pyc50._engine.core.ruleset import ABOVE, AT_MOST, EQUALS, Condition, Rule, within
 from cython.cimports.pyc50._engine.core.vector import vector
 
 from pyc50._engine.core.structures import CONDITION, RULE, FlatRules
@@ -33,30 +26,16 @@ class Ruleset:
         self, condition: cython.pointer[cython.const[Condition]], values: cython.p_const_float, size: cython.int
     ) -> uint64_t:
         """A bit for each of up to 64 values. A missing one satisfies nothing, nor does N/A a threshold."""
-        flags = cython.declare(uint8_t[64])
-        memset(flags, 0, 64)
-        bound: cython.float = condition.value if condition.relation == EQUALS else condition.cut
-        lowest: cython.float = -INFINITY
         if condition.relation == EQUALS:
-            for i in range(size):
-                flags[i] = values[i] == bound
-        elif condition.relation == AT_MOST:
-            for i in range(size):
-                flags[i] = (values[i] <= bound) & (values[i] > lowest)
-        elif condition.relation == ABOVE:
-            for i in range(size):
-                flags[i] = values[i] > bound
-        else:
-            members = self.members.data() + condition.value
-            for i in range(size):
-                flags[i] = members[cython.cast(cython.int, values[i])]
-        # One multiplication gathers eight bytes of 0 or 1 into eight bits (on a little-endian machine).
-        gather: uint64_t = 0x0102040810204080
-        eight: uint64_t = 0
+            return within(values, size, condition.value - 1, condition.value)
+        if condition.relation == AT_MOST:
+            return within(values, size, -INFINITY, condition.cut)
+        if condition.relation == ABOVE:
+            return within(values, size, condition.cut, INFINITY)
+        members = self.members.data() + condition.value
         word: uint64_t = 0
-        for i in range(8):
-            memcpy(cython.address(eight), flags + 8 * i, 8)
-            word |= (eight * gather) >> 56 << (8 * i)
+        for i in range(size):
+            word |= cython.cast(uint64_t, members[cython.cast(cython.int, values[i])]) << i
         return word
 
     @cython.cfunc

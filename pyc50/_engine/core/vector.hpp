@@ -7,9 +7,28 @@
 
 #include "failure.hpp"
 
+// A long array begins a cache line, so that no vector instruction straddles two.
 template <class T>
-class Vector : public std::vector<T> {
-    using Base = std::vector<T>;
+struct Allocator {
+    using value_type = T;
+    static constexpr std::size_t kLong = 16384 / sizeof(T);
+    static constexpr std::align_val_t kLine{64};
+
+    Allocator() = default;
+    template <class Other>
+    Allocator(const Allocator<Other>&) {}
+    bool operator==(const Allocator&) const { return true; }
+    bool operator!=(const Allocator&) const { return false; }
+
+    T* allocate(std::size_t size) {
+        return (T*)(size < kLong ? operator new(size * sizeof(T)) : operator new(size * sizeof(T), kLine));
+    }
+    void deallocate(T* items, std::size_t size) { size < kLong ? operator delete(items) : operator delete(items, kLine); }
+};
+
+template <class T>
+class Vector : public std::vector<T, Allocator<T>> {
+    using Base = std::vector<T, Allocator<T>>;
 
 public:
     using Base::Base;
