@@ -90,8 +90,10 @@ static inline std::ptrdiff_t count_down(const std::uint64_t* before, std::uint64
 static inline std::ptrdiff_t count_among(const int* places, const std::uint64_t* bits, std::ptrdiff_t size,
                                          const std::uint64_t* among) {
     return with_widest([=] {
-        std::ptrdiff_t count = 0;
-        for (std::ptrdiff_t i = 0; i < size; ++i) count += std::bitset<64>(bits[i] & among[places[i]]).count();
+        const auto in_word = [=](std::ptrdiff_t i) { return std::bitset<64>(bits[i] & among[places[i]]).count(); };
+        std::ptrdiff_t count = 0, i = 0;
+        for (; i + 4 <= size; i += 4) count += in_word(i) + in_word(i + 1) + in_word(i + 2) + in_word(i + 3);
+        for (; i < size; ++i) count += in_word(i);
         return count;
     });
 }

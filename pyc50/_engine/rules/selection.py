@@ -16,10 +16,10 @@ from cython.cimports.pyc50._engine.rules.votes import Votes, effect_of
 
 def select_rules(candidates: Candidates, tree: Tree, min_cases: cython.double, by_utility: cython.bint) -> Ruleset:
     """The ruleset for the tree that gave these candidates."""
-    selection: _Selection = _Selection(candidates, tree.nodes[0].errors)
+    selection: _Selection = _Selection(candidates, tree.nodes[0].errors, min_cases)
     with cython.nogil:
-        for label in range(tree.n_classes):
-            selection.cover_class(label, min_cases)
+        work = 0.1 * selection.count * candidates.bitsets.words
+        candidates.cases.pool.run(_cover_class, cython.cast(cython.p_void, selection), tree.n_classes, work)
         selection.votes.begin()
         selection.climb()
         default = selection.default_class()
@@ -37,13 +37,15 @@ class _Selection:
     cases: Cases
     votes: Votes
     count: cython.int
+    min_cases: cython.double
     error_bits: cython.double
     correct_bits: cython.double
     class_bits: cython.double  # To name the class of an exception.
+    prices: vector[cython.double]  # What flipping each candidate adds to the length of the rules.
     order: vector[cython.int]
 
-    def __init__(self, candidates: Candidates, tree_errors: cython.double) -> None:
-        self.candidates, self.cases = candidates, candidates.cases
+    def __init__(self, candidates: Candidates, tree_errors: cython.double, min_cases: cython.double) -> None:
+        self.candidates, self.cases, self.min_cases = candidates, candidates.cases, min_cases
         size, classes = self.cases.size, self.cases.n_classes
         rate = single(single(single(tree_errors + classes) - 1) / (size + classes))
         rate = single(0.45) if rate > 0.5 else rate
@@ -55,7 +57,7 @@ class _Selection:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def cover_class(self, label: cython.int, min_cases: cython.double) -> cython.int:
+    def cover_class(self, label: cython.int) -> cython.int:
         """Select the class's most confident candidates, as long as each adds enough new cases."""
         unmarked = cython.declare(vector[uint64_t])
         unmarked.extend(self.candidates.bitsets.occupied.data(), self.candidates.bitsets.words)
@@ -63,21 +65,22 @@ class _Selection:
         misses.assign(self.cases.n_classes, 1.0)
         misses[label] = 0.0
         left, wrong = self.candidates.class_weights[label], 0.0
-        for r in self.votes.by_strength:
+        for rank in range(self.votes.class_starts[label], self.votes.class_starts[label + 1]):
+            r = self.votes.by_strength[rank]
             rule, covered = self.candidates.ruleset.rules.data() + r, self.candidates.covered.data() + r
-            if rule.label != label or not rule.ok >= min_cases:
+            if not rule.ok >= self.min_cases:
                 continue
             if not left > wrong:
                 break
             self.cases.pool.check(64 * covered.size)
             new = self.candidates.bitsets.coverage(covered, unmarked.data(), label, misses.data())
             hits = new.weight - new.loss
-            if not hits - new.loss <= min_cases + EPSILON:
+            if not hits - new.loss <= self.min_cases + EPSILON:
                 self.votes.selected[r] = True
                 left, wrong = left - hits, wrong + new.loss
                 for i in range(covered.size):
                     unmarked[covered.places[i]] &= ~covered.bits[i]
-        return self.cases.pool.check(self.count)
+        return self.cases.pool.check(self.candidates.bitsets.words)
 
     @cython.cfunc
     @cython.nogil
@@ -96,6 +99,7 @@ class _Selection:
         rules: cython.int = 0
         bits = 0.0
         for r in range(self.count):
+            self.prices.push_back(THEORY_WEIGHT * (-lengths[r] if selected[r] else lengths[r]))
             if selected[r]:
                 rules, bits = rules + 1, bits + lengths[r]
         last: cython.int = -1
@@ -105,6 +109,7 @@ class _Selection:
                 return 0
             step: cython.int = -1 if selected[chosen] else 1
             rules, bits, last = rules + step, bits + step * lengths[chosen], chosen
+            self.prices[chosen] *= -1
             self.votes.flip(chosen)
 
     @cython.cfunc
@@ -120,19 +125,21 @@ class _Selection:
         rounding = 1e-6 * (self.error_bits + self.correct_bits + self.class_bits)
         start = errors * per_error + self.cases.size * self.correct_bits
         start -= 0.01 + rounding * (self.cases.size + fabs(errors))
-        starts = cython.declare(cython.double[2])  # type: ignore[misc, valid-type]
+        room = cython.declare(cython.double[2])  # type: ignore[misc, valid-type]
         for leaving in range(2):
             order_bits = self.candidates.coding.log_factorials[max(rules + 1 - 2 * leaving, 0)]
-            starts[leaving] = start + THEORY_WEIGHT * (bits - order_bits)
-        selected, lengths = self.votes.selected.data(), self.candidates.bits.data()
+            room[leaving] = best / 100 - start - THEORY_WEIGHT * (bits - order_bits)
+        selected, prices = self.votes.selected.data(), self.prices.data()
         for r in range(self.count):
-            step: cython.int = 1 - 2 * selected[r]
             effect = effect_of(self.votes, r)
-            least = starts[selected[r]] + THEORY_WEIGHT * step * lengths[r] + effect * per_error
-            if 100 * (least - rounding * fabs(effect)) > best or r == last or (step > 0 and errors < 0.001):
+            if prices[r] + effect * per_error - rounding * fabs(effect) > room[selected[r]]:
                 continue
-            length = self.length(rules + step, bits + step * lengths[r], single(errors + effect))
+            step: cython.int = -1 if selected[r] else 1
+            if r == last or (step > 0 and errors < 0.001):
+                continue
+            length = self.length(rules + step, bits + step * self.candidates.bits[r], single(errors + effect))
             if length < best or (length == best and step < 0):
+                room[0], room[1] = room[0] - (best - length) / 100, room[1] - (best - length) / 100
                 chosen, best = r, length
         return chosen
 
@@ -217,3 +224,10 @@ class _Selection:
                         chosen.members.push_back(offered.members[start + value])
                 chosen.conditions.push_back(condition)
         return chosen
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _cover_class(selection: cython.p_void, label: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(_Selection, selection).cover_class(label)

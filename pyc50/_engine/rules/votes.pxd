@@ -34,21 +34,24 @@ cdef class Votes:
     cdef vector[float] joining         # the change in errors from selecting it, good while it is not selected,
     cdef vector[float] leaving         # and from removing it, good while it is
     cdef int strongest                 # the greatest vote
-    cdef vector[int] class_ends
+    cdef vector[int] class_starts      # the rank at which each class begins, and then the last ends
     cdef vector[CaseSet] in_word       # for each word of slots, the candidates that cover any of it, and their bits
     cdef vector[Listed] listed         # for each slot
     cdef vector[vector[int]] lists     # for each word
-    cdef vector[int] spare             # room for one case's candidates
+    cdef vector[int] spare             # for each thread, room for one case's candidates
     cdef object vote_store
     cdef int* votes                    # for each slot and class
-    cdef vector[uint64_t] pending      # a bit for each row that a flip has yet to visit
+    cdef int flipping                  # the candidate being flipped,
+    cdef vector[uint64_t] pending      # and for each thread, a bit for each close row, from the last down
 
     cdef int index_words(self, Py_ssize_t share) except -1 nogil
     cdef int begin(self) except -1 nogil
     cdef int flip(self, int candidate) except -1 nogil
+    cdef int sift(self, Py_ssize_t start, int thread) except -1 nogil
+    cdef bint is_close(self, Py_ssize_t slot) noexcept nogil
     cdef Ranking ranking(self, Py_ssize_t slot) noexcept nogil
     cdef int credit(self, int slot, double weight) except -1 nogil
-    cdef int list_candidates(self, int slot) except -1 nogil
+    cdef int list_candidates(self, int slot, int thread) except -1 nogil
 
 
 cdef inline double effect_of(Votes votes, int candidate) noexcept nogil:

@@ -10,6 +10,7 @@ import numpy as np
 from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.libcpp.algorithm import lower_bound
 from cython.cimports.pyc50._engine.core.arithmetic import single
+from cython.cimports.pyc50._engine.core.cases import prefetch
 from cython.cimports.pyc50._engine.core.pointers import ints
 from cython.cimports.pyc50._engine.core.ruleset import lowest_bit
 from cython.cimports.pyc50._engine.core.vector import vector
@@ -28,9 +29,9 @@ class Votes:
         rules, words = candidates.flat().rules, self.bitsets.words
         self.selected, self.strongest = vector[uint8_t](len(rules)), rules["vote"].max(initial=0)
         self.joining = self.leaving = vector[cython.float](len(rules))
-        self.by_strength, self.spare = vector[cython.int](), vector[cython.int](len(rules) + 1)
-        self.ranks, self.class_ends = vector[cython.int](len(rules)), vector[cython.int](self.cases.n_classes)
-        self.voters, self.pending = vector[Voter](), vector[uint64_t](self.cases.size // 64 + 1)
+        self.by_strength, self.spare = vector[cython.int](), vector[cython.int]((len(rules) + 1) * self.cases.pool.size)
+        self.ranks, self.class_starts = vector[cython.int](len(rules)), vector[cython.int](1)
+        self.voters, self.pending = vector[Voter](), vector[uint64_t](words * self.cases.pool.size)
         self.in_word = vector[CaseSet](words)
         self.listed, self.lists = vector[Listed](64 * words, Listed(0, -1)), vector[vector[cython.int]](words)
         self.vote_store = np.zeros(64 * words * self.cases.n_classes, np.int32)
@@ -41,7 +42,9 @@ class Votes:
             rule = candidates.ruleset.rules.data() + candidate
             self.by_strength.push_back(candidate)
             self.voters.push_back(Voter(rule.label, rule.vote))
-            self.ranks[candidate], self.class_ends[rule.label] = rank, rank + 1
+            self.ranks[candidate] = rank
+        for end in np.bincount(rules["label"], minlength=self.cases.n_classes).cumsum().tolist():
+            self.class_starts.push_back(end)
         shares: cython.int = self.cases.pool.size
         with cython.nogil:
             self.cases.pool.run(_index_words, cython.cast(cython.p_void, self), shares, 0.1 * self.ranks.size() * words)
@@ -85,6 +88,9 @@ class Votes:
                     slot: cython.Py_ssize_t = 64 * covered.places[i] + lowest_bit(word)
                     self.votes[slot * self.cases.n_classes + voter.label] += voter.vote
                     word &= word - 1
+        for slot in range(64 * self.bitsets.words):
+            if self.bitsets.occupied[slot >> 6] >> (slot & 63) & 1 and self.is_close(slot):
+                self.list_candidates(slot, 0)
         errors = 0.0
         for row in range(self.cases.size):
             case, top = self.cases.case + row, self.ranking(self.bitsets.slots[row]).top
@@ -102,30 +108,25 @@ class Votes:
         effect = effect_of(self, candidate)
         label: cython.int = self.voters[rank].label
         change: cython.int = -self.voters[rank].vote if self.selected[candidate] else self.voters[rank].vote
-        self.cases.pool.check(self.selected.size() + self.pending.size() + 64 * covered.size)
-        last: cython.int = self.cases.size - 1
-        word: uint64_t
-        slot: cython.int
-        for i in range(covered.size):
-            word = covered.bits[i]
-            while word:
-                slot = 64 * covered.places[i] + lowest_bit(word)
-                word &= word - 1
-                votes = self.votes + cython.cast(cython.Py_ssize_t, slot) * self.cases.n_classes
-                was_close = _is_close(self.ranking(slot), self.strongest)
-                votes[label] += change
-                if was_close or _is_close(self.ranking(slot), self.strongest):
-                    votes[label] -= change
-                    place = last - self.bitsets.rows[slot]
-                    self.pending[place >> 6] |= cython.cast(uint64_t, 1) << (place & 63)
-
+        self.cases.pool.check(self.selected.size() + self.pending.size())
+        self.flipping = candidate
+        self.cases.pool.run(_sift, cython.cast(cython.p_void, self), covered.size // 32 + 1, 32.0 * covered.size)
         slots = cython.declare(vector[cython.int])
-        for i in range(self.pending.size()):
-            while self.pending[i]:
-                slots.push_back(self.bitsets.slots[last - 64 * i - lowest_bit(self.pending[i])])
-                self.pending[i] &= self.pending[i] - 1
+        pending, words, last = self.pending.data(), self.bitsets.words, self.cases.size - 1
+        for i in range(words):
+            word: uint64_t = 0
+            for thread in range(self.cases.pool.size):
+                word, pending[thread * words + i] = word | pending[thread * words + i], 0
+            while word:
+                slots.push_back(self.bitsets.slots[last - 64 * i - lowest_bit(word)])
+                word &= word - 1
         for i in range(slots.size()):
-            slot = slots[i]
+            slot: cython.int = slots[i]
+            if i + 8 < slots.size():
+                prefetch(self.listed.data() + slots[i + 8])
+                prefetch(self.bitsets.weights.data() + slots[i + 8])
+                prefetch(self.votes + cython.cast(cython.Py_ssize_t, slots[i + 8]) * self.cases.n_classes)
+                prefetch(self.lists[slots[i + 4] >> 6].data() + self.listed[slots[i + 4]].start)
             self.credit(slot, -self.bitsets.weights[slot])
             self.votes[cython.cast(cython.Py_ssize_t, slot) * self.cases.n_classes + label] += change
             self.credit(slot, self.bitsets.weights[slot])
@@ -133,6 +134,41 @@ class Votes:
         self.joining[rank] = self.leaving[rank] = -effect
         self.errors = single(self.errors + effect)
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def sift(self, start: cython.Py_ssize_t, thread: cython.int) -> cython.int:
+        """In 32 of a flip's words, note the cases that are close before or after it, and change the others' votes."""
+        covered, voter = self.candidates.covered.data() + self.flipping, self.voters[self.ranks[self.flipping]]
+        change: cython.int = -voter.vote if self.selected[self.flipping] else voter.vote
+        pending = self.pending.data() + thread * self.bitsets.words
+        self.cases.pool.check(32 * 64 * self.cases.n_classes)
+        for i in range(start, min(start + 32, covered.size)):
+            word: uint64_t = covered.bits[i]
+            while word:
+                slot: cython.Py_ssize_t = 64 * covered.places[i] + lowest_bit(word)
+                votes, was_close = self.votes + slot * self.cases.n_classes + voter.label, self.is_close(slot)
+                votes[0] += change
+                if was_close | self.is_close(slot):
+                    votes[0] -= change
+                    place = self.cases.size - 1 - self.bitsets.rows[slot]
+                    pending[place >> 6] |= cython.cast(uint64_t, 1) << (place & 63)
+                    if self.listed[slot].size < 0:
+                        self.list_candidates(slot, thread)
+                word &= word - 1
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_close(self, slot: cython.Py_ssize_t) -> cython.bint:
+        top: cython.int = 0
+        second: cython.int = 0
+        for votes in self.votes[slot * self.cases.n_classes : (slot + 1) * self.cases.n_classes]:
+            top, second = max(top, votes), max(second, min(top, votes))
+        return top - second <= self.strongest
 
     @cython.cfunc
     @cython.inline
@@ -154,10 +190,8 @@ class Votes:
     def credit(self, slot: cython.int, weight: cython.double) -> cython.int:
         """Add to the effect of each rule whose flip would change this case's class. A negative weight undoes it."""
         ranking: Ranking = self.ranking(slot)
-        if not _is_close(ranking, self.strongest):
+        if ranking.top_votes - ranking.second_votes > self.strongest:
             return 0
-        if self.listed[slot].size < 0:
-            self.list_candidates(slot)
         self.cases.pool.check(self.cases.n_classes + self.listed[slot].size)
         truth, voters = self.bitsets.labels[slot >> 6], self.voters.data()
         votes = self.votes + cython.cast(cython.Py_ssize_t, slot) * self.cases.n_classes
@@ -166,14 +200,13 @@ class Votes:
         end: cython.p_int = listed + self.listed[slot].size
         while listed < end:
             label = voters[listed[0]].label
-            following: cython.p_int = lower_bound(listed, end, self.class_ends[label])
+            following: cython.p_int = lower_bound(listed, end, self.class_starts[label + 1])
             effects, rival, rival_votes = self.joining.data(), label, votes[label]
             if label == ranking.top:
                 effects, rival, rival_votes = self.leaving.data(), ranking.second, ranking.second_votes
             amount = single(losses_of(self.candidates, rival)[truth] - present) * weight
-            needed: cython.int = (
-                ranking.top_votes - rival_votes + (rival >= ranking.top)
-            )  # The earlier class wins ties.
+            # The earlier class wins ties.
+            needed: cython.int = ranking.top_votes - rival_votes + (rival >= ranking.top)
             while amount != 0 and listed < following and voters[listed[0]].vote >= needed:
                 effects[listed[0]] += amount
                 listed += 1
@@ -183,10 +216,12 @@ class Votes:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def list_candidates(self, slot: cython.int) -> cython.int:
+    def list_candidates(self, slot: cython.int, thread: cython.int) -> cython.int:
         """List the ranks of the candidates that cover a case."""
         there = self.in_word.data() + (slot >> 6)
-        listed, ranks, bits = self.spare.data(), there.places.data(), there.bits.data()
+        self.cases.pool.check(there.size)
+        ranks, bits = there.places.data(), there.bits.data()
+        listed = self.spare.data() + thread * (self.ranks.size() + 1)
         size: cython.Py_ssize_t = 0
         for i in range(there.size):
             listed[size] = ranks[i]
@@ -196,15 +231,14 @@ class Votes:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
-@cython.exceptval(check=False)
-def _is_close(ranking: Ranking, strongest: cython.int) -> cython.bint:
-    return ranking.top_votes - ranking.second_votes <= strongest
+@cython.exceptval(-1, check=False)
+def _index_words(votes: cython.p_void, share: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(Votes, votes).index_words(share)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _index_words(votes: cython.p_void, share: cython.int, thread: cython.int) -> cython.int:
-    return cython.cast(Votes, votes).index_words(share)
+def _sift(votes: cython.p_void, item: cython.int, thread: cython.int) -> cython.int:
+    return cython.cast(Votes, votes).sift(32 * item, thread)
