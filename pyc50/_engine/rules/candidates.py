@@ -1,6 +1,7 @@
 """The candidate rules of a tree: one from the path to each node, if it survives simplifying."""
 
 import cython
+import numpy as np
 from cython.cimports.libcpp.string import string
 from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.pyc50._engine.core.arithmetic import lg, single
@@ -39,7 +40,10 @@ class Candidates:
         self.drafts, self.covered = vector[Draft](), vector[CaseSet]()
         self.paths = vector[cython.p_void]()
         deepest = self.list_paths()
-        paths = [Path(self.bitsets, coding, self.steps, deepest) for _ in range(cases.pool.size)]
+        # What remains of a path decides the rest of its simplifying, unless costs or rounding leave a trace of the way.
+        has_losses = cases.cost_matrix is not None and not cases.cost_weighted
+        remember = cases.shortcuts.repeats and not has_losses and not cases.order_matters(np.empty(0, np.int32))
+        paths = [Path(self.bitsets, coding, self.steps, deepest, remember=remember) for _ in range(cases.pool.size)]
         for path in paths:
             self.paths.push_back(cython.cast(cython.p_void, path))
         self.seen = unordered_map[string, cython.int]()
@@ -147,7 +151,7 @@ class Candidates:
         label = self.tree.nodes[draft.node].label
         draft.rule.size = 0
         path.lead_to(draft.node, self.parents.data())
-        if not path.simplify(label, losses_of(self, label), self.class_weights[label]):
+        if not path.simplify(draft - self.drafts.data(), label, losses_of(self, label), self.class_weights[label]):
             return 0
         path.find(0)
         covered = cython.address(path.found)
