@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.libc.math import fabs, rint
-from cython.cimports.pyc50._engine.core.arithmetic import single, single_sum
+from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.ruleset import AMONG, EQUALS, Ruleset
 from cython.cimports.pyc50._engine.core.scoring import rule_vote
 from cython.cimports.pyc50._engine.core.tree import LEAF, NOWHERE, THRESHOLD, Tree, dist, set_cut
@@ -16,9 +16,12 @@ def round_tree(tree: Tree, arity: Ints, spelled_not_applicable: Ints) -> None:
     for node in range(tree.nodes.size()):
         here = tree.nodes.data() + node
         counts = dist(tree, node)
+        total = 0.0
         for c in range(tree.n_classes):
-            counts[c] = _as_printed(counts[c], 6) if counts[c] != 0 and here.cases > 0 else 0.0
-        here.cases = single_sum(counts, tree.n_classes)
+            if counts[c] != 0:
+                counts[c] = _as_printed(counts[c], 6) if here.cases > 0 else 0.0
+                total = single(total + counts[c])
+        here.cases = total
         if here.kind == THRESHOLD and here.high > here.cut:
             here.cut, here.low, here.high = (
                 _as_printed(here.cut, 8),

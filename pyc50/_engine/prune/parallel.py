@@ -42,7 +42,8 @@ def prune_locally(
     pruner: Pruner = Pruner(lead, estimator, len(rows), cases.incomplete | none_settle)
     if grower.helpers and len(rows) >= _LARGE and not in_r_order:
         shared: _SharedSubtrees = _SharedSubtrees(pruner, grower.helpers, regrowing, counting)
-        shared.prune(rows, grower.task_size(len(rows)))
+        # The top of the tree is left to one thread, so the subtrees are larger than those for growing.
+        shared.prune(rows, 2 * grower.task_size(len(rows)))
     members = ints(rows)
     count: cython.Py_ssize_t = len(rows)
     with cython.nogil:
