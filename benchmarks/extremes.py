@@ -27,8 +27,9 @@ def many_classes(classes: int) -> pd.DataFrame:
 
 
 def many_levels(levels: int) -> pd.DataFrame:
+    """Twenty rows for each level, whose class it gives half of the time."""
     random = np.random.default_rng(1)
-    codes = random.integers(levels, size=20_000)
+    codes = random.integers(levels, size=20 * levels)
     classes = np.where(random.random(len(codes)) < 0.5, codes % 10, random.integers(10, size=len(codes)))
     return pd.DataFrame({"f": pd.Categorical(codes), "x": random.random(len(codes)), "y": pd.Categorical(classes)})
 

@@ -198,8 +198,14 @@ class Votes:
         present = losses_of(self.candidates, ranking.top)[truth]
         listed: cython.p_int = self.lists[slot >> 6].data() + self.listed[slot].start
         end: cython.p_int = listed + self.listed[slot].size
+        # Without costs, one error is like another. So only the top class and the true one can matter to a wrong case.
+        only_two: cython.bint = ranking.top != truth and not self.cases.costs
         while listed < end:
             label = voters[listed[0]].label
+            if only_two and label != truth and label != ranking.top:
+                later = max(truth, ranking.top) if label > min(truth, ranking.top) else min(truth, ranking.top)
+                listed = lower_bound(listed, end, self.class_starts[later]) if later > label else end
+                continue
             following: cython.p_int = lower_bound(listed, end, self.class_starts[label + 1])
             effects, rival, rival_votes = self.joining.data(), label, votes[label]
             if label == ranking.top:
