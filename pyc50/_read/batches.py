@@ -1,6 +1,5 @@
 """Reading a table a batch of rows at a time, so that memory does not grow with the file."""
 
-import codecs
 import io
 import re
 import shutil
@@ -14,16 +13,10 @@ from typing import IO, Any
 from pyc50._checks import optional
 from pyc50._read.data import has_names_beside, read_file
 from pyc50._read.delimited import ARFF_START, DelimitedText, Options
-from pyc50._read.text import held, name_of
+from pyc50._read.text import decompressing, held, name_of
 
 _BLOCK = 1 << 23  # Characters of delimited text.
 _PARQUET_ROWS = 1 << 16
-_WIDE_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf_32",
-    codecs.BOM_UTF32_BE: "utf_32",
-    codecs.BOM_LE: "utf_16",
-    codecs.BOM_BE: "utf_16",
-}
 
 
 @dataclass(frozen=True)
@@ -65,12 +58,8 @@ class _Checked(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        try:
+        with decompressing(self._name):
             content = self._file.read(len(buffer))
-        except MemoryError:
-            raise
-        except Exception as error:  # Each decompressor has errors of its own.
-            raise ValueError(f"cannot read {self._name}: {error}") from error
         buffer[: len(content)] = content
         return len(content)
 
@@ -87,8 +76,10 @@ def _delimited(
     file: "io.BufferedReader[Any]", name: str, options: Options, done: Callable[[], float | None]
 ) -> Iterator[Batch]:
     """Latin-1 stands in for any encoding whose line ends and quotes are ASCII's; each block is decoded later."""
-    wide = next((encoding for mark, encoding in _WIDE_ENCODINGS.items() if file.peek().startswith(mark)), None)
-    wide = options.encoding if re.search("16|32", options.encoding or "") else wide
+    from charset_normalizer.utils import identify_sig_or_bom
+
+    encoding = options.encoding or identify_sig_or_bom(file.peek())[0] or ""
+    wide = encoding if re.search("16|32", encoding) else None
     lines = io.TextIOWrapper(file, wide or "latin_1", newline="")
     try:
         text = None

@@ -1,6 +1,8 @@
 """From a file to its text, as UTF-8. One library decompresses it, and another works out its encoding."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -48,15 +50,20 @@ def read_bytes(source: Source, most: int = -1) -> bytes:
         source.seek(0)
     if isinstance(source, io.StringIO):
         return source.read(most).encode(errors="surrogatepass")
+    compressed = io.BytesIO(source.getvalue()) if isinstance(source, io.BytesIO) else source
+    with decompressing(name_of(source)), xopen(compressed, "rb", threads=0) as file:
+        return file.read(most)
+
+
+@contextmanager
+def decompressing(name: str) -> Iterator[None]:
+    """Each decompressor has errors of its own. Make them one that names the file."""
     try:
-        with xopen(
-            io.BytesIO(source.getvalue()) if isinstance(source, io.BytesIO) else source, "rb", threads=0
-        ) as file:
-            return file.read(most)
+        yield
     except (MemoryError, PermissionError):
         raise
-    except Exception as error:  # Each decompressor has errors of its own.
-        raise ValueError(f"cannot read {name_of(source)}: {error}") from error
+    except Exception as error:
+        raise ValueError(f"cannot read {name}: {error}") from error
 
 
 def as_utf8(content: bytes, encoding: str | None, source: Source) -> bytes:
