@@ -58,6 +58,11 @@ def truth_of(label: Label) -> bool | None:
     return bool(number) if number in (0, 1) else TRUTHS.get(spelling(label).lower())
 
 
+def reads_as(text: str, value: Label) -> bool:
+    """Whether a reader could have made this truth or number of that text."""
+    return TRUTHS.get(text.lower()) is value if isinstance(value, bool) else _number(text) == value
+
+
 def _number(label: Label) -> float | None:
     """Whole numbers stay integers, since long codes would merge as doubles."""
     if isinstance(label, int | float):

@@ -42,6 +42,12 @@ def columns_of(expression: Expression) -> list[str]:
     return [part.name for part in parts(expression) if isinstance(part, Column)]
 
 
+def texts_of(expression: Expression) -> list[str]:
+    constants = [part.value for part in parts(expression) if isinstance(part, Constant)]
+    values = [value for each in constants for value in (each if isinstance(each, tuple) else [each])]
+    return [value for value in values if isinstance(value, str)]
+
+
 def substituted(expression: Expression, source: Callable[[str], Expression]) -> Expression:
     """The expression with each column replaced by what `source` gives for its name."""
     if not isinstance(expression, Call):

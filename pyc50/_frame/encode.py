@@ -14,7 +14,7 @@ from pyc50._columns.levels import LevelIndex, first_places
 from pyc50._columns.numbers import as_days, as_doubles, kind_of, loses_distinctions, refuse_infinite, training_singles
 from pyc50._columns.tables import Table, complete_rows
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints, Sample
-from pyc50._formula.expressions import Column, Expression, columns_of, evaluate_column
+from pyc50._formula.expressions import Column, Expression, columns_of, evaluate_column, texts_of
 from pyc50._frame.matching import as_fitted, match_levels, read_numbers, table_for
 from pyc50._frame.mistakes import (
     warn_if_a_class_is_spelled_two_ways,
@@ -106,8 +106,11 @@ def encode_new(schema: Schema, newdata: Any, na_action: Any, unseen: str) -> tup
         return _encode_arrays(schema, table.arrays(schema.inputs), unseen), index
     columns = table.columns(schema.inputs)
     computed = [p for p in schema.predictors if not isinstance(p.expression, Column)]
-    used = dict.fromkeys(name for p in computed for name in columns_of(p.expression))
-    operands = {name: as_fitted(schema.input_named.get(name), columns[name], unseen) for name in used}
+    texts: dict[str, list[str]] = {}
+    for p in computed:
+        for name in columns_of(p.expression):
+            texts.setdefault(name, []).extend(texts_of(p.expression))
+    operands = {name: as_fitted(schema.input_named.get(name), columns[name], unseen, texts[name]) for name in texts}
     for factor, index_of_levels in schema.coded_factors.items():
         values = evaluate_column("a factor in the formula", factor, operands, len(table))
         match_levels(", ".join(columns_of(factor)), index_of_levels, *codes_and_labels(values), unseen)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pyc50._caller import warn
 from pyc50._checks import listing
 from pyc50._columns.labels import Label, as_label, codes_and_labels, spelling, text_of
-from pyc50._columns.levels import LevelIndex, truth_of
+from pyc50._columns.levels import LevelIndex, reads_as, truth_of
 from pyc50._columns.numbers import as_days, as_doubles, kind_of
 from pyc50._columns.numerals import NO_NUMBER, NUMERALS, plain_numeral
 from pyc50._columns.tables import Table
@@ -109,11 +109,14 @@ def _number(text: str, fitted: Input) -> float:
     return float(plain_numeral(text, fitted.decimal or ".") if is_numeral else text)
 
 
-def as_fitted(fitted: Input | None, column: "pd.Series[Any]", unseen: str) -> "pd.Series[Any]":
-    """A column for an expression to use, made the type that it had at the fit."""
+def as_fitted(fitted: Input | None, column: "pd.Series[Any]", unseen: str, texts: Sequence[str]) -> "pd.Series[Any]":
+    """A column for expressions that mention these `texts`, made the type that it had at the fit."""
     if fitted is None:
         return column
     kind = kind_of(column, fitted.name)
+    was_text = fitted.kind == "text" or (bool(fitted.levels) and all(isinstance(v, str) for v in fitted.levels))
+    if was_text and kind in ("logical", "numeric") and not fitted.closed:
+        column = _respelled(fitted, column, {*texts, *map(text_of, fitted.levels)})
     if fitted.kind == "factor" and fitted.levels:
         return _as_factor(fitted, column, unseen)
     if kind == fitted.kind or fitted.kind == "factor":
@@ -140,6 +143,25 @@ def as_fitted(fitted: Input | None, column: "pd.Series[Any]", unseen: str) -> "p
     codes, labels = codes_and_labels(column)
     values = np.array([*map(converted, map(as_label, labels)), None], object)[codes]
     return pd.Series(values, column.index, name=column.name).infer_objects()
+
+
+def _respelled(fitted: Input, column: "pd.Series[Any]", texts: set[str]) -> "pd.Series[Any]":
+    """A reader makes `F` false, and `01` a number. Give each value back its spelling, if the model has just one."""
+    codes, labels = codes_and_labels(column)
+    values, unsure = list(map(as_label, labels)), []
+    for place, value in enumerate(values):
+        if text_of(value) in texts or fitted.index.find(value) is not None:
+            continue
+        if len(spellings := [text for text in texts if reads_as(text, value)]) == 1:
+            values[place] = spellings[0]
+        else:
+            unsure.append(text_of(value))
+    if unsure:
+        warn(
+            f"column {fitted.name!r} was text at the fit, but is not now, so its values are taken to be spelled "
+            f"{listing(unsure, 3)}. If they were written otherwise, like F or 007, read the column as text"
+        )
+    return pd.Series(np.array([*values, None], object)[codes], column.index, object, column.name)
 
 
 def _as_factor(fitted: Input, column: "pd.Series[Any]", unseen: str) -> "pd.Series[Any]":

@@ -30,7 +30,9 @@ def test_every_spelling_of_a_truth(formula, new):
     ("values", "formula", "new"),
     [
         (["F", "M"], "y ~ I(x == 'F')", pd.Categorical(["F", "M"])),
-        (["1", "2"], "y ~ I(x == '1')", [1.0, 2.0]),
+        (["1", "2"], "y ~ I(x == '1' & x != '2')", [1.0, 2.0]),
+        (["F", "T"], "y ~ I(x == 'F' & x != 'T')", [False, True]),
+        (["01", "1.10"], "y ~ I(x %in% c('01', '03') & x != '1.10')", [1, 1.1]),
         (["1", "2"], "y ~ x", [1, 2]),
         ([1.5, 9.5], "y ~ log(x)", ["1.5", " 9.5"]),
         ([100000, 2], "y ~ factor(x)", ["1e+05", "2"]),
@@ -48,6 +50,18 @@ def test_a_column_of_another_type_is_read_as_it_was_fitted(values, formula, new,
     model.save(tmp_path / "model.json")
     for again in (model, load(tmp_path / "model.json"), pickle.loads(pickle.dumps(model))):
         assert predict(again, {"x": new}).tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize("dtype", [object, "category"])
+@pytest.mark.parametrize(("text", "value"), [("F", False), ("01", 1)])
+def test_a_value_gets_back_the_spelling_that_its_reader_lost(dtype, text, value):
+    table = pd.DataFrame({"x": pd.Series([text] * 8 + ["M"] * 12, dtype=dtype), "y": ["a"] * 8 + ["b"] * 12})
+    assert predict(C5_0(f"y ~ I(x == '{text}')", table), {"x": [value, value]}).tolist() == ["a", "a"]
+
+
+def test_a_spelling_that_cannot_be_known_is_reported():
+    with pytest.warns(UserWarning, match="'x' was text at the fit.*'123'"):
+        predict(fitted(["0123", "4567"], "y ~ I(x < '1')"), {"x": [123]})
 
 
 def test_codes_that_differ_as_text_are_different_levels():
