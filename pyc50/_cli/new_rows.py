@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from pyc50._caller import warn
 from pyc50._checks import listing
 from pyc50._cli.training_files import options_of, source_of
 from pyc50._columns.tables import Table
@@ -63,6 +64,8 @@ def new_rows(
                 table.isetitem(place, values if schema.fitted_inputs else values.astype(object))
         by_position = given.no_header and not set(schema.inputs) <= set(table.columns)
         yield NewRows(table.to_numpy(object) if by_position else table, kept, batch.done)
+    if isinstance(rows, DelimitedText) and rows.ends_with_separators:
+        warn(f"{rows.name} ends with a row of only separators; each such row counts, with every value missing")
 
 
 def labelled_rows(given: argparse.Namespace, schema: Schema) -> tuple[Any, str | None]:
@@ -110,7 +113,7 @@ def _model_names(schema: Schema, headers: Sequence[str], outcomes: Sequence[str]
     names = names_for(schema, headers)
     wanted = {*schema.inputs, *outcomes} - set(names)
     for place, name in enumerate(make_names(headers)):
-        if name in wanted and names[place] not in schema.inputs:
+        if name in wanted and (names[place] not in schema.inputs or headers[place] in headers[:place]):
             alike = {header for header in headers if make_name(header) == make_name(headers[place])} - {*schema.inputs}
             if len(alike) > 1:
                 raise ValueError(f"the model's column {name!r} could be any of {listing(sorted(alike))}; rename them")

@@ -21,8 +21,9 @@ def baked(recipe: Vector) -> tuple[dict[str, Expression], dict[str, Input]]:
         name = classes_of(step)[0]
         if _one(step, "skip") or name in _ONLY_REMOVE_COLUMNS:
             continue
-        if not hasattr(table, name) or (name == "step_log" and _one(step, "signed")):
-            raise ValueError(f"its recipe has {name}(), which pyc50 cannot repeat on new rows")
+        option = "signed = TRUE" if name == "step_log" and _one(step, "signed") else ""
+        if option or not hasattr(table, name):
+            raise ValueError(f"its recipe has {name}({option}), which pyc50 cannot repeat on new rows")
         getattr(table, name)(step)
     return {name: variable.columns[0] for name, variable in table.variables.items()}, table.inputs
 

@@ -80,7 +80,11 @@ def _extreme(strict: Any, lenient: Any) -> Callable[..., Any]:
 
 
 def _as_date(x: Any, format: str = "ISO8601") -> Any:
-    return as_dates(x, format) if isinstance(x, pd.Series) else str(as_dates(pd.Series([x]), format)[0])
+    try:
+        return as_dates(x, format) if isinstance(x, pd.Series) else str(as_dates(pd.Series([x]), format)[0])
+    except ValueError as error:
+        fault = str(error).partition(". You might")[0]  # The rest is advice on pandas' own arguments.
+        raise ValueError(f"{fault}; say how the dates are written, as in format = '%d/%m/%y'") from None
 
 
 def _and(x: Any, y: Any) -> Any:

@@ -13,7 +13,7 @@ from typing import IO, Any
 from pyc50._checks import optional
 from pyc50._read.data import has_names_beside, read_file
 from pyc50._read.delimited import ARFF_START, DelimitedText, Options
-from pyc50._read.text import decompressing, held, name_of
+from pyc50._read.text import NAME_ENCODING, decompressing, held, name_of
 
 _BLOCK = 1 << 23  # Characters of delimited text.
 _PARQUET_ROWS = 1 << 16
@@ -88,7 +88,7 @@ def _delimited(
             text = DelimitedText(content, options) if text is None else text.continued(content)
             yield Batch(text, done())
     except UnicodeError as error:
-        raise ValueError(f"{name} is not in {wide} ({error}); pass another fileEncoding=") from error
+        raise ValueError(f"{name} is not in {wide} ({error}); {NAME_ENCODING}") from error
 
 
 # A quote opens a field only after a separator. Any other is a letter, as in: 5" disk.

@@ -107,13 +107,14 @@ class Cells:
         needed = 3 * len(others) + 2
         if len(list(islice(filter(None, self._distinct[1]), needed))) == needed:
             first = self.where(next(iter(others)))
-            warn(f"{first} is not a number, so the column is text; if it is missing, see na_strings")
+            warn(f"{first} is not a number, so the column is text; if it is missing, give r.read_csv na_strings=")
 
 
-def decimal_mark(columns: Sequence[Cells], separator: str, usual: str | None) -> str:
+def decimal_mark(columns: Sequence[Cells], separator: str, usual: str | None, texts: Sequence[Cells]) -> str:
     """The mark that the file's numbers use. `1,234` alone could be either, as could `1.234`, which R reads as is.
 
-    If they do not show which, it is the `usual` one, where that is known.
+    If they do not show which, it is the `usual` one, where that is known and no column that is to stay among
+    the `texts` speaks against it.
     """
     decided = {cells.marks[0]: cells for cells in columns if len(cells.marks) == 1}
     if len(decided) == 2 and separator != ",":
@@ -124,11 +125,13 @@ def decimal_mark(columns: Sequence[Cells], separator: str, usual: str | None) ->
         raise ValueError(f"the file has two decimal marks ({'; '.join(examples)}); pass dec=")
     if decided:
         return "." if "." in decided else ","
-    if usual:
+    if usual and (separator == "," or all(usual in cells.marks or not cells.marks for cells in texts)):
         return usual
     for cells in columns:
-        if cells.marks and (doubtful := next((value for value in cells.known() if "," in value), None)):
+        marked = (value for value in cells.known() if "," in value or (usual and "." in value))
+        if cells.marks and (doubtful := next(marked, None)):
+            kind = "comma" if "," in doubtful else "point"
             raise ValueError(
-                f"{cells.where(doubtful)} could have a decimal comma or a thousands separator; pass dec=',' or dec='.'"
+                f"{cells.where(doubtful)} could have a decimal {kind} or a thousands separator; pass dec=',' or dec='.'"
             )
-    return "."
+    return usual or "."

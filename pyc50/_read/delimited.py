@@ -79,6 +79,12 @@ class DelimitedText:
     def headers(self) -> list[str]:
         return [header.strip(" \t") for header in self.layout.header] or [f"V{i + 1}" for i in range(self.layout.width)]
 
+    @property
+    def ends_with_separators(self) -> bool:
+        """As a spreadsheet saves rows that once held something."""
+        *_, last = self.content[-_BLOCK:].rstrip(b"\r\n").splitlines() or [b""]
+        return self.layout.width > 1 and set(last) == set(self.layout.dialect.separator.encode()) != set()
+
     def _open(self, content: bytes, source: Source) -> None:
         if content.startswith(b"PAR1") or ARFF_START.match(content):
             kind = "Parquet" if content.startswith(b"PAR1") else "ARFF"
@@ -163,7 +169,8 @@ class DelimitedText:
                 continue
             texts = {p: self._cells(name, parsed[p]) for p, name in enumerate(names) if p not in numeric}
             evidence = [texts.get(place, samples[place]) for place in open_to_numbers]
-            self.mark = options.dec or decimal_mark(evidence, separator, usual_mark)
+            others = [sample for place, sample in enumerate(samples) if place not in open_to_numbers]
+            self.mark = options.dec or decimal_mark(evidence, separator, usual_mark, others)
             if self.mark == guess or not numeric:
                 break
             numeric = set()

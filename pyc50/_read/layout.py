@@ -42,6 +42,8 @@ def find_layout(content: bytes, name: str, *, sep: str | None, skip: int | None,
         return Layout(top.dialect(separator), [], max(record.used for record in records), above, records)
 
     names, *rows = records
+    if skip is None and _follows_a_gap(records) and _starts_with_header(rows):
+        warn(f"line {names.line} of {name} was taken as the header; remove it if the header is line {rows[0].line}")
     width = names.used
     if rows and all(len(row.fields) > width for row in rows) and max(row.used for row in rows) > width:
         width = max(len(names.fields), width + 1)  # Unnamed columns, or row labels.
@@ -88,12 +90,14 @@ class _Top:
         """Whether blanks divide every line alike, and it is not just one column of names such as `Ann Lee`."""
         first, *rows = [record.fields for record in self.records("")] or [[]]
         widths = set(map(len, rows))
-        if len(first) < 2 or widths not in ({len(first)}, {len(first) + 1}):
+        if len(first) < 2 or not rows:
             return False
-        has_numbers = any(all(map(_NUMBER.fullmatch, column)) for column in zip(*rows, strict=True))
+        is_even = widths in ({len(first)}, {len(first) + 1})
+        has_numbers = is_even and any(all(map(_NUMBER.fullmatch, column)) for column in zip(*rows, strict=True))
         if has_numbers or widths == {len(first)} != {2}:
             return True
-        warn(f"{self.name} was read as one column; if blanks separate its columns, pass sep=''")
+        if is_even or 2 * sum(len(row) == len(first) for row in rows) >= len(rows):
+            warn(f"{self.name} was read as one column; if blanks separate its columns, pass sep=''")
         return False
 
 
@@ -118,6 +122,11 @@ def _titles(records: list[Record], header: bool) -> int:
         if not (len(filled) < width - 1 or (header and (is_lone or is_caption))):
             return place
     return len(records) - 1
+
+
+def _follows_a_gap(records: list[Record]) -> bool:
+    """Whether blank lines set the second record apart from the first, but not from the third."""
+    return len(records) > 2 and records[1].line - records[0].line > 1 == records[2].line - records[1].line
 
 
 def _starts_with_header(records: list[Record]) -> bool:

@@ -57,5 +57,5 @@ def check_width(record: Record, width: int, name: str, *, fill: bool) -> None:
     size = len(record.fields)
     too_long = size > width and record.used > width
     if too_long or (size < width and not fill):
-        remedy = "check the separator and the quotes" if too_long else "pass fill=True if the rest are blank"
+        remedy = "check the separator and the quotes" if too_long else "to fill it out, give r.read_csv fill=True"
         raise ValueError(f"{name}, line {record.line}: the table has {width} fields, but this row {size}; {remedy}")

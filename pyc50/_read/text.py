@@ -11,6 +11,7 @@ from pyc50._types import FilePath
 
 Source = FilePath | IO[Any]
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+NAME_ENCODING = "pass encoding= (in r.read_csv, fileEncoding=)"
 
 
 class _HeldText(io.StringIO):
@@ -79,18 +80,16 @@ def as_utf8(content: bytes, encoding: str | None, source: Source) -> bytes:
         # A table is not prose, so take the first encoding that is valid, however odd the text looks.
         match = charset_normalizer.from_bytes(content, 1, 1, 100, _ENCODINGS, preemptive_behaviour=False).best()
         if match is None:
-            raise ValueError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252; pass fileEncoding=")
+            raise ValueError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252; {NAME_ENCODING}")
         encoding = match.encoding
         if encoding == "cp1252":
-            warn(f"{name} is not UTF-8, so was read as Windows-1252; if its accents look wrong, pass fileEncoding=")
+            warn(f"{name} is not UTF-8, so was read as Windows-1252; if its accents look wrong, {NAME_ENCODING}")
     try:
         content = content if encoding == "utf_8" else content.decode(encoding).encode()
     except (LookupError, UnicodeError) as error:
-        raise ValueError(f"{name} is not in {encoding} ({error}); pass another fileEncoding=") from error
+        raise ValueError(f"{name} is not in {encoding} ({error}); {NAME_ENCODING}") from error
     if b"\0" in content:
-        raise ValueError(
-            f"{name} has a NUL byte, so is not text; if it is UTF-16 with no mark, pass fileEncoding='utf-16-le'"
-        )
+        raise ValueError(f"{name} has a NUL byte, so is not text; if it is utf-16-le with no mark, {NAME_ENCODING}")
     return content.removeprefix("\ufeff".encode()).removesuffix(b"\x1a")
 
 

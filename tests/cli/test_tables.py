@@ -32,6 +32,7 @@ def predictions(run):
         ("x;y", "1,5;a\n9,5;b", "y ~ x", "x,z\n1.5,1\n9.5,2\n", "ab"),
         ("flag,y", "TRUE,a\nFALSE,b\nFALSE,b", "y ~ flag", "flag\n1\nfalse\ntrue\n", "aba"),
         ("x y", "1 a\n9 b", "y ~ x", "x\n1\n9\n", "ab"),
+        ("a,a,y", "5,1,a\n5,9,b", "y ~ .", "a,a\n5,1\n5,9\n", "ab"),
     ],
 )
 def test_new_rows(predictions, header, rows, formula, new, expected):
@@ -41,6 +42,35 @@ def test_new_rows(predictions, header, rows, formula, new, expected):
 @pytest.mark.parametrize("classes", [["001", "002"], ["1.1", "1.10"], ["+", "-"], ["T", "F"], ["100000", "7"]])
 def test_classes_come_out_as_written(predictions, classes):
     assert predictions("x,y", "1,{}\n9,{}".format(*classes), "y ~ x", "x\n1\n9\n") == classes
+
+
+@pytest.mark.filterwarnings("always")
+@pytest.mark.parametrize(
+    ("new", "status", "message"),
+    [
+        (
+            b"x;z\n9.000;1,5\n",
+            1,
+            "'9.000' in column 'x' could have a decimal point or a thousands separator",
+        ),
+        (b"x,z\n9,1\n,\n,\n", 0, "ends with a row of only separators"),
+        (b"x,z\n9,caf\xe9\n", 0, "if its accents look wrong, pass --encoding\n"),
+        (b"x,z\n9,1\n9,1\n9\n", 1, "but this row 1\n"),
+    ],
+)
+def test_what_is_doubtful_in_new_rows_is_named(run, new, status, message):
+    Path("fit.csv").write_text("x,y\n" + "1000,a\n9000,b\n" * 6)
+    Path("new.csv").write_bytes(new)
+    run("fit", "fit.csv", "y ~ x", "-o", "model.json")
+    ended, _, errors = run("predict", "model.json", "new.csv")
+    assert ended == status
+    assert message in errors
+
+
+def test_dates_in_another_order_need_their_format(run):
+    Path("fit.csv").write_text("day,y\n" + "31/01/20,a\n31/01/24,b\n" * 6)
+    assert run("fit", "fit.csv", "y ~ as.Date(day)", "-o", "model.json")[2].endswith("format = '%d/%m/%y'\n")
+    assert run("fit", "fit.csv", "y ~ as.Date(day, format = '%d/%m/%y')", "-o", "model.json")[0] == 0
 
 
 def test_a_file_with_no_header(predictions):

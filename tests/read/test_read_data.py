@@ -145,6 +145,18 @@ def test_blanks_as_separators():
     assert read_data(io.StringIO("a b y\n1 2 u\n")).to_dict("list") == {"a": [1], "b": [2], "y": ["u"]}
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a b y\n1 2 u\n3 4\n", "read as one column"),
+        ("Report, 2024\n\na,y\n1,u\n3,v\n", "line 1 .* taken as the header; remove it if the header is line 3"),
+    ],
+)
+def test_a_doubtful_layout_is_reported(text, message):
+    with pytest.warns(UserWarning, match=message):
+        read_data(io.StringIO(text))
+
+
 def test_rows_wholly_in_quotes_are_named():
     with pytest.raises(ValueError, match="wholly in quotes"):
         read_data(io.StringIO('"a,b,y"\n"1,2,u"\n'))
