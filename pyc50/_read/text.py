@@ -11,6 +11,7 @@ from pyc50._types import FilePath
 
 Source = FilePath | IO[Any]
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_BLOCK = 1 << 18  # Small enough for each to reuse the memory of the last.
 NAME_ENCODING = "pass encoding= (in r.read_csv, fileEncoding=)"
 
 
@@ -69,19 +70,15 @@ def decompressing(name: str) -> Iterator[None]:
 
 def as_utf8(content: bytes, encoding: str | None, source: Source) -> bytes:
     """The same text in UTF-8, without the marks that may begin and end it."""
-    import charset_normalizer
-
     name = name_of(source)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError(f"{name} is a spreadsheet or an archive, not text; save it as CSV")
     if encoding == "UTF-8-BOM" or isinstance(source, io.StringIO):
         encoding = "utf_8"
     if encoding is None:
-        # A table is not prose, so take the first encoding that is valid, however odd the text looks.
-        match = charset_normalizer.from_bytes(content, 1, 1, 100, _ENCODINGS, preemptive_behaviour=False).best()
-        if match is None:
+        encoding = next((found for found in map(_encoding_of, _blocks(content)) if found != "utf_8"), "utf_8")
+        if encoding is None:
             raise ValueError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252; {NAME_ENCODING}")
-        encoding = match.encoding
         if encoding == "cp1252":
             warn(f"{name} is not UTF-8, so was read as Windows-1252; if its accents look wrong, {NAME_ENCODING}")
     try:
@@ -91,6 +88,25 @@ def as_utf8(content: bytes, encoding: str | None, source: Source) -> bytes:
     if b"\0" in content:
         raise ValueError(f"{name} has a NUL byte, so is not text; if it is utf-16-le with no mark, {NAME_ENCODING}")
     return content.removeprefix("\ufeff".encode()).removesuffix(b"\x1a")
+
+
+def _encoding_of(block: bytes) -> str | None:
+    """A table is not prose, so take the first encoding that is valid, however odd the text looks."""
+    import charset_normalizer
+
+    match = charset_normalizer.from_bytes(block, 1, 1, 100, _ENCODINGS, preemptive_behaviour=False).best()
+    return None if match is None else match.encoding
+
+
+def _blocks(content: bytes) -> Iterator[bytes]:
+    """The library decodes all that it is given, which for a whole file could take several times its size."""
+    start = 0
+    while start < len(content):
+        end = start + _BLOCK
+        while end < len(content) and (content[end] >= 0x80 or b"\xdc" <= content[end + 1 : end + 2] <= b"\xdf"):
+            end += 4  # Not within a character, in any of the encodings.
+        yield content[start:end]
+        start = end
 
 
 def read_text(source: Source, encoding: str | None) -> str:

@@ -141,6 +141,20 @@ def test_every_digit_is_kept():
     np.testing.assert_array_equal(read_data(io.StringIO(text))["x"], values)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("block", range(4, 41, 4))
+def test_no_character_is_cut_when_the_encoding_is_found(monkeypatch, encoding, block):
+    monkeypatch.setattr("pyc50._read.text._BLOCK", block)
+    words = ["é", "😀😀", "a😀", "東京", "ab😀", "ܐܒ", "aé"]
+    assert read_data(io.BytesIO("\n".join(["x", *words]).encode(encoding)))["x"].tolist() == words
+
+
+def test_an_accent_far_into_a_file_decides_its_encoding():
+    with pytest.warns(UserWarning, match="Windows-1252"):
+        table = read_data(io.BytesIO(("x,y\n" + "1,plain\n" * 300_000 + "2,café\n").encode("cp1252")))
+    assert table["y"].iloc[-1] == "café"
+
+
 def test_blanks_as_separators():
     assert read_data(io.StringIO("a b y\n1 2 u\n")).to_dict("list") == {"a": [1], "b": [2], "y": ["u"]}
 
