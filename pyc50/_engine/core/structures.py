@@ -128,7 +128,7 @@ class Shortcuts:
     kept_orders: bool = True  # Keep each column's sorted order, unless the table is large, instead of sorting again.
     histograms: bool = True  # Count a numeric predictor with few values, instead of keeping it sorted.
     subtraction: bool = True  # Find the largest branch's totals and histograms from its parent's, less the others'.
-    rough_scores: bool = True  # Score exactly only the cuts that a rough score leaves in the running.
+    rough_scores: bool = True  # Score exactly only the cuts and merges that a rough score leaves in the running.
     segment_bounds: bool = True  # Between two classes, skip the parts of a sorted list that cannot hold the best cut.
     settled_totals: bool = True  # In a probe, stand in for the cases that would go where they went before.
     abandoned_probes: bool = True  # Give up a probe that cannot win.

@@ -29,7 +29,7 @@ cdef class GroupSearch:
     cdef vector[Block] blocks
     cdef vector[int] values        # the values that began with a block
     cdef vector[int] merges        # pairs of values: one whose block absorbs, one whose block is absorbed
-    cdef vector[double] losses     # for each pair of blocks, the bits that merging them would add
+    cdef vector[double] losses     # for each pair of blocks, at most the bits that merging them would add
     cdef Py_ssize_t slots
     cdef int fixed                 # 1 if the first block is that of N/A, which is never merged
     cdef int big                   # how many blocks have the minimum weight
@@ -44,7 +44,8 @@ cdef class GroupSearch:
     cdef int find_pair(self, int* first, int* second) except -1 nogil
     cdef int merge(self, const Block* x, const Block* y) except -1 nogil
     cdef void consider(self, Split* split, int spare_choices) noexcept nogil
-    cdef void weigh_pair(self, Block* x, const Block* y) noexcept nogil
+    cdef void bound_pair(self, Block* x, const Block* y) noexcept nogil
+    cdef double loss_of(self, const Block* x, const Block* y) noexcept nogil
     cdef void fill_route(self, Split* split, int* route) noexcept nogil
     cdef bint is_big(self, const Block* block) noexcept nogil
     cdef double* losses_of(self, const Block* block) noexcept nogil

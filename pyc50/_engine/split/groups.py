@@ -134,7 +134,7 @@ class GroupSearch:
         for i in range(self.fixed, self.slots):
             self.node.workers.check(self.slots * table.classes)
             for j in range(i + 1, self.slots):
-                self.weigh_pair(blocks + i, blocks + j)
+                self.bound_pair(blocks + i, blocks + j)
 
         first: cython.int = 0
         second: cython.int = 0
@@ -157,16 +157,16 @@ class GroupSearch:
                 parts += xlg(counts_of(table, x.value)[c])
             x.bits, x.least_loss = xlg(total) - parts, INFINITY
             for i in range(self.fixed, first):
-                self.weigh_pair(blocks + i, x)
+                self.bound_pair(blocks + i, x)
             for i in range(first + 1, self.blocks.size()):
-                self.weigh_pair(x, blocks + i)
+                self.bound_pair(x, blocks + i)
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def find_pair(self, first: cython.p_int, second: cython.p_int) -> cython.int:
-        """Visit the pairs in order; one takes the lead only by a margin. Rows that cannot are passed over."""
+        """Visit the pairs in order; one takes the lead only by a margin. Only those that might are weighed."""
         scale = (1 - self.table.unknown_share) / self.table.known
         blocks = self.blocks.data()
         count: cython.int = self.blocks.size()
@@ -181,9 +181,11 @@ class GroupSearch:
             least: cython.double = INFINITY
             for j in range(i + 1, count):
                 loss = losses[blocks[j].slot]
-                least = min(least, loss)
                 if self.gain - scale * loss > bar and not (guarded and self.is_big(blocks + j)):
-                    first[0], second[0], bar = i, j, self.gain - scale * loss + EPSILON
+                    loss = losses[blocks[j].slot] = self.loss_of(x, blocks + j)
+                    if self.gain - scale * loss > bar:
+                        first[0], second[0], bar = i, j, self.gain - scale * loss + EPSILON
+                least = min(least, loss)
             x.least_loss = least
         return bar > 0
 
@@ -216,16 +218,32 @@ class GroupSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def weigh_pair(self, x: cython.pointer[Block], y: cython.pointer[cython.const[Block]]) -> cython.void:
+    def bound_pair(self, x: cython.pointer[Block], y: cython.pointer[cython.const[Block]]) -> cython.void:
+        """Note a floor to a pair's loss, by Pinsker's inequality, less what rounding might take off."""
+        counts_x, counts_y = counts_of(self.table, x.value), counts_of(self.table, y.value)
+        size_x, size_y = self.table.weights[x.value], self.table.weights[y.value]
+        if self.node.odd_weights or not self.node.rough_scores:
+            loss = self.loss_of(x, y)
+        else:
+            apart = 0.0
+            for c in range(self.table.classes):
+                apart += fabs(counts_x[c] * size_y - counts_y[c] * size_x)
+            loss = 0.72 * apart * apart / (size_x * size_y * (size_x + size_y))
+            loss -= 6e-6 * (self.table.classes + 2) * (size_x + size_y)
+        self.losses_of(x)[y.slot] = loss
+        x.least_loss = min(x.least_loss, loss)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def loss_of(self, x: cython.pointer[cython.const[Block]], y: cython.pointer[cython.const[Block]]) -> cython.double:
         counts_x, counts_y = counts_of(self.table, x.value), counts_of(self.table, y.value)
         total = parts = 0.0
         for c in range(self.table.classes):
             count = single(counts_x[c] + counts_y[c])
             total = single(total + count)
             parts += xlg(count)
-        loss = (xlg(total) - parts) - (x.bits + y.bits)
-        self.losses_of(x)[y.slot] = loss
-        x.least_loss = min(x.least_loss, loss)
+        return (xlg(total) - parts) - (x.bits + y.bits)
 
     @cython.cfunc
     @cython.nogil
