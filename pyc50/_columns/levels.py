@@ -58,9 +58,9 @@ def truth_of(label: Label) -> bool | None:
     return bool(number) if number in (0, 1) else TRUTHS.get(spelling(label).lower())
 
 
-def reads_as(text: str, value: Label) -> bool:
-    """Whether a reader could have made this truth or number of that text."""
-    return TRUTHS.get(text.lower()) is value if isinstance(value, bool) else _number(text) == value
+def reading_of(text: str, *, as_truth: bool) -> Label:
+    """The truth or the number that a reader could make of a text, or None."""
+    return TRUTHS.get(text.lower()) if as_truth else _number(text)
 
 
 def _number(label: Label) -> float | None:

@@ -108,8 +108,9 @@ def encode_new(schema: Schema, newdata: Any, na_action: Any, unseen: str) -> tup
     computed = [p for p in schema.predictors if not isinstance(p.expression, Column)]
     texts: dict[str, list[str]] = {}
     for p in computed:
+        mentioned = texts_of(p.expression)
         for name in columns_of(p.expression):
-            texts.setdefault(name, []).extend(texts_of(p.expression))
+            texts.setdefault(name, []).extend(mentioned)
     operands = {name: as_fitted(schema.input_named.get(name), columns[name], unseen, texts[name]) for name in texts}
     for factor, index_of_levels in schema.coded_factors.items():
         values = evaluate_column("a factor in the formula", factor, operands, len(table))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pyc50._caller import warn
 from pyc50._checks import listing
 from pyc50._columns.labels import Label, as_label, codes_and_labels, spelling, text_of
-from pyc50._columns.levels import LevelIndex, reads_as, truth_of
+from pyc50._columns.levels import LevelIndex, reading_of, truth_of
 from pyc50._columns.numbers import as_days, as_doubles, kind_of
 from pyc50._columns.numerals import NO_NUMBER, NUMERALS, plain_numeral
 from pyc50._columns.tables import Table
@@ -116,7 +116,7 @@ def as_fitted(fitted: Input | None, column: "pd.Series[Any]", unseen: str, texts
     kind = kind_of(column, fitted.name)
     was_text = fitted.kind == "text" or (bool(fitted.levels) and all(isinstance(v, str) for v in fitted.levels))
     if was_text and kind in ("logical", "numeric") and not fitted.closed:
-        column = _respelled(fitted, column, {*texts, *map(text_of, fitted.levels)})
+        column = _respelled(fitted, column, {*texts, *map(text_of, fitted.levels)}, as_truth=kind == "logical")
     if fitted.kind == "factor" and fitted.levels:
         return _as_factor(fitted, column, unseen)
     if kind == fitted.kind or fitted.kind == "factor":
@@ -145,15 +145,18 @@ def as_fitted(fitted: Input | None, column: "pd.Series[Any]", unseen: str, texts
     return pd.Series(values, column.index, name=column.name).infer_objects()
 
 
-def _respelled(fitted: Input, column: "pd.Series[Any]", texts: set[str]) -> "pd.Series[Any]":
+def _respelled(fitted: Input, column: "pd.Series[Any]", texts: set[str], *, as_truth: bool) -> "pd.Series[Any]":
     """A reader makes `F` false, and `01` a number. Give each value back its spelling, if the model has just one."""
+    spellings: dict[Label, list[str]] = {}
+    for text in texts:
+        spellings.setdefault(reading_of(text, as_truth=as_truth), []).append(text)
     codes, labels = codes_and_labels(column)
     values, unsure = list(map(as_label, labels)), []
     for place, value in enumerate(values):
         if text_of(value) in texts or fitted.index.find(value) is not None:
             continue
-        if len(spellings := [text for text in texts if reads_as(text, value)]) == 1:
-            values[place] = spellings[0]
+        if len(spellings.get(value, ())) == 1:
+            values[place] = spellings[value][0]
         else:
             unsure.append(text_of(value))
     if unsure:

@@ -59,6 +59,11 @@ def test_a_value_gets_back_the_spelling_that_its_reader_lost(dtype, text, value)
     assert predict(C5_0(f"y ~ I(x == '{text}')", table), {"x": [value, value]}).tolist() == ["a", "a"]
 
 
+def test_a_number_that_the_formula_does_not_mention_keeps_its_plain_spelling():
+    with pytest.warns(UserWarning, match="taken to be spelled '2'"):
+        assert predict(fitted(["1", "2"], "y ~ I(x == '1')"), {"x": [1.0, 2.0]}).tolist() == ["a", "b"]
+
+
 def test_a_spelling_that_cannot_be_known_is_reported():
     with pytest.warns(UserWarning, match="'x' was text at the fit.*'123'"):
         predict(fitted(["0123", "4567"], "y ~ I(x < '1')"), {"x": [123]})
