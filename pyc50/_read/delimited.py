@@ -23,7 +23,7 @@ from pyc50._columns.numerals import NO_NUMBER
 from pyc50._read.cells import INTEGER, Cells, decimal_mark
 from pyc50._read.layout import LOOKAHEAD, find_layout
 from pyc50._read.records import Record, check_width, records_of
-from pyc50._read.text import Source, as_utf8, lines_of, name_of, read_bytes, rereadable
+from pyc50._read.text import Source, as_utf8, lines_of, may_cut_a_character, name_of, read_bytes, rereadable
 
 _PLAIN = {mark: re.compile(rf"[-+]?([0-9]+([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][-+]?[0-9]+)?") for mark in ".,"}
 _WORD = re.compile(r"(?!(?i:true|false|nan|inf|infinity)$)[^\W\d]")
@@ -82,8 +82,9 @@ class DelimitedText:
     @property
     def ends_with_separators(self) -> bool:
         """As a spreadsheet saves rows that once held something."""
-        *_, last = self.content[-_BLOCK:].rstrip(b"\r\n").splitlines() or [b""]
-        return self.layout.width > 1 and set(last) == set(self.layout.dialect.separator.encode()) != set()
+        lines = self.content[-_BLOCK:].rstrip(b"\r\n").splitlines()
+        separator = self.layout.dialect.separator.encode()
+        return bool(self.layout.width > 1 and separator and lines) and not lines[-1].strip(separator)
 
     def _open(self, content: bytes, source: Source) -> None:
         if content.startswith(b"PAR1") or ARFF_START.match(content):
@@ -100,9 +101,9 @@ class DelimitedText:
         """Take more and more of the file, until it has that many rows and enough to find the layout by."""
         size = 1 << 20
         while True:
-            content = read_bytes(source, size + 1)
+            content = read_bytes(source, size + 2)
             is_whole, end = len(content) <= size, size
-            while not is_whole and end > 0 and content[end] >= 0x80:  # Not within a character.
+            while not is_whole and end > 0 and may_cut_a_character(content, end):
                 end -= 4
             content, size = content[:end], 8 * size
             if is_whole or content.count(b"\n") + content.count(b"\r") > 2 * (LOOKAHEAD + (self.options.skip or 0)):

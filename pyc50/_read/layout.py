@@ -126,7 +126,10 @@ def _titles(records: list[Record], header: bool) -> int:
 
 def _follows_a_gap(records: list[Record]) -> bool:
     """Whether blank lines set the second record apart from the first, but not from the third."""
-    return len(records) > 2 and records[1].line - records[0].line > 1 == records[2].line - records[1].line
+    if len(records) < 3:
+        return False
+    first, second, third = (record.line for record in records[:3])
+    return second > first + 1 and third == second + 1
 
 
 def _starts_with_header(records: list[Record]) -> bool:

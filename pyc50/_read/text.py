@@ -103,10 +103,15 @@ def _blocks(content: bytes) -> Iterator[bytes]:
     start = 0
     while start < len(content):
         end = start + _BLOCK
-        while end < len(content) and (content[end] >= 0x80 or b"\xdc" <= content[end + 1 : end + 2] <= b"\xdf"):
-            end += 4  # Not within a character, in any of the encodings.
+        while end < len(content) and may_cut_a_character(content, end):
+            end += 4
         yield content[start:end]
         start = end
+
+
+def may_cut_a_character(content: bytes, place: int) -> bool:
+    """At a multiple of 4 bytes, only UTF-8 and the second half of a pair in UTF-16 can be within one."""
+    return content[place] >= 0x80 or b"\xdc" <= content[place + 1 : place + 2] <= b"\xdf"
 
 
 def read_text(source: Source, encoding: str | None) -> str:

@@ -129,3 +129,9 @@ def test_nrows_does_not_read_to_the_end():
 def test_arff_is_not_taken_for_csv():
     with pytest.raises(ValueError, match=r"ARFF.*read_data"):
         r.read_csv(io.StringIO("% Note\n@relation r\n@attribute a real\n@data\n1\n"))
+
+
+@pytest.mark.parametrize("header", ["x", "xx", "xxx"])
+def test_the_first_rows_are_not_cut_within_a_character(header):
+    content = (f"{header}\n" + "😀\n" * 200_000).encode("utf-16")
+    assert r.read_csv(io.BytesIO(content), nrows=2)[header].tolist() == ["😀", "😀"]
