@@ -39,9 +39,9 @@ class TreeBuilder:
         cases, options, arity = self.cases, self.options, self.cases.domain.arity
         in_r_order = cases.order_matters(growing_rows)
         max_depth = None if purpose == "winnowing" else options.max_depth
-        tree = self.grower.grow(growing_rows, leaf_ratio, in_r_order=in_r_order, max_depth=max_depth)
+        self.grower.grow(growing_rows, leaf_ratio, in_r_order=in_r_order, max_depth=max_depth)
         if purpose == "winnowing":
-            self.tested_when_grown = tree.compacted(arity).tested(cases.n_predictors)
+            self.tested_when_grown = self.grower.join().compacted(arity).tested(cases.n_predictors)
             self.rows = self.grower.rows_as_left()
 
         unboosted = purpose != "later trial"
@@ -54,7 +54,7 @@ class TreeBuilder:
         )
         if purpose == "winnowing":
             self.rows = pruner.partitioner.listed()
-        tree = tree.compacted(arity)
+        tree = self.grower.join().compacted(arity)
         if cases.cost_matrix is not None:
             relabel(tree, cases)
         elif purpose != "winnowing":

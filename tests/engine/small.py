@@ -44,10 +44,10 @@ def grown(cases, *, subset=True, min_cases=2, confidence=None, regrowing=False, 
     """A tree as it is grown, or if a `confidence` is given, after local pruning."""
     rows = np.arange(cases.size, dtype=np.int32)
     grower = ParallelGrower(cases, Splitter(cases, cases.size, subset=subset, min_cases=min_cases, any_gain=False))
-    tree = grower.grow(rows, 0.0)
+    grower.grow(rows, 0.0)
     if confidence is not None:
         pruner = prune_locally(grower, rows, ErrorEstimator(cases, confidence), regrowing=regrowing, counting=True)
-    tree = tree.compacted(cases.domain.arity)
+    tree = grower.join().compacted(cases.domain.arity)
     if soft:
         soften(tree, pruner.partitioner, True)
     return tree

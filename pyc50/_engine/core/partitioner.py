@@ -6,11 +6,11 @@ divided by it on the way back. That does not always restore the weight, and R's 
 
 import cython
 import numpy as np
-from cython.cimports.libc.string import memcpy, memmove
+from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.algorithm import fill
 from cython.cimports.pyc50._engine.core.arithmetic import double_sum, single
-from cython.cimports.pyc50._engine.core.buckets import Buckets, sort_by_branch
-from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, prefetch, prefetch_first, weight_without_costs
+from cython.cimports.pyc50._engine.core.buckets import Buckets, sort_by_branch, sort_by_side
+from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, prefetch, weight_without_costs
 from cython.cimports.pyc50._engine.core.partitioner import (
     UNKNOWN,
     Partition,
@@ -66,7 +66,7 @@ class Partitioner:
         """Start again with these rows, and count them."""
         self.rows.clear()
         self.rows.extend(rows, size)
-        self.scratch.resize(size + 1)
+        self.scratch.resize(size)
         self.count(Span(0, size))
         return 0
 
@@ -164,38 +164,10 @@ class Partitioner:
     def divide_numbers(
         self, test: cython.pointer[cython.const[Node]], span: Span, starts: cython.p_Py_ssize_t
     ) -> cython.void:
-        """A known row is written to both sides, and only its own side's cursor moves: no branch to mispredict."""
-        values, rows, scratch = (
-            self.cases.columns[test.predictor].values,
-            self.rows.data() + span.start,
-            self.scratch.data(),
-        )
-        cut: cython.float = test.cut
-        low, high, unknown = rows, scratch, scratch + span.size + 1
-        large = self.cases.large
-        if large:
-            prefetch_first(values, cython.sizeof(cython.float), rows, span.size)
-        for i in range(span.size):
-            if large:
-                prefetch(values + rows[min(i + LEAD, span.size - 1)])
-            row = rows[i]
-            value = values[row]
-            if value != value:
-                unknown -= 1
-                unknown[0] = row
-                continue
-            is_high: cython.Py_ssize_t = value > cut
-            low[0] = high[0] = row
-            low, high = low + (1 - is_high), high + is_high
-        n_low, n_high = low - rows, high - scratch
-        n_unknown = span.size - n_low - n_high
-        if n_unknown:
-            memmove(rows + n_unknown, rows, n_low * cython.sizeof(cython.int))
-        for i in range(n_unknown):
-            rows[i] = scratch[span.size - i]
-        memcpy(rows + n_unknown + n_low, scratch, n_high * cython.sizeof(cython.int))
-        starts[1] = starts[2] = starts[3] = n_unknown
-        starts[4], starts[5] = n_unknown + n_low, span.size
+        values, rows = self.cases.columns[test.predictor].values, self.rows.data() + span.start
+        sort_by_side(rows, span.size, values, test.cut, test.cut, self.scratch.data(), starts + 3)
+        starts[1] = starts[2] = starts[3]
+        starts[5] = span.size
 
     @cython.cfunc
     @cython.nogil

@@ -14,13 +14,15 @@ from cython.cimports.pyc50._engine.core.vector import vector
 def sort_entries(
     entries: cython.pointer[Entry], size: cython.Py_ssize_t, spare: cython.pointer[vector[Entry]], pool: ThreadPool
 ) -> cython.int:
-    """A radix sort, from the lowest digit up. It need not sort by row if the entries come in that order."""
+    """A radix sort, from the lowest digit up. It skips rows that come in order, and digits that never vary."""
     pool.check(size)
     if size < 256:
         sort(entries, entries + size)
         return 0
     out_of_order: cython.Py_ssize_t = 0
+    varying: Entry = 0
     for i in range(1, size):
+        varying |= entries[i] ^ entries[0]
         out_of_order += row_of(entries[i]) < row_of(entries[i - 1])
     spare.resize(size)
     source, target = entries, spare.data()
@@ -29,9 +31,11 @@ def sort_entries(
         if half == 0 and not out_of_order:
             continue
         for digit in range(3):
-            pool.check(size)
-            _sort_by_digit(source, target, size, 32 * half + digit * DIGIT_BITS)
-            source, target = target, source
+            shift: cython.int = 32 * half + digit * DIGIT_BITS
+            if (varying >> shift) % DIGITS:
+                pool.check(size)
+                _sort_by_digit(source, target, size, shift)
+                source, target = target, source
     if source != entries:
         memcpy(entries, source, size * cython.sizeof(Entry))
     return 0

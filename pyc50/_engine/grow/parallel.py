@@ -1,16 +1,18 @@
 """Growing one tree on several threads.
 
 Without missing values, branches are independent. So the lead grower makes the top of the tree and leaves the small
-subtrees as tasks, which helpers grow whole, each in a tree of its own, to be attached afterwards.
+subtrees as tasks, which helpers grow whole, each helper in a tree of its own. They may be pruned there too, before
+`join` puts the pieces together.
 """
 
 import cython
+from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.partitioner import Span
 from cython.cimports.pyc50._engine.core.pointers import ints
-from cython.cimports.pyc50._engine.core.tree import Tree, make_leaf
+from cython.cimports.pyc50._engine.core.tree import LEAF, Tree, make_leaf
 from cython.cimports.pyc50._engine.core.vector import vector
-from cython.cimports.pyc50._engine.grow.grower import Grower
+from cython.cimports.pyc50._engine.grow.grower import Grower, SubtreeTask
 from cython.cimports.pyc50._engine.split.sorted_lists import SortedLists
 from cython.cimports.pyc50._engine.split.splitter import Splitter
 
@@ -39,20 +41,16 @@ class ParallelGrower:
         """The rows of the latest tree, as growing has reordered them."""
         return self.lead.partitioner.listed()
 
-    def task_size(self, size: int) -> int:
-        """The most cases in a subtree for a helper, if the tree has `size`; 0 if there are no helpers."""
-        return size // (4 * len(self.helpers)) if self.helpers else 0
-
     def grow(
         self, rows: Ints, leaf_ratio: float, *, in_r_order: cython.bint = False, max_depth: int | None = None
-    ) -> Tree:
-        """An unpruned tree for these rows, good until the next. A positive `leaf_ratio` limits leaves per weight."""
+    ) -> None:
+        """Grow a tree from these rows. A positive `leaf_ratio` limits its leaves per unit of weight."""
         members, threads = ints(rows), self.cases.pool.size
         size: cython.Py_ssize_t = len(rows)
         total = 0.0
         for row in members[:size]:
             total += self.cases.case[row].weight
-        task_size = 0 if in_r_order else self.task_size(size)
+        task_size = size // (2 * threads) if self.helpers and not in_r_order else 0
         deepest = 2**31 - 1 if max_depth is None else max_depth
         self.lead.begin(leaf_ratio, deepest, in_r_order=in_r_order, progress_per_case=1 / total, task_size=task_size)
         helper: Grower
@@ -64,12 +62,37 @@ class ParallelGrower:
             if not in_r_order:
                 self.lead.sorted_lists.load(members, size)
             self.lead.start(0, 0, members, Span(0, size))
+            self.deal_tasks()
             work = 1.0 * self.lead.task_size * self.lead.tasks.size() * self.cases.n_predictors
             self.cases.pool.run(_grow_subtree, cython.cast(cython.p_void, self), self.lead.tasks.size(), work)
         self.lead.sorted_lists.release()
         if task_size:
-            self.attach_subtrees()
+            self.collapse_top()
+
+    def join(self) -> Tree:
+        """Add each helper's tree in turn to the lead's, if that has yet to be done. It is good until the next grows."""
+        helper: Grower
+        for helper in [] if self.lead.tasks.empty() else self.helpers:
+            offset = self.lead.tree.append(helper.tree)
+            for task in self.lead.tasks:
+                if task.thread == helper.thread:
+                    self.lead.tree.copy_node(offset + task.root, task.node)
+        self.lead.tasks.clear()
         return self.lead.tree
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def deal_tasks(self) -> cython.int:
+        """Order the tasks so that each thread's share begins with its largest, and the threads finish together."""
+        by_size = cython.declare(vector[SubtreeTask])
+        by_size.swap(self.lead.tasks)
+        sort(by_size.begin(), by_size.end(), _is_larger)
+        threads: cython.size_t = self.by_thread.size()
+        for share in range(threads):
+            for turn in range((by_size.size() + share) // threads):
+                self.lead.tasks.push_back(by_size[turn * threads + (threads - 1 - share)])
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -80,24 +103,16 @@ class ParallelGrower:
         rows = self.lead.partitioner.rows.data() + task.span.start
         return cython.cast(Grower, helper).start(task.root, task.depth, rows, Span(task.listed, task.span.size))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def attach_subtrees(self) -> cython.int:
-        """Join the helpers' subtrees on. Only then can the tests above them be collapsed."""
-        top: cython.int = self.lead.tree.nodes.size()
-        for thread in range(self.by_thread.size()):
-            offset = self.lead.tree.append(cython.cast(Grower, self.by_thread[thread]).tree)
-            for task in self.lead.tasks:
-                if task.thread == thread:
-                    self.lead.tree.copy_node(offset + task.root, task.node)
-        self.lead.tasks.clear()
-        self.lead.task_size = 0
+    def collapse_top(self) -> None:
+        """Collapse the lead's tests that are no use, now that the errors of the subtrees under them are known."""
         nodes = self.lead.tree.nodes.data()
-        for node in range(top - 1, -1, -1):
-            if 0 < nodes[node].first < top and self.lead.collapses(node):
+        for task in self.lead.tasks:
+            nodes[task.node].errors = cython.cast(Grower, self.by_thread[task.thread]).tree.nodes[task.root].errors
+        node: cython.int
+        for node in range(self.lead.tree.nodes.size() - 1, -1, -1):
+            if nodes[node].kind != LEAF and self.lead.collapses(node):
                 make_leaf(nodes + node)
-        return 0
+        self.lead.task_size = 0
 
 
 @cython.cfunc
@@ -105,3 +120,10 @@ class ParallelGrower:
 @cython.exceptval(-1, check=False)
 def _grow_subtree(growers: cython.p_void, number: cython.int, thread: cython.int) -> cython.int:
     return cython.cast(ParallelGrower, growers).grow_subtree(number, thread)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_larger(task: SubtreeTask, other: SubtreeTask) -> cython.bint:
+    return task.span.size > other.span.size

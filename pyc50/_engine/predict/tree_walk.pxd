@@ -25,10 +25,9 @@ cdef cppclass Walker:      # one thread's working space
     double support         # and the training weight behind those
     double confidence
     int label
-    vector[int] space      # room for the next three, each as long as a block
+    vector[int] space      # room for the next two, each as long as a block
     int* rows
     int* spare
-    int* divided           # the rows that must go on alone
     char padding[64]       # keeps threads off each other's cache lines
 
 cdef Query training_query(Cases cases)

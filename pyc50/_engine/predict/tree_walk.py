@@ -7,9 +7,9 @@ a soft threshold divides between branches leaves its group and is followed alone
 
 import cython
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.string import memcpy, memmove, memset
+from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.pyc50._engine.core.arithmetic import cheapest, expected_cost, greatest, single
-from cython.cimports.pyc50._engine.core.buckets import sort_by_branch
+from cython.cimports.pyc50._engine.core.buckets import sort_by_branch, sort_by_side
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.constants import EPSILON
 from cython.cimports.pyc50._engine.core.pointers import floats
@@ -212,9 +212,9 @@ def walk_block(
     size: cython.int,
 ) -> cython.int:
     """Answer the query for `size` rows from `start`."""
-    walker.space.resize(3 * size)
+    walker.space.resize(2 * size)
     walker.rows = walker.space.data()
-    walker.spare, walker.divided = walker.rows + size, walker.rows + 2 * size
+    walker.spare = walker.rows + size
     for i in range(size):
         walker.rows[i] = start + i
     walker.groups.assign(1, RowsAtNode(0, 0, 0, size))
@@ -257,30 +257,12 @@ def _divide_numbers(
     group: RowsAtNode,
 ) -> cython.int:
     """Stack the group's two sides, and return where they begin. The rows before that must go on alone."""
-    low: cython.float = test.low
-    high: cython.float = test.high
-    lowest: cython.float = -INFINITY
-    hard: cython.bint = high <= low
-    rows = walker.rows + group.start
-    below, above, alone = rows, walker.spare, walker.divided
-    for row in rows[: group.end - group.start]:
-        value = values[row]
-        if value > lowest and (hard or value <= low or value >= high):
-            is_high: cython.Py_ssize_t = value > low
-            below[0] = above[0] = row
-            below, above = below + (1 - is_high), above + is_high
-        else:
-            alone[0] = row
-            alone += 1
-    n_alone, n_below = alone - walker.divided, below - rows
-    if n_alone:
-        memmove(rows + n_alone, rows, n_below * cython.sizeof(cython.int))
-        memcpy(rows, walker.divided, n_alone * cython.sizeof(cython.int))
-    memcpy(rows + n_alone + n_below, walker.spare, (above - walker.spare) * cython.sizeof(cython.int))
-    start: cython.int = group.start + n_alone
-    walker.groups.push_back(RowsAtNode(test.first + 1, group.node, start, start + n_below))
-    walker.groups.push_back(RowsAtNode(test.first + 2, group.node, start + n_below, group.end))
-    return start
+    ends = cython.declare(cython.Py_ssize_t[2])  # type: ignore[misc, valid-type]
+    start = group.start
+    sort_by_side(walker.rows + start, group.end - start, values, test.low, test.high, walker.spare, ends)
+    walker.groups.push_back(RowsAtNode(test.first + 1, group.node, start + ends[0], start + ends[1]))
+    walker.groups.push_back(RowsAtNode(test.first + 2, group.node, start + ends[1], group.end))
+    return start + ends[0]
 
 
 @cython.cfunc

@@ -33,7 +33,7 @@ def best_binned_threshold(
     held, totals = scan.held.data(), histogram.totals
     n_held = list_held(totals, histogram.n_values, held)
     missing = histogram.counts if totals[0] != 0 else cython.NULL
-    if n_held < 2 or not begin_search(search, node, missing, histogram.stride):
+    if n_held < 2 or not begin_search(search, node, missing, histogram.stride, split):
         return 0
 
     scan.column, scan.histogram = column, histogram
@@ -43,7 +43,7 @@ def best_binned_threshold(
         gap = Gap(
             lowest=values[held[0]], below=values[best[0]], above=values[best[1]], highest=values[held[n_held - 1]]
         )
-        finish_search(search, gap, tries, split)
+        finish_search(search, gap, tries)
     return 0
 
 
@@ -81,20 +81,21 @@ def _scan(scan: cython.pointer[BinScan], n_held: cython.Py_ssize_t) -> cython.Py
 @cython.nogil
 @cython.exceptval(check=False)
 def _note_classes(scan: cython.pointer[BinScan], start: cython.Py_ssize_t, noted: cython.Py_ssize_t) -> cython.void:
-    """Note the class weights below a batch of cuts."""
-    classes: cython.Py_ssize_t = scan.search.node.n_present
-    held = scan.held.data()
-    for c in range(classes):
-        counts, below = scan.histogram.counts + c * scan.histogram.stride, scan.search.below.data() + c * BATCH
-        low = scan.low[c]
+    """Note the class weights below a batch of cuts, two classes at a time."""
+    last: cython.Py_ssize_t = scan.search.node.n_present - 1
+    held, counts, stride, low = scan.held.data(), scan.histogram.counts, scan.histogram.stride, scan.low.data()
+    below = scan.search.below.data()
+    for c in range(0, last + 1, 2):
+        d = min(c + 1, last)
+        one, other = low[c], low[d]
         if start == scan.first:
-            low = 0.0
+            one = other = 0.0
             for j in range(start):
-                low += counts[held[j]]
+                one, other = one + counts[c * stride + held[j]], other + counts[d * stride + held[j]]
         for j in range(noted):
-            low += counts[held[start + j]]
-            below[j] = low
-        scan.low[c] = low
+            one, other = one + counts[c * stride + held[start + j]], other + counts[d * stride + held[start + j]]
+            below[c * BATCH + j], below[d * BATCH + j] = one, other
+        low[c], low[d] = one, other
 
 
 @cython.cfunc

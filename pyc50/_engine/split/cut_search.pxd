@@ -1,6 +1,6 @@
 from pyc50._engine.core.vector cimport vector
 
-from pyc50._engine.split.node cimport NodeCases, Split
+from pyc50._engine.split.node cimport NodeCases, Split, Threshold
 
 cdef extern from "rough_bits.hpp":
     float rough_bits(const double* below, Py_ssize_t stride, const double* known, Py_ssize_t classes,
@@ -11,27 +11,30 @@ cdef enum:
 
 cdef cppclass CutSearch:         # among the cuts on one predictor, at one node
     const NodeCases* node
-    const double* known        # the cases with a value: their class weights,
-    double known_weight        # their total,
-    double base                # and their bits per case
-    double unknown_weight
-    double total               # of all the node's cases
+    Split* split               # to be filled in; its `threshold` is the best cut so far
+    const double* known        # the class weights of the cases with a value
     vector[double] spare       # room for `known`
     double side                # the least weight on each side of a cut
     double margin              # how far a rough score may be from the exact one
     vector[double] below       # the batch of cuts: a row for each class, of its weight below each
     const double* above        # null, or the same above each, found by R's subtractions; then a row of the totals below
-    int shortlist[BATCH]       # those of them to be scored exactly
-    double least               # the best cut so far: its bits, the weight below it, and where it is
-    double best_weight
+    float rough[BATCH]         # their rough scores, if they are `screened`
+    bint screened
+    int shortlist[BATCH]       # those of them that might be best
+    double least               # the best cut so far: its bits, whether those are only rough, and where it is
+    bint is_rough
     Py_ssize_t best_position
     bint ended                 # whether the low side alone needs more bits than the best, so no later cut can win
 
 cdef struct Gap:               # the values on each side of the best cut, and at each end of the range
     double lowest, below, above, highest
 
-cdef int begin_search(CutSearch* search, const NodeCases* node, const double* missing, Py_ssize_t stride) except -1 nogil
-cdef int begin_with(CutSearch* search, const NodeCases* node, const double* known, double total, double unknown) except -1 nogil
+cdef int begin_search(CutSearch* search, const NodeCases* node, const double* missing, Py_ssize_t stride,
+                      Split* split) except -1 nogil
+cdef int begin_with(CutSearch* search, const NodeCases* node, const double* known, double total, double unknown,
+                    Split* split) except -1 nogil
 cdef int screen(CutSearch* search, Py_ssize_t noted) except -1 nogil
 cdef void score_cut(CutSearch* search, Py_ssize_t cut, Py_ssize_t position) noexcept nogil
-cdef void finish_search(CutSearch* search, Gap gap, Py_ssize_t tries, Split* split) noexcept nogil
+cdef void finish_search(CutSearch* search, Gap gap, Py_ssize_t tries) noexcept nogil
+cdef void make_exact(Split* split, const NodeCases* node) noexcept nogil
+cdef double split_information(const Threshold* threshold) noexcept nogil

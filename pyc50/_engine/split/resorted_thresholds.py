@@ -41,11 +41,11 @@ def best_resorted_threshold(
         reverse(entries, entries + size)
     else:
         total = double_sum(known, classes)
-    if size < 2 or not begin_with(cython.address(scan.search), node, known, total, double_sum(missing, classes)):
+    if size < 2 or not begin_with(cython.address(scan.search), node, known, total, double_sum(missing, classes), split):
         return 0
     quicksort(entries, size, node.workers)
     find_end(scan, entries, size)
-    conclude(scan, size, _scan(scan), split)
+    conclude(scan, size, _scan(scan))
     return 0
 
 

@@ -19,4 +19,4 @@ cdef cppclass SortedScan:            # one thread's working space
 cdef int best_threshold(SortedScan* scan, const NodeCases* node, const Entry* entries, Split* split) except -1 nogil
 cdef void find_end(SortedScan* scan, const Entry* entries, Py_ssize_t size) noexcept nogil
 cdef int examine(SortedScan* scan, Py_ssize_t noted) except -1 nogil
-cdef void conclude(SortedScan* scan, Py_ssize_t size, Py_ssize_t tries, Split* split) noexcept nogil
+cdef void conclude(SortedScan* scan, Py_ssize_t size, Py_ssize_t tries) noexcept nogil

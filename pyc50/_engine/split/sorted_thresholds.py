@@ -28,12 +28,12 @@ def best_threshold(
         scan.low[node.place[case.label]] += case.weight
     if size < 2 or key_of(entries[0]) == key_of(entries[size - 1]):
         return 0
-    if not begin_search(search, node, scan.low.data() if size < node.size else cython.NULL, 1):
+    if not begin_search(search, node, scan.low.data() if size < node.size else cython.NULL, 1, split):
         return 0
 
     find_end(scan, entries, size)
     tries = _scan_two_classes(scan) if node.n_present == 2 and node.segment_bounds else _scan(scan)
-    conclude(scan, size, tries, split)
+    conclude(scan, size, tries)
     return 0
 
 
@@ -55,13 +55,11 @@ def find_end(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def conclude(
-    scan: cython.pointer[SortedScan], size: cython.Py_ssize_t, tries: cython.Py_ssize_t, split: cython.pointer[Split]
-) -> cython.void:
+def conclude(scan: cython.pointer[SortedScan], size: cython.Py_ssize_t, tries: cython.Py_ssize_t) -> cython.void:
     if scan.search.best_position >= 0:
         entries, best = scan.entries, scan.entries + scan.search.best_position
         gap = Gap(value_of(entries[0]), value_of(best[0]), value_of(best[1]), value_of(entries[size - 1]))
-        finish_search(cython.address(scan.search), gap, tries, split)
+        finish_search(cython.address(scan.search), gap, tries)
 
 
 @cython.cfunc

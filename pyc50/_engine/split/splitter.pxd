@@ -10,6 +10,10 @@ from pyc50._engine.split.node cimport NodeCases, Split
 from pyc50._engine.split.sorted_thresholds cimport SortedScan
 from pyc50._engine.split.subtraction cimport HistogramStack
 
+cdef struct Floor:                       # the least gain that a test needs
+    double gain
+    double error                         # how far that may be from the exact one
+
 
 @cython.final
 cdef class Splitter:
@@ -27,6 +31,8 @@ cdef class Splitter:
     cdef vector[double] tally, terms, is_second
     cdef vector[Split] splits            # for each predictor, its best test,
     cdef vector[vector[int]] routes      # and that test's branch for each value
+    cdef vector[double] sides            # room for each `Threshold`'s
+    cdef vector[int] contenders          # the predictors whose gain may be enough
     cdef vector[SortedScan] scans              # these four: one per thread
     cdef vector[BinScan] bin_scans
     cdef vector[Crosstab] tables
@@ -42,3 +48,4 @@ cdef class Splitter:
     cdef int evaluate_counted(self, int predictor, const Histogram* histogram, int thread) except -1 nogil
     cdef void note_ancestor(self, int predictor, int step) noexcept nogil
     cdef int choose(self) noexcept nogil
+    cdef Floor least_gain(self) noexcept nogil

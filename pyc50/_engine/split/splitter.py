@@ -4,6 +4,7 @@ from functools import partial
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import fabs
 from cython.cimports.pyc50._engine.core.arithmetic import (
     double_sum,
     lg,
@@ -15,14 +16,17 @@ from cython.cimports.pyc50._engine.core.arithmetic import (
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.constants import EPSILON, NEARLY_ALL
 from cython.cimports.pyc50._engine.core.sorting import Entry
+from cython.cimports.pyc50._engine.core.tree import THRESHOLD
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.split.binned_thresholds import BinScan, best_binned_threshold
 from cython.cimports.pyc50._engine.split.categories import Crosstab, best_multiway, best_ordered, tabulate
+from cython.cimports.pyc50._engine.split.cut_search import make_exact, split_information
 from cython.cimports.pyc50._engine.split.groups import Groupings, GroupSearch
 from cython.cimports.pyc50._engine.split.histograms import Histogram, Histograms, histogram_of
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
 from cython.cimports.pyc50._engine.split.resorted_thresholds import best_resorted_threshold
 from cython.cimports.pyc50._engine.split.sorted_thresholds import SortedScan, best_threshold
+from cython.cimports.pyc50._engine.split.splitter import Floor
 from cython.cimports.pyc50._engine.split.subtraction import HistogramStack
 
 
@@ -66,9 +70,12 @@ class Splitter:
         self.another = partial(
             Splitter, cases, size, subset=subset, min_cases=min_cases, any_gain=any_gain, histograms=self.histograms
         )
-        self.uses = vector[cython.int](cases.n_predictors)
+        self.uses = self.contenders = vector[cython.int](cases.n_predictors)
         self.splits = vector[Split](cases.n_predictors)
         self.routes = vector[vector[cython.int]](cases.n_predictors)
+        self.sides = vector[cython.double](2 * cases.n_classes * self.numeric.size())
+        for number in range(self.numeric.size()):
+            self.splits[self.numeric[number]].threshold.sides = self.sides.data() + 2 * cases.n_classes * number
         for p in range(cases.n_predictors):
             self.routes[p].assign(cases.columns[p].arity + 1, -1)
 
@@ -133,7 +140,7 @@ class Splitter:
     ) -> cython.int:
         """Find the best test on a many-valued predictor, by which `entries` are sorted."""
         split = self.splits.data() + predictor
-        split.gain = 0.0
+        split.gain = split.error = 0.0
         return best_threshold(self.scans.data() + thread, cython.address(self.node), entries, split)
 
     @cython.cfunc
@@ -142,7 +149,7 @@ class Splitter:
     def evaluate_resorted(self, predictor: cython.int, thread: cython.int) -> cython.int:
         """The same for any numeric predictor, from cases that are in R's order."""
         split, column = self.splits.data() + predictor, self.cases.columns.data() + predictor
-        split.gain = 0.0
+        split.gain = split.error = 0.0
         return best_resorted_threshold(self.scans.data() + thread, cython.address(self.node), column, split)
 
     @cython.cfunc
@@ -153,6 +160,7 @@ class Splitter:
         bundle, node = self.histograms.bundles.data() + number, cython.address(self.node)
         table: cython.p_double = cython.NULL
         self.stack.count(bundle, node, thread, cython.address(table))
+        node.workers.check(bundle.n_bins * node.n_present)
         for m in range(bundle.first, bundle.first + bundle.width):
             member = self.histograms.members.data() + m
             histogram: Histogram = histogram_of(self.histograms, bundle, member, table)
@@ -171,8 +179,7 @@ class Splitter:
         route = self.routes[predictor].data()
         if node.inexact and column.arity == 0:
             return 0
-        node.workers.check(histogram.n_values * node.n_present)
-        split.gain = 0.0
+        split.gain = split.error = 0.0
         if column.arity == 0:
             return best_binned_threshold(self.bin_scans.data() + thread, node, column, histogram, split)
 
@@ -200,26 +207,55 @@ class Splitter:
     @cython.nogil
     @cython.exceptval(check=False)
     def choose(self) -> cython.int:
-        """The predictor to test, or -1. Near-ties go to fewer branches, then to more gain."""
-        candidates: cython.int = 0
-        total = 0.0
+        """The predictor to test, or -1. Near-ties go to fewer branches, then to more gain.
+
+        A rough gain is made exact only if its error could change the choice.
+        """
+        node, splits, contenders = cython.address(self.node), self.splits.data(), self.contenders.data()
+        floor = self.least_gain()
+        count: cython.int = 0
         for p in range(self.cases.n_predictors):
-            if self.splits[p].gain >= EPSILON:
-                candidates += 1
-                total += self.splits[p].gain
-        floor = (total / candidates) * self.mean_share + (lg(candidates) / self.node.cases) * self.bits_share
+            contenders[count] = p
+            count += (splits[p].gain >= EPSILON) & (splits[p].gain + splits[p].error >= floor.gain - floor.error)
 
         chosen: cython.int = -1
         best = 0.0
-        for p in range(self.cases.n_predictors):
-            split = self.splits.data() + p
-            if not (split.gain >= EPSILON and split.gain >= NEARLY_ALL * floor and split.information > 0):
+        for p in contenders[:count]:
+            split = splits + p
+            if split.kind == THRESHOLD:
+                split.information = split_information(cython.address(split.threshold))
+            if split.error and split.gain + split.error < NEARLY_ALL * best * split.information:
+                continue
+            make_exact(split, node)
+            if floor.error and fabs(split.gain - floor.gain) <= floor.error:
+                for other in range(self.cases.n_predictors):
+                    make_exact(splits + other, node)
+                floor = self.least_gain()
+            if not (split.gain >= floor.gain and split.information > 0):
                 continue
             ratio = single(split.gain / split.information)
-            holder = self.splits.data() + max(chosen, 0)
+            holder = splits + max(chosen, 0)
             simpler: cython.bint = split.forks < holder.forks or (
                 split.forks == holder.forks and split.gain > holder.gain
             )
             if chosen < 0 or ratio > best or (ratio > NEARLY_ALL * best and simpler):
                 chosen, best = p, ratio
         return chosen
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def least_gain(self) -> Floor:
+        """It is a blend of the mean gain of the candidates, and the bits needed to choose among them."""
+        candidates: cython.int = 0
+        total = error = 0.0
+        for p in range(self.cases.n_predictors):
+            split = self.splits.data() + p
+            if fabs(split.gain - EPSILON) < split.error:
+                make_exact(split, cython.address(self.node))
+            counts: cython.int = split.gain >= EPSILON
+            candidates += counts
+            total += split.gain if counts else 0.0
+            error += split.error
+        gain = (total / candidates) * self.mean_share + (lg(candidates) / self.node.cases) * self.bits_share
+        return Floor(NEARLY_ALL * gain, error / candidates * self.mean_share)
