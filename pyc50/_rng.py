@@ -13,6 +13,10 @@ from pyc50._engine.draws import Draws
 
 _T = TypeVar("_T")
 
+# R takes the last 624 of 675 steps of x = 69069 * x + 1, from the seed. Each is a multiple of it, plus an offset.
+_POWERS = np.cumprod([1] + [69069] * 675, dtype=np.uint32)
+_FACTORS, _OFFSETS = _POWERS[1:], np.cumsum(_POWERS[:-1], dtype=np.uint32)
+
 
 class _Stream:
     def __init__(self) -> None:
@@ -22,8 +26,7 @@ class _Stream:
         self.last_made: object = None  # What the latest draws went into, if `train` needs to know.
 
     def seed(self, seed: int, sample_kind: str) -> None:
-        words = [seed := (69069 * seed + 1) % 2**32 for _ in range(50 + 1 + 624)]
-        self.restore(np.array(words[-624:], np.uint32), 624, sample_kind)
+        self.restore((_FACTORS * np.uint32(seed % 2**32) + _OFFSETS)[-624:], 624, sample_kind)
 
     def state(self) -> tuple[NDArray[np.uint32], int, str]:
         with self.lock:

@@ -66,9 +66,10 @@ cdef inline bint sums_are_exact(double lightest, double total) noexcept nogil:
 cdef inline int greatest(const double* scores, int n, int preferred) noexcept nogil:
     # `preferred` wins any tie it is part of; otherwise the earliest does.
     cdef int i, best = preferred
+    cdef double most = scores[best]
     for i in range(n):
-        if scores[i] > scores[best]:
-            best = i
+        if scores[i] > most:
+            best, most = i, scores[i]
     return best
 
 

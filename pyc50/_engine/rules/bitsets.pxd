@@ -3,6 +3,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from pyc50._engine.core.vector cimport vector
 
 from pyc50._engine.core.cases cimport Cases
+from pyc50._engine.core.partitioner cimport Partitioner
 from pyc50._engine.core.ruleset cimport Condition
 from pyc50._engine.core.tree cimport Tree
 
@@ -14,15 +15,19 @@ cdef extern from "counters.hpp" nogil:
                           int* places, uint64_t* bits) noexcept
     Py_ssize_t count_among(const int* places, const uint64_t* bits, Py_ssize_t size, const uint64_t* among) noexcept
 
+cdef extern from "weighing.hpp" nogil:
+    struct Coverage:                 # of some cases
+        double weight
+        double loss                  # what giving them a rule's class would lose
+        Py_ssize_t count
+
+    Coverage weigh_among(const int* places, const uint64_t* bits, Py_ssize_t size, const uint64_t* among,
+                         const float* weights, const int* labels, int label) noexcept
+
 cdef cppclass CaseSet:               # the words of a bitset that hold any case
     vector[int] places
     vector[uint64_t] bits
     Py_ssize_t size                  # how many of those are in use
-
-cdef struct Coverage:                # of some cases
-    double weight
-    double loss                      # what giving them a rule's class would lose
-    Py_ssize_t count
 
 cdef cppclass Ranks:                 # the cases in order of one predictor
     vector[int] slots
@@ -40,12 +45,14 @@ cdef class Bitsets:
     cdef vector[uint64_t] occupied   # the slots that have a case
     cdef vector[int] labels          # the class of each word,
     cdef vector[int] class_starts    # and the word at which each class begins
-    cdef bint counting               # whether every weight is 1, and every error loses 1
+    cdef bint plain_losses           # whether every error loses 1,
+    cdef bint counting               # and whether every weight is 1 as well
     cdef Py_ssize_t stride
     cdef vector[Ranks] ranks         # for each predictor that the tree tests
     cdef Tree tree
     cdef vector[int] cut_ranks       # for each branch of a threshold, how many values are at most the cut
 
+    cdef int fill(self, Partitioner partitioner) except -1 nogil
     cdef int rank(self, int predictor) except -1 nogil
     cdef void failing(self, int node, const Condition* condition, const uint8_t* members, uint64_t* bits) noexcept nogil
     cdef void toggle(self, Ranks* ranks, Py_ssize_t start, Py_ssize_t end, uint64_t* bits) noexcept nogil

@@ -6,20 +6,16 @@ kept for some prefixes of that order, so a range costs two of those and a few si
 """
 
 import cython
-import numpy as np
 from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.algorithm import lower_bound
 from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.cases import Cases, order_of, rank_above
 from cython.cimports.pyc50._engine.core.partitioner import Partition, Partitioner, Span, part
-from cython.cimports.pyc50._engine.core.pointers import ints
 from cython.cimports.pyc50._engine.core.ruleset import ABOVE, AT_MOST, EQUALS, Condition, lowest_bit
 from cython.cimports.pyc50._engine.core.tree import LEAF, THRESHOLD, Tree
 from cython.cimports.pyc50._engine.core.vector import vector
-from cython.cimports.pyc50._engine.rules.bitsets import CaseSet, Coverage, Ranks, count_among
-
-from pyc50._engine.core.structures import Ints
+from cython.cimports.pyc50._engine.rules.bitsets import CaseSet, Coverage, Ranks, count_among, weigh_among
 
 _PREFIXES = 32
 
@@ -27,35 +23,52 @@ _PREFIXES = 32
 @cython.final
 @cython.cclass
 class Bitsets:
-    """For the rules from one compacted tree, at the cases' present weights."""
+    """For the rules from one compacted tree, at the cases' present weights. Call `fill` before any other method."""
 
     def __init__(self, cases: Cases, tree: Tree) -> None:
         self.cases, self.stride = cases, cases.size // _PREFIXES + 1
-        self.counting = (cases.weights() == 1).all() and (cases.cost_matrix is None or cases.cost_weighted)
-        self.class_starts = self.labels = vector[cython.int]()
-        filled = cython.declare(vector[cython.int])
-        for label, count in enumerate(np.bincount(cases.sample.labels, minlength=cases.n_classes).tolist()):
+        self.plain_losses = self.counting = cases.cost_matrix is None or cases.cost_weighted
+        sizes = cython.declare(vector[cython.int], vector[cython.int](cases.n_classes))
+        for row in range(cases.size):
+            sizes[cases.case[row].label] += 1
+            self.counting &= cases.case[row].weight == 1
+        for label in range(cases.n_classes):
             self.class_starts.push_back(self.labels.size())
-            filled.push_back(64 * self.labels.size())
-            for _ in range((count + 63) // 64):
+            for _ in range((sizes[label] + 63) // 64):
                 self.labels.push_back(label)
         self.class_starts.push_back(self.labels.size())
-        self.words = (self.labels.size() + 3) // 4 * 4
-        self.slots, self.rows = vector[cython.int](cases.size), vector[cython.int](64 * self.words)
-        self.weights, self.occupied = vector[cython.float](64 * self.words), vector[uint64_t](self.words)
-        by_leaf = _rows_by_leaf(cases, tree)
-        for row in ints(by_leaf)[: cases.size]:
-            slot = filled[cases.case[row].label]
-            filled[cases.case[row].label] += 1
-            self.slots[row], self.rows[slot], self.weights[slot] = slot, row, cases.case[row].weight
+        self.tree, self.words = tree, (self.labels.size() + 3) // 4 * 4
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def fill(self, partitioner: Partitioner) -> cython.int:
+        """Give each case its slot, and rank the cases by each predictor that the tree tests."""
+        size = self.cases.size
+        self.slots.resize(size)
+        self.rows.resize(64 * self.words)
+        self.weights.resize(64 * self.words)
+        self.occupied.resize(self.words)
+        for row in range(size):
+            self.rows[row] = row
+        partitioner.load(self.rows.data(), size)
+        _sort_by_leaf(partitioner, self.tree)
+        filled = cython.declare(vector[cython.int])
+        filled.resize(self.cases.n_classes)
+        for i in range(size):
+            row = partitioner.rows[i]
+            case = self.cases.case + row
+            slot: cython.int = 64 * self.class_starts[case.label] + filled[case.label]
+            filled[case.label] += 1
+            self.slots[row], self.rows[slot], self.weights[slot] = slot, row, case.weight
             _toggle_slot(self.occupied.data(), slot)
 
-        self.tree, self.ranks = tree, vector[Ranks](cases.n_predictors)
-        self.cut_ranks = vector[cython.int](tree.nodes.size())
-        for predictor in np.flatnonzero(tree.tested(cases.n_predictors)).tolist():
-            self.ranks[predictor].slots.resize(cases.size)
-        with cython.nogil:
-            cases.pool.run(_rank, cython.cast(cython.p_void, self), cases.n_predictors, 2.0 * cases.size)
+        self.ranks.resize(self.cases.n_predictors)
+        self.cut_ranks.resize(self.tree.nodes.size())
+        for node in range(self.tree.nodes.size()):
+            if self.tree.nodes[node].kind != LEAF:
+                self.ranks[self.tree.nodes[node].predictor].slots.resize(size)
+        return self.cases.pool.run(_rank, cython.cast(cython.p_void, self), self.cases.n_predictors, 2.0 * size)
 
     @cython.cfunc
     @cython.nogil
@@ -161,6 +174,8 @@ class Bitsets:
             wrong += count_among(places + end, bits + end, cases.size - end, among)
             count = wrong + count_among(places + start, bits + start, end - start, among)
             return Coverage(count, wrong, count)
+        if self.plain_losses:
+            return weigh_among(places, bits, cases.size, among, self.weights.data(), self.labels.data(), label)
         for i in range(cases.size):
             word, weights = bits[i] & among[places[i]], self.weights.data() + 64 * places[i]
             while word:
@@ -170,13 +185,15 @@ class Bitsets:
         return Coverage(weight, loss, count)
 
 
-def _rows_by_leaf(cases: Cases, tree: Tree) -> Ints:
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _sort_by_leaf(partitioner: Partitioner, tree: Tree) -> cython.int:
     """A case with no value for a test stays at that test."""
-    partitioner: Partitioner = Partitioner(cases)
-    rows, partition = np.arange(cases.size, dtype=np.int32), cython.declare(Partition)
-    partitioner.load(ints(rows), cases.size)
-    spans = cython.declare(vector[Span], vector[Span](tree.nodes.size()))
-    spans[0] = Span(0, cases.size)
+    partition = cython.declare(Partition)
+    spans = cython.declare(vector[Span])
+    spans.resize(tree.nodes.size())
+    spans[0] = Span(0, partitioner.rows.size())
     for node in range(tree.nodes.size()):
         test = tree.nodes.data() + node
         if test.kind != LEAF and spans[node].size > 64:
@@ -184,7 +201,7 @@ def _rows_by_leaf(cases: Cases, tree: Tree) -> Ints:
             for branch in range(test.forks):
                 spans[test.first + branch] = part(partitioner, cython.address(partition), branch)
             partitioner.release(cython.address(partition))
-    return partitioner.listed()
+    return 0
 
 
 @cython.cfunc

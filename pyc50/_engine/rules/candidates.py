@@ -7,6 +7,7 @@ from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.pyc50._engine.core.arithmetic import lg, single
 from cython.cimports.pyc50._engine.core.cases import Cases, weight_without_costs
 from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
+from cython.cimports.pyc50._engine.core.partitioner import Partitioner
 from cython.cimports.pyc50._engine.core.ruleset import (
     ABOVE,
     AMONG,
@@ -52,7 +53,9 @@ class Candidates:
         for row in range(cases.size):
             self.class_weights[cases.case[row].label] += cases.case[row].weight
         self.set_losses()
+        partitioner: Partitioner = Partitioner(cases)
         with cython.nogil:
+            self.bitsets.fill(partitioner)
             work = 1.0 * self.drafts.size() * cases.size
             cases.pool.run(_write_draft, cython.cast(cython.p_void, self), self.drafts.size(), work)
             for d in range(self.drafts.size()):

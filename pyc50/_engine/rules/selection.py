@@ -18,6 +18,7 @@ def select_rules(candidates: Candidates, tree: Tree, min_cases: cython.double, b
     """The ruleset for the tree that gave these candidates."""
     selection: _Selection = _Selection(candidates, tree.nodes[0].errors, min_cases)
     with cython.nogil:
+        selection.votes.index()
         work = 0.1 * selection.count * candidates.bitsets.words
         candidates.cases.pool.run(_cover_class, cython.cast(cython.p_void, selection), tree.n_classes, work)
         selection.votes.begin()

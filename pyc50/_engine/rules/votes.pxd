@@ -44,6 +44,7 @@ cdef class Votes:
     cdef int flipping                  # the candidate being flipped,
     cdef vector[uint64_t] pending      # and for each thread, a bit for each close row, from the last down
 
+    cdef int index(self) except -1 nogil
     cdef int index_words(self, Py_ssize_t share) except -1 nogil
     cdef int begin(self) except -1 nogil
     cdef int flip(self, int candidate) except -1 nogil

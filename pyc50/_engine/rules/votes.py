@@ -8,7 +8,8 @@ to no effect. For a *close* one, only the candidates strong enough to change its
 import cython
 import numpy as np
 from cython.cimports.libc.stdint import uint8_t, uint64_t
-from cython.cimports.libcpp.algorithm import lower_bound
+from cython.cimports.libcpp.algorithm import lower_bound, sort
+from cython.cimports.libcpp.pair import pair
 from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.cases import prefetch
 from cython.cimports.pyc50._engine.core.pointers import ints
@@ -22,32 +23,43 @@ from cython.cimports.pyc50._engine.rules.votes import Listed, Ranking, Voter, ef
 @cython.final
 @cython.cclass
 class Votes:
-    """Set `selected`, call `begin`, and then `flip`."""
+    """Call `index`, set `selected`, call `begin`, and then `flip`."""
 
     def __init__(self, candidates: Candidates) -> None:
         self.candidates, self.cases, self.bitsets = candidates, candidates.cases, candidates.bitsets
-        rules, words = candidates.flat().rules, self.bitsets.words
-        self.selected, self.strongest = vector[uint8_t](len(rules)), rules["vote"].max(initial=0)
-        self.joining = self.leaving = vector[cython.float](len(rules))
-        self.by_strength, self.spare = vector[cython.int](), vector[cython.int]((len(rules) + 1) * self.cases.pool.size)
-        self.ranks, self.class_starts = vector[cython.int](len(rules)), vector[cython.int](1)
-        self.voters, self.pending = vector[Voter](), vector[uint64_t](words * self.cases.pool.size)
+        count, words = candidates.ruleset.rules.size(), self.bitsets.words
+        self.selected, self.ranks = vector[uint8_t](count), vector[cython.int](count)
+        self.joining = self.leaving = vector[cython.float](count)
+        self.spare = vector[cython.int]((count + 1) * self.cases.pool.size)
+        self.pending = vector[uint64_t](words * self.cases.pool.size)
         self.in_word = vector[CaseSet](words)
         self.listed, self.lists = vector[Listed](64 * words, Listed(0, -1)), vector[vector[cython.int]](words)
         self.vote_store = np.zeros(64 * words * self.cases.n_classes, np.int32)
         self.votes = ints(self.vote_store)
-        rank: cython.int
-        candidate: cython.int
-        for rank, candidate in enumerate(np.lexsort((-rules["vote"], rules["label"])).tolist()):
-            rule = candidates.ruleset.rules.data() + candidate
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def index(self) -> cython.int:
+        """Rank the candidates, and list those that cover each word of slots."""
+        rules, count = self.candidates.ruleset.rules.data(), self.ranks.size()
+        keys = cython.declare(vector[pair[pair[cython.int, cython.int], cython.int]])
+        keys.resize(count)
+        self.class_starts.resize(self.cases.n_classes + 1)
+        for r in range(count):
+            keys[r].first.first, keys[r].first.second, keys[r].second = rules[r].label, -rules[r].vote, r
+            self.class_starts[rules[r].label + 1] += 1
+            self.strongest = max(self.strongest, rules[r].vote)
+        for label in range(self.cases.n_classes):
+            self.class_starts[label + 1] += self.class_starts[label]
+        sort(keys.begin(), keys.end())
+        for rank in range(count):
+            candidate = keys[rank].second
             self.by_strength.push_back(candidate)
-            self.voters.push_back(Voter(rule.label, rule.vote))
+            self.voters.push_back(Voter(rules[candidate].label, rules[candidate].vote))
             self.ranks[candidate] = rank
-        for end in np.bincount(rules["label"], minlength=self.cases.n_classes).cumsum().tolist():
-            self.class_starts.push_back(end)
-        shares: cython.int = self.cases.pool.size
-        with cython.nogil:
-            self.cases.pool.run(_index_words, cython.cast(cython.p_void, self), shares, 0.1 * self.ranks.size() * words)
+        work = 0.1 * count * self.bitsets.words
+        return self.cases.pool.run(_index_words, cython.cast(cython.p_void, self), self.cases.pool.size, work)
 
     @cython.cfunc
     @cython.nogil
@@ -204,9 +216,9 @@ class Votes:
             label = voters[listed[0]].label
             if only_two and label != truth and label != ranking.top:
                 later = max(truth, ranking.top) if label > min(truth, ranking.top) else min(truth, ranking.top)
-                listed = lower_bound(listed, end, self.class_starts[later]) if later > label else end
+                listed = _first_from(listed, end, self.class_starts[later]) if later > label else end
                 continue
-            following: cython.p_int = lower_bound(listed, end, self.class_starts[label + 1])
+            following = _first_from(listed, end, self.class_starts[label + 1])
             effects, rival, rival_votes = self.joining.data(), label, votes[label]
             if label == ranking.top:
                 effects, rival, rival_votes = self.leaving.data(), ranking.second, ranking.second_votes
@@ -234,6 +246,21 @@ class Votes:
             size += (bits[i] >> (slot & 63)) & 1
         self.listed[slot] = Listed(self.lists[slot >> 6].size(), size)
         return self.lists[slot >> 6].extend(listed, size)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _first_from(listed: cython.p_int, end: cython.p_int, rank: cython.int) -> cython.p_int:
+    """As `lower_bound` on a list that is not empty, but with no branch to mispredict."""
+    if end[-1] < rank:
+        return end
+    size: cython.Py_ssize_t = end - listed
+    while size > 1:
+        half = size >> 1
+        listed, size = listed + half * (listed[half - 1] < rank), size - half
+    return listed
 
 
 @cython.cfunc

@@ -50,7 +50,11 @@ static INLINED void add_bits(const Floats& count, const Floats& share, Floats& b
 // each class: its weight below each cut, out of `known` in all. Rows and `bits` need room for 7 more than `cuts`.
 static INLINED float score_cuts(const double* below, std::ptrdiff_t stride, const double* known,
                                 std::ptrdiff_t classes, std::ptrdiff_t cuts, float* bits) {
-    for (std::ptrdiff_t cut = 0; cut < cuts; cut += sizeof(Floats) / sizeof(float)) {
+    constexpr std::ptrdiff_t kLanes = sizeof(Floats) / sizeof(float);
+    constexpr float kNumbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    Floats lane, least = Floats{} + 1e38f;
+    std::memcpy(&lane, kNumbers, sizeof lane);
+    for (std::ptrdiff_t cut = 0; cut < cuts; cut += kLanes) {
         Floats low_total = {}, high_total = {}, sum = {}, low, high;
         for (std::ptrdiff_t c = 0; c < classes; ++c) {
             both_sides(below + c * stride + cut, known[c], low, high);
@@ -64,19 +68,17 @@ static INLINED float score_cuts(const double* below, std::ptrdiff_t stride, cons
             add_bits(high, high * high_scale, sum);
         }
         std::memcpy(bits + cut, &sum, sizeof sum);
+        least = (lane < float(cuts - cut)) & (sum < least) ? sum : least;
     }
-    // Scores are not negative, bar rounding, so they order as their bit patterns do, whose least is a vector loop.
-    std::int32_t least = 0x7F000000, pattern;
-    for (std::ptrdiff_t cut = 0; cut < cuts; ++cut) {
-        std::memcpy(&pattern, bits + cut, sizeof pattern);
-        least = std::min(least, pattern);
-    }
-    float result;
-    std::memcpy(&result, &least, sizeof result);
-    return result;
+    float each[kLanes];
+    std::memcpy(each, &least, sizeof each);
+    for (std::ptrdiff_t half = kLanes / 2; half > 0; half /= 2)
+        for (std::ptrdiff_t i = 0; i < half; ++i) each[i] = std::min(each[i], each[i + half]);
+    return each[0];
 }
 
 static inline float rough_bits(const double* below, std::ptrdiff_t stride, const double* known, std::ptrdiff_t classes,
                                std::ptrdiff_t cuts, float* bits) {
+    if (classes == 2) return with_widest([=] { return score_cuts(below, stride, known, 2, cuts, bits); });  // Unrolled.
     return with_widest([=] { return score_cuts(below, stride, known, classes, cuts, bits); });
 }
