@@ -74,12 +74,14 @@ cdef inline void prefetch_first(const void* table, Py_ssize_t stride, const int*
 
 cdef inline Py_ssize_t rank_above(const Column* column, const int* order, double cut) noexcept nogil:
     # How many of a numeric column's values are at most the cut.
-    cdef Py_ssize_t rank = 0, size = column.known, half
-    while size > 1:  # Halving in this way leaves no branch to mispredict.
-        half = size >> 1
-        rank += half * (column.values[order[rank + half - 1]] <= cut)
-        size -= half
-    return rank + (size == 1 and column.values[order[rank]] <= cut)
+    cdef Py_ssize_t low = 0, high = column.known, middle
+    while low < high:
+        middle = (low + high) // 2
+        if column.values[order[middle]] <= cut:
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 cdef inline double weight_without_costs(Cases cases, Py_ssize_t row) noexcept nogil:

@@ -116,6 +116,7 @@ class _GlobalPruner:
                 begin += tests[branch]
             if tests[node]:
                 self.steps[begin].node, self.steps[begin].begins = node, begins[node]
+                self.steps[begin].as_leaf = own_errors(tree, node)
 
     @cython.cfunc
     @cython.nogil
@@ -129,7 +130,7 @@ class _GlobalPruner:
             step.before = scan
             if step.removed:
                 continue
-            extra = single(own_errors(self.tree, step.node) - self.tree.nodes[step.node].errors)
+            extra = single(step.as_leaf - self.tree.nodes[step.node].errors)
             rate = extra / (self.leaves[step.node] - 1)
             if not (extra <= budget and rate <= scan.least):
                 continue
@@ -150,7 +151,7 @@ class _GlobalPruner:
     def remove(self, step: cython.int) -> cython.double:
         """Make a leaf of the step's test, and return the errors that adds."""
         node = self.steps[step].node
-        extra = single(own_errors(self.tree, node) - self.tree.nodes[node].errors)
+        extra = single(self.steps[step].as_leaf - self.tree.nodes[node].errors)
         saved = self.leaves[node] - 1
         make_leaf(self.tree.nodes.data() + node)
         for i in range(self.steps[step].begins, step + 1):

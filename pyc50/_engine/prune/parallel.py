@@ -8,7 +8,6 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.string import memcpy
-from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
 from cython.cimports.pyc50._engine.core.partitioner import Partition, Partitioner, Span, part
 from cython.cimports.pyc50._engine.core.pointers import ints
 from cython.cimports.pyc50._engine.core.tree import LEAF
@@ -85,7 +84,7 @@ class _SharedSubtrees:
             self.adopt(helper)
 
     def send_down(self, rows: Ints) -> None:
-        """Fill in `spans`. A branch that the lead's pass will not enter gets no rows."""
+        """Fill in `spans`. The nodes under a test that was collapsed get no rows."""
         partitioner, tree = self.partitioner, self.lead.tree
         partitioner.load(ints(rows), len(rows))
         partition = cython.declare(Partition)
@@ -96,10 +95,8 @@ class _SharedSubtrees:
             if test.kind == LEAF or self.spans[node].size == 0:
                 continue
             partitioner.divide(test, tree.routes.data(), self.spans[node], cython.address(partition))
-            partitioner.count_parts(cython.address(partition), cython.NULL)
             for branch in range(test.forks):
-                if partitioner.total(cython.address(partition), branch, self.counting) >= LEAST_BRANCH_WEIGHT:
-                    self.spans[test.first + branch] = part(partitioner, cython.address(partition), branch)
+                self.spans[test.first + branch] = part(partitioner, cython.address(partition), branch)
             partitioner.release(cython.address(partition))
 
     @cython.cfunc

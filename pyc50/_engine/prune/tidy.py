@@ -1,6 +1,7 @@
 """Changes that make a pruned tree easier to read. Each takes a compacted tree and changes it in place."""
 
 import cython
+from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.cases import Cases, order_of, rank_above
 from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
@@ -67,14 +68,18 @@ def move_thresholds(tree: Tree, cases: Cases) -> None:
         if tree.nodes[node].kind == THRESHOLD:
             tests[tree.nodes[node].predictor].push_back(node)
     room = cython.declare(vector[cython.int])
+    lowered = cython.declare(unordered_map[cython.double, cython.double])  # With few values, the same cuts recur.
     for predictor in range(cases.n_predictors):
         if tests[predictor].empty():
             continue
         column = cases.columns.data() + predictor
         order = order_of(cases, column, cython.address(room))
+        lowered.clear()
         for node in tests[predictor]:
             test = tree.nodes.data() + node
-            set_cut(test, column.values[order[max(rank_above(column, order, test.cut) - 1, 0)]])
+            if not lowered.count(test.cut):
+                lowered[test.cut] = column.values[order[max(rank_above(column, order, test.cut) - 1, 0)]]
+            set_cut(test, lowered[test.cut])
 
 
 @cython.cfunc
