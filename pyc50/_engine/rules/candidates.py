@@ -215,6 +215,7 @@ class Candidates:
             conditions[j] = new
 
         key = cython.declare(string)
+        key.reserve(24 * rule.size)
         key.append(cython.cast(cython.p_char, cython.address(rule.label)), cython.sizeof(cython.int))
         members_before = self.ruleset.members.size()
         for i in range(rule.size):
