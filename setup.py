@@ -20,8 +20,7 @@ STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 if sys.platform == "win32":
     COMPILE, LINK = ["/O2", "/fp:precise", "/std:c++17"], []
 else:
-    COMPILE = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-std=c++17", "-pthread", "-Wno-sign-compare"]
-    LINK = ["-pthread"]
+    COMPILE, LINK = ["-O3", "-g0", "-ffp-contract=off", "-std=c++17", "-pthread", "-Wno-sign-compare"], ["-pthread"]
 
 
 class BuildAlsoInPlace(build_ext):

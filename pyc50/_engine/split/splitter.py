@@ -58,7 +58,7 @@ class Splitter:
         in_play = np.array([cases.columns[p].in_play for p in range(cases.n_predictors)], bool) & ~barred
         distinct = np.array([cases.columns[p].distinct for p in range(cases.n_predictors)])
         # Each node pays for every bin of each class it holds, so a histogram must be far smaller than a sorted list.
-        counted = distinct <= min(720 / np.sqrt(cases.n_classes), size / 8)
+        counted = distinct <= min(720 / np.sqrt(cases.n_classes), size / 4)
         if not cases.shortcuts.histograms:
             counted = arity > 0
         self.histograms = histograms or Histograms(cases, np.flatnonzero(in_play & counted))
