@@ -68,7 +68,7 @@ static INLINED float score_cuts(const double* below, std::ptrdiff_t stride, cons
             add_bits(high, high * high_scale, sum);
         }
         std::memcpy(bits + cut, &sum, sizeof sum);
-        least = (lane < float(cuts - cut)) & (sum < least) ? sum : least;
+        least = ((lane < float(cuts - cut)) & (sum < least)) ? sum : least;
     }
     float each[kLanes];
     std::memcpy(each, &least, sizeof each);
