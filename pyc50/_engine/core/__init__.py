@@ -3,7 +3,7 @@
 Read `structures` first: it has the plain arrays that go into the engine and come out of it. While it works, the engine
 holds the training data as `cases`, and a model as a `tree` or a `ruleset`.
 
-    partitioner, buckets    sending cases down a test, and dividing those that have no value for it
+    partitioner, buckets    sending cases down a test, and dividing those that have no value for it; also `sides.hpp`
     r_order                 R's own swaps, for the few fits whose result depends on the order of cases
     scoring                 a leaf's smoothed confidence, and a rule's vote
     arithmetic, constants   C5.0's rounding, its measure of information, and its recurring numbers

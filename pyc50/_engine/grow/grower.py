@@ -98,7 +98,7 @@ class Grower:
             self.splitter.begin(tally, rows, span.size, budget, self.partitioner.in_r_order)
             self.splitter.stack.begin(cython.address(self.splitter.node), inherits, self.partitioner.in_r_order)
             self.search(span.size)
-            chosen = self.splitter.choose()
+            chosen = self.splitter.chooser.choose(self.splitter.splits.data(), cython.address(self.splitter.node))
         if chosen < 0:
             if self.progress_per_case:
                 self.cases.pool.progress += here.cases * self.progress_per_case

@@ -1,6 +1,6 @@
 """The best test at one node: its cases in (`node.pxd`), and a predictor with its threshold or groups of levels out.
 
-Read `splitter` first. It asks each predictor for its best test, and chooses among them.
+Read `splitter` first. It asks each predictor for its best test, and then `choice` picks one of them.
 
     cut_search            where a threshold is scored and chosen. Three scans offer it the possible cuts:
       sorted_thresholds     for a predictor with many values, from `sorted_lists`, skipping `segments` that cannot win

@@ -5,14 +5,11 @@ from pyc50._engine.split.binned_thresholds cimport BinScan
 from pyc50._engine.core.cases cimport Cases
 from pyc50._engine.core.sorting cimport Entry
 from pyc50._engine.split.categories cimport Crosstab
+from pyc50._engine.split.choice cimport Chooser
 from pyc50._engine.split.histograms cimport Histogram, Histograms
 from pyc50._engine.split.node cimport NodeCases, Split
 from pyc50._engine.split.sorted_thresholds cimport SortedScan
 from pyc50._engine.split.subtraction cimport HistogramStack
-
-cdef struct Floor:                       # the least gain that a test needs
-    double gain
-    double error                         # how far that may be from the exact one
 
 
 @cython.final
@@ -20,7 +17,7 @@ cdef class Splitter:
     cdef Cases cases
     cdef bint subset
     cdef double min_cases
-    cdef double mean_share, bits_share   # the least gain: these shares of the mean gain and of the choice's bits
+    cdef Chooser chooser
     cdef Histograms histograms           # of the predictors that are counted by value
     cdef HistogramStack stack            # their counts at the node in hand, and at some of its ancestors
     cdef readonly object many_valued     # the others, which are searched in sorted order
@@ -32,7 +29,6 @@ cdef class Splitter:
     cdef vector[Split] splits            # for each predictor, its best test,
     cdef vector[vector[int]] routes      # and that test's branch for each value
     cdef vector[double] sides            # room for each `Threshold`'s
-    cdef vector[int] contenders          # the predictors whose gain may be enough
     cdef vector[SortedScan] scans              # these four: one per thread
     cdef vector[BinScan] bin_scans
     cdef vector[Crosstab] tables
@@ -47,5 +43,3 @@ cdef class Splitter:
     cdef int evaluate_bundle(self, int number, int thread) except -1 nogil
     cdef int evaluate_counted(self, int predictor, const Histogram* histogram, int thread) except -1 nogil
     cdef void note_ancestor(self, int predictor, int step) noexcept nogil
-    cdef int choose(self) noexcept nogil
-    cdef Floor least_gain(self) noexcept nogil

@@ -1,32 +1,27 @@
-"""Choosing the test at a node: each predictor's best, then the best gain ratio among those with enough gain."""
+"""Finding each predictor's best test at a node, by whichever search suits it."""
 
 from functools import partial
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import fabs
 from cython.cimports.pyc50._engine.core.arithmetic import (
     double_sum,
-    lg,
     single,
     single_sum,
     sums_are_exact,
     xlg,
 )
 from cython.cimports.pyc50._engine.core.cases import Cases
-from cython.cimports.pyc50._engine.core.constants import EPSILON, NEARLY_ALL
 from cython.cimports.pyc50._engine.core.sorting import Entry
-from cython.cimports.pyc50._engine.core.tree import THRESHOLD
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.split.binned_thresholds import BinScan, best_binned_threshold
 from cython.cimports.pyc50._engine.split.categories import Crosstab, best_multiway, best_ordered, tabulate
-from cython.cimports.pyc50._engine.split.cut_search import make_exact, split_information
+from cython.cimports.pyc50._engine.split.choice import Chooser
 from cython.cimports.pyc50._engine.split.groups import Groupings, GroupSearch
 from cython.cimports.pyc50._engine.split.histograms import Histogram, Histograms, histogram_of
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
 from cython.cimports.pyc50._engine.split.resorted_thresholds import best_resorted_threshold
 from cython.cimports.pyc50._engine.split.sorted_thresholds import SortedScan, best_threshold
-from cython.cimports.pyc50._engine.split.splitter import Floor
 from cython.cimports.pyc50._engine.split.subtraction import HistogramStack
 
 
@@ -46,10 +41,7 @@ class Splitter:
         histograms: Histograms | None = None,
     ) -> None:
         self.cases, self.subset, self.min_cases = cases, subset, min_cases
-        # The least gain moves from the mean gain, with 500 cases a class, to the bits of the choice, with 1,000.
-        blend = single(min(max((size // cases.n_classes - 500) / 500.0, 0.0), 1.0))
-        self.mean_share = 0.0 if any_gain else single(1 - blend)
-        self.bits_share = 0.0 if any_gain else single(0.9 * blend)
+        self.chooser = Chooser(cases, size, any_gain=any_gain)
 
         arity = cases.domain.arity
         # Without grouping, a predictor with nearly as many levels as cases would always win.
@@ -70,7 +62,7 @@ class Splitter:
         self.another = partial(
             Splitter, cases, size, subset=subset, min_cases=min_cases, any_gain=any_gain, histograms=self.histograms
         )
-        self.uses = self.contenders = vector[cython.int](cases.n_predictors)
+        self.uses = vector[cython.int](cases.n_predictors)
         self.splits = vector[Split](cases.n_predictors)
         self.routes = vector[vector[cython.int]](cases.n_predictors)
         self.sides = vector[cython.double](2 * cases.n_classes * self.numeric.size())
@@ -202,60 +194,3 @@ class Splitter:
     def note_ancestor(self, predictor: cython.int, step: cython.int) -> cython.void:
         """Count a test above the nodes to come, or with a step of -1 forget it."""
         self.uses[predictor] += step
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def choose(self) -> cython.int:
-        """The predictor to test, or -1. Near-ties go to fewer branches, then to more gain.
-
-        A rough gain is made exact only if its error could change the choice.
-        """
-        node, splits, contenders = cython.address(self.node), self.splits.data(), self.contenders.data()
-        floor = self.least_gain()
-        count: cython.int = 0
-        for p in range(self.cases.n_predictors):
-            contenders[count] = p
-            count += (splits[p].gain >= EPSILON) & (splits[p].gain + splits[p].error >= floor.gain - floor.error)
-
-        chosen: cython.int = -1
-        best = 0.0
-        for p in contenders[:count]:
-            split = splits + p
-            if split.kind == THRESHOLD:
-                split.information = split_information(cython.address(split.threshold))
-            if split.error and split.gain + split.error < NEARLY_ALL * best * split.information:
-                continue
-            make_exact(split, node)
-            if floor.error and fabs(split.gain - floor.gain) <= floor.error:
-                for other in range(self.cases.n_predictors):
-                    make_exact(splits + other, node)
-                floor = self.least_gain()
-            if not (split.gain >= floor.gain and split.information > 0):
-                continue
-            ratio = single(split.gain / split.information)
-            holder = splits + max(chosen, 0)
-            simpler: cython.bint = split.forks < holder.forks or (
-                split.forks == holder.forks and split.gain > holder.gain
-            )
-            if chosen < 0 or ratio > best or (ratio > NEARLY_ALL * best and simpler):
-                chosen, best = p, ratio
-        return chosen
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def least_gain(self) -> Floor:
-        """It is a blend of the mean gain of the candidates, and the bits needed to choose among them."""
-        candidates: cython.int = 0
-        total = error = 0.0
-        for p in range(self.cases.n_predictors):
-            split = self.splits.data() + p
-            if fabs(split.gain - EPSILON) < split.error:
-                make_exact(split, cython.address(self.node))
-            counts: cython.int = split.gain >= EPSILON
-            candidates += counts
-            total += split.gain if counts else 0.0
-            error += split.error
-        gain = (total / candidates) * self.mean_share + (lg(candidates) / self.node.cases) * self.bits_share
-        return Floor(NEARLY_ALL * gain, error / candidates * self.mean_share)

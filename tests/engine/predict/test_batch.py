@@ -40,3 +40,19 @@ def test_predict_has_counts_to_six_digits():
     cases = cases_of("aabbbb?", classes="ppqqqqq")
     round_tree(tree := grown(cases), cases.domain.arity, np.ones(1, np.int32))
     assert tree.flat().dist[2].tolist() == [2, np.float32(0.333333)]
+
+
+@pytest.mark.parametrize("soft", [False, True])
+def test_a_case_gets_the_same_answer_among_any_number_of_others(soft):
+    tree = grown(cases_of(list(range(40)), classes="p" * 17 + "qpqpqp" + "q" * 17), confidence=0.25, soft=soft)
+    root, random = tree.flat().nodes[0], np.random.default_rng(1)
+    assert (root["low"] < root["high"]) == soft
+    kinds = [None, -np.inf, 0, 39, root["low"], root["cut"], root["high"], (root["low"] + root["high"]) / 2]
+
+    def scores(values):
+        (batch := batch_of(values)).classify(tree)
+        return batch.scores.tolist()
+
+    for size in range(2, 42):
+        values = [kinds[kind] for kind in random.integers(len(kinds), size=size)]
+        assert scores(values) == [scores([value])[0] for value in values]

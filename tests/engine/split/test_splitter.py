@@ -1,16 +1,6 @@
-"""Tests on levels, and the choice among predictors."""
+"""Tests on levels."""
 
 from tests.engine.small import cases_of, grown, outline
-
-
-def test_the_predictor_that_tells_more_is_chosen():
-    cases = cases_of("aaabbbba", "aaaabbbb", classes="ppppqqqq")
-    assert outline(grown(cases), cases) == "(x1 a: 4/0 | b: 0/4)"
-
-
-def test_of_equal_gains_the_one_with_fewer_branches_has_the_better_ratio():
-    cases = cases_of("aabbccdd" * 2, "aaaabbbb" * 2, classes="ppppqqqq" * 2)
-    assert outline(grown(cases, subset=False), cases) == "(x1 a: 8/0 | b: 0/8)"
 
 
 def test_levels_with_the_same_classes_are_grouped():
