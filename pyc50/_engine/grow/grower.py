@@ -14,7 +14,7 @@ from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partitioner,
 from cython.cimports.pyc50._engine.core.tree import NOWHERE, THRESHOLD, Tree, make_leaf, set_cut
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.grow.grower import OpenTest, SubtreeTask
-from cython.cimports.pyc50._engine.split.sorted_lists import SortedLists, list_of
+from cython.cimports.pyc50._engine.split.sorted_lists import Move, SortedLists, list_of
 from cython.cimports.pyc50._engine.split.splitter import Splitter
 
 
@@ -25,7 +25,10 @@ class Grower:
 
     def __init__(self, cases: Cases, splitter: Splitter, sorted_lists: SortedLists, thread: cython.int = -1) -> None:
         self.cases, self.splitter, self.sorted_lists, self.thread = cases, splitter, sorted_lists, thread
-        self.partitioner, self.own_start = Partitioner(cases), 0
+        move = cython.declare(Move)
+        move.parent = move.unknown = move.child = Span(0, 0)
+        move.largest = move.occupied = 0
+        self.partitioner, self.move, self.own_start = Partitioner(cases), move, 0
         self.tree, self.open_tests, self.tasks = Tree(cases.n_classes), vector[OpenTest](), vector[SubtreeTask]()
 
     def begin(

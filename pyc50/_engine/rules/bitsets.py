@@ -27,6 +27,8 @@ class Bitsets:
 
     def __init__(self, cases: Cases, tree: Tree) -> None:
         self.cases, self.stride = cases, cases.size // _PREFIXES + 1
+        self.slots = self.rows = self.labels = self.class_starts = self.cut_ranks = vector[cython.int]()
+        self.weights, self.occupied, self.ranks = vector[cython.float](), vector[uint64_t](), vector[Ranks]()
         self.plain_losses = self.counting = cases.cost_matrix is None or cases.cost_weighted
         sizes = cython.declare(vector[cython.int], vector[cython.int](cases.n_classes))
         for row in range(cases.size):

@@ -42,6 +42,7 @@ cdef class Votes:
     cdef object vote_store
     cdef int* votes                    # for each slot and class
     cdef int flipping                  # the candidate being flipped,
+    cdef int change                    # what that does to its class's votes,
     cdef vector[uint64_t] pending      # and for each thread, a bit for each close row, from the last down
 
     cdef int index(self) except -1 nogil

@@ -31,6 +31,8 @@ class Votes:
         self.selected, self.ranks = vector[uint8_t](count), vector[cython.int](count)
         self.joining = self.leaving = vector[cython.float](count)
         self.spare = vector[cython.int]((count + 1) * self.cases.pool.size)
+        self.by_strength = self.class_starts = vector[cython.int]()
+        self.strongest, self.voters = 0, vector[Voter]()
         self.pending = vector[uint64_t](words * self.cases.pool.size)
         self.in_word = vector[CaseSet](words)
         self.listed, self.lists = vector[Listed](64 * words, Listed(0, -1)), vector[vector[cython.int]](words)
@@ -119,9 +121,8 @@ class Votes:
         covered, rank = self.candidates.covered.data() + candidate, self.ranks[candidate]
         effect = effect_of(self, candidate)
         label: cython.int = self.voters[rank].label
-        change: cython.int = -self.voters[rank].vote if self.selected[candidate] else self.voters[rank].vote
+        self.flipping, self.change = candidate, self.voters[rank].vote * (-1 if self.selected[candidate] else 1)
         self.cases.pool.check(self.selected.size() + self.pending.size())
-        self.flipping = candidate
         self.cases.pool.run(_sift, cython.cast(cython.p_void, self), covered.size // 32 + 1, 32.0 * covered.size)
         slots = cython.declare(vector[cython.int])
         pending, words, last = self.pending.data(), self.bitsets.words, self.cases.size - 1
@@ -140,7 +141,7 @@ class Votes:
                 prefetch(self.votes + cython.cast(cython.Py_ssize_t, slots[i + 8]) * self.cases.n_classes)
                 prefetch(self.lists[slots[i + 4] >> 6].data() + self.listed[slots[i + 4]].start)
             self.credit(slot, -self.bitsets.weights[slot])
-            self.votes[cython.cast(cython.Py_ssize_t, slot) * self.cases.n_classes + label] += change
+            self.votes[cython.cast(cython.Py_ssize_t, slot) * self.cases.n_classes + label] += self.change
             self.credit(slot, self.bitsets.weights[slot])
         self.selected[candidate] = not self.selected[candidate]
         self.joining[rank] = self.leaving[rank] = -effect
@@ -153,7 +154,7 @@ class Votes:
     def sift(self, start: cython.Py_ssize_t, thread: cython.int) -> cython.int:
         """In 32 of a flip's words, note the cases that are close before or after it, and change the others' votes."""
         covered, voter = self.candidates.covered.data() + self.flipping, self.voters[self.ranks[self.flipping]]
-        change: cython.int = -voter.vote if self.selected[self.flipping] else voter.vote
+        change: cython.int = self.change
         pending = self.pending.data() + thread * self.bitsets.words
         self.cases.pool.check(32 * 64 * self.cases.n_classes)
         for i in range(start, min(start + 32, covered.size)):
