@@ -255,9 +255,9 @@ class Votes:
 @cython.exceptval(check=False)
 def _first_from(listed: cython.p_int, end: cython.p_int, rank: cython.int) -> cython.p_int:
     """As `lower_bound` on a list that is not empty, but with no branch to mispredict."""
-    if end[-1] < rank:
-        return end
     size: cython.Py_ssize_t = end - listed
+    if listed[size - 1] < rank:
+        return end
     while size > 1:
         half = size >> 1
         listed, size = listed + half * (listed[half - 1] < rank), size - half
