@@ -7,7 +7,7 @@ from tests.r_reference.around import AROUND
 from tests.r_reference.lines import LINES, plain
 from tests.r_reference.live import compare
 from tests.r_reference.record import recorded
-from tests.r_reference.trials import differences, ordered_problem, recorded_problems
+from tests.r_reference.trials import differences, ordered_problem, ordered_rules_problem, recorded_problems
 
 PROBLEMS, FITS, VALUES = recorded_problems(), recorded("fits"), recorded("lines")
 TRAININGS, TRAINED = trainings.recorded_trainings(), recorded("trainings")
@@ -51,3 +51,4 @@ def test_random_calls_of_train_match_live_r():
 @pytest.mark.needs_r
 def test_fits_that_may_depend_on_the_order_of_cases_match_live_r():
     assert compare(range(1000, 1030), ordered_problem)[0] == {}
+    assert compare(range(1000, 1010), ordered_rules_problem)[0] == {}

@@ -28,11 +28,12 @@ def main():
     kinds = {
         "fits": (),
         "ordered": (trials.ordered_problem,),
+        "ordered_rules": (trials.ordered_rules_problem,),
         "trainings": (trainings.random_training, trainings.differences),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     for kind in kinds:
-        parser.add_argument(f"--{kind}", type=int, default=0)
+        parser.add_argument(f"--{kind.replace('_', '-')}", type=int, default=0)
     parser.add_argument("--first-seed", type=int, default=1000)
     options, failed = parser.parse_args(), False
     for kind, functions in kinds.items():

@@ -111,17 +111,22 @@ def larger_problem(seed):
     return problem
 
 
+def _tied_numbers(random, size, labels, noise):
+    """A table of small integers with 20 rows to spare, and the classes of the others."""
+    rows, classes = size + 20, len(labels)
+    table = pd.DataFrame({f"x{i}": random.randint(random.randint(4, 21), size=rows) for i in range(6)}, dtype=float)
+    signal = (table / table.std()).to_numpy() @ random.normal(size=(6, classes))
+    scores = signal + noise * random.gumbel(size=(rows, classes))
+    ranks = scores.argsort(axis=0).argsort(axis=0)  # So that each class is common.
+    return table, pd.Series(pd.Categorical.from_codes(ranks.argmax(axis=1)[:size], labels))
+
+
 def ordered_problem(seed):
     """One that may depend on R's order of cases: soft thresholds among ties, weights far apart, or negative ones."""
     random, kind = np.random.RandomState(seed), seed % 3
     size = random.choice([(400, 1000), (80, 160), (60, 120)][kind])
-    table = pd.DataFrame(
-        {f"x{i}": random.randint(random.randint(4, 21), size=size + 20) for i in range(6)}, dtype=float
-    )
-    scores = (table / table.std()).to_numpy() @ random.normal(size=(6, 4)) + 3 * random.gumbel(size=(size + 20, 4))
-    ranks = scores.argsort(axis=0).argsort(axis=0)  # So that each class is common.
     labels = list("abcd")
-    y = pd.Series(pd.Categorical.from_codes(ranks.argmax(axis=1)[:size], labels))
+    table, y = _tied_numbers(random, size, labels, noise=3)
     table = table.mask(random.rand(*table.shape) < random.choice([0.07, 0.07, 0.2] if kind == 0 else [0, 0.07]))
     problem = Problem(table.iloc[:size], y, table.iloc[size:], {"seed": 0}, rules=bool(random.rand() < 0.2))
     if kind == 0:
@@ -133,6 +138,18 @@ def ordered_problem(seed):
         problem.weights, problem.trials = np.where(random.rand(size) < 0.2, 100.0, 1), 12
         problem.costs = pd.DataFrame(random.choice([1, 2, 5, 10], (4, 4)) * (1 - np.eye(4)), labels, labels)
         problem.control |= {"CF": 0.9, "minCases": 5, "earlyStopping": False}
+    return problem
+
+
+def ordered_rules_problem(seed):
+    """Rules from weights so far apart that the order of a sum can decide the last bit of a rule's cover."""
+    random, size, labels = np.random.RandomState(seed), 400, list("abc")[: 2 + seed % 2]
+    table, y = _tied_numbers(random, size, labels, noise=4)
+    weights = np.where(random.rand(size) < 0.4, 10.0 ** random.choice([15, 16]), 1) * random.choice([1, 2, 3, 5], size)
+    problem = Problem(table.iloc[:size], y, table.iloc[size:], {"seed": 0}, rules=True, weights=weights)
+    if seed % 10 > 2:
+        costs = random.choice([1, 2, 3], (len(labels), len(labels))) * (1 - np.eye(len(labels)))
+        problem.costs = pd.DataFrame(costs, labels, labels)
     return problem
 
 
@@ -150,6 +167,8 @@ def recorded_problems():
     problems = {f"random {seed}": random_problem(seed, (8, 20, 50, 120, 300)) for seed in range(150)}
     problems |= {f"larger {seed}": larger_problem(seed) for seed in range(200, 232)}
     problems |= {f"ordered {seed}": ordered_problem(seed) for seed in (53, 78, 81, 145, 168)}  # Each needs R's order.
+    seeds = (201, 502, 3221, 4602, 6625, 7196, 12334, 13425, 15446)  # And each of these, its order of sums in rules.
+    problems |= {f"ordered rules {seed}": ordered_rules_problem(seed) for seed in seeds}
     problems["vanishing weights"] = _vanishing_weights()
     options = {
         "tree": {},

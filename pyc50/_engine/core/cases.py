@@ -117,10 +117,11 @@ class Cases:
             order.data()[i] = row_of(entries[i])
         return 0
 
-    def order_matters(self, growing_rows: Ints) -> bool:
+    def order_matters(self, growing_rows: Ints, spread: float = 1) -> bool:
         """Whether a total of the present weights can depend on the order of its cases, or fall as one is added.
 
-        Dividing a case between branches does not change that, since its weight shrinks as their totals do.
+        Dividing a case between branches does not change that, since its weight shrinks as their totals do. Where
+        weights are multiplied before they are added, `spread` is the ratio of the greatest factor to the least.
         """
         if not self.shortcuts.stable_order:
             return True
@@ -135,7 +136,7 @@ class Cases:
         for row in growing[:count]:
             weightless += self.case[row].weight == 0
         drift = max(self.multiplier[0], self.multiplier[1]) / min(self.multiplier[0], self.multiplier[1])
-        return weightless > 0 or not sums_are_exact(lightest, total * drift)
+        return weightless > 0 or not sums_are_exact(lightest, total * drift * spread)
 
     def has_tied_numbers(self) -> bool:
         for p in range(self.n_predictors):

@@ -19,10 +19,9 @@ cdef extern from "weighing.hpp" nogil:
     struct Coverage:                 # of some cases
         double weight
         double loss                  # what giving them a rule's class would lose
-        Py_ssize_t count
 
-    Coverage weigh_among(const int* places, const uint64_t* bits, Py_ssize_t size, const uint64_t* among,
-                         const float* weights, const int* labels, int label) noexcept
+    Py_ssize_t weigh_among(Coverage* total, const int* places, const uint64_t* bits, Py_ssize_t size,
+                           const uint64_t* among, const float* weights, const int* labels, int label) noexcept
 
 cdef cppclass CaseSet:               # the words of a bitset that hold any case
     vector[int] places
@@ -45,7 +44,8 @@ cdef class Bitsets:
     cdef vector[uint64_t] occupied   # the slots that have a case
     cdef vector[int] labels          # the class of each word,
     cdef vector[int] class_starts    # and the word at which each class begins
-    cdef bint plain_losses           # whether every error loses 1,
+    cdef bint by_row                 # whether a total can depend on the order of its cases, and so must go by row
+    cdef bint plain_losses           # whether it cannot, and every error loses 1,
     cdef bint counting               # and whether every weight is 1 as well
     cdef Py_ssize_t stride
     cdef vector[Ranks] ranks         # for each predictor that the tree tests
@@ -56,4 +56,7 @@ cdef class Bitsets:
     cdef int rank(self, int predictor) except -1 nogil
     cdef void failing(self, int node, const Condition* condition, const uint8_t* members, uint64_t* bits) noexcept nogil
     cdef void toggle(self, Ranks* ranks, Py_ssize_t start, Py_ssize_t end, uint64_t* bits) noexcept nogil
-    cdef Coverage coverage(self, CaseSet* cases, const uint64_t* among, int label, const double* losses) noexcept nogil
+    cdef Py_ssize_t add(self, Coverage* total, CaseSet* cases, const uint64_t* among, int label, const double* losses,
+                        bint descending) except -1 nogil
+    cdef int list_slots(self, vector[int]* slots, CaseSet* cases, const uint64_t* among, bint descending) except -1 nogil
+    cdef double weight_in_class(self, vector[int]* slots, int label) noexcept nogil

@@ -8,7 +8,7 @@ kept for some prefixes of that order, so a range costs two of those and a few si
 import cython
 from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.libc.string import memcpy
-from cython.cimports.libcpp.algorithm import lower_bound
+from cython.cimports.libcpp.algorithm import lower_bound, reverse
 from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.cases import Cases, order_of, rank_above
 from cython.cimports.pyc50._engine.core.partitioner import Partition, Partitioner, Span, part
@@ -25,11 +25,11 @@ _PREFIXES = 32
 class Bitsets:
     """For the rules from one compacted tree, at the cases' present weights. Call `fill` before any other method."""
 
-    def __init__(self, cases: Cases, tree: Tree) -> None:
-        self.cases, self.stride = cases, cases.size // _PREFIXES + 1
+    def __init__(self, cases: Cases, tree: Tree, *, by_row: bool) -> None:
+        self.cases, self.stride, self.by_row = cases, cases.size // _PREFIXES + 1, by_row
         self.slots = self.rows = self.labels = self.class_starts = self.cut_ranks = vector[cython.int]()
         self.weights, self.occupied, self.ranks = vector[cython.float](), vector[uint64_t](), vector[Ranks]()
-        self.plain_losses = self.counting = cases.cost_matrix is None or cases.cost_weighted
+        self.plain_losses = self.counting = not by_row and (cases.cost_matrix is None or cases.cost_weighted)
         sizes = cython.declare(vector[cython.int], vector[cython.int](cases.n_classes))
         for row in range(cases.size):
             sizes[cases.case[row].label] += 1
@@ -63,7 +63,7 @@ class Bitsets:
             slot: cython.int = 64 * self.class_starts[case.label] + filled[case.label]
             filled[case.label] += 1
             self.slots[row], self.rows[slot], self.weights[slot] = slot, row, case.weight
-            _toggle_slot(self.occupied.data(), slot)
+            _toggle_bit(self.occupied.data(), slot)
 
         self.ranks.resize(self.cases.n_predictors)
         self.cut_ranks.resize(self.tree.nodes.size())
@@ -157,34 +157,84 @@ class Bitsets:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def coverage(
+    @cython.exceptval(-1, check=False)
+    def add(
         self,
+        total: cython.pointer[Coverage],
         cases: cython.pointer[CaseSet],
         among: cython.pointer[cython.const[uint64_t]],
         label: cython.int,
         losses: cython.p_const_double,
-    ) -> Coverage:
-        """Of those of the cases that are in `among`, for a rule of this class, which loses so much on each class."""
+        descending: cython.bint,
+    ) -> cython.Py_ssize_t:
+        """Add to `total` those of the cases that are in `among`, and count them.
+
+        The total is for a rule of this class, which loses so much on a case of each class.
+        """
         places, bits = cases.places.data(), cases.bits.data()
-        weight = loss = 0.0
-        count: cython.Py_ssize_t = 0
         if self.counting:
             start: cython.Py_ssize_t = lower_bound(places, places + cases.size, self.class_starts[label]) - places
             end: cython.Py_ssize_t = lower_bound(places, places + cases.size, self.class_starts[label + 1]) - places
             wrong: cython.Py_ssize_t = count_among(places, bits, start, among)
             wrong += count_among(places + end, bits + end, cases.size - end, among)
-            count = wrong + count_among(places + start, bits + start, end - start, among)
-            return Coverage(count, wrong, count)
+            count: cython.Py_ssize_t = wrong + count_among(places + start, bits + start, end - start, among)
+            total[0] = Coverage(total.weight + count, total.loss + wrong)
+            return count
         if self.plain_losses:
-            return weigh_among(places, bits, cases.size, among, self.weights.data(), self.labels.data(), label)
+            return weigh_among(total, places, bits, cases.size, among, self.weights.data(), self.labels.data(), label)
+        slots = cython.declare(vector[cython.int])
+        self.list_slots(cython.address(slots), cases, among, descending)
+        weight, loss = total.weight, total.loss
+        for slot in slots:
+            own: cython.double = self.weights[slot]
+            weight, loss = weight + own, loss + single(own * losses[self.labels[slot >> 6]])
+        total[0] = Coverage(weight, loss)
+        return slots.size()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def list_slots(
+        self,
+        slots: cython.pointer[vector[cython.int]],
+        cases: cython.pointer[CaseSet],
+        among: cython.pointer[cython.const[uint64_t]],
+        descending: cython.bint,
+    ) -> cython.int:
+        """List those of the cases that are in `among`. With `by_row`, they ascend or descend by row."""
+        slots.resize(count_among(cases.places.data(), cases.bits.data(), cases.size, among))
+        listed = slots.data()
         for i in range(cases.size):
-            word, weights = bits[i] & among[places[i]], self.weights.data() + 64 * places[i]
+            word, first = cases.bits[i] & among[cases.places[i]], 64 * cases.places[i]
             while word:
-                own: cython.double = weights[lowest_bit(word)]
-                weight, loss = weight + own, loss + single(own * losses[self.labels[places[i]]])
-                word, count = word & (word - 1), count + 1
-        return Coverage(weight, loss, count)
+                listed[0] = first + lowest_bit(word)
+                word, listed = word & (word - 1), listed + 1
+        if not self.by_row or slots.size() < 2:
+            return 0
+        self.cases.pool.check(self.words + slots.size())
+        rows = cython.declare(vector[uint64_t])
+        rows.resize(self.words)
+        for slot in slots[0]:
+            _toggle_bit(rows.data(), self.rows[slot])
+        listed = slots.data()
+        for i in range(self.words):
+            word = rows[i]
+            while word:
+                listed[0] = self.slots[64 * i + lowest_bit(word)]
+                word, listed = word & (word - 1), listed + 1
+        if descending:
+            reverse(slots.begin(), slots.end())
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def weight_in_class(self, slots: cython.pointer[vector[cython.int]], label: cython.int) -> cython.double:
+        total = 0.0
+        for slot in slots[0]:
+            if self.labels[slot >> 6] == label:
+                total += self.weights[slot]
+        return total
 
 
 @cython.cfunc
@@ -210,8 +260,8 @@ def _sort_by_leaf(partitioner: Partitioner, tree: Tree) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _toggle_slot(bits: cython.pointer[uint64_t], slot: cython.int) -> cython.void:
-    bits[slot >> 6] ^= cython.cast(uint64_t, 1) << (slot & 63)
+def _toggle_bit(bits: cython.pointer[uint64_t], place: cython.int) -> cython.void:
+    bits[place >> 6] ^= cython.cast(uint64_t, 1) << (place & 63)
 
 
 @cython.cfunc
@@ -222,7 +272,7 @@ def _toggle_ranks(
 ) -> cython.void:
     """Flip the bits between two ranks, one by one."""
     for slot in ranks.slots.data()[min(one, other) : max(one, other)]:
-        _toggle_slot(bits, slot)
+        _toggle_bit(bits, slot)
 
 
 @cython.cfunc

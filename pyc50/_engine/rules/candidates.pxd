@@ -34,11 +34,11 @@ cdef class Candidates:
     cdef vector[void*] paths            # one per thread
     cdef unordered_map[string, int] seen  # the place of each candidate, by its class and conditions as bytes
 
-    cdef void set_losses(self) noexcept
+    cdef double set_losses(self) noexcept
     cdef int list_paths(self) except -1 nogil
     cdef int set_step(self, int parent, int branch) except -1 nogil
     cdef int write_draft(self, Draft* draft, Path path) except -1 nogil
-    cdef double without_costs(self, CaseSet* covered, int label) noexcept nogil
+    cdef double without_costs(self, vector[int]* slots) noexcept nogil
     cdef int add(self, Draft* draft) except -1 nogil
     cdef void tidy(self, Condition* condition, CaseSet* covered) noexcept nogil
     cdef void equate_singleton(self, Condition* condition, Ruleset sets) noexcept nogil

@@ -35,24 +35,25 @@ class Candidates:
     """With `tidy`, each set keeps only the values of the cases that its rule covers."""
 
     def __init__(self, tree: Tree, cases: Cases, coding: Coding, tidy: cython.bint) -> None:
-        self.cases, self.coding, self.tree, self.bitsets = cases, coding, tree, Bitsets(cases, tree)
+        self.cases, self.coding, self.tree = cases, coding, tree
         self.ruleset, self.steps = Ruleset(cases.n_classes), Ruleset(cases.n_classes)
         self.parents = vector[cython.int](tree.nodes.size())
         self.drafts, self.covered = vector[Draft](), vector[CaseSet]()
         self.paths = vector[cython.p_void]()
-        deepest = self.list_paths()
-        # What remains of a path decides the rest of its simplifying, unless costs or rounding leave a trace of the way.
-        has_losses = cases.cost_matrix is not None and not cases.cost_weighted
-        remember = cases.shortcuts.repeats and not has_losses and not cases.order_matters(np.empty(0, np.int32))
-        paths = [Path(self.bitsets, coding, self.steps, deepest, remember=remember) for _ in range(cases.pool.size)]
-        for path in paths:
-            self.paths.push_back(cython.cast(cython.p_void, path))
         self.seen = unordered_map[string, cython.int]()
         self.bits = self.losses = vector[cython.double]()
         self.class_weights = vector[cython.double](cases.n_classes)
         for row in range(cases.size):
             self.class_weights[cases.case[row].label] += cases.case[row].weight
-        self.set_losses()
+        spread = self.set_losses()
+        by_row = cases.order_matters(np.empty(0, np.int32), spread)
+        self.bitsets = Bitsets(cases, tree, by_row=by_row)
+        deepest = self.list_paths()
+        # What remains of a path decides the rest of its simplifying, unless costs or rounding leave a trace of the way.
+        remember = cases.shortcuts.repeats and self.bitsets.plain_losses
+        paths = [Path(self.bitsets, coding, self.steps, deepest, remember=remember) for _ in range(cases.pool.size)]
+        for path in paths:
+            self.paths.push_back(cython.cast(cython.p_void, path))
         partitioner: Partitioner = Partitioner(cases)
         with cython.nogil:
             self.bitsets.fill(partitioner)
@@ -78,14 +79,17 @@ class Candidates:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def set_losses(self) -> cython.void:
-        """An error loses 1, unless there are costs that the weights do not carry; those are scaled to about 1."""
+    def set_losses(self) -> cython.double:
+        """An error loses 1, unless there are costs that the weights do not carry; those are scaled to about 1.
+
+        Return the ratio of the greatest loss to the least that is not 0.
+        """
         classes, costs = self.cases.n_classes, self.cases.costs
         self.losses.assign((classes + 1) * classes, 1.0)
         for c in range(classes):
             self.losses[(c + 1) * classes + c] = 0.0
         if not costs or self.cases.cost_weighted:
-            return
+            return 1
         mean = 0.0
         for predicted in range(classes):
             share = self.class_weights[predicted] / self.cases.size
@@ -93,9 +97,13 @@ class Candidates:
                 if truth != predicted:
                     rest = self.class_weights[truth] / self.cases.size / (1 - share)
                     mean += share * rest * costs[predicted * classes + truth]
+        least = most = 1.0
         for i in range(classes * classes):
             if i % (classes + 1):
-                self.losses[classes + i] = single(costs[i] / ((mean + 1) / 2))
+                self.losses[classes + i] = loss = single(costs[i] / ((mean + 1) / 2))
+                if loss > 0:
+                    least, most = min(least, loss), max(most, loss)
+        return most / least
 
     @cython.cfunc
     @cython.nogil
@@ -160,11 +168,15 @@ class Candidates:
         covered = cython.address(path.found)
         prior = single(self.class_weights[label] / self.cases.size)
         total, right = path.whole.weight, path.whole.weight - path.whole.loss
+        slots = cython.declare(vector[cython.int])
+        if self.cases.costs:
+            path.list_covered(cython.address(slots))
         if self.cases.cost_weighted:
             multiplier = self.cases.multiplier[label]
-            total, right, prior = self.without_costs(covered, -1), right / multiplier, single(prior / multiplier)
+            total = self.without_costs(cython.address(slots))
+            right, prior = right / multiplier, single(prior / multiplier)
         elif self.cases.costs:
-            right = self.without_costs(covered, label)
+            right = self.bitsets.weight_in_class(cython.address(slots), label)
         if not (right + 1) / ((total + 2) * prior) >= 0.95:  # Its lift is too low.
             return 0
         cover, ok = single(total), single(right)
@@ -181,15 +193,11 @@ class Candidates:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def without_costs(self, covered: cython.pointer[CaseSet], label: cython.int) -> cython.double:
-        """The weight of the covered cases of one class, or of all for -1, without any multiplier for costs."""
+    def without_costs(self, slots: cython.pointer[vector[cython.int]]) -> cython.double:
+        """The weight of some cases, without their multipliers for costs."""
         total = 0.0
-        for i in range(covered.size):
-            word, rows = covered.bits[i], self.bitsets.rows.data() + 64 * covered.places[i]
-            while word and (label < 0 or self.bitsets.labels[covered.places[i]] == label):
-                row = rows[lowest_bit(word)]
-                total += weight_without_costs(self.cases, row) if label < 0 else self.cases.case[row].weight
-                word &= word - 1
+        for slot in slots[0]:
+            total += weight_without_costs(self.cases, self.bitsets.rows[slot])
         return total
 
     @cython.cfunc

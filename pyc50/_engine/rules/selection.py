@@ -10,6 +10,7 @@ from cython.cimports.pyc50._engine.core.constants import EPSILON, THEORY_WEIGHT
 from cython.cimports.pyc50._engine.core.ruleset import AMONG, Condition, Rule, Ruleset
 from cython.cimports.pyc50._engine.core.tree import Tree
 from cython.cimports.pyc50._engine.core.vector import vector
+from cython.cimports.pyc50._engine.rules.bitsets import Bitsets, Coverage
 from cython.cimports.pyc50._engine.rules.candidates import Candidates
 from cython.cimports.pyc50._engine.rules.votes import Votes, effect_of
 
@@ -36,6 +37,7 @@ def select_rules(candidates: Candidates, tree: Tree, min_cases: cython.double, b
 class _Selection:
     candidates: Candidates
     cases: Cases
+    bitsets: Bitsets
     votes: Votes
     count: cython.int
     min_cases: cython.double
@@ -46,7 +48,8 @@ class _Selection:
     order: vector[cython.int]
 
     def __init__(self, candidates: Candidates, tree_errors: cython.double, min_cases: cython.double) -> None:
-        self.candidates, self.cases, self.min_cases = candidates, candidates.cases, min_cases
+        self.candidates, self.cases, self.bitsets = candidates, candidates.cases, candidates.bitsets
+        self.min_cases = min_cases
         size, classes = self.cases.size, self.cases.n_classes
         rate = single(single(single(tree_errors + classes) - 1) / (size + classes))
         rate = single(0.45) if rate > 0.5 else rate
@@ -60,8 +63,9 @@ class _Selection:
     @cython.exceptval(-1, check=False)
     def cover_class(self, label: cython.int) -> cython.int:
         """Select the class's most confident candidates, as long as each adds enough new cases."""
+        slots = cython.declare(vector[cython.int])
         unmarked = cython.declare(vector[uint64_t])
-        unmarked.extend(self.candidates.bitsets.occupied.data(), self.candidates.bitsets.words)
+        unmarked.extend(self.bitsets.occupied.data(), self.bitsets.words)
         misses = cython.declare(vector[cython.double])
         misses.assign(self.cases.n_classes, 1.0)
         misses[label] = 0.0
@@ -74,14 +78,18 @@ class _Selection:
             if not left > wrong:
                 break
             self.cases.pool.check(64 * covered.size)
-            new = self.candidates.bitsets.coverage(covered, unmarked.data(), label, misses.data())
+            new = cython.declare(Coverage, Coverage(0, 0))
+            self.bitsets.add(cython.address(new), covered, unmarked.data(), label, misses.data(), True)
             hits = new.weight - new.loss
+            if self.bitsets.by_row:  # Then the difference has rounding that R's sum does not.
+                self.bitsets.list_slots(cython.address(slots), covered, unmarked.data(), True)
+                hits = self.bitsets.weight_in_class(cython.address(slots), label)
             if not hits - new.loss <= self.min_cases + EPSILON:
                 self.votes.selected[r] = True
                 left, wrong = left - hits, wrong + new.loss
                 for i in range(covered.size):
                     unmarked[covered.places[i]] &= ~covered.bits[i]
-        return self.cases.pool.check(self.candidates.bitsets.words)
+        return self.cases.pool.check(self.bitsets.words)
 
     @cython.cfunc
     @cython.nogil
@@ -153,7 +161,7 @@ class _Selection:
         scores.resize(classes)
         uncovered = 0.001
         for row in range(self.cases.size):
-            if self.votes.ranking(self.candidates.bitsets.slots[row]).top < 0:
+            if self.votes.ranking(self.bitsets.slots[row]).top < 0:
                 scores[self.cases.case[row].label] += self.cases.case[row].weight
                 uncovered += self.cases.case[row].weight
         for c in range(classes):

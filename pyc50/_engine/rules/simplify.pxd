@@ -33,6 +33,7 @@ cdef class Path:
     cdef const double* losses          # and what giving it to a case of each class loses
     cdef vector[int] remaining         # after `simplify`: the conditions kept,
     cdef Coverage whole                # and what they cover
+    cdef vector[int] dropped           # the others, in the order that they went
     cdef vector[Coverage] without      # for each condition, what the others cover
     cdef vector[Stage] stages          # those that this thread has been through,
     cdef vector[int] last_stage        # and the last under each node; empty if none are kept
@@ -43,6 +44,7 @@ cdef class Path:
     cdef int is_repeat(self, int draft, uint64_t depths) except -1 nogil
     cdef int start(self) except -1 nogil
     cdef int drop(self, size_t place) except -1 nogil
-    cdef int add_near_misses(self) except -1 nogil
+    cdef int add_near_misses(self, bint descending) except -1 nogil
+    cdef int list_covered(self, vector[int]* slots) except -1 nogil
     cdef void find(self, int failures) noexcept nogil
     cdef uint64_t* failing_at(self, Py_ssize_t depth) noexcept nogil

@@ -2,6 +2,8 @@
 
 import cython
 from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.libcpp.algorithm import sort
+from cython.cimports.libcpp.pair import pair
 from cython.cimports.pyc50._engine.core.arithmetic import single, xlg
 from cython.cimports.pyc50._engine.core.constants import EPSILON, THEORY_WEIGHT
 from cython.cimports.pyc50._engine.core.ruleset import Ruleset
@@ -27,7 +29,7 @@ class Path:
     def __init__(self, bitsets: Bitsets, coding: Coding, steps: Ruleset, deepest: int, *, remember: bool) -> None:
         self.cases, self.bitsets, self.coding, self.steps = bitsets.cases, bitsets, coding, steps
         self.words = bitsets.words
-        self.nodes = self.wanted = self.remaining = vector[cython.int]()
+        self.nodes = self.wanted = self.remaining = self.dropped = vector[cython.int]()
         self.failing = vector[uint64_t]()
         self.on_path = self.lessened = vector[uint64_t](_digits(deepest) * self.words)
         self.counters = self.on_path.data()
@@ -143,14 +145,21 @@ class Path:
     def start(self) -> cython.int:
         everyone = self.bitsets.occupied.data()
         self.counters = self.on_path.data()
+        self.dropped.clear()
         self.remaining.resize(self.nodes.size())
         for d in range(self.nodes.size()):
             self.remaining[d] = d
         self.find(0)
-        self.whole = self.bitsets.coverage(cython.address(self.found), everyone, self.label, self.losses)
+        self.whole = Coverage(0, 0)
         self.without.assign(self.nodes.size(), self.whole)
+        whole = cython.address(self.whole)
+        self.bitsets.add(whole, cython.address(self.found), everyone, self.label, self.losses, False)
         self.find(1)
-        return self.add_near_misses()
+        self.add_near_misses(False)
+        for d in self.remaining:
+            self.without[d].weight += whole.weight
+            self.without[d].loss += whole.loss
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -158,6 +167,7 @@ class Path:
     def drop(self, place: cython.size_t) -> cython.int:
         dropped, digits = self.remaining[place], _digits(self.remaining.size())
         self.remaining.erase(place)
+        self.dropped.push_back(dropped)
         for d in self.remaining:
             self.without[d].weight += self.without[dropped].weight - self.whole.weight
             self.without[d].loss += self.without[dropped].loss - self.whole.loss
@@ -165,12 +175,12 @@ class Path:
         before, self.counters = self.counters, self.lessened.data()
         places, bits = self.found.places.data(), self.found.bits.data()
         self.found.size = count_down(before, self.counters, digits, self.failing_at(dropped), self.words, places, bits)
-        return self.add_near_misses()
+        return self.add_near_misses(True)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def add_near_misses(self) -> cython.int:
+    def add_near_misses(self, descending: cython.bint) -> cython.int:
         """Add each of the `found` cases, which fail just one condition, to what the others cover."""
         self.cases.pool.check(self.words + self.remaining.size() * (self.found.size + 1))
         found, everyone = cython.address(self.found), self.bitsets.occupied.data()
@@ -179,10 +189,37 @@ class Path:
         while left:  # Most fail one of the last conditions.
             place -= 1
             d = self.remaining[place]
-            more = self.bitsets.coverage(found, self.failing_at(d), self.label, self.losses)
-            self.without[d].weight += more.weight
-            self.without[d].loss += more.loss
-            left -= more.count
+            total = self.without.data() + d
+            left -= self.bitsets.add(total, found, self.failing_at(d), self.label, self.losses, descending)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def list_covered(self, slots: cython.pointer[vector[cython.int]]) -> cython.int:
+        """List the `found` cases, which the rule covers. If their order can change a total, it is R's.
+
+        That is by the drop that let a case in, latest first, and then by the drop that made it a near miss, earliest
+        first. Then the rows descend, except for the cases that began as near misses.
+        """
+        self.bitsets.list_slots(slots, cython.address(self.found), self.bitsets.occupied.data(), False)
+        if not self.bitsets.by_row:
+            return 0
+        self.cases.pool.check(slots.size() * (self.dropped.size() + 16))
+        keys = cython.declare(vector[pair[pair[cython.int, cython.int], cython.int]])
+        keys.resize(slots.size())
+        for i in range(slots.size()):
+            slot: cython.int = slots[0][i]
+            let_in: cython.int = 0
+            near: cython.int = 0
+            for step in range(self.dropped.size()):
+                if self.failing_at(self.dropped[step])[slot >> 6] >> (slot & 63) & 1:
+                    near, let_in = let_in, step + 1
+            keys[i].first.first, keys[i].first.second = -let_in, near
+            keys[i].second = self.bitsets.rows[slot] * (1 if let_in and not near else -1)
+        sort(keys.begin(), keys.end())
+        for i in range(slots.size()):
+            slots[0][i] = self.bitsets.slots[abs(keys[i].second)]
         return 0
 
     @cython.cfunc

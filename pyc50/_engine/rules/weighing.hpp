@@ -1,4 +1,5 @@
 // Weighing the cases in some words of a bitset. Adding all 64 weights of a word, masked, leaves no branch to mispredict.
+// The sums are taken in no particular order, so this is only for weights whose totals are exact.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +11,6 @@
 
 struct Coverage {
     double weight, loss;
-    std::ptrdiff_t count;
 };
 
 static inline double weight_of(std::uint64_t word, const float* weights) {
@@ -35,11 +35,13 @@ static inline double weight_of(std::uint64_t word, const float* weights) {
 #endif
 }
 
-// Of the cases that are both in these listed words and in the bitset `among`. Those in words of another class are lost.
-static inline Coverage weigh_among(const int* places, const std::uint64_t* bits, std::ptrdiff_t size,
-                                   const std::uint64_t* among, const float* weights, const int* labels, int label) {
+// Add to `total` the cases that are both in these listed words and in the bitset `among`, and count them. Those in words
+// of another class are lost.
+static inline std::ptrdiff_t weigh_among(Coverage* total, const int* places, const std::uint64_t* bits, std::ptrdiff_t size,
+                                         const std::uint64_t* among, const float* weights, const int* labels, int label) {
     return with_widest([=] {
-        Coverage coverage{};
+        Coverage coverage = *total;
+        std::ptrdiff_t cases = 0;
         for (std::ptrdiff_t first = 0; first < size; first += 64) {
             std::ptrdiff_t shared[64], count = 0;
             for (std::ptrdiff_t i = first; i < std::min(first + 64, size); ++i) {
@@ -51,9 +53,10 @@ static inline Coverage weigh_among(const int* places, const std::uint64_t* bits,
                 const double weight = weight_of(word, weights + std::ptrdiff_t(64) * places[*i]);
                 coverage.weight += weight;
                 coverage.loss += weight * (labels[places[*i]] != label);
-                coverage.count += std::bitset<64>(word).count();
+                cases += std::bitset<64>(word).count();
             }
         }
-        return coverage;
+        *total = coverage;
+        return cases;
     });
 }
