@@ -70,7 +70,10 @@ class ParallelGrower:
             self.collapse_top()
 
     def join(self) -> Tree:
-        """Add each helper's tree in turn to the lead's, if that has yet to be done. It is good until the next grows."""
+        """Add each helper's tree in turn to the lead's, if that has yet to be done.
+
+        The result is valid until the next `grow`.
+        """
         helper: Grower
         for helper in [] if self.lead.tasks.empty() else self.helpers:
             offset = self.lead.tree.append(helper.tree)

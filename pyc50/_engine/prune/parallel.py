@@ -28,7 +28,7 @@ def prune_locally(
     counting: cython.bint,
     in_r_order: bool = False,
 ) -> Pruner:
-    """Prune a `ParallelGrower`'s latest tree in place, as `Pruner.prune` does, and return the pruner."""
+    """Join a `ParallelGrower`'s latest tree and prune it in place, as `Pruner.prune` does. Return the pruner."""
     lead: Grower = grower.lead
     cases, lead.partitioner.in_r_order = lead.cases, in_r_order
     # With two-class costs, the shares of unknown cases need more than class totals.
@@ -112,6 +112,7 @@ class _SharedSubtrees:
         return 0
 
     def adopt(self, helper: Pruner) -> None:
+        """Append what a helper knows of its nodes. The helpers must come in the order in which `join` appends them."""
         lead = self.lead
         lead.memos.extend(helper.memos.data(), helper.memos.size())
         lead.totals.extend(helper.totals.data(), helper.totals.size())

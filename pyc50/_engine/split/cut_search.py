@@ -58,6 +58,7 @@ def begin_with(
     split.threshold.base = information(search.known, classes) / known if unknown > 0 else node.base
     search.side = max(node.min_cases, min(25.0, 0.10 * known / node.n_classes))
     # Over twice the worst rounding error of a rough score: 2K terms of up to lg K bits per unit of weight.
+    # Divided by the weight, it also bounds the error of a rough gain, with the exact one's rounding to single.
     search.margin = known * (2e-6 + 4e-7 * classes * min(classes - 1, 10))
     search.least, search.is_rough, search.best_position, search.ended = 1e38, False, -1, False
     return 1

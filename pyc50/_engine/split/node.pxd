@@ -27,7 +27,7 @@ cdef struct NodeCases:            # the node being split
     bint large               # whether `case` is too large to stay in the cache
 
 cdef struct Threshold:       # what a numeric test's gain and information are worked out from
-    double* sides            # the weight of each present class below it, and then above it
+    double* sides            # the weight of each present class below it, and then above it; valid only while the gain is rough
     double total             # of all the node's cases,
     double known, unknown    # of those with a value and without,
     double low               # and of those below it
@@ -35,7 +35,7 @@ cdef struct Threshold:       # what a numeric test's gain and information are wo
     double penalty           # for having chosen among so many cuts
 
 cdef struct Split:           # the best test on one predictor
-    double gain              # 0 if there is none
+    double gain              # not above 0 if there is none
     double error             # how far that may be from the exact gain; 0 unless it is a threshold's rough one
     double information       # the split information, by which the gain is divided; a threshold's is found when needed
     double cut

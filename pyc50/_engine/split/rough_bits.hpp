@@ -1,7 +1,7 @@
 // Rough scores for a batch of cuts, in single precision, several cuts at a time.
 //
-// They only say which cuts to score exactly, so their rounding cannot change a tree, and each processor may use its
-// widest vectors. Cython can write neither those types nor that choice.
+// No choice rests on one unless its error could not change it. So their rounding cannot change a tree, and each
+// processor may use its widest vectors. Cython can write neither those types nor that choice.
 #pragma once
 
 #include <algorithm>

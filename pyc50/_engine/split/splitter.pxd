@@ -28,7 +28,7 @@ cdef class Splitter:
     cdef vector[double] tally, terms, is_second
     cdef vector[Split] splits            # for each predictor, its best test,
     cdef vector[vector[int]] routes      # and that test's branch for each value
-    cdef vector[double] sides            # room for each `Threshold`'s
+    cdef vector[double] sides            # where each predictor's `Threshold` keeps its class weights
     cdef vector[SortedScan] scans              # these four: one per thread
     cdef vector[BinScan] bin_scans
     cdef vector[Crosstab] tables
