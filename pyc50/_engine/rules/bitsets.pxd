@@ -56,6 +56,7 @@ cdef class Bitsets:
     cdef int rank(self, int predictor) except -1 nogil
     cdef void failing(self, int node, const Condition* condition, const uint8_t* members, uint64_t* bits) noexcept nogil
     cdef void toggle(self, Ranks* ranks, Py_ssize_t start, Py_ssize_t end, uint64_t* bits) noexcept nogil
+    cdef Py_ssize_t prefix_length(self, Py_ssize_t number) noexcept nogil
     cdef Py_ssize_t add(self, Coverage* total, CaseSet* cases, const uint64_t* among, int label, const double* losses,
                         bint descending) except -1 nogil
     cdef int list_slots(self, vector[int]* slots, CaseSet* cases, const uint64_t* among, bint descending) except -1 nogil

@@ -17,7 +17,7 @@ from cython.cimports.pyc50._engine.core.tree import LEAF, THRESHOLD, Tree
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.rules.bitsets import CaseSet, Coverage, Ranks, count_among, weigh_among
 
-_PREFIXES = 32
+_PREFIXES = cython.declare(cython.int, 32)
 
 
 @cython.final
@@ -101,11 +101,11 @@ class Bitsets:
                     self.cut_ranks[test.first + 1] = self.cut_ranks[test.first + 2] = rank_above(
                         column, order, test.cut
                     )
-        ranks.prefixes.resize((size // self.stride + 1) * self.words)
-        for number in range(size // self.stride):
+        ranks.prefixes.resize((_PREFIXES + 1) * self.words)
+        for number in range(_PREFIXES):
             prefix = ranks.prefixes.data() + (number + 1) * self.words
             memcpy(prefix, prefix - self.words, self.words * cython.sizeof(uint64_t))
-            _toggle_ranks(prefix, ranks, number * self.stride, (number + 1) * self.stride)
+            _toggle_ranks(prefix, ranks, self.prefix_length(number), self.prefix_length(number + 1))
         return 0
 
     @cython.cfunc
@@ -146,14 +146,20 @@ class Bitsets:
         if end - start <= self.stride:
             _toggle_ranks(bits, ranks, start, end)
             return
-        last, words = self.cases.size // self.stride, self.words
-        low = min((start + self.stride // 2) // self.stride, last)
-        high = min((end + self.stride // 2) // self.stride, last)
+        words = self.words
+        low, high = (start + self.stride // 2) // self.stride, (end + self.stride // 2) // self.stride
         shorter, longer = ranks.prefixes.data() + low * words, ranks.prefixes.data() + high * words
         for word in range(words):
             bits[word] ^= shorter[word] ^ longer[word]
-        _toggle_ranks(bits, ranks, start, low * self.stride)
-        _toggle_ranks(bits, ranks, end, high * self.stride)
+        _toggle_ranks(bits, ranks, start, self.prefix_length(low))
+        _toggle_ranks(bits, ranks, end, self.prefix_length(high))
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def prefix_length(self, number: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        return min(number * self.stride, self.cases.size)
 
     @cython.cfunc
     @cython.nogil
