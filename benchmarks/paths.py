@@ -49,7 +49,7 @@ def in_r(code: str, table: pd.DataFrame | None = None, repeats: int = 3) -> floa
 @cache
 def on_noise(rows: int, rules: bool) -> float:
     table = noisy(rows)
-    return ours(lambda: C5_0("y ~ .", table, rules=rules, progress=False), 2)
+    return ours(lambda: C5_0("y ~ .", table, rules=rules, progress=False), 5)
 
 
 def training() -> tuple[float, float]:
