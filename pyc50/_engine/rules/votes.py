@@ -254,10 +254,11 @@ class Votes:
 @cython.nogil
 @cython.exceptval(check=False)
 def _first_from(listed: cython.p_int, end: cython.p_int, rank: cython.int) -> cython.p_int:
-    """As `lower_bound` on a list that is not empty, but with no branch to mispredict."""
-    size: cython.Py_ssize_t = end - listed
+    """As `lower_bound` on a list that starts below `rank`, but with no branch to mispredict."""
+    # No rank is listed twice, which leaves few places to search when there are many classes.
+    size: cython.Py_ssize_t = min(end - listed, rank - listed[0])
     if listed[size - 1] < rank:
-        return end
+        return listed + size
     while size > 1:
         half = size >> 1
         listed, size = listed + half * (listed[half - 1] < rank), size - half
