@@ -64,12 +64,15 @@ def explaining() -> tuple[float, float]:
     return ours(lambda: model.explain(rows).to_frame()), ours(lambda: model.predict(rows), 10)
 
 
-def in_r_order(table: pd.DataFrame, trials: int = 1, weights: Any = None, fuzzy: bool = False) -> tuple[float, float]:
+def in_r_order(
+    table: pd.DataFrame, trials: int = 1, weights: Any = None, fuzzy: bool = False, rules: bool = False
+) -> tuple[float, float]:
     x, y, control = table.drop(columns="y"), table["y"], {"fuzzyThreshold": fuzzy, "earlyStopping": False}
     code = f"C5.0Control(fuzzyThreshold = {str(fuzzy).upper()}, earlyStopping = FALSE)"
-    code = f"C5.0(d[names(d) != 'y'], d$y, trials = {trials}, weights = w, control = {code})"
+    code = f"C5.0(d[names(d) != 'y'], d$y, {trials}, rules = {str(rules).upper()}, weights = w, control = {code})"
     theirs = in_r(code, table if weights is None else table.assign(w=weights))
-    return theirs, ours(lambda: C5_0(x, y, trials=trials, weights=weights, control=control, progress=False))
+    options = {"trials": trials, "rules": rules, "weights": weights, "control": control}
+    return theirs, ours(lambda: C5_0(x, y, **options, progress=False))
 
 
 def against(library: str) -> tuple[float, float]:
@@ -140,6 +143,11 @@ ROWS = {
     "extreme": Row(
         "R / ours: weights 1e9 apart, credit_data, 10 trials",
         lambda: in_r_order(credit(), 10, np.where(np.arange(4454) % 2, 1e9, 1)),
+        least=3,
+    ),
+    "extreme-rules": Row(
+        "R / ours: weights 1e15 apart, credit_data, rules, 10 trials",
+        lambda: in_r_order(credit(), 10, np.where(np.arange(4454) % 2, 1e15, 1), rules=True),
         least=3,
     ),
     "negative": Row("R / ours: negative weights, 3,000 x 10, 10 trials", lambda: in_r_order(coin_tosses(), 10), 3),
