@@ -11,7 +11,7 @@ from typing import Any
 
 
 class RCompatWarning(UserWarning):
-    """R's C50 gives a wrong result here, and pyc50 the right one. `bug_compatible=True` gives R's instead.
+    """R gives a wrong result here, and pyc50 the right one. `bug_compatible=True` gives R's instead.
 
     Examples
     --------
@@ -46,9 +46,9 @@ def warn(message: str, category: type[Warning] = UserWarning) -> None:
 
 
 @contextmanager
-def silenced(category: type[Warning]) -> Iterator[None]:
-    """Hold back pyc50's own warnings of one kind. Unlike `warnings.catch_warnings`, it is safe among threads."""
-    token = _silenced.set((*_silenced.get(), category))
+def silenced(*categories: type[Warning]) -> Iterator[None]:
+    """Hold back pyc50's own warnings of some kinds. Unlike `warnings.catch_warnings`, it is safe among threads."""
+    token = _silenced.set((*_silenced.get(), *categories))
     try:
         yield
     finally:
@@ -56,4 +56,4 @@ def silenced(category: type[Warning]) -> Iterator[None]:
 
 
 def warn_departure(difference: str) -> None:
-    warn(f"{difference} C5_0Control(bug_compatible=True) gives R's result.", RCompatWarning)
+    warn(f"{difference} For R's result, give bug_compatible=True to C5_0Control or r.train.", RCompatWarning)

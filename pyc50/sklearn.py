@@ -140,8 +140,6 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if len(classes) < 2:
             raise ValueError(f"y has only one class, {classes[0]}; C5.0 needs at least two")
         weights = None if sample_weight is None else _checked_weights(sample_weight, len(labels))
-        if weights is not None and not weights.all():
-            table, codes, weights = table[weights > 0], codes[weights > 0], weights[weights > 0]
 
         control = C5_0Control(
             subset=self.subset,

@@ -1,11 +1,12 @@
 """Tables and models that several test modules use."""
 
+import warnings
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from pyc50 import C4_5, C5_0, ID3, C5_0Control, data, prune, r
+from pyc50 import C4_5, C5_0, ID3, C5_0Control, RCompatWarning, data, prune, r
 
 
 def tennis():
@@ -36,6 +37,19 @@ def gappy_credit():
 def dated():
     when = pd.Series(pd.date_range("2024-01-01", periods=40))
     return pd.DataFrame({"when": when.mask(when.index == 3), "y": np.where(when <= "2024-01-15", "early", "late")})
+
+
+def close_together():
+    """Days and moments that single precision would merge."""
+    days, seconds = np.arange(40) % 8, np.arange(40) // 8
+    when = pd.Timestamp("2024-03-05 14:20:00") + pd.to_timedelta(seconds, "s")
+    y = np.where((days > 2) & (seconds > 1), "in", "out")
+    return pd.DataFrame({"day": 20240101 + days, "when": when, "fine": 1 + seconds * 1e-9, "y": y})
+
+
+def _departing(formula, table, **options):
+    with warnings.catch_warnings(action="ignore", category=RCompatWarning):
+        return C5_0(formula, table, **options), table
 
 
 def _credit(**options):
@@ -77,6 +91,9 @@ _BUILDERS = {
     "factors": lambda: (C5_0(_FACTORS, data("credit_data").iloc[:300]), data("credit_data").iloc[:300]),
     "trained": _trained,
     "dates": lambda: (C5_0("y ~ when", dated()), dated()),
+    "origins": lambda: _departing("y ~ day + fine", close_together()),
+    "moments": lambda: _departing("y ~ day + when", close_together(), control={"fuzzyThreshold": True}),
+    "cheap_costs": lambda: _departing("Status ~ .", gappy_credit(), costs=_COSTS / 4),
     "leaf": lambda: _credit(control=C5_0Control(minCases=400)),
     "no_rules": lambda: _credit(rules=True, control=C5_0Control(minCases=400)),
     "id3": lambda: (ID3("play ~ .", tennis()), tennis()),

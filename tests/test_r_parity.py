@@ -31,6 +31,7 @@ def close(expected):
 
 @pytest.mark.filterwarnings("ignore::pyc50.RCompatWarning")
 @pytest.mark.filterwarnings("ignore:some classes have a single row")
+@pytest.mark.filterwarnings("ignore:Y is a whole table")
 @pytest.mark.parametrize("code", LINES | AROUND)
 def test_ported_line_gives_rs_value(code):
     assert plain((LINES | AROUND)[code]()) == close(VALUES[code])

@@ -52,7 +52,7 @@ r.set_seed(1)
 scores = []
 for held_out in r.createFolds(credit["Status"], 10).values():
     train, test = r.rows(credit, -held_out), r.rows(credit, held_out)
-    growing = r.createDataPartition(train["Status"], 2 / 3, list=False)
+    growing = r.createDataPartition(train["Status"], p=2 / 3, list=False)
     grown = C4_5("Status ~ .", r.rows(train, growing), control=C4_5Control(prune=False))
 
     trees = {"unpruned": grown}

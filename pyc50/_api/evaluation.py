@@ -9,8 +9,8 @@ from pyc50._api.model import Model
 from pyc50._api.outcomes import Drawable, Selection
 from pyc50._metrics.outcomes import figure_lines
 from pyc50._types import ColumnLike, CurveKind, Label, TableLike, Unseen
+from pyc50._views.labelled_rows import LabelledRows
 from pyc50._views.plots.curves import plot_curves
-from pyc50._views.tested import Tested
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,7 +30,7 @@ class Evaluation(Drawable):
         The figures for the probabilities, as scikit-learn defines them, except that the log loss takes none to be
         below 1e-15. With more than two classes, `auc` is Hand and Till's.
     confusion
-        Counts, with a row for each predicted class and a column for each true one.
+        Counts, or with `weights` their sums, with a row for each predicted class and a column for each true one.
     predictions
         The `actual` and `predicted` class of each row, and `prob_<class>` for each class.
 
@@ -43,17 +43,17 @@ class Evaluation(Drawable):
     (2, 2)
     """
 
-    def __init__(self, tested: Tested) -> None:
-        self._tested, outcomes = tested, tested.outcomes
-        self._figures = figures = outcomes.figures()
+    def __init__(self, labelled: LabelledRows) -> None:
+        self._labelled, outcomes = labelled, labelled.outcomes
+        self._figures = figures = outcomes.figures
         self.accuracy, self.kappa, self.cost = figures["accuracy"], figures["kappa"], figures["cost"]
         self.auc, self.brier, self.log_loss = figures["auc"], figures["brier"], figures["log_loss"]
         self.accuracy_interval, self.confusion = outcomes.accuracy_interval(), outcomes.confusion()
-        self.predictions = pd.DataFrame(outcomes.columns(), tested.index)
+        self.predictions = pd.DataFrame(outcomes.columns(), labelled.index)
 
     def __repr__(self) -> str:
         notes = {"accuracy": " (95% interval {:.4f} to {:.4f})".format(*self.accuracy_interval)}
-        lines = [f"Evaluation on {self._tested.heading()}", "", *figure_lines(self._figures, notes)]
+        lines = [f"Evaluation on {self._labelled.heading()}", "", *figure_lines(self._figures, notes)]
         return "\n".join([*lines, "", str(self.confusion)])
 
     def to_frame(self) -> pd.DataFrame:
@@ -74,7 +74,7 @@ class Evaluation(Drawable):
         >>> worst.columns[-3:].tolist()
         ['test_cover', 'test_errors', 'test_confidence']
         """
-        return self._tested.table()
+        return self._labelled.table()
 
     def plot(self, kind: CurveKind = "roc", ax: "Axes | None" = None) -> "Figure":
         """Draw a curve for the positive class or, if there are more than two and none was named, for each.
@@ -98,7 +98,7 @@ class Evaluation(Drawable):
         >>> model = C5_0("Status ~ .", credit.iloc[:3000])
         >>> evaluate(model, credit.iloc[3000:]).plot("calibration").savefig("calibration.png")
         """
-        return plot_curves(self._tested.outcomes, kind, ax)
+        return plot_curves(self._labelled.outcomes, kind, ax)
 
 
 def evaluate(
@@ -106,6 +106,7 @@ def evaluate(
     newdata: TableLike,
     y: str | ColumnLike | None = None,
     *,
+    weights: str | ColumnLike | None = None,
     positive: Label | None = None,
     unseen: Unseen = "error",
 ) -> Evaluation:
@@ -119,6 +120,8 @@ def evaluate(
         A table with the predictors and, unless `y` is given, the outcome.
     y
         The true class of each row, or the name of a column of them.
+    weights
+        How much each row counts in every figure, or the name of a column of that. A weight of 0 leaves its row out.
     positive
         The class that the curves are for. By default, as in caret, it is the first of two.
     unseen
@@ -137,4 +140,4 @@ def evaluate(
     >>> round(evaluate(model, credit.iloc[3000:]).accuracy, 2)
     0.77
     """
-    return Evaluation(Tested.of(checked_model(model)._fit, newdata, y, positive, unseen))
+    return Evaluation(LabelledRows.of(checked_model(model)._fit, newdata, y, weights, positive, unseen))

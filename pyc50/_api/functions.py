@@ -384,7 +384,8 @@ def read_rds(path: FilePath, name: str | None = None) -> Model:
     path
         The file.
     name
-        Which model, if the file has several. The error for none lists them.
+        Which model, if the file has several. The error for none lists them. caret's `finalModel`, which takes rows
+        that are already coded and pre-processed, is read only if this is `"finalModel"`.
 
     Returns
     -------

@@ -22,12 +22,12 @@ from pyc50._text.report import report_text
 from pyc50._types import ColumnLike, DaskTable, Dialect, FilePath, Label, NaAction, Smoothing, TableLike, Unseen
 from pyc50._views.explain import Explanations, reached
 from pyc50._views.html import model_html
+from pyc50._views.labelled_rows import LabelledRows
 from pyc50._views.measures import boost_results
 from pyc50._views.plots import plot_model
 from pyc50._views.plots.style import titled
 from pyc50._views.report import report_page
 from pyc50._views.table import model_table
-from pyc50._views.tested import Tested
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -111,7 +111,7 @@ class Model:
 
     @property
     def cost(self) -> str:
-        """A line for each cost above 1."""
+        """A line for each cost above 1, once they are scaled so that none is below it."""
         return cost_text(self._fit)
 
     @property
@@ -404,6 +404,7 @@ class Model:
         newdata: TableLike | None = ...,
         *,
         y: str | ColumnLike | None = ...,
+        weights: str | ColumnLike | None = ...,
         positive: Label | None = ...,
         unseen: Unseen = ...,
     ) -> str: ...
@@ -414,6 +415,7 @@ class Model:
         newdata: TableLike | None = ...,
         *,
         y: str | ColumnLike | None = ...,
+        weights: str | ColumnLike | None = ...,
         positive: Label | None = ...,
         unseen: Unseen = ...,
     ) -> None: ...
@@ -423,6 +425,7 @@ class Model:
         newdata: TableLike | None = None,
         *,
         y: str | ColumnLike | None = None,
+        weights: str | ColumnLike | None = None,
         positive: Label | None = None,
         unseen: Unseen = "error",
     ) -> str | None:
@@ -432,7 +435,7 @@ class Model:
         ----------
         path
             The file. If it exists, it is replaced.
-        newdata, y, positive, unseen
+        newdata, y, weights, positive, unseen
             Rows to judge the model on, as for `pyc50.evaluate`. The page holds figures about them, but none of them.
 
         Returns
@@ -448,7 +451,8 @@ class Model:
         """
         if not isinstance(path, str | PathLike | None):
             raise TypeError(f"path must be a file's name, not {describe(path)}; pass rows as newdata=")
-        page = report_page(self._fit, None if newdata is None else Tested.of(self._fit, newdata, y, positive, unseen))
+        labelled = None if newdata is None else LabelledRows.of(self._fit, newdata, y, weights, positive, unseen)
+        page = report_page(self._fit, labelled)
         if path is None:
             return page
         write_file(path, page.encode())

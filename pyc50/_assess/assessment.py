@@ -1,16 +1,19 @@
 """Holdout and cross-validation."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 import pandas as pd
 
 from pyc50._api.outcomes import Drawable
-from pyc50._assess.folds import Fold, Folds, Rows, split_folds, split_once
-from pyc50._assess.study import Learner, LearnerOptions, Predictions, Resample, Study, run_all
+from pyc50._assess.folds import Fold, split_folds, split_once
+from pyc50._assess.jobs import run_all
+from pyc50._assess.resample import Predictions, Resample
+from pyc50._assess.splits import FoldsLike
+from pyc50._assess.task import Learner, LearnerOptions, Task, learner_arguments
+from pyc50._engine.weighting import average_weight
 from pyc50._learn.c50 import C5_0
 from pyc50._limits import MAX_TRIALS
 from pyc50._metrics.outcomes import METRICS, OF_PROBABILITIES, Outcomes, figure_lines, place_of_class
@@ -20,7 +23,6 @@ from pyc50._types import (
     DataOrY,
     FormulaOrX,
     Label,
-    Splitter,
 )
 from pyc50._views.plots.curves import plot_curves
 
@@ -31,12 +33,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Assessment(Drawable):
-    """How a learner did on rows that it was not fitted to. The figures pool every prediction.
+    """How a learner did on rows that it was not fitted to. The figures pool every prediction, but for `auc`.
 
     Attributes
     ----------
     accuracy, accuracy_interval, kappa, cost, auc, brier, log_loss, confusion
-        As in an `Evaluation`. The interval counts each row once, however often it was tested.
+        As in an `Evaluation`. The interval counts each row once, however often it was tested. `auc` is the mean over
+        the folds that have one.
     size
         The mean number of leaves or rules, per trial if boosted.
     folds
@@ -61,10 +64,11 @@ class Assessment(Drawable):
     folds: pd.DataFrame
     confusion: pd.DataFrame
     predictions: pd.DataFrame
-    accuracy_interval: tuple[float, float] = (math.nan, math.nan)
-    auc: float = math.nan
-    brier: float = math.nan
-    log_loss: float = math.nan
+    accuracy_interval: tuple[float, float]
+    auc: float
+    brier: float
+    log_loss: float
+    _outcomes: Outcomes
 
     def __repr__(self) -> str:
         spread = f" (sd {self.folds['accuracy'].std():.4f} over {len(self.folds)} folds)" if len(self.folds) > 1 else ""
@@ -73,6 +77,8 @@ class Assessment(Drawable):
 
     def plot(self, kind: CurveKind = "roc", ax: "Axes | None" = None, *, positive: Label | None = None) -> "Figure":
         """Draw a curve from the probabilities that each row got while it was held out.
+
+        But for the calibration curve, it is the mean of the folds' own curves.
 
         Parameters
         ----------
@@ -91,17 +97,8 @@ class Assessment(Drawable):
         >>> from pyc50 import cross_validate, data
         >>> cross_validate("Species ~ .", data("iris"), seed=1).plot("gain").savefig("gain.png")
         """
-        actual, predicted = self.predictions["actual"].cat, self.predictions["predicted"].cat
-        shares = self.predictions.filter(regex="^prob_").to_numpy()
-        outcomes = Outcomes(
-            pd.CategoricalDtype(actual.categories),
-            np.asarray(actual.codes, np.int32),
-            np.asarray(predicted.codes, np.int32),
-            shares if shares.size else None,
-            None,
-            place_of_class(actual.categories, positive),
-        )
-        return plot_curves(outcomes, kind, ax)
+        place = place_of_class(self._outcomes.classes.categories, positive)
+        return plot_curves(replace(self._outcomes, positive=place), kind, ax)
 
 
 def holdout(
@@ -135,17 +132,17 @@ def holdout(
     >>> len(holdout("Species ~ .", iris, p=0.8, seed=1).predictions)
     30
     """
-    study = Study("holdout", formula, data, learner, options, groups)
-    (fold,) = split_once(study.labels, p, seed, study.groups)
+    task = Task(*learner_arguments("holdout", formula, data, learner, options, groups))
+    (fold,) = split_once(task, p, seed)
     title = f"{learner.__name__}, trained on {len(fold.train)} rows and tested on {len(fold.test)}"
-    return assess(title, study, [fold], [_try(study, fold)])
+    return assess(title, task, [fold], [_try(task, fold)])
 
 
 def cross_validate(
     formula: FormulaOrX | None = None,
     data: DataOrY | None = None,
     *,
-    folds: int | Folds | Splitter = 10,
+    folds: FoldsLike = 10,
     repeats: int = 1,
     groups: str | ColumnLike | None = None,
     learner: Learner = C5_0,
@@ -161,8 +158,8 @@ def cross_validate(
     formula, data
         As for `C5_0`; they may also be `x` and `y`.
     folds
-        A number of stratified folds, a scikit-learn splitter, or the result of `r.createFolds` or another of
-        caret's splitters.
+        A number of stratified folds, a scikit-learn splitter, or the result of `r.createFolds`, `r.vfold_cv` or
+        their kin. Their rows are those of the table as it is given, before `subset` and `na_action`.
     repeats
         How many times to draw the folds.
     groups
@@ -176,7 +173,7 @@ def cross_validate(
     progress
         Show a progress bar during a long run, in a terminal or notebook.
     **options
-        For the learner, such as `trials` or `control`.
+        For the learner, such as `trials` or `control`. Its `weights` weigh the figures too.
 
     Returns
     -------
@@ -190,10 +187,10 @@ def cross_validate(
     >>> cross_validate("Species ~ .", iris, trials=5, seed=1).accuracy > 0.9
     True
     """
-    study = Study("cross_validate", formula, data, learner, options, groups, n_jobs)
-    drawn = split_folds(folds, repeats, seed, study.x, study.labels, study.groups)
-    outcomes = run_all(_try, [(study, fold) for fold in drawn], n_jobs, progress)
-    return assess(f"{learner.__name__}, {describe_folds(drawn)}", study, drawn, outcomes)
+    task = Task(*learner_arguments("cross_validate", formula, data, learner, options, groups), n_jobs)
+    drawn = split_folds(task, folds, repeats, seed)
+    made = run_all(_try, [(task, fold) for fold in drawn], n_jobs, progress, "Folds")
+    return assess(f"{learner.__name__}, {describe_folds(drawn)}", task, drawn, made)
 
 
 def describe_folds(folds: Sequence[Fold]) -> str:
@@ -203,36 +200,39 @@ def describe_folds(folds: Sequence[Fold]) -> str:
     return f"{len(folds) // repeats}-fold cross-validation" + (f", repeated {repeats} times" if repeats > 1 else "")
 
 
-def _try(study: Study, fold: Fold) -> Predictions:
-    resample = Resample(study, fold.train, fold.test)
-    return resample.test(resample.fit(), [MAX_TRIALS], probabilities=study.has_probabilities)[0]
+def _try(task: Task, fold: Fold) -> Predictions:
+    resample = Resample(task, fold.train, fold.test)
+    return resample.test(resample.fit(), [MAX_TRIALS], probabilities=task.has_probabilities)[0]
 
 
-def assess(title: str, study: Study, folds: Sequence[Fold], made: Sequence[Predictions]) -> Assessment:
-    def outcomes(rows: Rows, each: Sequence[Predictions]) -> Outcomes:
-        shares = [one.probabilities for one in each if one.probabilities is not None]
-        labels = np.concatenate([one.labels for one in each])
-        return Outcomes(
-            study.classes, study.labels[rows], labels, np.concatenate(shares) if shares else None, study.costs
-        )
-
+def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[Predictions]) -> Assessment:
+    pooled = Outcomes.pooled([_outcomes(task, fold, one) for fold, one in zip(folds, made, strict=True)])
     table = pd.DataFrame(
         {"repeat": fold.repeat, "fold": fold.number, "train": len(fold.train), "test": len(fold.test)}
-        | with_size(outcomes(fold.test, [one]).figures(), one.size)
-        for fold, one in zip(folds, made, strict=True)
+        | with_size(outcomes.figures, one.size)
+        for fold, one, outcomes in zip(folds, made, pooled.folds, strict=True)
     )
     tested = np.concatenate([fold.test for fold in folds])
-    pooled = outcomes(tested, made)
     places = {name: np.repeat(table[name].to_numpy(), table["test"]) for name in ("repeat", "fold")}
-    predictions = pd.DataFrame(places | pooled.columns(), study.index[tested])
+    predictions = pd.DataFrame(places | pooled.columns(), task.observations.outcome.index[tested])
     return Assessment(
         title,
-        **with_size(pooled.figures(), float(table["size"].mean())),
+        **with_size(pooled.figures, float(table["size"].mean())),
         folds=table,
         confusion=pooled.confusion(),
         predictions=predictions.iloc[np.lexsort((tested, predictions["repeat"]))],
-        accuracy_interval=pooled.accuracy_interval(len(np.unique(tested))),
+        accuracy_interval=pooled.accuracy_interval(np.unique(tested, return_index=True)[1]),
+        _outcomes=pooled,
     )
+
+
+def _outcomes(task: Task, fold: Fold, made: Predictions) -> Outcomes:
+    trained = np.bincount(task.labels[fold.train], minlength=len(task.classes.categories)) > 0
+    weights = None if task.weights is None else task.weights[fold.test]
+    if weights is not None and task.as_r:  # R gives the average weight to a row that has none.
+        weights = np.where(weights > 0, weights, average_weight(np.asarray(task.weights)))
+    costs = task.costs.of_errors if task.costs else None
+    return Outcomes(task.classes, task.labels[fold.test], made.labels, made.probabilities, costs, weights, trained)
 
 
 def with_size(figures: dict[str, float], size: float) -> dict[str, float]:

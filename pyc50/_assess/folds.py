@@ -1,51 +1,32 @@
 """Dividing rows into those to train on and those to test on."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from pyc50._assess.splits import Folds, Split
+from pyc50._assess.task import Task
 from pyc50._checks import number, whole
 from pyc50._columns.tables import chosen_rows, describe
 from pyc50._engine.core.structures import Doubles, Ints
 from pyc50._rng import draw_index
-
-Rows = NDArray[np.intp]
-
-
-class Folds(dict[str, Rows]):
-    """Row numbers, from 1, under caret's names. caret's splitters return it, and `cross_validate` and `tune` take it.
-
-    Attributes
-    ----------
-    rows
-        How many rows were divided.
-    returnTrain
-        Whether each entry lists the rows to train on, and not those held out.
-
-    Examples
-    --------
-    >>> from pyc50 import data, r
-    >>> folds = r.createFolds(data("iris")["Species"], k=3)
-    >>> list(folds), len(folds["Fold1"])
-    (['Fold1', 'Fold2', 'Fold3'], 50)
-    """
-
-    rows = 0
-    returnTrain = False
+from pyc50._types import Positions
 
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    repeat: int
-    number: int
-    train: Rows
-    test: Rows
+    """Rows of the table as it was given, from 0. However folds are made, a set of them is a list of these."""
+
+    train: Positions
+    test: Positions
+    number: int = 1
+    repeat: int = 1
 
 
-def rows_other_than(rows: Rows, size: int) -> Rows:
+def rows_other_than(rows: Positions, size: int) -> Positions:
     return np.flatnonzero(np.bincount(rows, minlength=size) == 0)
 
 
@@ -54,18 +35,18 @@ def _generator(seed: int | None) -> np.random.Generator:
     return np.random.default_rng(draw_index(2**31 - 1) if seed is None else whole("seed", seed, 0))
 
 
-def _shuffled_by_class(labels: Ints, generator: np.random.Generator) -> Rows:
+def _shuffled_by_class(labels: Ints, generator: np.random.Generator) -> Positions:
     rows = generator.permutation(np.flatnonzero(labels >= 0))
     return rows[np.argsort(labels[rows], kind="stable")]
 
 
-def _parts_by_group(labels: Ints, groups: Rows, shares: Doubles, generator: np.random.Generator) -> Rows:
+def _parts_by_group(labels: Ints, groups: Positions, shares: Doubles, generator: np.random.Generator) -> Positions:
     """The part that each row goes to, or -1 if it has no class. Each part gets about its share of every class.
 
     Each group in turn goes where its classes are most lacking. The order is random, but the largest come early.
     """
     labelled, classes = labels >= 0, int(labels.max()) + 1
-    _, own = np.unique(groups[labelled], return_inverse=True)
+    own = pd.factorize(groups[labelled])[0]
     sizes = np.bincount(own)
     if len(sizes) < len(shares):
         raise ValueError(f"groups has {len(sizes)} different values, too few to make {len(shares)} parts")
@@ -84,60 +65,86 @@ def _parts_by_group(labels: Ints, groups: Rows, shares: Doubles, generator: np.r
     return result
 
 
-def split_once(labels: Ints, share: float, seed: int | None, groups: Rows | None = None) -> list[Fold]:
+def split_once(task: Task, share: float, seed: int | None) -> list[Fold]:
     """Taking evenly spaced rows from a list sorted by class gives each class its share."""
+    labels = np.where(task.uses > 0, task.labels, -1)
     rows = _shuffled_by_class(labels, generator := _generator(seed))
     wanted = round(number("p", share, 0, 1) * len(rows))
     if not 0 < wanted < len(rows):
         raise ValueError(f"p={share} leaves none of the {len(rows)} rows to {'test' if wanted else 'train'} on")
-    if groups is not None:
-        parts = _parts_by_group(labels, groups, np.array([share, 1 - share]), generator)
-        return [Fold(1, 1, np.flatnonzero(parts == 0), np.flatnonzero(parts == 1))]
+    if task.groups is not None:
+        parts = _parts_by_group(labels, task.groups, np.array([share, 1 - share]), generator)
+        return _in_use(task, [Fold(np.flatnonzero(parts == 0), np.flatnonzero(parts == 1))])
     trains = np.diff((np.arange(len(rows) + 1) * wanted + len(rows) // 2) // len(rows)) > 0
-    return [Fold(1, 1, np.sort(rows[trains]), np.sort(rows[~trains]))]
+    return _in_use(task, [Fold(np.sort(rows[trains]), np.sort(rows[~trains]))])
 
 
-def split_folds(
-    folds: Any, repeats: int, seed: int | None, x: pd.DataFrame, labels: Ints, groups: Rows | None = None
-) -> list[Fold]:
-    repeats, labelled = whole("repeats", repeats, 1, 10_000), np.flatnonzero(labels >= 0)
-    if isinstance(folds, Folds) or hasattr(type(folds), "get_n_splits"):
-        if repeats > 1 or seed is not None:
-            raise ValueError("repeats and seed apply only when folds is a number; these folds are already drawn")
-        pairs = _from_r(folds, labels) if isinstance(folds, Folds) else _from_splitter(folds, x, labels, groups)
-        if groups is not None and any(np.isin(groups[test], groups[train]).any() for train, test in pairs):
-            raise ValueError("these folds divide a group; pass a number of folds, or a splitter such as GroupKFold")
-        return [Fold(1, place, train, test) for place, (train, test) in enumerate(pairs, 1) if len(test)]
-    if not isinstance(folds, int | float | np.number):
-        raise TypeError(
-            f"folds must be a number, a scikit-learn splitter or a list from r.createFolds, not {describe(folds)}: "
-            "row numbers might count from 0 or from 1. For your own folds, use sklearn's PredefinedSplit"
-        )
-    count, generator, made = whole("folds", folds, 2, len(labelled)), _generator(seed), []
-    for repeat in range(1, repeats + 1):
-        if groups is None:
-            rows = _shuffled_by_class(labels, generator)
-            tests = [np.sort(rows[place::count]) for place in range(count)]
-        else:
-            parts = _parts_by_group(labels, groups, np.ones(count), generator)
-            tests = [np.flatnonzero(parts == place) for place in range(count)]
-        for place, test in enumerate(tests):
-            made.append(Fold(repeat, place + 1, np.setdiff1d(labelled, test, assume_unique=True), test))
+def split_folds(task: Task, folds: Any, repeats: int, seed: int | None) -> list[Fold]:
+    repeats = whole("repeats", repeats, 1, 10_000)
+    if isinstance(folds, int | float | np.number):
+        return _in_use(task, _drawn(task, whole("folds", folds, 2, int(np.count_nonzero(task.uses))), repeats, seed))
+    made, groups = _in_use(task, _given(task, folds)), task.groups
+    if repeats > 1 or seed is not None:
+        raise ValueError("repeats and seed apply only when folds is a number; these folds are already drawn")
+    if groups is not None and any(np.isin(groups[fold.test], groups[fold.train]).any() for fold in made):
+        raise ValueError("these folds divide a group; pass a number of folds, or a splitter such as GroupKFold")
     return made
 
 
-def _from_r(folds: Folds, labels: Ints) -> list[tuple[Rows, Rows]]:
-    if folds.rows != len(labels):
-        raise ValueError(f"folds were made for {folds.rows} rows, but there are {len(labels)}")
-    pairs = []
-    for positions in folds.values():
-        listed = np.sort(chosen_rows(positions, len(labels), "folds"))
-        others = rows_other_than(listed, len(labels))
-        train, test = (listed, others) if folds.returnTrain else (others, np.unique(listed))
-        pairs.append((train[labels[train] >= 0], test[labels[test] >= 0]))
-    return pairs
+def _in_use(task: Task, folds: Iterable[Fold]) -> list[Fold]:
+    """Without the rows that have no class or no weight, or that `subset` or `na_action` leave out."""
+    kept = [replace(f, train=f.train.repeat(task.uses[f.train]), test=f.test.repeat(task.uses[f.test])) for f in folds]
+    kept = [fold for fold in kept if len(fold.test)]
+    if not kept or not all(len(fold.train) for fold in kept):
+        raise ValueError(f"folds leaves no rows to {'train on in one of them' if kept else 'test on'}")
+    return kept
 
 
-def _from_splitter(splitter: Any, x: pd.DataFrame, labels: Ints, groups: Rows | None) -> list[tuple[Rows, Rows]]:
-    pairs = splitter.split(x, labels) if groups is None else splitter.split(x, labels, groups)
-    return [(train[labels[train] >= 0], test[labels[test] >= 0]) for train, test in pairs]
+def _drawn(task: Task, count: int, repeats: int, seed: int | None) -> Iterator[Fold]:
+    labels, generator = np.where(task.uses > 0, task.labels, -1), _generator(seed)
+    for repeat in range(1, repeats + 1):
+        if task.groups is None:
+            rows = _shuffled_by_class(labels, generator)
+            tests = [np.sort(rows[place::count]) for place in range(count)]
+        else:
+            parts = _parts_by_group(labels, task.groups, np.ones(count), generator)
+            tests = [np.flatnonzero(parts == place) for place in range(count)]
+        yield from (
+            Fold(rows_other_than(test, len(labels)), test, place, repeat) for place, test in enumerate(tests, 1)
+        )
+
+
+def _given(task: Task, folds: Any) -> Iterator[Fold]:
+    """From caret's or rsample's functions, or a splitter of scikit-learn's."""
+    size = len(task.labels)
+    if isinstance(folds, Folds):
+        _require_rows(folds.rows, size)
+        for place, positions in enumerate(folds.values(), 1):
+            listed = np.sort(chosen_rows(positions, size, "folds"))
+            others = rows_other_than(listed, size)
+            yield Fold(listed, others, place) if folds.returnTrain else Fold(others, np.unique(listed), place)
+    elif isinstance(folds, Split):
+        _require_rows(len(folds.data), size)
+        yield Fold(folds.in_id - 1, folds.out_id - 1)
+    elif isinstance(folds, pd.DataFrame) and "splits" in folds:
+        repeats = folds.groupby("id", sort=False)["splits"] if "id2" in folds else [(None, folds["splits"])]
+        for repeat, (_, splits) in enumerate(repeats, 1):
+            for place, split in enumerate(splits, 1):
+                yield from (replace(fold, number=place, repeat=repeat) for fold in _given(task, split))
+    elif hasattr(type(folds), "get_n_splits"):
+        _require_rows(len(getattr(folds, "test_fold", task.labels)), size)
+        pairs = folds.split(task.x, task.labels, *[] if task.groups is None else [task.groups])
+        yield from (Fold(np.asarray(train), np.asarray(test), place) for place, (train, test) in enumerate(pairs, 1))
+    else:
+        raise TypeError(
+            f"folds must be a number, a scikit-learn splitter, or from r.createFolds or r.vfold_cv, not "
+            f"{describe(folds)}: row numbers might count from 0 or from 1. For your own, use sklearn's PredefinedSplit"
+        )
+
+
+def _require_rows(divided: int, size: int) -> None:
+    if divided != size:
+        raise ValueError(
+            f"folds were made for {divided:,} rows, but there are {size:,}; they number the rows of the table as it is "
+            "given, before subset and na_action"
+        )

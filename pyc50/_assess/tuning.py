@@ -10,23 +10,25 @@ import pandas as pd
 from pyc50._api.model import Model
 from pyc50._api.outcomes import Selection
 from pyc50._assess.assessment import Assessment, assess, describe_folds, with_size
-from pyc50._assess.folds import Fold, Folds, split_folds
+from pyc50._assess.folds import Fold, split_folds
+from pyc50._assess.jobs import run_all
+from pyc50._assess.resample import Predictions, Resample
 from pyc50._assess.selection import choose
-from pyc50._assess.study import Learner, LearnerOptions, Predictions, Resample, Study, run_all
-from pyc50._caller import silenced
+from pyc50._assess.splits import FoldsLike
+from pyc50._assess.task import Learner, LearnerOptions, Task, learner_arguments
 from pyc50._checks import flag, listing, one_of, suggestion, whole
 from pyc50._columns.labels import as_label
 from pyc50._learn.c50 import C5_0
 from pyc50._learn.classic import C4_5, ID3
 from pyc50._limits import MAX_TRIALS
 from pyc50._metrics.outcomes import GREATER_IS_BETTER, METRICS, OF_PROBABILITIES
+from pyc50._model.fit import Fit
 from pyc50._types import (
     ColumnLike,
     CurveKind,
     DataOrY,
     FormulaOrX,
     Metric,
-    Splitter,
 )
 from pyc50._views.plots.charts import plot_grid
 
@@ -70,15 +72,15 @@ class Tuning(Selection):
     results: pd.DataFrame
     best: dict[str, Any]
     model: Model
-    metric: str = "cost"
-    assessment: Assessment | None = None
+    metric: str
+    assessment: Assessment
 
     def __repr__(self) -> str:
         best = ", ".join(f"{name} = {value}" for name, value in self.best.items())
         table = self.results.dropna(axis=1, how="all").to_string(index=False, float_format="{:.4g}".format)
         return f"{self.title}\n\n{table}\n\nBest: {best}"
 
-    def plot(self, kind: "CurveKind | Axes | None" = None, ax: "Axes | None" = None) -> "Figure":
+    def plot(self, kind: CurveKind | None = None, ax: "Axes | None" = None) -> "Figure":
         """Draw the metric against the grid's first option, with a line for each setting of the others.
 
         In place of a cost that only counts the errors, it draws the accuracy.
@@ -86,7 +88,7 @@ class Tuning(Selection):
         Parameters
         ----------
         kind
-            Draw instead this curve of the best point's, as `Assessment.plot` does. The axes may also come here.
+            Draw instead this curve of the best point's, as `Assessment.plot` does.
         ax
             Axes to draw into. By default, a new figure.
 
@@ -101,11 +103,10 @@ class Tuning(Selection):
         >>> iris = data("iris")
         >>> tune("Species ~ .", iris, grid={"trials": [1, 5]}, seed=1).plot().savefig("tuning.png")
         """
-        if isinstance(kind, str):
-            assert self.assessment is not None
+        if kind is not None:
             return self.assessment.plot(kind, ax)
         shown = "accuracy" if self.metric == "cost" and self.model.costMatrix is None else self.metric
-        return plot_grid(self.results, list(self.best), shown, f"{METRICS[shown]}, cross-validated", ax or kind)
+        return plot_grid(self.results, list(self.best), shown, f"{METRICS[shown]}, cross-validated", ax)
 
 
 def tune(
@@ -113,7 +114,7 @@ def tune(
     data: DataOrY | None = None,
     *,
     grid: Mapping[str, Any] | Sequence[Mapping[str, Any]] | pd.DataFrame | None = None,
-    folds: int | Folds | Splitter = 10,
+    folds: FoldsLike = 10,
     repeats: int = 1,
     groups: str | ColumnLike | None = None,
     metric: Metric = "cost",
@@ -151,16 +152,17 @@ def tune(
     >>> tune("Species ~ .", iris, grid={"trials": [1, 5], "CF": [0.1, 0.25]}, seed=1).results.shape
     (4, 10)
     """
-    study = Study("tune", formula, data, learner, options, groups, n_jobs)
-    if one_of("metric", metric, METRICS) in OF_PROBABILITIES and not study.has_probabilities:
+    given, others = learner_arguments("tune", formula, data, learner, options, groups)
+    task = Task(given, others, n_jobs)
+    if one_of("metric", metric, METRICS) in OF_PROBABILITIES and not task.has_probabilities:
         raise ValueError(f"metric={metric!r} needs probabilities, which a model fitted with costs does not give")
     points = _points(_GRIDS[learner] if grid is None else grid)
-    settings = [_settings(study, point) for point in points]
-    drawn = split_folds(folds, repeats, seed, study.x, study.labels, study.groups)
+    settings = [_settings(task, point) for point in points]
+    drawn = split_folds(task, folds, repeats, seed)
 
-    by_fold = run_all(_try_all, [(study, fold, settings) for fold in drawn], n_jobs, progress)
+    by_fold = run_all(_try_all, [(task, fold, settings) for fold in drawn], n_jobs, progress, "Folds")
     title = f"{learner.__name__}, {describe_folds(drawn)}"
-    assessed = [assess(title, study, drawn, each) for each in zip(*by_fold, strict=True)]
+    assessed = [assess(title, task, drawn, each) for each in zip(*by_fold, strict=True)]
     table = pd.DataFrame(
         point
         | {"accuracy": a.accuracy, "accuracy_sd": a.folds["accuracy"].std()}
@@ -168,10 +170,11 @@ def tune(
         for point, a in zip(points, assessed, strict=True)
     )
     if table[metric].isna().all():
-        raise ValueError(f"metric={metric!r} has no value here, since the rows tested are all of one class")
+        raise ValueError(
+            f"metric={metric!r} has no value here, since the rows that each fold tests are all of one class"
+        )
     best = choose(table[metric].round(12).to_numpy(), maximize=metric in GREATER_IS_BETTER)
-    with silenced(UserWarning):
-        model = learner(formula, data, progress=progress, **{**options, **settings[best]})
+    model = Model(task.fit(given, settings[best], progress=progress))
     return Tuning(title, table, points[best], model, metric, assessed[best])
 
 
@@ -188,45 +191,46 @@ def _points(grid: Any) -> list[dict[str, Any]]:
     return [{name: None if value is None else as_label(value) for name, value in point.items()} for point in grid]
 
 
-def _settings(study: Study, point: dict[str, Any]) -> dict[str, Any]:
+def _settings(task: Task, point: dict[str, Any]) -> dict[str, Any]:
     """The learner's arguments for a point of the grid."""
-    control, point, settings = study.options["control"], dict(point), {}
+    control, point, settings = task.options["control"], dict(point), {}
     known = [field.name for field in fields(control)]
-    if study.learner is C5_0:
+    if task.is_c50:
         known += ["trials", "rules", "model"]
     if unknown := [name for name in point if name not in known]:
         hint = suggestion(str(unknown[0]), known) or f"; it may have {listing(known, 20)}"
         raise ValueError(f"grid has no option {unknown[0]!r}{hint}")
+    if "bug_compatible" in point:
+        raise ValueError("bug_compatible changes what the rows mean, so it cannot be in the grid; give it in control")
     if "model" in point:
         point["rules"] = one_of("model", point.pop("model"), ("tree", "rules")) == "rules"
-    if twice := point.keys() & study.options.keys():
+    if twice := point.keys() & task.options.keys():
         raise ValueError(f"{listing(twice)} is both in the grid and an argument; give it once")
-    if study.learner is C5_0:
-        settings["trials"] = whole("trials", point.pop("trials", study.options.get("trials", 1)), 1, MAX_TRIALS)
-        settings["rules"] = flag("rules", point.pop("rules", study.options.get("rules", False)))
+    if task.is_c50:
+        settings["trials"] = whole("trials", point.pop("trials", task.options.get("trials", 1)), 1, MAX_TRIALS)
+        settings["rules"] = flag("rules", point.pop("rules", task.options.get("rules", False)))
     return settings | {"control": replace(control, **point)}
 
 
-def _try_all(study: Study, fold: Fold, settings: list[dict[str, Any]]) -> list[Predictions]:
+def _try_all(task: Task, fold: Fold, settings: list[dict[str, Any]]) -> list[Predictions]:
     """Fit the most trials first, and fit again only for a number that the last such fit cannot stand in for."""
-    resample, outcomes = Resample(study, fold.train, fold.test), dict[int, Predictions]()
-    latest: dict[tuple[Any, ...], Model] = {}  # For each family of points that differ only in `trials`.
+    resample, outcomes = Resample(task, fold.train, fold.test), dict[int, Predictions]()
+    latest: dict[tuple[Any, ...], Fit] = {}  # For each family of points that differ only in `trials`.
     for place in sorted(range(len(settings)), key=lambda place: -settings[place].get("trials", 1)):
         setting = settings[place]
         family = setting["control"], setting.get("rules")
         used = _trials_serving(latest[family], setting.get("trials", 1)) if family in latest else None
         if used is None:
             latest[family] = resample.fit(**setting)
-        outcomes[place] = resample.test(latest[family], [used or MAX_TRIALS], probabilities=study.has_probabilities)[0]
+        outcomes[place] = resample.test(latest[family], [used or MAX_TRIALS], probabilities=task.has_probabilities)[0]
     return [outcomes[place] for place in range(len(settings))]
 
 
-def _trials_serving(model: Model, wanted: int) -> int | None:
+def _trials_serving(fit: Fit, wanted: int) -> int | None:
     """How many of a longer fit's trials make the model that asking for `wanted` would, or None if none do.
 
     From half-way through the trials asked for, C5.0 drops cases it cannot win, so later trials depend on that number.
     """
-    fit = model._fit
     if wanted <= 2:
         return 1 if fit.c50_control.earlyStopping else wanted
     stopped_before_dropping = fit.trials.stopped and 2 * len(fit.trials.built) <= wanted

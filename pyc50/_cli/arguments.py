@@ -75,6 +75,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     for judge in (evaluate, report):
         judge.add_argument("--outcome", metavar="COLUMN", help="the true classes, if not the model's own outcome")
+        judge.add_argument("--weights", metavar="COLUMN", help="a column of how much each row counts")
         judge.add_argument("--positive", metavar="CLASS", help="the class that curves are for")
     for reader in (predict, evaluate, report):
         reader.add_argument("--unseen", choices=["error", "missing"], default="error", help="how to take a new level")

@@ -7,6 +7,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from pyc50._api import evaluation
 from pyc50._api.functions import load, read_rds
 from pyc50._api.model import Model
@@ -15,6 +17,7 @@ from pyc50._cli.new_rows import labelled_rows, new_rows
 from pyc50._cli.output import output_to
 from pyc50._cli.training_files import TrainingFile, read_cost_file
 from pyc50._columns.labels import text_of
+from pyc50._columns.tables import Table
 from pyc50._control import C5_0Control
 from pyc50._files.disk import write_file
 from pyc50._learn.c50 import C5_0
@@ -88,7 +91,8 @@ def report(options: argparse.Namespace) -> None:
 def _labelled(options: argparse.Namespace, model: Model) -> dict[str, Any]:
     """The arguments that give the rows to judge a model on."""
     table, outcome = labelled_rows(options, model._fit.schema)
-    return {"newdata": table, "y": outcome, "positive": options.positive, "unseen": options.unseen}
+    weights = options.weights and pd.to_numeric(Table(table, options.data).columns([options.weights])[options.weights])
+    return {"newdata": table, "y": outcome, "weights": weights, "positive": options.positive, "unseen": options.unseen}
 
 
 def plot(options: argparse.Namespace) -> None:

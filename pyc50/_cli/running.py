@@ -41,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _tell(kind: str, message: object) -> None:
     text = re.sub(r"\b(sep|dec|encoding|unseen|name)=", r"--\1 ", without_place(str(message)))
     text = text.replace("header=False", "--no-header").replace("pass y=", "pass --outcome")
-    text = text.replace("C5_0Control(bug_compatible=True)", "--bug-compatible")
+    text = text.replace("bug_compatible=True to C5_0Control or r.train", "--bug-compatible")
     text = re.sub(r" *\(in r\.read_csv.*|; [^;]*give r\.read_csv.*", "", text)  # Advice that only Python can take.
     print(f"pyc50: {kind}: {' '.join(text.splitlines())}", file=sys.stderr)
 

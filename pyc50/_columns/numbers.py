@@ -62,22 +62,14 @@ def as_doubles(column: "pd.Series[Any]") -> NDArray[np.float64]:
 
 def as_days(column: "pd.Series[Any]") -> NDArray[np.float64]:
     """Days since 1970. A time with a zone is taken in UTC."""
-    return (as_dates(column).to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+    moments = as_dates(column).to_numpy().astype("datetime64[us]")  # So that its unit cannot change the last bit.
+    return np.asarray((moments - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"))
 
 
 def as_dates(column: "pd.Series[Any]", format: str = "ISO8601") -> "pd.Series[Any]":
     """Moments in UTC, from dates, times or ISO text."""
     values = column.astype(object) if isinstance(column.dtype, pd.ArrowDtype | pd.CategoricalDtype) else column
     return pd.to_datetime(values, utc=True, format=format).dt.tz_localize(None)
-
-
-def date_text(days: float) -> str:
-    """The roundest moment that is this number of days in single precision."""
-    if not abs(days) < 2e6:
-        return f"{days:.7g} days from 1970"
-    candidates = (round(days * 86400 / unit) * unit for unit in (86400, 3600, 900, 300, 60, 1))
-    seconds = next((s for s in candidates if np.float32(s / 86400) == np.float32(days)), round(days * 86400))
-    return str(np.datetime64(seconds, "s")).removesuffix("T00:00:00").replace("T", " ")
 
 
 def rounded(x: Any, digits: int) -> Any:
@@ -147,18 +139,3 @@ def decimals_for(values: NDArray[np.float64]) -> int:
             sizes = sizes[(sizes > least) & (sizes < 10.0 ** (14 - most))]
             sizes = sizes[sizes.round(most) != sizes] if most < 23 else sizes
     return max([most, *map(needed, np.unique(sizes).tolist())])
-
-
-def loses_distinctions(values: NDArray[np.float64]) -> bool:
-    """Whether single precision merges enough distinct values to matter.
-
-    Any large sample of measurements has a few chance collisions. So this looks at up to 2,000 evenly spaced rows,
-    for a hundredth of them lost, and at all rows only when whole numbers are too large to be exact.
-    """
-    sample = np.sort(values[:: len(values) // 2000 + 1])
-    whole = np.fmax.reduce(abs(sample)) > 2**24 and not (sample % 1 > 0).any()
-    ordered = np.sort(values) if whole else sample
-    singles = ordered.astype(np.float32)
-    apart = ordered[1:] - ordered[:-1] > 1e-14 * abs(ordered[1:])
-    merged = np.count_nonzero(apart & (singles[1:] == singles[:-1]))
-    return bool(merged > (0 if whole else np.count_nonzero(apart) / 100))

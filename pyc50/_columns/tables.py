@@ -191,11 +191,19 @@ def chosen_rows(selector: Any, size: int, argument: str) -> NDArray[np.intp]:
     return np.delete(np.arange(size), -positions - 1)
 
 
+def _action(na_action: Any) -> str:
+    return str(getattr(na_action, "__name__", na_action)).removeprefix("na.").removeprefix("na_")
+
+
+def keeps_every_row(na_action: Any) -> bool:
+    return na_action is None or _action(na_action) == "pass"
+
+
 def complete_rows(columns: Mapping[str, "pd.Series[Any]"], na_action: Any) -> NDArray[np.intp] | None:
     """The rows that `na_action` keeps, or None for all of them."""
-    name = str(getattr(na_action, "__name__", na_action)).removeprefix("na.").removeprefix("na_")
-    if na_action is None or name == "pass":
+    if keeps_every_row(na_action):
         return None
+    name = _action(na_action)
     if name not in ("omit", "exclude", "fail"):
         raise ValueError(f"na_action must be 'na.pass', 'na.omit' or 'na.fail', not {na_action!r}")
     gaps = {label: column.isna().to_numpy() for label, column in columns.items()}

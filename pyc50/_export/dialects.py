@@ -116,7 +116,7 @@ class DuckDB(Dialect):
         return f"CAST({x} AS TEXT) COLLATE C"
 
     def days(self, x: str) -> str:
-        return f"EPOCH({x}) / 86400"
+        return f"ROUND(EPOCH({x}) * 1e6) / 864e8"
 
     def is_boolean(self, x: str) -> str:
         return f"TYPEOF({x}) = 'BOOLEAN'"
@@ -209,7 +209,7 @@ class PostgreSQL(Dialect):
         return f'CAST({x} AS TEXT) COLLATE "C"'
 
     def days(self, x: str) -> str:
-        return f"CASE WHEN ISFINITE({x}) THEN {self.double(f'EXTRACT(EPOCH FROM {x})')} / 86400 END"
+        return f"CASE WHEN ISFINITE({x}) THEN ROUND({self.double(f'EXTRACT(EPOCH FROM {x})')} * 1e6) / 864e8 END"
 
     def is_boolean(self, x: str) -> str:
         return f"CAST(PG_TYPEOF({x}) AS TEXT) = 'boolean'"

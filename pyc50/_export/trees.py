@@ -14,11 +14,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pyc50._columns.labels import text_of
+from pyc50._columns.origins import greatest_at
 from pyc50._engine.core.constants import is_weightless
 from pyc50._engine.core.structures import Doubles, FlatTree, Kind, Relation
 from pyc50._export.dialects import joined, real
 from pyc50._export.levels import case_sql
-from pyc50._export.verdicts import Verdict, Writer, last_double
+from pyc50._export.verdicts import Verdict, Writer
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout, Node, Test
 from pyc50._model.predict import predict_at_nodes, predict_from_node
@@ -140,11 +141,12 @@ class TreeWriter:
 
     def _ramp(self, node: Node) -> str:
         """The lower branch's share of a value within a soft threshold."""
-        x = self.writer.columns[node.predictor]
-        rounded, low, cut, high = self.writer.dialect.single(x), node.low, node.cut, node.high
+        x, origin = self.writer.columns[node.predictor], self.fit.schema.predictors[node.predictor].origin
+        measured = f"{x} - {real(origin)}" if origin else x
+        rounded, low, cut, high = self.writer.dialect.single(measured), node.low, node.cut, node.high
         below = f"1 - 0.5e0 * ({rounded} - {real(low)}) / {real(cut - low + 1e-10)}"
         above = f"0.5e0 * ({rounded} - {real(high)}) / {real(cut - high + 1e-10)}"
-        return case_sql([(f"{x} <= {real(last_double(cut))}", below)], above)
+        return case_sql([(f"{x} <= {real(greatest_at(cut, origin))}", below)], above)
 
     def _nested_case(self, result: Callable[[int, _Part | None], str]) -> str:
         """It is NULL for a divided row. Where it would nest too deeply, the tallest branch continues its test's CASE.

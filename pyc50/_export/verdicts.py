@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from pyc50._columns.labels import text_of
-from pyc50._columns.numbers import date_text
+from pyc50._columns.origins import greatest_at
 from pyc50._engine.core.structures import Relation
 from pyc50._export.dialects import Dialect, real
 from pyc50._export.levels import case_sql
@@ -37,22 +35,15 @@ class Writer:
         x, predictor = self.columns[test.predictor], self.schema.predictors[test.predictor]
         if test.relation in (Relation.EQUALS, Relation.AMONG):
             return self.dialect.among(x, list(dict.fromkeys(predictor.spellings[value] for value in test.values)))
-        note = f" /* {date_text(test.cut)} */" if predictor.kind == "date" else ""
-        return f"{x} {'<=' if test.relation == Relation.AT_MOST else '>'} {real(last_double(test.cut))}{note}"
+        note = f" /* {predictor.cut_text(test.cut)} */" if predictor.kind == "date" or predictor.origin else ""
+        cut = real(greatest_at(test.cut, predictor.origin))
+        return f"{x} {'<=' if test.relation == Relation.AT_MOST else '>'} {cut}{note}"
 
     def winner(self, prefix: str, merits: Sequence[str], preferred: int, slack: str = "") -> str:
         """The class of greatest merit, or within the slack of it. `preferred` wins a tie, and otherwise the first."""
         best = self.stages.define("best", f"{prefix}best", self.dialect.greatest(merits) + slack)
         *order, last = [preferred, *(c for c in range(len(merits)) if c != preferred)]
         return case_sql([(f"{merits[c]} >= {best}", self.classes[c]) for c in order], self.classes[last])
-
-
-def last_double(cut: float) -> float:
-    """The greatest double that is at most the cut once it is rounded to single precision, as C5.0's values are."""
-    single = np.float32(cut)
-    with np.errstate(over="ignore"):
-        halfway = (float(single) + float(np.nextafter(single, np.float32(np.inf)))) / 2
-        return halfway if np.float32(halfway) == single else float(np.nextafter(halfway, -np.inf))
 
 
 def _class_literals(dialect: Dialect, classes: Sequence[object]) -> list[str]:

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from pyc50._caller import warn
 from pyc50._checks import listing
 from pyc50._columns.labels import squeezed
 from pyc50._control import C5_0Control
@@ -37,11 +36,6 @@ def read_r_model(path: str | PathLike[str], name: str | None) -> Fit:
     try:
         value = _chosen(dict(models_in(saved)), name, saved)
         fit, prepared = _fit(inner_model(value).by_name()), preparation_of(value)
-        if member(value, "tuneValue") is not None:
-            warn(
-                f"the model in {path} is the finalModel of a caret fit. It expects the columns that caret made, "
-                "dummy-coded or pre-processed, and is wrong on others; save the whole of what train() returned"
-            )
         schema = fit.schema.with_columns(prepared.of, prepared.inputs.values())
         return check_fit(replace(fit, schema=schema))
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
@@ -53,12 +47,24 @@ def _chosen(models: dict[str, Any], name: str | None, saved: Any) -> Any:
     if not models:
         kinds = [*classes_of(saved)[:1], *classes_of(inner_model(saved))[:1]]
         raise ValueError("it does not hold a C5.0 model" + (f", but {kinds[-1]!r}" if kinds else ""))
+    owner, _, last = (name or "").rpartition("$")
+    wants_final = last == "finalModel"
+    if wants_final and name not in models:
+        name = owner or None
     if name is None and len(models) == 1:
-        return next(iter(models.values()))
+        (name,) = models
     if name not in models:
         problem = "it holds several models" if name is None else f"it has no model {name!r}"
         raise ValueError(f"{problem}; pass name= with one of {listing(models, 30)}")
-    return models[name]
+    value = models[name]
+    if member(value, "tuneValue") is not None and not wants_final:
+        final = "finalModel" if len(models) == 1 else f"{name.removesuffix('$finalModel')}$finalModel"
+        raise ValueError(
+            "it is the finalModel of a caret fit, which has lost caret's dummy coding and pre-processing, and so is "
+            "wrong on raw rows. Save the whole of what train() returned; or if your rows are already as caret makes "
+            f"them, pass name={final!r}"
+        )
+    return inner_model(value) if wants_final and "train" in classes_of(value) else value
 
 
 def _fit(model: dict[str, Any]) -> Fit:

@@ -27,7 +27,7 @@ def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame |
     if fit.learner != "C5.0":
         raise ValueError(f"R's C50 holds only C5.0 models, not {fit.learner}; use save() instead")
     written = _as_r_can_hold(fit)
-    schema, control, text = written.schema, asdict(fit.c50_control), classifiers_text(written)
+    schema, control, text = written.schema, asdict(fit.c50_control), classifiers_text(written, from_origin=True)
     del control["bug_compatible"], control["maxDepth"]  # R has neither.
     control["seed"] = control.pop("seed")
     fields = {
@@ -48,7 +48,7 @@ def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame |
         "predictors": Vector([predictor.name for predictor in schema.predictors]),
         "rules": text if fit.has_rules else "",
     }
-    if not schema.is_plain or any(map(_has_two_spellings, schema.predictors)):
+    if not schema.is_plain or any(p.origin or _has_two_spellings(p) for p in schema.predictors):
         fields |= {"Terms": _terms(schema), "xlevels": Vector([], is_list=True)}
     write_file(path, serialized(Vector.named(fields, True, **{"class": "C5.0"})))
 
@@ -104,7 +104,7 @@ def _cost_matrix(fit: Fit) -> Vector | None:
         return None
     names = Vector([r_text(fit.schema.classes[place]) for place in fit.costs.order])
     attributes = {"dim": Vector(list(fit.costs.given.shape)), "dimnames": Vector([names, names], is_list=True)}
-    return Vector(fit.costs.given.T.ravel().tolist(), attributes)
+    return Vector(fit.costs.scaled.T.ravel().tolist(), attributes)
 
 
 def _data_frame(table: pd.DataFrame) -> Vector:
@@ -122,7 +122,7 @@ def _terms(schema: Schema) -> Language:
     computed: list[Any] = []
     for predictor in schema.predictors:
         try:
-            computed.append(to_language(predictor.expression))
+            computed.append(to_language(predictor.measured))
             if _has_two_spellings(predictor):
                 for function in ("as.character", "as.numeric", "as.character"):
                     computed[-1] = r_call(function, computed[-1])

@@ -49,6 +49,10 @@ def fit_from_state(state: Any, own_functions: Mapping[str, Any], source: object)
 def _migrated(model: Any, version: int) -> Any:
     if version < 2:  # It did not record what its input columns were.
         model = model | {"schema": model["schema"] | {"inputs": []}}
+    if version < 3:  # It took a cost below 1 as 1, and measured every number from 0.
+        predictors = [predictor | {"origin": 0.0} for predictor in model["schema"]["predictors"]]
+        costs = model["costs"] and model["costs"] | {"unit": 1.0}
+        model = model | {"schema": model["schema"] | {"predictors": predictors}, "costs": costs}
     return model
 
 
@@ -91,7 +95,8 @@ def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
     if winnowing is not None:
         winnowing = Winnowing(_array(winnowing["removed"], bool), _array(winnowing["importance"], np.float64))
     if costs is not None:
-        costs = Costs(_array(costs["given"], np.float64).reshape(classes, -1), tuple(map(_count, costs["order"])))
+        given = _array(costs["given"], np.float64).reshape(classes, -1)
+        costs = Costs(given, tuple(map(_count, costs["order"])), _typed(costs["unit"], float))
     return Fit(
         learner=learner,
         call=_typed(model["call"], str),
@@ -150,6 +155,7 @@ def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
             levels=_labels(entry["levels"]),
             ordered=_typed(entry["ordered"], bool),
             from_text=_typed(entry["from_text"], bool),
+            origin=_typed(entry["origin"], float),
         )
 
     def fitted(entry: Any) -> Input:

@@ -21,7 +21,7 @@ from pyc50._model.fit import Fit
 
 def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
     """Any functions of the caller's that the formula uses are put in `own_functions`, under their names."""
-    winnowing = fit.trials.winnowing
+    costs, winnowing = fit.costs, fit.trials.winnowing
     model = {
         "learner": fit.learner,
         "call": fit.call,
@@ -29,7 +29,7 @@ def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
         "schema": _schema(fit.schema, own_functions),
         "rows": fit.rows,
         "weighted": fit.weighted,
-        "costs": fit.costs and {"order": list(fit.costs.order), "given": _numbers(fit.costs.given)},
+        "costs": costs and {"order": list(costs.order), "given": _numbers(costs.given), "unit": costs.unit},
         "winnowing": winnowing
         and {"removed": _numbers(winnowing.removed), "importance": _numbers(winnowing.importance)},
         "requested": fit.requested,
@@ -101,6 +101,7 @@ def _schema(schema: Schema, own_functions: dict[str, Any]) -> dict[str, Any]:
             "levels": list(map(_label, predictor.levels)),
             "ordered": predictor.ordered,
             "from_text": predictor.from_text,
+            "origin": predictor.origin,
         }
         for predictor in schema.predictors
     ]

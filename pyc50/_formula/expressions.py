@@ -1,6 +1,7 @@
 """The expressions of a formula, as data: they can be saved, and evaluated again on new rows."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,6 +43,10 @@ def columns_of(expression: Expression) -> list[str]:
     return [part.name for part in parts(expression) if isinstance(part, Column)]
 
 
+def calls_own_function(expression: Expression) -> bool:
+    return any(isinstance(part, Call) and part.own is not None for part in parts(expression))
+
+
 def texts_of(expression: Expression) -> list[str]:
     constants = [part.value for part in parts(expression) if isinstance(part, Constant)]
     values = [value for each in constants for value in (each if isinstance(each, tuple) else [each])]
@@ -77,14 +82,21 @@ def evaluate(expression: Expression, columns: Mapping[str, "pd.Series[Any]"]) ->
     return pd.Series(result[:, 0] if np.shape(result)[1:] == (1,) else result, like.index)
 
 
+@contextmanager
+def computing(name: str) -> Iterator[None]:
+    """Name the variable in any error that its functions raise."""
+    try:
+        yield
+    except (TypeError, ValueError, ArithmeticError, LookupError, AttributeError) as error:
+        raise ValueError(f"cannot compute {name[:200]!r}: {error}") from error
+
+
 def evaluate_column(
     name: str, expression: Expression, columns: Mapping[str, "pd.Series[Any]"], size: int
 ) -> "pd.Series[Any]":
     """Evaluate a variable that must have one value for each row."""
-    try:
+    with computing(name):
         result = evaluate(expression, columns)
-    except (TypeError, ValueError, ArithmeticError, LookupError, AttributeError) as error:
-        raise ValueError(f"cannot compute {name!r}: {error}") from error
     if not isinstance(result, pd.Series) or len(result) != size:
         raise ValueError(f"{name!r} must have one value for each of the {size} rows")
     return result

@@ -1,4 +1,4 @@
-"""Reading one variable of a formula: finding its names, and learning what its transforms need from the data."""
+"""Reading one variable of a formula as it is written, and finding what its names stand for."""
 
 import ast
 import inspect
@@ -9,16 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import flag, listing, suggestion, whole
-from pyc50._columns.factors import reference_level, with_own_levels
-from pyc50._columns.intervals import breaks_for, interval_labels
-from pyc50._columns.labels import as_label, text_of
+from pyc50._checks import suggestion, whole
+from pyc50._columns.labels import as_label
 from pyc50._columns.numbers import is_date_column
-from pyc50._columns.tables import Table, as_series
-from pyc50._formula.expressions import Call, Column, Constant, Expression, evaluate
-from pyc50._formula.functions import FUNCTIONS, numbers, several
+from pyc50._columns.tables import Table
+from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of
+from pyc50._formula.functions import FUNCTIONS
 from pyc50._formula.places import pointing_at
-from pyc50._formula.tokens import Token, deparsed, place_of, python_text, split_name, tokens_between
+from pyc50._formula.tokens import Token, deparsed, place_of, python_text, split_name, tokenize, tokens_between
+from pyc50._formula.transforms import SUMMARIES, TRANSFORMS, learn_column, learnt
 from pyc50._limits import MAX_FORMULA_NESTING
 
 _OPERATORS: dict[type, str] = {
@@ -53,15 +52,6 @@ _SYNONYMS = {
     "as_factor": "as.factor",
     "as.double": "as.numeric",
 }
-_SUMMARIES: dict[str, Callable[[Any], Any]] = {
-    "mean": np.nanmean,
-    "median": np.nanmedian,
-    "min": np.nanmin,
-    "max": np.nanmax,
-    "sum": np.nansum,
-    "sd": lambda x: np.nanstd(x, ddof=1),
-    "std": np.nanstd,
-}
 _NAMED_CONSTANTS = {"pi": np.pi, "np.pi": np.pi, "Inf": np.inf, "T": True, "F": False}
 _ABSENT = object()
 _Built = Expression | list[Expression]
@@ -76,31 +66,19 @@ class Variables:
         self._tokens: Sequence[Token] = ()
         self._offsets: list[int] = []
 
-    @property
-    def _learners(self) -> dict[str, Callable[..., _Built]]:
-        """Kept as an attribute, it would make a cycle, and a large table would then outlive its use."""
-        return {
-            "I": lambda x: x,
-            "c": _combine,
-            "Q": self._quoted,
-            "scale": self._scale,
-            "center": lambda x: self._scale(x, scale=Constant(False)),
-            "standardize": self._standardize,
-            "poly": self._poly,
-            "cut": self._cut,
-            "relevel": self._relevel,
-            "paste0": lambda *parts: Call("paste", parts, (("sep", Constant("")),)),
-            "factor": self._factor,
-            "ordered": lambda *a, **k: self._factor(*a, **k, ordered=Constant(True)),
-            "as.numeric": self._as_numeric,
-            "as.integer": lambda x: Call("trunc", (self._as_numeric(x),)),
-            "square": lambda x: Call("^", (x, Constant(2))),
-        }
-
     def column(self, name: str) -> Column:
-        if name not in self.columns:
-            self.columns |= self.table.columns([name])
+        self.include([name])
         return Column(name)
+
+    def include(self, names: Sequence[str]) -> None:
+        self.columns |= self.table.columns([name for name in names if name not in self.columns])
+
+    def vector(self, given: Any, argument: str) -> "pd.Series[Any]":
+        """An argument that has a value for each row, or is text to be evaluated within the table."""
+        if not isinstance(given, str):
+            return self.table.vector(given, argument)
+        written = [self.column(given)] if given in self.table else self.read(tokenize(given, self.table)).values()
+        return learn_column(given, next(iter(written)), self.columns, len(self.table))[1]
 
     def read(self, tokens: Sequence[Token]) -> dict[str, Expression]:
         """The variable under its name. `poly` alone gives several."""
@@ -143,18 +121,18 @@ class Variables:
             case ast.Name(placeholder):
                 return self._name(self._text(placeholder))
             case ast.List(items) | ast.Tuple(items):
-                return _combine(*map(inner, items))
+                return Call("c", tuple(map(inner, items)))
             case ast.UnaryOp(ast.UAdd(), operand):
                 return inner(operand)
             case ast.UnaryOp(ast.USub(), operand):
-                return _folded(Call("-", (Constant(0), inner(operand))))
+                return Call("-", (Constant(0), inner(operand)))
             case ast.UnaryOp(sign, operand):
-                return _folded(Call(_OPERATORS[type(sign)], (inner(operand),)))
+                return Call(_OPERATORS[type(sign)], (inner(operand),))
             case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]) if type(sign) in _OPERATORS:
-                return _folded(Call(_OPERATORS[type(sign)], (inner(left), inner(right))))
+                return Call(_OPERATORS[type(sign)], (inner(left), inner(right)))
             case ast.BoolOp(sign, [first, *rest]):
                 right = rest[0] if len(rest) == 1 else ast.BoolOp(sign, rest)
-                return _folded(Call(_OPERATORS[type(sign)], (inner(first), inner(right))))
+                return Call(_OPERATORS[type(sign)], (inner(first), inner(right)))
             case ast.Subscript(
                 ast.Name(placeholder),
                 ast.Constant(str() as member)
@@ -229,118 +207,39 @@ class Variables:
             raise ValueError("C5.0 has no use for an offset")
         # A function the caller defined comes first. An imported one, such as math.log, gives way to ours.
         if not (inspect.isfunction(own) and own.__module__ == self.scope.get("__name__")):
-            if standard in self._learners:
-                return self._learners[standard](*arguments, **options)
-            if standard in _SUMMARIES and options.keys() <= {"na.rm"}:
-                return Constant(float(_SUMMARIES[standard](np.concatenate(list(map(self._known, arguments))))))
-            if standard in FUNCTIONS:
-                return _folded(Call(standard, arguments, tuple(options.items())))
+            if standard == "Q" and len(arguments) == 1:
+                return self.column(_fixed("the name", arguments[0]))
+            if standard in _REWRITTEN:
+                return _REWRITTEN[standard](*arguments, **options)
+            is_ours = options.keys() <= {"na.rm"} if standard in SUMMARIES else standard in (*TRANSFORMS, *FUNCTIONS)
+            if is_ours:
+                return Call(standard, arguments, tuple(options.items()))
         if not callable(own):
-            hint = suggestion(name, [*FUNCTIONS, *self._learners]) or "; compute that column in the table instead"
+            hint = (
+                suggestion(name, [*FUNCTIONS, *TRANSFORMS, *_REWRITTEN]) or "; compute that column in the table instead"
+            )
             raise ValueError(f"there is no function {name!r}{hint}")
         as_given = (a.arguments[0] if isinstance(a, Call) and a.function == "as.Date" else a for a in arguments)
         return Call(name, tuple(as_given), tuple(options.items()), own)
 
-    def _known(self, x: Expression) -> Any:
-        values = np.atleast_1d(numbers(evaluate(x, self.columns)))
-        if np.isnan(values).all():
-            raise ValueError("it has no values to learn from")
-        return values[~np.isnan(values)]
 
-    def _quoted(self, name: Constant) -> Expression:
-        return self.column(name.value)
-
-    def _scale(self, x: Expression, center: Expression | None = None, scale: Expression | None = None) -> Expression:
-        values = self._known(x)
-        shift, spread = (True if option is None else evaluate(option, {}) for option in (center, scale))
-        shift = values.mean() if shift is True else float(shift)
-        if spread is True:
-            spread = np.sqrt(((values - shift) ** 2).sum() / max(1, len(values) - 1))
-        centred = Call("-", (x, Constant(float(shift))))
-        return centred if spread is False else Call("/", (centred, Constant(float(spread))))
-
-    def _standardize(self, x: Expression, *given: Expression, **options: Expression) -> Expression:
-        """patsy's, which by default divides by n and not by n - 1."""
-        chosen = _settings("standardize", given, options, {"center": True, "rescale": True, "ddof": 0})
-        spread = float(self._known(x).std(ddof=chosen["ddof"])) if chosen["rescale"] else False
-        return self._scale(x, Constant(bool(chosen["center"])), Constant(spread))
-
-    def _cut(self, x: Expression, *given: Expression, **options: Expression) -> Expression:
-        defaults = {"breaks": (), "labels": None, "include.lowest": False, "right": True, "dig.lab": 3}
-        chosen = _settings("cut", given, options, defaults | {"ordered_result": False})
-        breaks = breaks_for(self._known(x), chosen["breaks"])
-        switches = {name: flag(name, chosen[name]) for name in ("include.lowest", "right", "ordered_result")}
-        labels = chosen["labels"]
-        if labels is None or labels is False:
-            digits = whole("dig.lab", chosen["dig.lab"], 1, 17)
-            shown = interval_labels(
-                breaks, right=chosen["right"], include_lowest=chosen["include.lowest"], digits=digits
-            )
-            labels = tuple(shown)
-        arguments = (x, Constant(tuple(breaks)), Constant(several(labels)))
-        call = Call("cut", arguments, tuple((name, Constant(value)) for name, value in switches.items()))
-        return Call("match", (call, Constant(labels))) if chosen["labels"] is False else call
-
-    def _relevel(self, x: Expression, ref: Expression) -> Expression:
-        first = reference_level(with_own_levels(evaluate(x, self.columns)), evaluate(ref, {}))
-        return Call("relevel", (Call("as.factor", (x,)), Constant(text_of(first))))
-
-    def _poly(self, x: Expression, degree: Expression | None = None, raw: Expression | None = None) -> list[Expression]:
-        values = self._known(x)
-        most = whole("the degree", 1 if degree is None else evaluate(degree, {}), 1, 25)
-        if raw is not None and evaluate(raw, {}):
-            return [Call("^", (x, Constant(power))) for power in range(1, most + 1)]
-        if most >= len(np.unique(values)):
-            raise ValueError("the degree must be less than the number of distinct values")
-        alpha: list[float] = []
-        norm2 = [1.0, float(len(values))]
-        previous, current = np.zeros_like(values), np.ones_like(values)
-        terms: list[Expression] = []
-        for _ in range(most):
-            alpha.append(float((values * current**2).sum() / norm2[-1]))
-            previous, current = current, (values - alpha[-1]) * current - norm2[-1] / norm2[-2] * previous
-            norm2.append(float((current**2).sum()))
-            terms.append(Call("orthogonal", (x, Constant(tuple(alpha)), Constant(tuple(norm2)))))
-        return terms
-
-    def _levels(self, x: Expression) -> Constant:
-        column = as_series(evaluate(x, self.columns), "its argument")
-        return Constant(tuple(map(as_label, with_own_levels(column).categories)))
-
-    def _factor(self, x: Expression, *given: Expression, **options: Expression) -> Expression:
-        options |= dict(zip(("levels", "labels"), given, strict=False))
-        if unknown := options.keys() - {"levels", "labels", "ordered"}:
-            raise ValueError(f"factor() has no argument {listing(unknown)}")
-        if "labels" in options and "levels" not in options:
-            options["levels"] = self._levels(Call("factor", (x,)))
-        return Call("factor", (x,), tuple(options.items()))
-
-    def _as_numeric(self, x: Expression) -> Expression:
-        is_factor = isinstance(getattr(evaluate(x, self.columns), "dtype", None), pd.CategoricalDtype)
-        return Call("match", (x, self._levels(x))) if is_factor else Call("as.numeric", (x,))
+def _poly(x: Expression, degree: Expression | None = None, raw: Expression | None = None) -> list[Expression]:
+    most = whole("the degree", 1 if degree is None else _fixed("the degree", degree), 1, 25)
+    function = "^" if raw is not None and _fixed("raw", raw) else "poly"
+    return [Call(function, (x, Constant(power))) for power in range(1, most + 1)]
 
 
-def _settings(
-    function: str, given: Sequence[Expression], named: Mapping[str, Expression], defaults: Mapping[str, Any]
-) -> dict[str, Any]:
-    """The values of a function's arguments after the first, which are the same for every row."""
-    passed = dict(zip(defaults, given, strict=False)) | dict(named)
-    if unknown := passed.keys() - defaults.keys():
-        raise ValueError(f"{function}() has no argument {listing(sorted(unknown))}")
-    if varying := [name for name, value in passed.items() if not isinstance(value, Constant)]:
-        raise ValueError(f"{listing(varying)} of {function}() must be the same for every row")
-    return {**defaults, **{name: evaluate(value, {}) for name, value in passed.items()}}
+def _fixed(name: str, argument: Expression) -> Any:
+    if columns_of(argument) or not isinstance(constant := learnt(argument, {}), Constant):
+        raise ValueError(f"{name} must not depend on the rows")
+    return constant.value
 
 
-def _combine(*items: Expression) -> Constant:
-    values = [item.value for item in items if isinstance(item, Constant) and not isinstance(item.value, tuple)]
-    if len(values) < len(items):
-        raise ValueError("c() may hold only numbers and text")
-    return Constant(tuple(values))
-
-
-def _folded(call: Call) -> Expression:
-    if all(isinstance(part, Constant) for part in (*call.arguments, *(value for _, value in call.options))):
-        result = evaluate(call, {})
-        return Constant(None if result is None else as_label(result))
-    return call
+# The functions that are only other ways to write something.
+_REWRITTEN: dict[str, Callable[..., _Built]] = {
+    "I": lambda x: x,
+    "poly": _poly,
+    "paste0": lambda *parts: Call("paste", parts, (("sep", Constant("")),)),
+    "as.integer": lambda x: Call("trunc", (Call("as.numeric", (x,)),)),
+    "square": lambda x: Call("^", (x, Constant(2))),
+}

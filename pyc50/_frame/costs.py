@@ -18,22 +18,33 @@ from pyc50._engine.core.structures import Doubles
 class Costs:
     given: Doubles
     order: tuple[int, ...]  # The class of each row, and of each column.
+    unit: float = 1.0  # The given cost that C5.0 takes as 1, the least that it knows.
+
+    @property
+    def scaled(self) -> Doubles:
+        return self.given / self.unit
 
     @property
     def listed(self) -> np.typing.NDArray[np.bool_]:
         """The entries that C5.0 reads. Any other error costs 1."""
-        return (self.given > 1) & ~np.eye(len(self.order), dtype=bool)
+        return (self.scaled > 1) & ~np.eye(len(self.order), dtype=bool)
 
     @cached_property
     def effective(self) -> Doubles | None:
         """The costs that the engine uses, in class order, or None if they are all 1."""
         matrix = np.ones_like(self.given)
-        matrix[self.listed] = np.array([float(f"{cost:.15g}") for cost in self.given[self.listed]], np.float32)
-        if (matrix == 1).all():
-            return None
-        np.fill_diagonal(matrix, 0)
+        matrix[self.listed] = np.array([float(f"{cost:.15g}") for cost in self.scaled[self.listed]], np.float32)
+        return None if (matrix == 1).all() else self._in_class_order(matrix)
+
+    @property
+    def of_errors(self) -> Doubles:
+        """The costs as they were given, in class order."""
+        return self._in_class_order(self.given)
+
+    def _in_class_order(self, matrix: Doubles) -> Doubles:
+        """A right prediction costs nothing."""
         places = np.argsort(self.order)
-        return np.ascontiguousarray(matrix[np.ix_(places, places)])
+        return np.where(np.eye(len(places), dtype=bool), 0, np.ascontiguousarray(matrix[np.ix_(places, places)]))
 
 
 class ListedCosts(dict[tuple[str, str], float]):
@@ -57,8 +68,8 @@ def read_costs(costs: Any, classes: tuple[Label, ...], *, bug_compatible: bool) 
     if given.shape != (count, count):
         raise ValueError(f"costs must be {count} by {count}, for the classes {listing(classes)}, not {given.shape}")
     off_diagonal = ~np.eye(count, dtype=bool)
-    if len(bad := given[~(abs(given) < 3.4e38) | ((given < 0) & off_diagonal)]):
-        raise ValueError(f"costs must be finite and not negative, but hold {listing(bad)}")
+    if len(bad := given[~(abs(given) < 3.4e38)]):
+        raise ValueError(f"costs must be finite, but hold {listing(bad)}")
 
     rows, columns = (_classes_of(axis, classes) for axis in getattr(costs, "axes", (None, None)))
     if rows is None and columns is None:
@@ -66,13 +77,25 @@ def read_costs(costs: Any, classes: tuple[Label, ...], *, bug_compatible: bool) 
         rows = columns = list(range(count))
     if rows is None or columns is None:
         raise ValueError("costs needs labels on both its rows and its columns, or on neither")
-    read = Costs(given, tuple(columns))
-    if rows != columns and not bug_compatible:
-        read, as_r = Costs(given[[rows.index(place) for place in columns]], tuple(columns)), read
-        if not np.array_equal(read.effective, as_r.effective):  # type: ignore[arg-type]
-            warn_departure("The rows of costs are matched to the classes by label; R's C50 ignores row labels.")
-    if (read.given[off_diagonal] < 1).any():
-        warn("C5.0 takes any cost of an error below 1 as 1; rescale costs so that the least is 1")
+    as_r = Costs(given, tuple(columns))
+    if bug_compatible:
+        return as_r
+    aligned = given[[rows.index(place) for place in columns]]
+    if len(free := np.argwhere(off_diagonal & (aligned <= 0))):
+        predicted, true = (classes[columns[place]] for place in free[0])
+        raise ValueError(
+            f"costs must be above 0 for every error, but predicting {predicted!r} for {true!r} costs "
+            f"{aligned[tuple(free[0])]:g}. For an error that hardly matters, give a small cost"
+        )
+    read = Costs(aligned, tuple(columns), min(float(aligned[off_diagonal].min()), 1.0))
+    if aligned.max() >= 3.4e38 * read.unit:
+        raise ValueError(f"costs runs from {read.unit:g} to {aligned.max():g}, which is too wide a range")
+    if not np.array_equal(read.effective, as_r.effective):  # type: ignore[arg-type]
+        warn_departure(
+            "The rows of costs are matched to the classes by label; R's C50 ignores row labels."
+            if rows != columns
+            else "The costs are scaled so that the least is 1; R's C50 takes any cost below 1 as 1."
+        )
     return read
 
 

@@ -29,12 +29,12 @@ class Design:
 def design_of(frame: ModelFrame) -> Design:
     """Without a formula's terms, the columns stay as they are."""
     columns = {name: column.reset_index(drop=True) for name, column in frame.columns.items()}
-    if frame.terms is None:
+    if (expanded := frame.observations.formula.terms) is None:
         return Design(pd.DataFrame(columns), frame.expressions, frame.inputs)
 
-    variables = {name: _variable(parts, columns) for name, parts in frame.terms.variables.items()}
+    variables = {name: _variable(parts, columns) for name, parts in expanded.variables.items()}
     shown = {name: quoted_name(name) if isinstance(frame.expressions.get(name), Column) else name for name in variables}
-    terms = [[(shown[name], whole) for name, whole in term] for term in _coded(frame.terms, variables)]
+    terms = [[(shown[name], whole) for name, whole in term] for term in _coded(expanded, variables)]
     coded = model_matrix({shown[name]: variable for name, variable in variables.items()}, terms, from_r=False)
     if not coded:
         raise ValueError("the formula leaves no predictors")

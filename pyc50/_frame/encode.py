@@ -7,33 +7,43 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._caller import warn
+from pyc50._caller import warn, warn_departure
 from pyc50._checks import listing
 from pyc50._columns.labels import Label, as_factor, as_label, codes_and_labels, is_ordered, spelling
 from pyc50._columns.levels import LevelIndex, first_places
-from pyc50._columns.numbers import as_days, as_doubles, kind_of, loses_distinctions, refuse_infinite, training_singles
+from pyc50._columns.numbers import as_days, as_doubles, kind_of, plain_singles, refuse_infinite, training_singles
+from pyc50._columns.origins import loses_distinctions, origin_for
 from pyc50._columns.tables import Table, complete_rows
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints, Sample
 from pyc50._formula.expressions import Column, Expression, columns_of, evaluate_column, texts_of
 from pyc50._frame.matching import as_fitted, match_levels, read_numbers, table_for
 from pyc50._frame.mistakes import (
+    refuse_an_amount,
     warn_if_a_class_is_spelled_two_ways,
     warn_if_numbers_are_text,
-    warn_if_outcome_is_an_amount,
-    warn_of_merged_values,
 )
 from pyc50._frame.schema import Input, Predictor, Schema
 from pyc50._limits import MAX_CLASSES, MAX_LEVELS
 
 
-def declare_predictor(name: str, expression: Expression, column: "pd.Series[Any]") -> tuple[Predictor, Cells]:
+def declare_predictor(
+    name: str, expression: Expression, column: "pd.Series[Any]", *, as_r: bool
+) -> tuple[Predictor, Cells]:
     kind = kind_of(column, name)
     if kind == "numeric" or kind == "date":
         values = as_doubles(column) if kind == "numeric" else as_days(column)
         singles = training_singles(values, f"column {name!r}")
-        if loses_distinctions(values):
-            warn_of_merged_values(name)
-        return Predictor(name, expression, kind), singles
+        if (as_r and kind == "numeric") or not loses_distinctions(values):
+            return Predictor(name, expression, kind), singles
+        if not (origin := origin_for(values)):
+            warn(
+                f"{name!r} spans so wide a range that some of its values, which differ only after about 7 digits, "
+                "count as equal. If such differences matter, give them a column of their own"
+            )
+            return Predictor(name, expression, kind), singles
+        if kind == "numeric":
+            warn_departure(f"Values of {name!r} that differ only after 7 digits are kept apart; R's C50 merges them.")
+        return Predictor(name, expression, kind, origin=origin), plain_singles(values - origin)
 
     codes, labels = codes_and_labels(column)
     if len(labels) > MAX_LEVELS:
@@ -68,13 +78,10 @@ def declare_classes(outcome: "pd.Series[Any]", name: str) -> tuple[tuple[Label, 
     """The classes, and each row's place among them, or -1 if it has none."""
     kind = kind_of(outcome, name)
     codes, labels = codes_and_labels(outcome)
+    if kind in ("numeric", "text"):
+        refuse_an_amount(name, list(map(float if kind == "numeric" else as_label, labels[: MAX_CLASSES + 1])))
     if len(labels) > MAX_CLASSES:
         raise ValueError(f"the outcome {name!r} has {len(labels):,} classes, and the limit is {MAX_CLASSES:,}")
-    if kind == "numeric" and (np.nan_to_num(as_doubles(outcome), posinf=0.5, neginf=0.5) % 1).any():
-        raise ValueError(
-            f"the outcome {name!r} has fractional values, but C5.0 predicts classes; "
-            "if each value is a class, make it a factor"
-        )
     if kind != "factor":
         codes, labels = codes_and_labels(pd.Series(as_factor(outcome)))
     classes = tuple(map(as_label, labels))
@@ -83,8 +90,6 @@ def declare_classes(outcome: "pd.Series[Any]", name: str) -> tuple[tuple[Label, 
         raise ValueError(f"the outcome {name!r} needs at least two classes, but has {listing(classes) or 'none'}")
     _warn_if_merged(classes, f"classes of {name!r}")
     warn_if_a_class_is_spelled_two_ways(name, classes)
-    if kind != "factor":
-        warn_if_outcome_is_an_amount(name, classes)
     if "?" in places:
         warn(f"the class '?' of {name!r} means missing to C5.0, so its rows are left out")
         places["?"] = -1
@@ -142,17 +147,21 @@ def true_classes(schema: Schema, table: Table, y: Any, remedy: str) -> Ints:
         outcome = evaluate_column(schema.outcome or "y", schema.response, columns, len(table))
     else:
         raise ValueError(f"the model does not know which column is its outcome; pass {remedy}")
-    codes, labels = codes_and_labels(outcome)
-    known = LevelIndex(schema.classes)
-    places = [-1 if spelling(label) == "?" else known.find(label) for label in labels]
-    if strangers := [labels[code] for code in np.unique(codes[codes >= 0]) if places[code] is None]:
+    classes = places_among(schema.classes, outcome)
+    if strangers := [label for label in outcome[classes < 0].dropna().unique() if spelling(label) != "?"]:
         raise ValueError(
             f"the outcome in {table.argument} has {listing(strangers)}, but the classes are {listing(schema.classes)}"
         )
-    classes = np.array([-1 if place is None else place for place in (*places, None)], np.int32).take(codes)
     if not (classes >= 0).any():
         raise ValueError(f"{table.argument} has no rows with a class")
     return classes
+
+
+def places_among(classes: Sequence[Label], outcome: "pd.Series[Any]") -> Ints:
+    """Each row's class, or -1 if it has none of these."""
+    (codes, labels), known = codes_and_labels(outcome), LevelIndex(classes)
+    places = [None if spelling(label) == "?" else known.find(as_label(label)) for label in labels]
+    return np.array([-1 if place is None else place for place in (*places, None)], np.int32).take(codes)
 
 
 def _encode_arrays(schema: Schema, arrays: Sequence[Any], unseen: str) -> Cells:
@@ -162,9 +171,9 @@ def _encode_arrays(schema: Schema, arrays: Sequence[Any], unseen: str) -> Cells:
     not_applicable = []
     with np.errstate(over="ignore"):
         for row, predictor, values in zip(cells, schema.predictors, arrays, strict=True):
-            if size == 1 and (cell := _only_cell(predictor, values)) is not None:
+            if size == 1 and not predictor.origin and (cell := _only_cell(predictor, values)) is not None:
                 row[0] = cell
-            elif predictor.kind == "numeric" and values.dtype.kind in "iuf":
+            elif predictor.kind == "numeric" and values.dtype.kind in "iuf" and not predictor.origin:
                 row[:] = values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
             elif predictor.arity and isinstance(values, pd.Categorical):
                 row[:] = _recode(predictor, values.codes, values.categories, unseen)
@@ -175,7 +184,8 @@ def _encode_arrays(schema: Schema, arrays: Sequence[Any], unseen: str) -> Cells:
             else:
                 decimal = getattr(schema.input_named.get(predictor.name), "decimal", None)
                 fitted = Input(predictor.name, "date" if predictor.kind == "date" else "numeric", decimal=decimal)
-                row[:], marked = read_numbers(fitted, pd.Series(values, name=predictor.name))
+                numbers, marked = read_numbers(fitted, pd.Series(values, name=predictor.name))
+                row[:] = numbers - predictor.origin
                 not_applicable.append((row, marked))
     if np.isinf(cells).any():
         for row, predictor in zip(cells, schema.predictors, strict=True):

@@ -22,13 +22,12 @@ from pyc50._columns.numbers import (
     by_way_of_text,
     decimals_for,
     kind_of,
-    loses_distinctions,
     plain_singles,
 )
+from pyc50._columns.origins import loses_distinctions
 from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Cells
 from pyc50._formula.reach import Reach
-from pyc50._frame.mistakes import warn_of_merged_values
 from pyc50._memory import available_bytes
 
 _BATCH_CELLS = 12_000_000
@@ -42,7 +41,8 @@ class _Rounding:
     decimals: int
     places: NDArray[np.intp]  # Of the values almost halfway between two singles,
     values: NDArray[np.float64]  # and those values.
-    merges: bool
+    doubles: NDArray[np.float64] | None  # All its values, if the column may need an origin.
+    is_exact: bool  # Whether those, or else its singles, are just its values.
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +98,7 @@ def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) ->
         if name in singles:
             if any(piece.notna().any() for piece in pieces[name]):
                 raise TypeError(f"column {name!r} holds numbers in some of its parts, and other values in others")
-            columns[name] = _rounded(name, singles[name], roundings[name])
+            columns[name] = _rounded(singles[name], roundings.pop(name))
         elif name in pieces:
             columns[name] = _joined(pieces.pop(name))
         elif name in reach.removed:
@@ -115,8 +115,11 @@ def _compact(plain: frozenset[str], rows: pd.DataFrame) -> _Batch:
     for row, name in zip(batch.singles, numeric, strict=True):
         values = as_doubles(columns.pop(name))
         row[:], places = plain_singles(values), almost_halfway(values)
-        merges = bool(np.isfinite(row).any() and not np.isinf(row).any() and loses_distinctions(values))
-        batch.roundings[name] = _Rounding(decimals_for(values), places, values[places], merges)
+        are_singles = np.array_equal(values, row, equal_nan=True)
+        doubles = None if are_singles or np.isinf(row).any() or not _may_merge(values) else values.copy()
+        batch.roundings[name] = _Rounding(
+            decimals_for(values), places, values[places], doubles, are_singles or doubles is not None
+        )
     for name, column in columns.items():
         if kinds.get(name) == "text":
             codes, labels = codes_and_labels(column)
@@ -126,13 +129,27 @@ def _compact(plain: frozenset[str], rows: pd.DataFrame) -> _Batch:
     return batch
 
 
-def _rounded(name: str, singles: Cells, roundings: Sequence[tuple[int, _Rounding]]) -> Cells:
+def _may_merge(values: NDArray[np.float64]) -> bool:
+    """Whether values may become equal as singles: to each other, or as may be feared, to those of another batch."""
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    size = max(-low, high)
+    return high - low < size / 50 or (size > 2**24 and not (values % 1 > 0).any()) or loses_distinctions(values)
+
+
+def _rounded(singles: Cells, roundings: Sequence[tuple[int, _Rounding]]) -> NDArray[Any]:
+    """A column whose values would merge stays in double precision, until it is given an origin."""
+    if any(rounding.doubles is not None for _, rounding in roundings):
+        doubles, exact = singles.astype(np.float64), np.zeros(len(singles), bool)
+        for start, rounding in roundings:
+            exact[start:] = rounding.is_exact
+            if rounding.doubles is not None:
+                doubles[start : start + len(rounding.doubles)] = rounding.doubles
+        if loses_distinctions(np.where(exact, doubles, np.nan)):
+            return doubles
     decimals = max(rounding.decimals for _, rounding in roundings)
     for start, rounding in roundings:
         if len(rounding.places):
             singles[start + rounding.places] = by_way_of_text(rounding.values, decimals)
-    if 2 * sum(rounding.merges for _, rounding in roundings) >= len(roundings):
-        warn_of_merged_values(name)
     return singles
 
 

@@ -18,6 +18,12 @@ from pyc50._columns.tables import Table
 from pyc50._frame.schema import Input, Schema
 
 
+class UnseenLevels(ValueError):
+    def __init__(self, message: str, column: str = "") -> None:
+        super().__init__(message)
+        self.column = column
+
+
 def table_for(schema: Schema, newdata: Any) -> Table:
     """New data, with its columns under the model's names."""
     if isinstance(newdata, pd.Series) and _is_one_row(schema, newdata):
@@ -73,9 +79,10 @@ def match_levels(
     strangers = [label for code, label in unknown.items() if occurs[code]]
     known = listing(text for text in index.spelled if text not in ("?", "N/A"))
     if strangers and unseen == "error":
-        raise ValueError(
+        raise UnseenLevels(
             f"column {name!r} has levels that the model was not fitted with: {listing(strangers)}. "
-            f'It knows {known}; pass unseen="missing" to treat others as missing'
+            f'It knows {known}; pass unseen="missing" to treat others as missing',
+            name,
         )
     if strangers and unseen == "missing" and not (occurs & (places >= 0)).any():
         warn(

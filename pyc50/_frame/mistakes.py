@@ -1,4 +1,4 @@
-"""Warnings of the slips in a table that ruin a model. The model is still the one that R would fit."""
+"""The slips in a table that ruin a model."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from pyc50._caller import warn
 from pyc50._checks import listing
 from pyc50._columns.labels import Label, squeezed
 from pyc50._columns.tables import Table
+from pyc50._formula.tokens import quoted_name
 
 _FEWEST_NUMBERS = 10  # A column with fewer different values does well enough as levels.
 _MOST_CLASSES = 20  # An outcome with more different numbers is probably an amount.
@@ -69,11 +70,14 @@ def is_amount(name: str, classes: Sequence[Label]) -> bool:
     return bool(numbers) and not (numbers[0] in (0, 1) and numbers[-1] < 1.1 * len(numbers) + 1)
 
 
-def warn_if_outcome_is_an_amount(name: str, classes: Sequence[Label]) -> None:
-    if is_amount(name, classes):
-        warn(
-            f"the outcome {name!r} looks like an amount, and each of its {len(classes):,} values is now a class. C5.0 "
-            f"only classifies: cut it into a few ranges, or if each value really is a class, write factor({name})"
+def refuse_an_amount(name: str, values: Sequence[Label]) -> None:
+    """For the distinct values of an outcome that was not made a factor."""
+    is_fractional = any(isinstance(value, float) and not value.is_integer() for value in values)
+    if is_fractional or is_amount(name, values):
+        raise ValueError(
+            f"the outcome {name!r} {'has fractional values' if is_fractional else 'looks like an amount'}, such as "
+            f"{listing(values, 3)}, but C5.0 predicts classes. Cut it into a few ranges; or if each value really is a "
+            f"class, write factor({quoted_name(name)}) in a formula, or pass r.factor(y)"
         )
 
 
@@ -85,13 +89,6 @@ def warn_if_a_class_is_spelled_two_ways(name: str, classes: Sequence[Label]) -> 
         if len(word) > 2 and first.setdefault(word, text) != text:
             warn(f"the outcome {name!r} has both {first[word]!r} and {text!r}; if they are one class, spell them alike")
             return
-
-
-def warn_of_merged_values(name: str) -> None:
-    warn(
-        f"distinct values of {name!r} become equal in single precision (about 7 digits), which C5.0 works in; "
-        "subtract a typical value from the column to keep them apart"
-    )
 
 
 def warn_if_last_row_is_a_total(table: Table) -> None:

@@ -12,6 +12,7 @@ import pandas as pd
 from pyc50._columns.labels import Label, in_r_order, spelling, squeezed
 from pyc50._columns.levels import LevelIndex
 from pyc50._columns.numbers import ColumnKind
+from pyc50._columns.origins import date_at, number_at
 from pyc50._engine.core.structures import FIRST_LEVEL_CODE, MISSING_CODE, NOT_APPLICABLE_CODE, Ints
 from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of, parts, substituted
 from pyc50._formula.functions import several
@@ -43,6 +44,7 @@ class Predictor:
     levels: tuple[Label, ...] = ()
     ordered: bool = False
     from_text: bool = False  # Whether the levels are just the values of a text column, as they first appeared.
+    origin: float = 0.0  # What is taken from a number, or from a date's days, before it is rounded to a single.
 
     @property
     def arity(self) -> int:
@@ -52,6 +54,19 @@ class Predictor:
     def has_order(self) -> bool:
         """An ordered factor of two levels is treated as a plain one."""
         return self.ordered and len(self.levels) > 2
+
+    @property
+    def measured(self) -> Expression:
+        """The expression, less any origin."""
+        return Call("-", (self.expression, Constant(self.origin))) if self.origin else self.expression
+
+    def cut_text(self, cut: float) -> str:
+        """A cut in the column's own terms. Like R's, it has 7 digits, unless it needs more to mean anything."""
+        if self.kind == "date":
+            return date_at(cut, self.origin)
+        if self.origin or 1e7 <= abs(cut) < 1e15:
+            return np.format_float_positional(number_at(cut, self.origin), trim="-")
+        return f"{cut:.7g}"
 
     def declared_levels(self) -> list[Label]:
         """As R's `xlevels`: a factor's own, or a text column's sorted."""

@@ -20,7 +20,8 @@ from pyc50._engine.fit import fit
 from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.sampling import draw_test, draw_training
 from pyc50._frame.costs import read_costs
-from pyc50._frame.training import Encoded, Source, encode_frame, model_frame
+from pyc50._frame.observations import DataArguments
+from pyc50._frame.training import Encoded, encode_arguments
 from pyc50._learn.common import call_of, checked_control
 from pyc50._limits import MAX_TRIALS
 from pyc50._model.fit import Fit
@@ -69,7 +70,7 @@ def C5_0(
     x, y
         Instead of those: a table of predictors, and the class of each of its rows.
     weights
-        A relative weight for each row, or the name of a column of them.
+        A relative weight for each row, or the name of a column of them. A weight of 0 leaves its row out.
     subset
         The rows to use: a mask, a condition such as `"age > 30"`, or row numbers counting from 1.
     na_action
@@ -82,7 +83,7 @@ def C5_0(
         Further options; see `C5_0Control`.
     costs
         The cost of each error, with a row for each predicted class and a column for each true one: a DataFrame
-        labelled with the classes, or an array in class order.
+        labelled with the classes, or an array in class order. Every error must cost more than 0.
     n_jobs
         The number of threads, which never changes the model. By default, the cores that are free.
     progress
@@ -100,12 +101,14 @@ def C5_0(
     4
     """
     refuse_unknown("C5_0", unknown, _KEYWORDS, C5_0Control)
-    source = Source.of("C5_0", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
-    return fit_c50(source, trials=trials, rules=rules, control=control, costs=costs, n_jobs=n_jobs, progress=progress)
+    given = DataArguments.of("C5_0", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
+    return Model(
+        fit_c50(given, trials=trials, rules=rules, control=control, costs=costs, n_jobs=n_jobs, progress=progress)
+    )
 
 
 def fit_c50(
-    source: Source,
+    given: DataArguments,
     *,
     control: Any,
     trials: int = 1,
@@ -115,24 +118,22 @@ def fit_c50(
     progress: bool = False,
     earlier_average: float | None = None,
     encoded: Encoded | None = None,
-) -> Model:
+) -> Fit:
     """`earlier_average` is the mean case weight of the fit before this one, by which R winnows.
 
-    Several fits to one source can share its `encoded` rows.
+    Several fits to the same rows can share them, `encoded`.
     """
     trials, rules = int(number("trials", trials, 1, MAX_TRIALS)), flag("rules", rules)
     control = checked_control(control, C5_0Control)
-    given = {"trials": trials if trials > 1 else None, "rules": rules or None, "costs": costs}
-    call = call_of("C5_0", source.arguments() | {k: describe(v) for k, v in given.items() if v is not None}, control)
+    shown = {"trials": trials if trials > 1 else None, "rules": rules or None, "costs": costs}
+    call = call_of("C5_0", given.described() | {k: describe(v) for k, v in shown.items() if v is not None}, control)
     if control.bands > 2 and not rules:
         warn("rule banding only works with rules; rules was changed to True")
         rules = True
     elif control.bands and not rules:
         warn("bands=2 has no effect on a tree; pass rules=True")
 
-    encoded = encoded or encode_frame(
-        model_frame(source, keep_removed=control.bug_compatible, warn_removed=True, progress=progress)
-    )
+    encoded = encoded or encode_arguments(given, as_r=control.bug_compatible, progress=progress)
     classes = encoded.schema.classes
     matrix = None if costs is None else read_costs(costs, classes, bug_compatible=control.bug_compatible)
     table = None if matrix is None else matrix.effective
@@ -163,23 +164,21 @@ def fit_c50(
             tested = encoded.labelled(held_out)[0]
             test = evaluate(built.built[: built.kept], tested, len(classes), table, control.bands, pool)
     unlabelled = encoded.rows.labels < 0
-    return Model(
-        Fit(
-            learner="C5.0",
-            call=call,
-            schema=encoded.schema,
-            control=control if control.sample else replace(control, seed=0),
-            rows=len(chosen),
-            trials=built,
-            training=as_r if as_r is not None and control.bug_compatible else true,
-            test=test,
-            requested=trials,
-            costs=matrix,
-            weighted=case_weights is not None,
-            unlabelled_training=bool((unlabelled & chosen).any()),
-            unlabelled_test=bool((unlabelled & held_out).any()),
-            r_misreports=as_r is not None and not control.bug_compatible and not as_r.same_as(true),
-        )
+    return Fit(
+        learner="C5.0",
+        call=call,
+        schema=encoded.schema,
+        control=control if control.sample else replace(control, seed=0),
+        rows=len(chosen),
+        trials=built,
+        training=as_r if as_r is not None and control.bug_compatible else true,
+        test=test,
+        requested=trials,
+        costs=matrix,
+        weighted=case_weights is not None,
+        unlabelled_training=bool((unlabelled & chosen).any()),
+        unlabelled_test=bool((unlabelled & held_out).any()),
+        r_misreports=as_r is not None and not control.bug_compatible and not as_r.same_as(true),
     )
 
 

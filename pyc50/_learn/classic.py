@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pyc50._api.model import Model
+from pyc50._caller import RCompatWarning, silenced
 from pyc50._checks import listing, refuse_unknown
+from pyc50._columns.origins import number_at
 from pyc50._control import C4_5Control, ID3Control
 from pyc50._engine.classic.gain import GainCalculator
 from pyc50._engine.classic.grow import grow_classic
@@ -17,7 +19,8 @@ from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.prune.tidy import move_thresholds
-from pyc50._frame.training import Encoded, Source, encode_frame, model_frame
+from pyc50._frame.observations import DataArguments
+from pyc50._frame.training import Encoded, encode_arguments
 from pyc50._learn.common import call_of, checked_control
 from pyc50._model.fit import Fit
 from pyc50._progress import Progress
@@ -69,8 +72,8 @@ def ID3(
     2
     """
     refuse_unknown("ID3", unknown, _KEYWORDS, ID3Control)
-    source = Source.of("ID3", formula, data, x, y, subset=subset, na_action=na_action)
-    return _fit(source, checked_control(control, ID3Control), progress)
+    given = DataArguments.of("ID3", formula, data, x, y, subset=subset, na_action=na_action)
+    return Model(fit_classic(given, control=checked_control(control, ID3Control), progress=progress))
 
 
 def C4_5(
@@ -109,12 +112,14 @@ def C4_5(
     5
     """
     refuse_unknown("C4_5", unknown, _KEYWORDS, C4_5Control)
-    source = Source.of("C4_5", formula, data, x, y, subset=subset, na_action=na_action)
-    return _fit(source, checked_control(control, C4_5Control), progress)
+    given = DataArguments.of("C4_5", formula, data, x, y, subset=subset, na_action=na_action)
+    return Model(fit_classic(given, control=checked_control(control, C4_5Control), progress=progress))
 
 
-def _fit(source: Source, control: ID3Control | C4_5Control, progress: bool) -> Model:
-    encoded, is_id3 = encode_frame(model_frame(source)), isinstance(control, ID3Control)
+def fit_classic(
+    given: DataArguments, *, control: ID3Control | C4_5Control, progress: bool = False, encoded: Encoded | None = None
+) -> Fit:
+    encoded, is_id3 = encoded or _encoded(given), isinstance(control, ID3Control)
     if is_id3:
         _refuse_beyond_id3(encoded)
     training = encoded.labelled()[0]
@@ -131,18 +136,21 @@ def _fit(source: Source, control: ID3Control | C4_5Control, progress: bool) -> M
         flat = tree.compacted(encoded.domain.arity).flat()
         evaluation = evaluate([flat], training, cases.n_classes, None, 0, pool)
     rows = len(encoded.rows.labels)
-    return Model(
-        Fit(
-            learner="ID3" if is_id3 else "C4.5",
-            call=call_of("ID3" if is_id3 else "C4_5", source.arguments(), control),
-            schema=encoded.schema,
-            control=control,
-            rows=rows,
-            trials=Trials((flat,), 1),
-            training=evaluation,
-            unlabelled_training=evaluation.cases < rows,
-        )
+    return Fit(
+        learner="ID3" if is_id3 else "C4.5",
+        call=call_of("ID3" if is_id3 else "C4_5", given.described(), control),
+        schema=encoded.schema,
+        control=control,
+        rows=rows,
+        trials=Trials((flat,), 1),
+        training=evaluation,
+        unlabelled_training=evaluation.cases < rows,
     )
+
+
+def _encoded(given: DataArguments) -> Encoded:
+    with silenced(RCompatWarning):  # R has no such learners to differ from.
+        return encode_arguments(given)
 
 
 def _refuse_beyond_id3(encoded: Encoded) -> None:
@@ -185,7 +193,7 @@ def gains(
     >>> gains("Species ~ .", iris)["gain"].round(3).tolist()
     [0.557, 0.283, 0.918, 0.918]
     """
-    encoded = encode_frame(model_frame(Source.of("gains", formula, data, x, y, subset=subset)))
+    encoded = _encoded(DataArguments.of("gains", formula, data, x, y, subset=subset))
     cases = Cases(encoded.labelled()[0], encoded.domain, ThreadPool(1), None, None)
     measured = pd.DataFrame(
         GainCalculator(cases, 0).at_root(), [predictor.name for predictor in encoded.schema.predictors]
@@ -194,6 +202,7 @@ def gains(
     table = pd.DataFrame({"gain": measured["gain"], "split_information": information})
     table["gain_ratio"] = (measured["gain"] / information.where(information > 1e-12)).fillna(0.0)
     if (numeric := encoded.domain.arity == 0).any():
-        table["threshold"] = [float(f"{cut:.7g}") for cut in measured["cut"].where(numeric & measured["possible"])]
+        cuts = zip(encoded.schema.predictors, measured["cut"].where(numeric & measured["possible"]), strict=True)
+        table["threshold"] = [number_at(cut, p.origin) if p.origin else float(f"{cut:.7g}") for p, cut in cuts]
         table["penalty"] = measured["penalty"]
     return table

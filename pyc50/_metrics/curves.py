@@ -1,11 +1,12 @@
 """The curves that show how well one class's probabilities pick out its rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from pyc50._engine.core.structures import Doubles, Mask
-from pyc50._metrics.figures import RocCurve
+from pyc50._metrics.figures import RocCurve, mean_of
 
 _BINS = 10
 # The title and the axes of each kind.
@@ -25,24 +26,32 @@ class Curve:
     baseline: tuple[float, float]  # The ends of the line that chance would give, or for calibration, perfection.
 
 
-def curve_of(kind: str, scores: Doubles, is_case: Mask) -> Curve | None:
-    """None if it needs both cases and other rows, and there are not both. Rows of equal score make one step."""
-    if kind == "calibration":
-        bins = np.searchsorted(np.linspace(0, 1, _BINS + 1)[1:-1], scores)
-        counts = np.bincount(bins)
-        predicted, observed = (
-            np.bincount(bins, values)[counts > 0] / counts[counts > 0] for values in (scores, is_case)
-        )
-        return Curve(predicted, observed, "", (0, 1))
-    if is_case.all() or not is_case.any():
-        return None
-    roc, prevalence = RocCurve.of(scores[is_case], scores[~is_case]), float(is_case.mean())
-    recall, false_rate = roc.sensitivities[::-1], 1 - roc.specificities[::-1]
+def calibration_curve(scores: Doubles, is_case: Mask, weights: Doubles) -> Curve:
+    bins = np.searchsorted(np.linspace(0, 1, _BINS + 1)[1:-1], scores)
+    totals = np.bincount(bins, weights)
+    predicted, observed = (np.bincount(bins, x * weights)[totals > 0] / totals[totals > 0] for x in (scores, is_case))
+    return Curve(predicted, observed, "", (0, 1))
+
+
+def ranking_curve(kind: str, rocs: Sequence[RocCurve], prevalence: float) -> Curve:
+    """Any other kind, from the ROC curve of each model that was tested. Rows of equal score make one step."""
+    false_rate, recall = _mean_roc(rocs)
     if kind == "roc":
-        return Curve(false_rate, recall, f"AUC {roc.area:.3f}", (0, 1))
+        return Curve(false_rate, recall, f"AUC {mean_of(roc.area for roc in rocs):.3f}", (0, 1))
     flagged = prevalence * recall + (1 - prevalence) * false_rate
     if kind == "gain":
         return Curve(flagged, recall, "", (0, 1))
     recall, precision = recall[recall > 0], prevalence * recall[recall > 0] / flagged[recall > 0]
     note = f"average precision {np.diff(recall, prepend=0) @ precision:.3f}"
     return Curve(np.append(0, recall), np.append(precision[0], precision), note, (prevalence, prevalence))
+
+
+def _mean_roc(rocs: Sequence[RocCurve]) -> tuple[Doubles, Doubles]:
+    """The false and true positive rates. The mean is of the latter, at the foot and the head of every step."""
+    curves = [(1 - roc.specificities[::-1], roc.sensitivities[::-1]) for roc in rocs]
+    if len(curves) == 1:
+        return curves[0]
+    rates = np.unique(np.concatenate([x for x, _ in curves]))
+    feet = sum(np.interp(-rates, -x[::-1], y[::-1]) for x, y in curves)
+    heads = sum(np.interp(rates, x, y) for x, y in curves)
+    return rates.repeat(2), np.column_stack([feet, heads]).ravel() / len(curves)

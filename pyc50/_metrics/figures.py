@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyc50._engine.core.structures import Doubles
+from pyc50._engine.core.structures import Doubles, Mask
 
 Codes = NDArray[np.integer[Any]]  # Each row's place among the classes, or -1.
-Counts = NDArray[np.int64]  # A row for each predicted class, and a column for each true one.
+Counts = NDArray[Any]  # Of rows, or their weights. A row for each predicted class, and a column for each true one.
 _LEAST_PROBABILITY = 1e-15
 
 
@@ -34,10 +34,10 @@ def share(part: float, total: float) -> float:
     return float(part / total) if total else math.nan
 
 
-def confusion_of(predicted: Codes, truth: Codes, classes: int) -> Counts:
+def confusion_of(predicted: Codes, truth: Codes, classes: int, weights: Doubles | None = None) -> Counts:
     known = (predicted >= 0) & (truth >= 0)
     pairs = predicted[known].astype(np.intp) * classes + truth[known]
-    return np.bincount(pairs, minlength=classes**2).reshape(classes, classes).astype(np.int64)
+    return np.bincount(pairs, None if weights is None else weights[known], classes**2).reshape(classes, classes)
 
 
 def accuracy_of(counts: Counts) -> float:
@@ -46,20 +46,26 @@ def accuracy_of(counts: Counts) -> float:
 
 def kappa_of(counts: Counts) -> float:
     """Cohen's kappa."""
-    total = max(counts.sum(), 1)
+    total = counts.sum() or 1
     chance = math.fsum((counts.sum(axis=0) / total) * (counts.sum(axis=1) / total))
     return share(accuracy_of(counts) - chance, 1 - chance)
 
 
-def log_loss_of(probabilities: Doubles, truth: Codes) -> float:
+def _mean(values: Doubles, weights: Doubles | None) -> float:
+    if weights is None:
+        return share(math.fsum(values), len(values))
+    return share(math.fsum(values * weights), math.fsum(weights))
+
+
+def log_loss_of(probabilities: Doubles, truth: Codes, weights: Doubles | None = None) -> float:
     given = probabilities[np.arange(len(truth)), truth].clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
-    return share(-math.fsum(np.log(given)), len(given))
+    return _mean(-np.log(given), weights)
 
 
-def brier_of(probabilities: Doubles, truth: Codes) -> float:
+def brier_of(probabilities: Doubles, truth: Codes, weights: Doubles | None) -> float:
     """The mean squared error of the probabilities. As in scikit-learn, with two classes only one of them counts."""
     squares = (probabilities**2).sum(axis=1) - 2 * probabilities[np.arange(len(truth)), truth] + 1
-    return share(math.fsum(squares), len(truth) * (2 if probabilities.shape[1] == 2 else 1))
+    return _mean(squares, weights) / (2 if probabilities.shape[1] == 2 else 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,33 +77,37 @@ class RocCurve:
     specificities: Doubles
 
     @classmethod
-    def of(cls, cases: Doubles, controls: Doubles) -> "RocCurve":
-        values = np.unique(np.concatenate([cases, controls]))
-
-        def below(scores: Doubles) -> NDArray[np.intp]:
-            return np.append(np.searchsorted(np.sort(scores), values), len(scores))
-
+    def of(cls, scores: Doubles, is_case: Mask, weights: Doubles | None = None) -> "RocCurve":
+        values, places = np.unique(scores, return_inverse=True)
+        cases, controls = (_below(places, len(values), rows, weights) for rows in (is_case, ~is_case))
         thresholds = np.concatenate([[-np.inf], (values[:-1] + values[1:]) / 2, [np.inf]])
-        return cls(thresholds, (len(cases) - below(cases)) / len(cases), below(controls) / len(controls))
+        return cls(thresholds, (cases[-1] - cases) / cases[-1], controls / controls[-1])
 
     @property
     def area(self) -> float:
         return math.fsum((self.sensitivities[:-1] + self.sensitivities[1:]) / 2 * np.diff(self.specificities))
 
 
-def auc_of(cases: Doubles, controls: Doubles) -> float:
+def _below(places: Codes, count: int, rows: Mask, weights: Doubles | None) -> Doubles:
+    """The weight of the rows below each of so many distinct scores, and lastly that of them all."""
+    return np.append(0, np.bincount(places[rows], None if weights is None else weights[rows], count).cumsum())
+
+
+def auc_of(scores: Doubles, is_case: Mask, weights: Doubles | None = None) -> float:
     """The chance that a case scores more than a control, a tie counting half."""
-    return RocCurve.of(cases, controls).area if len(cases) and len(controls) else math.nan
+    return RocCurve.of(scores, is_case, weights).area if is_case.any() and not is_case.all() else math.nan
 
 
-def pairwise_auc_of(probabilities: Doubles, truth: Codes) -> float:
+def pairwise_auc_of(probabilities: Doubles, truth: Codes, weights: Doubles | None) -> float:
     """Hand and Till's: the mean AUC of one class against another, over all the pairs that have rows."""
-    counts = np.bincount(truth)
-    present, areas = np.flatnonzero(counts), []
+    totals = np.bincount(truth, weights)
+    present, areas = np.flatnonzero(totals), []
     for label in present if len(present) > 1 else ():
-        scores = probabilities[:, label]
-        cases = np.sort(scores[truth == label])
-        below = (np.searchsorted(cases, scores, "left") + np.searchsorted(cases, scores, "right")) / (2 * len(cases))
+        values, places = np.unique(probabilities[:, label], return_inverse=True)
+        cases = _below(places, len(values), truth == label, weights)
+        below = (cases[places] + cases[places + 1]) / (2 * cases[-1])
         others = present[present != label]
-        areas += (1 - np.bincount(truth, below)[others] / counts[others]).tolist()
+        areas += (
+            1 - np.bincount(truth, below if weights is None else below * weights)[others] / totals[others]
+        ).tolist()
     return share(math.fsum(areas), len(areas))

@@ -1,7 +1,8 @@
 """What a model made of some rows, beside their true classes, and every figure that follows from that."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,19 +12,22 @@ import pandas as pd
 from pyc50._checks import listing, one_of
 from pyc50._columns.labels import as_label, text_of
 from pyc50._columns.levels import LevelIndex
-from pyc50._engine.core.structures import Doubles, Ints
-from pyc50._metrics.binomial import BinomialTails
-from pyc50._metrics.curves import CURVES, Curve, curve_of
+from pyc50._engine.core.structures import Doubles, Ints, Mask
+from pyc50._metrics.binomial import interval_for_rate
+from pyc50._metrics.curves import CURVES, Curve, calibration_curve, ranking_curve
 from pyc50._metrics.figures import (
     Counts,
+    RocCurve,
     accuracy_of,
     auc_of,
     brier_of,
     confusion_of,
     kappa_of,
     log_loss_of,
+    mean_of,
     pairwise_auc_of,
 )
+from pyc50._types import Positions
 
 METRICS = {
     "accuracy": "Accuracy",
@@ -45,31 +49,87 @@ class Outcomes:
     predicted: Ints
     probabilities: Doubles | None  # A model with costs has none.
     costs: Doubles | None
+    weights: Doubles | None
+    trained: Mask  # The classes that the model had rows of.
     positive: int | None = None  # The class whose curves are wanted. By default, the first of two, or each of more.
+    folds: tuple["Outcomes", ...] = ()  # If several models made these predictions, those of each.
+
+    @classmethod
+    def pooled(cls, folds: Sequence["Outcomes"]) -> "Outcomes":
+        def joined(field: str) -> Any:
+            parts = [getattr(fold, field) for fold in folds]
+            return None if parts[0] is None else np.concatenate(parts)
+
+        by_row = {field: joined(field) for field in ("truth", "predicted", "probabilities", "weights")}
+        trained = np.logical_or.reduce([fold.trained for fold in folds])
+        return replace(folds[0], **by_row, trained=trained, folds=tuple(folds))
 
     @cached_property
     def counts(self) -> Counts:
-        return confusion_of(self.predicted, self.truth, len(self.classes.categories))
+        counts = confusion_of(self.predicted, self.truth, len(self.classes.categories), self.weights)
+        return counts.astype(np.int64) if self._are_counts else counts
 
+    @cached_property
+    def _are_counts(self) -> bool:
+        return self.weights is None or bool(not (self.weights % 1).any() and self.weights.sum() < 2**53)
+
+    @cached_property
+    def _used(self) -> Mask:
+        """The classes that have any rows, here or in training. The others are only declared."""
+        return np.asarray(self.trained | self.counts.any(axis=0) | self.counts.any(axis=1))
+
+    @cached_property
+    def _shares(self) -> Doubles:
+        """The probabilities, without the part that a ruleset gives an unused class where no rule holds."""
+        assert self.probabilities is not None
+        if not self.probabilities[:, ~self._used].any():
+            return self.probabilities
+        kept = self.probabilities * self._used
+        return np.asarray(kept / kept.sum(axis=1, keepdims=True))
+
+    @cached_property
     def figures(self) -> dict[str, float]:
         """One that has no meaning here is NaN."""
-        counts, shares, truth = self.counts, self.probabilities, self.truth
+        counts = self.counts
         costs = 1 - np.eye(len(counts)) if self.costs is None else self.costs
         figures = {
             "accuracy": accuracy_of(counts),
             "kappa": kappa_of(counts),
             "cost": float((counts * costs).sum() / counts.sum()),
         }
-        if shares is None:
+        if self.probabilities is None:
             return figures | dict.fromkeys(OF_PROBABILITIES, math.nan)
-        scores, is_case = shares[:, self.positive or 0], truth == (self.positive or 0)
-        auc = auc_of(scores[is_case], scores[~is_case]) if len(counts) == 2 else pairwise_auc_of(shares, truth)
-        return figures | {"auc": auc, "brier": brier_of(shares, truth), "log_loss": log_loss_of(shares, truth)}
+        scored = self._shares[:, self._used], (self._used.cumsum() - 1)[self.truth], self.weights
+        return figures | {"auc": self._auc(), "brier": brier_of(*scored), "log_loss": log_loss_of(*scored)}
 
-    def accuracy_interval(self, rows: int | None = None) -> tuple[float, float]:
-        """If some rows were tested more than once, it is only as narrow as the number of distinct `rows` allows."""
-        rows = rows or len(self.truth)
-        return BinomialTails(rows).interval(round(accuracy_of(self.counts) * rows))
+    def _auc(self) -> float:
+        """One model's probabilities do not rank rows against another's, nor those of a class that it never saw."""
+        if self.folds:
+            return mean_of(fold.figures["auc"] for fold in self.folds)
+        rows = self.trained[self.truth]
+        shares, truth, weights = self._shares[rows], self.truth[rows], _taken(self.weights, rows)
+        if np.count_nonzero(self.trained) != 2:
+            return pairwise_auc_of(shares, truth, weights)
+        label = int(np.argmax(self.trained))
+        return auc_of(shares[:, label], truth == label, weights)
+
+    def accuracy_interval(self, distinct: Positions | None = None) -> tuple[float, float]:
+        """If some rows were tested more than once, it is only as narrow as the `distinct` ones allow.
+
+        Whole weights count as so many rows, and any others as Kish's effective number.
+        """
+        weights, accuracy = (
+            self.row_weights if distinct is None else self.row_weights[distinct],
+            self.figures["accuracy"],
+        )
+        if self._are_counts:
+            return interval_for_rate(round(accuracy * weights.sum()), weights.sum())
+        rows = 1 / ((weights / weights.sum()) ** 2).sum()
+        return interval_for_rate(accuracy * rows, rows)
+
+    @property
+    def row_weights(self) -> Doubles:
+        return np.ones(len(self.truth)) if self.weights is None else self.weights
 
     def confusion(self) -> pd.DataFrame:
         labels = self.classes.categories
@@ -87,14 +147,32 @@ class Outcomes:
 
     def curves(self, kind: str) -> dict[int, Curve]:
         """For the positive class, or else for each of the commonest against the rest. Some may have none."""
+        if not isinstance(kind, str):
+            raise TypeError(f"kind must be the name of a curve, not a {type(kind).__name__}; pass axes as ax=")
         one_of("kind", kind, CURVES)
         if self.probabilities is None:
             return {}
         sizes = self.counts.sum(axis=0)
         commonest = sorted(np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_CURVES)].tolist())
-        labels = commonest if self.positive is None and len(sizes) > 2 else [self.positive or 0]
-        curves = {label: curve_of(kind, self.probabilities[:, label], self.truth == label) for label in labels}
+        labels = [int(np.argmax(self._used)) if self.positive is None else self.positive]
+        if self.positive is None and np.count_nonzero(self._used) > 2:
+            labels = commonest
+        curves = {label: self._curve(kind, label) for label in labels}
         return {label: curve for label, curve in curves.items() if curve}
+
+    def _curve(self, kind: str, label: int) -> Curve | None:
+        if kind == "calibration":
+            return calibration_curve(self._shares[:, label], self.truth == label, self.row_weights)
+        rocs = [
+            RocCurve.of(fold._shares[:, label], is_case, fold.weights)
+            for fold in self.folds or [self]
+            if (is_case := fold.truth == label).any() and not is_case.all()
+        ]
+        return ranking_curve(kind, rocs, self.counts[:, label].sum() / self.counts.sum()) if rocs else None
+
+
+def _taken(weights: Doubles | None, rows: Mask) -> Doubles | None:
+    return None if weights is None else weights[rows]
 
 
 def place_of_class(classes: "pd.Index[Any]", positive: Any) -> int | None:

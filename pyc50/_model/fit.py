@@ -10,7 +10,7 @@ from pyc50._caller import warn, warn_departure
 from pyc50._checks import number
 from pyc50._control import C5_0Control, Control
 from pyc50._engine.core.ruleset import Ruleset, ruleset_from_flat
-from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Kind
+from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Kind, Mask
 from pyc50._engine.core.tree import Tree, tree_from_flat
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import Evaluation
@@ -65,6 +65,13 @@ class Fit:
         return np.concatenate(each)
 
     @property
+    def trained_classes(self) -> Mask:
+        """Those that had training rows. R keeps no count of them for a ruleset, so then they are all taken to."""
+        first = self.classifiers[0]
+        counts = first.dist[0] if isinstance(first, FlatTree) else self.training.confusion.sum(axis=1)
+        return np.asarray((counts > 0) | (not counts.any()))
+
+    @property
     def cost_table(self) -> Doubles | None:
         return None if self.costs is None else self.costs.effective
 
@@ -82,15 +89,16 @@ class Fit:
     def for_prediction(self) -> list[Tree | Ruleset]:
         """The classifiers as `predict` uses them: for C5.0, rounded as in the model text."""
         twins = np.array([predictor.not_applicable_twin for predictor in self.schema.predictors], np.int32)
+        exact = np.array([predictor.origin != 0 for predictor in self.schema.predictors])
         ready: list[Tree | Ruleset] = []
         for flat in self.classifiers:
             if isinstance(flat, FlatRules):
                 ready.append(ruleset := ruleset_from_flat(flat, len(self.schema.classes)))
-                round_rules(ruleset, twins)
+                round_rules(ruleset, twins, exact)
             else:
                 ready.append(tree := tree_from_flat(flat))
                 if not flat.classic:
-                    round_tree(tree, self.schema.arity, twins)
+                    round_tree(tree, self.schema.arity, twins, exact)
         return ready
 
     @cached_property

@@ -45,12 +45,14 @@ def beta_binomial(leaves: Doubles) -> Doubles:
     For a given sum of the two, the likelihood is concave in their ratio. The sum is found on a grid and then
     refined. It is held between 1e-6 and 1e6, as it has no finite optimum if the leaves are all pure or all alike.
     """
+    from scipy.special import digamma, gammaln
+
     counts, repeats = np.unique(leaves, axis=0, return_counts=True)
 
     def slopes(parameters: Doubles) -> Doubles:
         total = parameters.sum()
-        common = _digamma(total) - _digamma(counts.sum(axis=1, keepdims=True) + total)
-        return np.asarray(repeats @ (_digamma(counts + parameters) - _digamma(parameters) + common))
+        common = digamma(total) - digamma(counts.sum(axis=1, keepdims=True) + total)
+        return np.asarray(repeats @ (digamma(counts + parameters) - digamma(parameters) + common))
 
     def best_for(log_total: float) -> Doubles:
         def split(share: float) -> Doubles:
@@ -59,10 +61,10 @@ def beta_binomial(leaves: Doubles) -> Doubles:
         return split(_descending_root(lambda share: -np.diff(slopes(split(share)))[0], 1e-9, 1 - 1e-9))
 
     def likelihood(log_total: float) -> float:
-        lgamma, parameters = np.vectorize(math.lgamma), best_for(log_total)
+        parameters = best_for(log_total)
         total = parameters.sum()
-        each = (lgamma(counts + parameters) - lgamma(parameters)).sum(axis=1)
-        return float(repeats @ (each + lgamma(total) - lgamma(counts.sum(axis=1) + total)))
+        each = (gammaln(counts + parameters) - gammaln(parameters)).sum(axis=1)
+        return float(repeats @ (each + gammaln(total) - gammaln(counts.sum(axis=1) + total)))
 
     def slope(log_total: float) -> float:
         parameters = best_for(log_total)
@@ -78,11 +80,3 @@ def _descending_root(function: Callable[[float], float], low: float, high: float
         middle = (low + high) / 2
         low, high = (middle, high) if function(middle) > 0 else (low, middle)
     return (low + high) / 2
-
-
-def _digamma(x: Any) -> Any:
-    """By recurrence to x + 10, and the asymptotic series there. A plain install has no SciPy."""
-    y = x + 10
-    square = 1 / y**2
-    series = np.log(y) - 0.5 / y - square * (1 / 12 - square * (1 / 120 - square * (1 / 252 - square / 240)))
-    return series - (1 / np.add.outer(x, np.arange(10))).sum(axis=-1)

@@ -22,6 +22,7 @@ def check_fit(fit: Fit) -> Fit:
     require(2 <= classes <= MAX_CLASSES and len(schema.class_dtype.categories) == classes, "the list of classes")
     require(0 < predictors == len({predictor.name for predictor in schema.predictors}), "the list of predictors")
     for predictor in schema.predictors:
+        require(abs(predictor.origin) < 3.5e38, f"the origin of {predictor.name!r}")
         most = MAX_LEVELS + 1 if predictor.kind == "categorical" else 0
         require(
             len(predictor.levels) <= most and bool(columns_of(predictor.expression)), f"predictor {predictor.name!r}"
@@ -41,6 +42,7 @@ def check_fit(fit: Fit) -> Fit:
         require(
             fit.costs.given.shape == (classes, classes) and (abs(fit.costs.given) < 3.4e38).all(), "the cost matrix"
         )
+        require(0 < fit.costs.unit <= 1 and abs(fit.costs.given).max() < 3.4e38 * fit.costs.unit, "the unit of cost")
     for evaluation in filter(None, (fit.training, fit.test)):
         _check_evaluation(evaluation, classes, predictors, trials.kept)
     return fit

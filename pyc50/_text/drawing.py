@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pyc50._engine.core.constants import holds_cases
 from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
-from pyc50._frame.schema import Schema
+from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.figures import single, tenth
 from pyc50._model.layout import Layout, Node, Test, rules_of
 from pyc50._model.scoring import confidence_of, reported_lift
@@ -57,7 +57,7 @@ class _TreeDrawing:
         name, predictor = self.schema.name_spellings[node.predictor], self.schema.predictors[node.predictor]
         if node.kind == Kind.THRESHOLD and branch and node.low != node.high:
             sign, bound = ("<=", node.low) if test.relation == Relation.AT_MOST else (">=", node.high)
-            return f"{name} {sign} {bound:.7g} ({node.mid:.7g}):"
+            return f"{name} {sign} {_cut(predictor, bound)} ({_cut(predictor, node.mid)}):"
         if test.relation != Relation.AMONG or predictor.has_order:
             return f"{_short_condition(test, self.schema)}:"
 
@@ -126,9 +126,14 @@ def _rule_condition(test: Test, schema: Schema) -> str:
 
 def _short_condition(test: Test, schema: Schema) -> str:
     """Any condition but an unordered set."""
-    name, spellings = schema.name_spellings[test.predictor], schema.predictors[test.predictor].spellings
+    name, predictor = schema.name_spellings[test.predictor], schema.predictors[test.predictor]
+    spellings = predictor.spellings
     if test.relation == Relation.EQUALS:
         return f"{name} = {spellings[test.values[0]]}"
     if test.relation == Relation.AMONG:
         return f"{name} in [{spellings[test.values[0]]}-{spellings[test.values[-1]]}]"
-    return f"{name} {'<=' if test.relation == Relation.AT_MOST else '>'} {test.cut:.7g}"
+    return f"{name} {'<=' if test.relation == Relation.AT_MOST else '>'} {_cut(predictor, test.cut)}"
+
+
+def _cut(predictor: Predictor, cut: float) -> str:
+    return predictor.cut_text(cut) if predictor.origin else f"{cut:.7g}"

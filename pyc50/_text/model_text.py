@@ -1,17 +1,20 @@
 """The four strings in which R keeps a model: `names`, `cost`, and `tree` or `rules`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from pyc50._columns.labels import number_text, r_text
+from pyc50._columns.origins import number_at
 from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
-from pyc50._frame.schema import Schema
+from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.figures import single
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout, rules_of
 from pyc50._model.scoring import stored_lift
 from pyc50._version import __version__
 
+_CutText = Callable[[Predictor, float, int], str]
 _SIGN = re.compile(r"([^0-9A-Za-z\s^\x80-\U0010ffff])")
 
 
@@ -33,11 +36,12 @@ def cost_text(fit: Fit) -> str:
         return ""
     names = [r_text(fit.schema.classes[place]) for place in fit.costs.order]
     entries = zip(*fit.costs.listed.nonzero(), strict=True)
-    return _joined(f"{names[i]}, {names[j]}: {number_text(fit.costs.given[i, j])}" for i, j in entries)
+    return _joined(f"{names[i]}, {names[j]}: {number_text(fit.costs.scaled[i, j])}" for i, j in entries)
 
 
-def classifiers_text(fit: Fit) -> str:
-    control = fit.c50_control
+def classifiers_text(fit: Fit, *, from_origin: bool = False) -> str:
+    """`from_origin` is for R, which is given predictors that are already measured from their origins."""
+    control, cut = fit.c50_control, partial(_cut, from_origin=from_origin)
     lines = [f'id="{fit.learner} by pyc50 {__version__}"']
     if fit.cost_table is not None:
         lines.append('costs="1"')
@@ -46,13 +50,13 @@ def classifiers_text(fit: Fit) -> str:
     lines.append(f'entries="{fit.trials.kept}"')
     for classifier in fit.classifiers:
         if isinstance(classifier, FlatTree):
-            lines += _tree_lines(classifier, fit.schema)
+            lines += _tree_lines(classifier, fit.schema, cut)
         else:
-            lines += _rule_lines(classifier, fit.schema)
+            lines += _rule_lines(classifier, fit.schema, cut)
     return _joined(lines)
 
 
-def _tree_lines(tree: FlatTree, schema: Schema) -> Iterator[str]:
+def _tree_lines(tree: FlatTree, schema: Schema, cut: _CutText) -> Iterator[str]:
     layout = Layout(tree, schema)
     pending = [0]
     while pending:
@@ -63,16 +67,17 @@ def _tree_lines(tree: FlatTree, schema: Schema) -> Iterator[str]:
         if node.kind != Kind.LEAF:
             line += f' att={_quoted(schema.name_spellings[node.predictor])} forks="{node.forks}"'
         if node.kind == Kind.THRESHOLD:
-            line += f' cut="{node.cut:.8g}"'
+            predictor = schema.predictors[node.predictor]
+            line += f' cut="{cut(predictor, node.cut, 8)}"'
             if node.high > node.cut:
-                line += f' low="{node.low:.7g}" mid="{node.mid:.7g}" high="{node.high:.7g}"'
+                line += "".join(f' {end}="{cut(predictor, getattr(node, end), 7)}"' for end in ("low", "mid", "high"))
         elif node.kind == Kind.SUBSET:
             line += "".join(f" {_elements(schema, node.predictor, group)}" for group in layout.groups(index))
         yield line
         pending += reversed(range(node.first, node.first + node.forks))
 
 
-def _rule_lines(ruleset: FlatRules, schema: Schema) -> Iterator[str]:
+def _rule_lines(ruleset: FlatRules, schema: Schema, cut: _CutText) -> Iterator[str]:
     yield f'rules="{ruleset.size}" default={_quoted(schema.class_spellings[ruleset.default])}'
     for rule, tests in rules_of(ruleset, schema):
         figures = f'cover="{rule.cover:g}" ok="{rule.ok:g}" lift="{stored_lift(rule):g}"'
@@ -85,7 +90,13 @@ def _rule_lines(ruleset: FlatRules, schema: Schema) -> Iterator[str]:
                 yield f'type="3" att={name} {_elements(schema, test.predictor, test.values)}'
             else:
                 side = "<" if test.relation == Relation.AT_MOST else ">"
-                yield f'type="2" att={name} cut="{test.cut:.8g}" result="{side}"'
+                yield f'type="2" att={name} cut="{cut(schema.predictors[test.predictor], test.cut, 8)}" result="{side}"'
+
+
+def _cut(predictor: Predictor, cut: float, digits: int, *, from_origin: bool) -> str:
+    if not predictor.origin:
+        return f"{cut:.{digits}g}"
+    return f"{cut:.9g}" if from_origin else repr(number_at(cut, predictor.origin)).removesuffix(".0")
 
 
 def _elements(schema: Schema, predictor: int, values: Sequence[int]) -> str:

@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pyc50._columns.labels import text_of
-from pyc50._columns.numbers import date_text
+from pyc50._columns.origins import number_at
 from pyc50._engine.core.structures import FIRST_LEVEL_CODE, Relation
-from pyc50._frame.schema import Predictor, Schema
+from pyc50._frame.schema import Schema
 from pyc50._model.layout import Test
 
 _OPERATORS = {Relation.EQUALS: "==", Relation.AT_MOST: "<=", Relation.ABOVE: ">", Relation.AMONG: "in"}
@@ -18,10 +17,6 @@ _OPERATORS = {Relation.EQUALS: "==", Relation.AT_MOST: "<=", Relation.ABOVE: ">"
 
 def count_text(x: float, decimals: int = 1) -> str:
     return f"{x:.{decimals}f}".rstrip("0").rstrip(".")
-
-
-def cut_text(predictor: Predictor, cut: float) -> str:
-    return date_text(cut) if predictor.kind == "date" else f"{cut:.7g}"
 
 
 def levels_of(test: Test, schema: Schema) -> list[Any]:
@@ -39,7 +34,7 @@ def condition_text(test: Test, schema: Schema) -> str:
         return f"{predictor.name} = {level_texts(test, schema)[0]}"
     if test.relation == Relation.AMONG:
         return f"{predictor.name} in {{{', '.join(level_texts(test, schema))}}}"
-    return f"{predictor.name} {_OPERATORS[test.relation]} {cut_text(predictor, test.cut)}"
+    return f"{predictor.name} {_OPERATORS[test.relation]} {predictor.cut_text(test.cut)}"
 
 
 def conjunction(tests: Iterable[Test], schema: Schema) -> str:
@@ -53,10 +48,10 @@ def structured(test: Test, schema: Schema) -> tuple[str, str, Any]:
     if test.relation in (Relation.EQUALS, Relation.AMONG):
         levels = levels_of(test, schema)
         value = levels[0] if test.relation == Relation.EQUALS else tuple(levels)
-    elif predictor.kind == "date" and abs(test.cut) < 2e6:
-        value = pd.Timestamp(date_text(test.cut))
+    elif predictor.kind == "date" and abs(predictor.origin + test.cut) < 2e6:
+        value = pd.Timestamp(predictor.cut_text(test.cut))
     else:
-        value = float(str(np.float32(test.cut)))
+        value = number_at(test.cut, predictor.origin)
     return predictor.name, _OPERATORS[test.relation], value
 
 

@@ -3,7 +3,7 @@
 There is a module for each R package, and for base R one for each job.
 """
 
-from pyc50._assess.folds import Folds
+from pyc50._assess.splits import Folds, Split
 from pyc50.r._caret.balancing import downSample, upSample
 from pyc50.r._caret.comparison import Resamples, ResamplesSummary, resamples
 from pyc50.r._caret.confusion import ConfusionMatrix, confusionMatrix
@@ -22,7 +22,7 @@ from pyc50.r._irr import Agreement, kappa2
 from pyc50.r._proc import Roc, auc, roc
 from pyc50.r._random import get_state, rnorm, runif, set_seed, set_state
 from pyc50.r._read import read_csv, read_csv2, read_delim, read_table
-from pyc50.r._rsample import Split, initial_split, testing, training, vfold_cv
+from pyc50.r._rsample import initial_split, testing, training, vfold_cv
 from pyc50.r._sample import sample
 from pyc50.r._tables import expand_grid, matrix, prop_table, table
 from pyc50.r._vectors import na_omit, order, rows, subset

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._caller import RCompatWarning, warn
+from pyc50._caller import warn
 from pyc50._checks import number
 from pyc50._columns.labels import codes_and_labels
 from pyc50._columns.tables import as_series
@@ -41,8 +41,7 @@ def sample_split(Y: ColumnLike | pd.DataFrame, SplitRatio: float = 2 / 3) -> NDA
     if isinstance(Y, pd.DataFrame):
         warn(
             f"Y is a whole table, so as in R the result has a value for each of its {Y.shape[1]} columns, which "
-            "r.subset repeats down the rows. For a random split, pass the column of classes.",
-            RCompatWarning,
+            "r.subset repeats down the rows. For a random split, pass the column of classes."
         )
     codes = np.arange(Y.shape[1]) if isinstance(Y, pd.DataFrame) else codes_and_labels(as_series(Y, "Y"))[0]
     size, given = len(codes), number("SplitRatio", SplitRatio, 0)

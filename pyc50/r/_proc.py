@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from pyc50._api.outcomes import Drawable
-from pyc50._caller import warn
 from pyc50._checks import listing, one_of
 from pyc50._columns.factors import with_own_levels
 from pyc50._columns.labels import as_factor, is_ordered, number_text, r_text
@@ -123,10 +122,13 @@ def roc(
     elif kind_of(scored, "predictor") != "numeric" or np.isinf(scores := as_doubles(scored)).any():
         raise TypeError("predictor must be finite numbers, such as one class's probabilities, or an ordered factor")
     known = list(with_own_levels(truth).categories if levels is None else levels)
-    if len(known) > 2 and levels is None:
-        warn(f"response has {len(known)} levels, and only the first two are used; to choose them, pass levels=")
-    elif len(known) != 2:
-        raise ValueError(f"a ROC curve needs two levels, not {listing(known)}")
+    if levels is None and len(known) > 2:
+        known = list(as_factor(truth).categories)
+    if len(known) != 2:
+        raise ValueError(
+            f"a ROC curve needs two levels, not {listing(known)}. Name two with levels=, where pROC would take the "
+            "first two; or for one against the rest, pass response == level"
+        )
     codes = as_factor(truth, known).codes
     controls, cases = (scores[(codes == code) & ~np.isnan(scores)] for code in (0, 1))
     if not (len(controls) and len(cases)):
@@ -135,7 +137,7 @@ def roc(
     if one_of("direction", direction, ("auto", "<", ">")) == "auto":
         direction = "<" if np.median(controls) <= np.median(cases) else ">"
     sign = 1 if direction == "<" else -1
-    curve = RocCurve.of(sign * cases, sign * controls)
+    curve = RocCurve.of(sign * np.append(cases, controls), np.arange(len(cases) + len(controls)) < len(cases))
     points = sign * curve.thresholds, curve.sensitivities, curve.specificities
     names = truth.name or "response", scored.name or "predictor"
     return Roc(_Area(curve.area), *points, known[:2], direction, controls, cases, names)

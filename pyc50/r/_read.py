@@ -1,7 +1,7 @@
 """R's `read.csv` and its kin, for files as people save them."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from io import StringIO
 from typing import IO, Any, TypedDict, Unpack
 
@@ -16,7 +16,7 @@ from pyc50._read.text import name_of, read_text, rereadable
 from pyc50._types import FilePath
 
 _SINGLE_QUOTED = re.compile(r"""["][^"]*["]|(?<!\S)'([^'\r\n]*)'(?!\S)""")
-ColClasses = str | Sequence[str | None] | Mapping[str, str] | Callable[[str], str | None]
+ColClasses = str | Sequence[str | None] | Mapping[str, str]
 
 
 def read_csv(
@@ -238,7 +238,7 @@ def _classes(given: Any, names: list[str]) -> list[str | None]:
         raise ValueError(f"colClasses names {listing(absent)}, but the columns are {listing(names)}")
     if isinstance(given, list | tuple) and len(given) != len(names):
         raise ValueError(f"colClasses has {len(given)} values, but the file has {len(names)} columns")
-    of = given.get if isinstance(given, Mapping) else given if callable(given) else lambda _: given
+    of = given.get if isinstance(given, Mapping) else lambda _: given
     kinds = given if isinstance(given, list | tuple) else map(of, names)
     return [
         kind and one_of("colClasses", kind, ("character", "factor", "numeric", "integer", "logical")) for kind in kinds

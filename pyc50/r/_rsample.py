@@ -1,13 +1,13 @@
 """rsample's splits, giving its rows for the same seed."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyc50._assess.folds import rows_other_than
+from pyc50._assess.splits import Split
 from pyc50._checks import number, whole
 from pyc50._columns.intervals import cut_at_quantiles
 from pyc50._columns.labels import as_factor, r_text
@@ -17,32 +17,6 @@ from pyc50._types import ColumnLike, Positions, TableLike
 from pyc50.r._caret.partition import numbered
 from pyc50.r._sample import sample
 from pyc50.r._vectors import rows
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Split:
-    """A table, and the rows of it to train on. `training` and `testing` take it.
-
-    Attributes
-    ----------
-    data
-        The whole table.
-    in_id, out_id
-        The rows to train on, and those to test on, counting from 1.
-
-    Examples
-    --------
-    >>> from pyc50 import data, r
-    >>> len(r.initial_split(data("iris")).in_id)
-    112
-    """
-
-    data: Any
-    in_id: Positions
-    out_id: Positions
-
-    def __repr__(self) -> str:
-        return f"<Training/Testing/Total>\n<{len(self.in_id)}/{len(self.out_id)}/{len(self.in_id) + len(self.out_id)}>"
 
 
 def initial_split(

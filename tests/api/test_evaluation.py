@@ -42,6 +42,9 @@ def by_scikit_learn(predictions):
 
 def assert_agrees(result):
     expected = by_scikit_learn(result.predictions)
+    if "fold" in result.predictions:
+        folds = result.predictions.groupby(["repeat", "fold"])
+        expected["auc"] = np.mean([by_scikit_learn(rows)["auc"] for _, rows in folds])
     assert {name: getattr(result, name) for name in expected} == pytest.approx(expected, abs=1e-9)
 
 
@@ -157,5 +160,5 @@ def test_a_group_stays_on_one_side():
     ):
         with pytest.raises(ValueError, match=message):
             cross_validate("y ~ x", visits, **options)
-    with pytest.warns(UserWarning, match="'person' is both the groups and a predictor"):
-        holdout("y ~ .", visits, groups="person")
+    assert tune("y ~ .", visits, groups="person", grid={"CF": [0.25]}).model.predictors == ["x"]
+    assert tune("y ~ . + person", visits, groups="person", grid={"CF": [0.25]}).model.predictors == ["x", "person"]

@@ -145,7 +145,7 @@ def test_data_sets_have_rs_types():
 def test_a_plain_install_needs_no_extras():
     script = """if True:
         import sys
-        sys.modules.update(dict.fromkeys(["matplotlib", "sklearn", "joblib", "rdata", "tqdm", "dask", "scipy"]))
+        sys.modules.update(dict.fromkeys(["matplotlib", "sklearn", "rdata", "tqdm", "dask"]))
         import pyc50
         model = pyc50.C5_0("Species ~ .", pyc50.data("iris"))
         print(pyc50.cross_validate("Species ~ .", pyc50.data("iris"), seed=1).accuracy > 0.9)

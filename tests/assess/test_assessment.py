@@ -2,7 +2,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
-from sklearn.model_selection import KFold
+from sklearn.model_selection import KFold, PredefinedSplit
 
 import pyc50._learn.c50
 from pyc50 import C4_5, C5_0, ID3, C5_0Control, cross_validate, holdout, predict, r, tune
@@ -40,7 +40,7 @@ def test_carets_folds_give_the_hand_written_loop(credit):
         assert result.predictions.query(f"fold == {number}")["predicted"].equals(
             predict(model, r.rows(credit, held_out))
         )
-    assert result.cost == (result.confusion * costs).to_numpy().sum() / 4454
+    assert result.cost == (result.confusion * costs).to_numpy().sum() / credit["Age"].sum()
 
 
 def test_a_level_or_class_that_a_fold_never_saw(iris):
@@ -101,6 +101,7 @@ def test_tune_uses_carets_grid_and_refits_the_best(iris):
         (cross_validate, {"folds": KFold(), "repeats": 2}, "already drawn"),
         (cross_validate, {"learner": "C5_0"}, "learner must be"),
         (cross_validate, {"learner": C4_5, "trials": 3}, "no argument 'trials'"),
+        (cross_validate, {"folds": PredefinedSplit([0, 1] * 70)}, "made for 140 rows, but there are 150"),
         (holdout, {"p": 1}, "none of the 150 rows to test on"),
         (tune, {"grid": {"trails": [1]}}, "did you mean 'trials'"),
         (tune, {"grid": {"trials": []}}, "not be empty"),

@@ -64,6 +64,11 @@ def test_saving_again_gives_the_same_bytes(kind, tmp_path):
     assert (tmp_path / "model.json").read_bytes() == latest.read_bytes()
 
 
+def test_a_model_that_took_a_cost_below_1_as_1_still_does(credit):
+    model = load(SAVED.with_name("version-2") / "since-changed" / "cost_below_one.json")
+    assert (model.cost, predict(model, credit.iloc[:400]).eq("bad").sum()) == ("good, bad: 3\n", 148)
+
+
 def test_pickles_of_version_1_open():
     assert pickle.loads((SAVED / "tree.pickle").read_bytes()).tree == load(SAVED / "tree.json").tree
 
@@ -184,7 +189,7 @@ def test_fuzzed_rds(name, tmp_path):
     assert outcomes == {"refused", "used"}
 
 
-WRITABLE = [kind for kind in KINDS if kind not in ("dates", "id3", "c45")]
+WRITABLE = [kind for kind in KINDS if kind not in ("dates", "moments", "id3", "c45")]
 
 
 @pytest.mark.parametrize("kind", WRITABLE)

@@ -1,7 +1,7 @@
 """Models as people save them in R: in functions, lists and workspaces, and within other packages' objects."""
 
 import gzip
-from contextlib import nullcontext
+import re
 from pathlib import Path
 
 import numpy as np
@@ -50,11 +50,13 @@ def test_a_step_that_cannot_be_repeated_is_named(saved):
 
 
 @pytest.mark.needs_r
-@pytest.mark.parametrize("part", ["m", "m$finalModel"])
-def test_carets_final_model_alone_is_warned_of(part, saved):
+@pytest.mark.parametrize(("part", "name"), [("m$finalModel", None), ("list(a = m$finalModel, b = m)", "a")])
+def test_carets_final_model_alone_must_be_asked_for(part, name, saved):
     path, _ = saved(f"{WRAPPED['caret_scaled']}; saveRDS({part}, path); 1")
-    with nullcontext() if part == "m" else pytest.warns(UserWarning, match="finalModel"):
-        assert read_rds(path).trials["Requested"] == 2
+    final = f"{name}$finalModel" if name else "finalModel"
+    with pytest.raises(ValueError, match=f"wrong on raw rows.*name='{re.escape(final)}'"):
+        read_rds(path, name)
+    assert read_rds(path, final).trials["Requested"] == 2
 
 
 @pytest.mark.parametrize("suffix", ["", ".bz2", ".xz", ".zst"])

@@ -13,7 +13,7 @@ import pytest
 
 from pyc50 import C4_5, C5_0, RCompatWarning, cross_validate, data
 from pyc50._columns.lazy import _Arrow
-from pyc50._frame import training
+from pyc50._frame import observations
 from pyc50._learn import c50
 from pyc50._memory import available_bytes
 
@@ -84,6 +84,15 @@ def test_a_value_is_rounded_by_the_decimals_of_the_whole_column(stored):
     assert cuts[0] != cuts[1]
 
 
+@pytest.mark.filterwarnings("ignore::pyc50.RCompatWarning")
+@pytest.mark.parametrize("values", [20240101 + np.arange(2800) // 700, 1.7e9 + np.arange(2800) / 4])
+def test_a_column_gets_the_origin_that_it_has_in_memory(stored, values):
+    table = pd.DataFrame({"x": values, "y": np.arange(2800) >= 2100})
+    model = C5_0("y ~ x", stored(table))
+    assert without_call(model) == without_call(C5_0("y ~ x", table))
+    assert model.predict(table).tolist() == table["y"].tolist()
+
+
 def test_only_the_formulas_columns_are_read(table, tmp_path, monkeypatch):
     table.to_parquet(tmp_path / "t.parquet")
     asked, batches = [], _Arrow.batches
@@ -98,13 +107,13 @@ def test_only_the_formulas_columns_are_read(table, tmp_path, monkeypatch):
 
 
 def test_the_gathered_table_is_gone_before_the_fit(table, monkeypatch):
-    made, alive, gathered, fit = [], [], training.gathered, c50.fit
+    made, alive, gathered, fit = [], [], observations.gathered, c50.fit
 
     def noted(*arguments):
         made.append(weakref.ref(rows := gathered(*arguments)))
         return rows
 
-    monkeypatch.setattr(training, "gathered", noted)
+    monkeypatch.setattr(observations, "gathered", noted)
     monkeypatch.setattr(c50, "fit", lambda *arguments: alive.append(made[0]() is not None) or fit(*arguments))
     gc.disable()
     try:

@@ -1,8 +1,10 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from pyc50 import C5_0
+from pyc50 import C5_0, cross_validate, r
 
 CLASSES = ["a"] * 100 + ["b"] * 100
 
@@ -36,10 +38,13 @@ def test_codes_stay_quiet(values):
     assert C5_0("y ~ x", {"x": values, "y": CLASSES}).dims == (200, 1)
 
 
-def test_an_amount_as_the_outcome(credit):
-    with pytest.warns(UserWarning, match=r"'Price' looks like an amount.*factor\(Price\)"):
-        model = C5_0("Price ~ Amount", credit.iloc[:100])
-    assert model.tree == C5_0("factor(Price) ~ Amount", credit.iloc[:100]).tree
+@pytest.mark.parametrize("written", [int, float, "${:,}".format, lambda price: price + 0.5])
+@pytest.mark.parametrize("fit", [C5_0, cross_validate, partial(r.train, method="C5.0Tree")])
+def test_an_amount_as_the_outcome_is_refused(credit, written, fit):
+    table = credit.iloc[:100].assign(Price=credit["Price"].iloc[:100].map(written))
+    with pytest.raises(ValueError, match=r"the outcome 'Price'.*write factor\(Price\)"):
+        fit("Price ~ Amount", table)
+    assert len(C5_0("factor(Price) ~ Amount", table).levels) == table["Price"].nunique()
 
 
 def test_numbered_classes_stay_quiet():

@@ -164,7 +164,7 @@ def test_limits_refuse_by_name(monkeypatch):
     with pytest.raises(ValueError, match=r"'id' has 100,000 classes.*limit is 1,000"):
         C5_0("id ~ y", ids)
     assert C5_0("y ~ id", ids.iloc[:10_000]).dims == (10_000, 1)
-    monkeypatch.setattr("pyc50._frame.training.MAX_ROWS", 10)
+    monkeypatch.setattr("pyc50._frame.observations.MAX_ROWS", 10)
     with pytest.raises(ValueError, match="100,000 rows; it must have from 1 to 10"):
         C5_0("y ~ id", ids)
 

@@ -52,31 +52,18 @@ def test_an_early_stop_is_evaluated_on_the_real_rows(credit):
         C5imp(ours)
 
 
-def test_costs_below_one_count_as_one(credit):
-    with pytest.warns(UserWarning, match="rescale"):
-        model = C5_0("Status ~ Age", credit, costs=cost_matrix([0, 0.2, 1, 0]))
-    assert (model.cost, model.tree) == ("", C5_0("Status ~ Age", credit).tree)
-
-
 def test_costs_are_aligned_by_label(credit):
     costs = cost_matrix([0, 4, 1, 0])
     expected = C5_0("Status ~ Job", credit, costs=costs)
     with pytest.warns(RCompatWarning, match="by label"):
         assert C5_0("Status ~ Job", credit, costs=costs.iloc[::-1]).tree == expected.tree
-    with pytest.warns(UserWarning, match="rescale"):
-        assert C5_0("Status ~ Job", credit, costs=costs.iloc[::-1], control=AS_R).cost == ""
+    assert C5_0("Status ~ Job", credit, costs=costs.iloc[::-1], control=AS_R).cost == ""
     assert C5_0("Status ~ Job", credit, costs=costs.iloc[::-1, ::-1]).tree == expected.tree
     with pytest.warns(UserWarning, match="no labels"):
         assert C5_0("Status ~ Job", credit, costs=costs.to_numpy()).costMatrix.equals(expected.costMatrix)
     assert predict(C5_0("Status ~ Job", credit, costs=2 * costs + np.eye(2)), credit).equals(predict(expected, credit))
     with pytest.raises(ValueError, match="costs gives no class probabilities"):
         predict(expected, credit, type="prob")
-
-
-@pytest.mark.parametrize("weight", [0, -1, np.nan])
-def test_invalid_weights_get_the_average(iris, iris_tree, weight):
-    with pytest.warns(UserWarning, match="75 of the weights.*subset"):
-        assert C5_0("Species ~ .", iris, weights=[weight, 10] * 75).tree == iris_tree.tree
 
 
 def test_levels_and_classes_differing_in_blanks_are_merged():
@@ -99,11 +86,6 @@ def test_the_class_question_mark_is_missing():
 def test_interactions_are_sums(iris, sign):
     with pytest.warns(UserWarning, match="interactions"):
         assert C5_0(f"Species ~ Petal.Width{sign}Sepal.Width", iris).predictors == ["Petal.Width", "Sepal.Width"]
-
-
-def test_a_weight_column_stays_a_predictor(iris):
-    with pytest.warns(UserWarning, match="'wt' is both the weights and a predictor"):
-        assert "wt" in C5_0("Species ~ .", iris.assign(wt=1), weights="wt").predictors
 
 
 def test_test_rows_below_a_half_follow_rs_generator(credit):
@@ -231,7 +213,7 @@ def test_any_text_is_a_name(name):
         (lambda x, y: {"control": {"bands": -2}}, "bands must be between"),
         (lambda x, y: {"costs": cost_matrix([0, np.inf, 1, 0], "uv")}, "costs must be finite.*inf"),
         (lambda x, y: {"costs": cost_matrix([0, np.nan, 1, 0], "uv")}, "costs must be finite.*nan"),
-        (lambda x, y: {"costs": cost_matrix([0, -1, 1, 0], "uv")}, "not negative, but hold -1"),
+        (lambda x, y: {"costs": cost_matrix([0, -1, 1, 0], "uv")}, "predicting 'v' for 'u' costs -1"),
         (lambda x, y: {"costs": cost_matrix([0, 2, 1, 0])}, "labelled 'bad', 'good', but the classes are 'u', 'v'"),
         (lambda x, y: {"x": x.set_axis(["f", "f"], axis=1)}, "more than one column named 'f'"),
         (lambda x, y: {"x": x.assign(z=pd.Timedelta(1, "D"))}, "'z' holds Timedelta"),
@@ -303,12 +285,6 @@ def test_a_single_leaf_and_abandoned_boosting(iris):
     assert C5imp(leaf)["Overall"].tolist() == C5imp(leaf, "splits")["Overall"].tolist() == [0] * 4
     abandoned = C5_0("Species ~ .", iris, trials=2)
     assert (abandoned.size, abandoned.boostResults) == (4, None)
-
-
-@pytest.mark.parametrize("values", [1.7e9 + np.arange(60), 20240101 + np.arange(60), 1 + np.arange(60) * 1e-9])
-def test_values_that_merge_in_single_precision_warn(values):
-    with pytest.warns(UserWarning, match="distinct values of 'V1' become equal"):
-        C5_0(values[:, None], np.arange(60) > 14)
 
 
 def test_text_with_a_gap_declares_the_level_na(credit):

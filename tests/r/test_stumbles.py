@@ -21,12 +21,17 @@ def test_partitions_serve_as_folds(iris):
     assert result.folds[["train", "test"]].to_numpy().tolist() == [[120, 30]] * 3
 
 
-def test_a_partition_takes_its_arguments_in_either_order(iris):
-    drawn = [
-        r.set_seed(1) or r.createDataPartition(iris["Species"], *given) for given in [(0.7, False), (1, 0.7, False)]
-    ]
-    assert drawn[0].tolist() == drawn[1].tolist()
-    assert len(r.createDataPartition(iris["Species"], 1, False)) == 150
+def test_a_partition_takes_its_arguments_in_rs_order(iris):
+    assert len(r.createDataPartition(iris["Species"], 1)["Resample1"]) == 75
+    assert r.createDataPartition(iris["Species"], 2, 0.7, False).shape == (105, 2)
+    with pytest.raises(ValueError, match=r"write p=0\.7"):
+        r.createDataPartition(iris["Species"], 0.7)
+
+
+def test_a_roc_curve_needs_to_know_its_two_levels(iris):
+    with pytest.raises(ValueError, match="Name two with levels="):
+        r.roc(iris["Species"], iris["Petal.Width"])
+    assert r.auc(iris["Species"].iloc[:100], iris["Petal.Width"].iloc[:100]) == 1
 
 
 def test_a_plot_takes_a_title_as_text(iris_tree):

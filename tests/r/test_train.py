@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyc50 import C5_0Control, C5imp, RCompatWarning, load, plot, predict, r, summary
+from pyc50 import C5_0, C5_0Control, C5imp, RCompatWarning, load, plot, predict, r, summary
 
 FEW = r.trainControl("cv", 3)
 
@@ -76,6 +76,7 @@ def test_a_state_repeats_the_draws():
         ({"method": "rf"}, "method must be .* not 'rf'"),
         ({"preProcess": "pca"}, "not 'pca'"),
         ({"preProcess": ["range", "scale"]}, "not both"),
+        ({"metric": "ROC", "trControl": FEW}, "not among the figures"),
         ({"ntree": 5}, "ntree"),
         ({"trials": 5}, "give the values in tuneGrid"),
         ({"tuneGrid": pd.DataFrame({"trials": [1]})}, "just the columns"),
@@ -99,3 +100,74 @@ def test_other_ways_of_resampling_are_refused_by_name(options):
 def test_a_formula_refuses_missing_values_by_default(credit):
     with pytest.raises(ValueError, match="missing values in object: 'Home'"):
         r.train("Status ~ .", credit, "C5.0")
+
+
+def both_ways(message, *arguments, **options):
+    """Our result, which comes with a warning, and caret's, which does not."""
+    r.set_seed(1)
+    with pytest.warns(RCompatWarning, match=message):
+        ours = r.train(*arguments, **options)
+    r.set_seed(1)
+    return ours, r.train(*arguments, **options, bug_compatible=True)
+
+
+def test_importance_after_an_early_stop_is_of_the_real_rows(credit):
+    r.set_seed(2411)
+    rows, grid = r.rows(credit, r.sample(4454, 3000)), {"trials": 10, "model": "tree", "winnow": False}
+    x, y, options = rows[["Home", "Seniority", "Job"]], rows["Status"], {"trControl": r.trainControl("none")}
+    ours, carets = (r.train(x, y, "C5.0", tuneGrid=grid, **options, bug_compatible=way) for way in (False, True))
+    with pytest.warns(RCompatWarning, match="real training rows"):
+        right, usage = C5imp(C5_0(x, y, trials=10)), r.varImp(ours, scale=False).importance
+    assert usage.equals(right)
+    assert not r.varImp(carets, scale=False).importance.equals(right)
+
+
+def test_each_cost_is_scored_once(credit):
+    def grid(*costs):
+        return r.expand_grid(trials=[1, 3], model="tree", winnow=False, cost=list(costs))
+
+    arguments = credit.iloc[:400, 1:], credit["Status"].iloc[:400], "C5.0Cost"
+    ours, carets = both_ways("SDs are too small", *arguments, trControl=FEW, tuneGrid=grid(2, 3))
+    r.set_seed(1)
+    alone = r.train(*arguments, trControl=FEW, tuneGrid=grid(3)).results["AccuracySD"].tolist()
+    assert ours.results.query("cost == 3")["AccuracySD"].tolist() == alone
+    assert carets.results.query("cost == 3")["AccuracySD"].iloc[0] == pytest.approx(alone[0] * (4 / 5) ** 0.5)
+
+
+def test_each_fit_winnows_by_its_own_weights(credit):
+    x, y, weights = credit.iloc[:600, 1:], credit["Status"].iloc[:600], np.repeat([1, 50], 300)
+    halves = [np.arange(1, 301), np.arange(301, 601)]
+    options = {"tuneGrid": {"trials": 1, "model": "tree", "winnow": True}, "trControl": r.trainControl(index=halves)}
+    ours, carets = both_ways("its own weights", x, y, "C5.0", weights=weights, **options)
+    alone = [C5_0(r.rows(x, rows), r.rows(y, rows), control={"winnow": True}) for rows in halves]
+    right = [predict(m, r.rows(x, -rows)).eq(r.rows(y, -rows)).mean() for m, rows in zip(alone, halves, strict=True)]
+    assert ours.resample["Accuracy"].tolist() == right != carets.resample["Accuracy"].tolist()
+    assert ours.model.tree == C5_0(x, y, weights=weights, control={"winnow": True}).tree
+
+
+def test_a_held_out_text_value_counts_as_missing(iris):
+    x = iris.iloc[:, :4].assign(site=["rare"] + ["u", "v"] * 74 + ["u"])
+    ours, carets = both_ways("held-out value of 'site'", x, iris["Species"], "C5.0Tree", trControl=FEW)
+    assert (ours.resample["Accuracy"].count(), carets.resample["Accuracy"].count()) == (3, 2)
+    assert ours.results["Accuracy"].item() == pytest.approx(ours.resample["Accuracy"].mean())
+
+
+def test_caret_drops_incomplete_rows_only_on_request(credit):
+    fitted = r.train(
+        "Status ~ .", credit.iloc[:300], "C5.0Tree", trControl=FEW, na_action="na.omit", bug_compatible=True
+    )
+    assert len(predict(fitted, credit)) == 4454 - 415
+
+
+def test_the_weights_are_no_predictor_and_a_weight_of_0_is_no_row(iris):
+    table = iris.assign(w=[0, 1, 2] * 50)
+    with pytest.warns(RCompatWarning):
+        fitted = r.train("Species ~ .", table, "C5.0Tree", weights="w", trControl=FEW)
+    assert fitted.model.dims == (100, 4)
+
+
+def test_pre_processing_learns_from_the_training_rows_alone():
+    """The median of the training rows is among the a's, and that of all the rows among the b's."""
+    x = pd.DataFrame({"x": [0.0] * 12 + [9.0] * 8 + [9.0] * 20 + [np.nan]})
+    y, control = ["a"] * 12 + ["b"] * 28 + ["a"], r.trainControl(index=[range(1, 21)], indexOut=[[41]])
+    assert r.train(x, y, "C5.0Tree", "medianImpute", trControl=control).results["Accuracy"].item() == 1

@@ -136,20 +136,20 @@ LINES = {
         credit["Home"], credit["Job"]
     ),
     "d <- read.csv(text = csv); list(names(d), sapply(d, class), unname(as.list(d)))": _read,
-    "caret::createDataPartition(iris$Species, p = 0.7)[[1]]": lambda: r.createDataPartition(iris["Species"], 0.7)[
+    "caret::createDataPartition(iris$Species, p = 0.7)[[1]]": lambda: r.createDataPartition(iris["Species"], p=0.7)[
         "Resample1"
     ],
     "caret::createDataPartition(iris$Petal.Width, 2, 0.3, FALSE)": lambda: r.createDataPartition(
-        iris["Petal.Width"], 0.3, False, times=2
+        iris["Petal.Width"], 2, 0.3, False
     ),
     "caret::createDataPartition(rep(0:1, 20), p = 0.6)[[1]]": lambda: r.createDataPartition(
-        [0, 1] * 20, 0.6, list=False
+        [0, 1] * 20, p=0.6, list=False
     ),
     "caret::createDataPartition(rep(words, 3), p = 0.5)[[1]]": lambda: r.createDataPartition(
-        WORDS * 3, 0.5, list=False
+        WORDS * 3, p=0.5, list=False
     ),
     "caret::createDataPartition(modeldata::credit_data$Home, p = 0.1)[[1]]": lambda: r.createDataPartition(
-        credit["Home"], 0.1, list=False
+        credit["Home"], p=0.1, list=False
     ),
     "caret::createFolds(iris$Species, 12)": lambda: r.createFolds(iris["Species"], 12),
     "caret::createFolds(iris$Sepal.Length * 3, 7, FALSE)": lambda: r.createFolds(iris["Sepal.Length"] * 3, 7, False),

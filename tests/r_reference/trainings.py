@@ -33,7 +33,9 @@ class Training:
         r.set_seed(self.seed, "Rejection")
         table = (self.formula, self.d) if self.formula else (self.d.drop(columns=self.outcome), self.d[self.outcome])
         given = {"weights": self.weights, "tuneGrid": self.grid and r.expand_grid(self.grid), "control": self.control}
-        return r.train(*table, trControl=r.trainControl(**self.resampling), **given, **self.options)
+        return r.train(
+            *table, trControl=r.trainControl(**self.resampling), bug_compatible=True, **given, **self.options
+        )
 
     def answer(self):
         """What R makes of the same call."""

@@ -8,11 +8,14 @@ from cython.cimports.pyc50._engine.core.scoring import rule_vote
 from cython.cimports.pyc50._engine.core.tree import LEAF, NOWHERE, THRESHOLD, Tree, dist, set_cut
 from cython.cimports.pyc50._engine.core.vector import vector
 
-from pyc50._engine.core.structures import Ints
+from pyc50._engine.core.structures import Ints, Mask
 
 
-def round_tree(tree: Tree, arity: Ints, spelled_not_applicable: Ints) -> None:
-    """`spelled_not_applicable` is, for each predictor, the value of a level that reads as N/A, or 1."""
+def round_tree(tree: Tree, arity: Ints, spelled_not_applicable: Ints, exact: Mask) -> None:
+    """`spelled_not_applicable` is, for each predictor, the value of a level that reads as N/A, or 1.
+
+    The cuts of an `exact` predictor stay as they are.
+    """
     for node in range(tree.nodes.size()):
         here = tree.nodes.data() + node
         counts = dist(tree, node)
@@ -22,6 +25,8 @@ def round_tree(tree: Tree, arity: Ints, spelled_not_applicable: Ints) -> None:
                 counts[c] = _as_printed(counts[c], 6) if here.cases > 0 else 0.0
                 total = single(total + counts[c])
         here.cases = total
+        if here.kind == THRESHOLD and exact[here.predictor]:
+            continue
         if here.kind == THRESHOLD and here.high > here.cut:
             here.cut, here.low, here.high = (
                 _as_printed(here.cut, 8),
@@ -35,14 +40,15 @@ def round_tree(tree: Tree, arity: Ints, spelled_not_applicable: Ints) -> None:
             _reroute(route, arity[here.predictor], here.forks, spelled_not_applicable[here.predictor])
 
 
-def round_rules(ruleset: Ruleset, spelled_not_applicable: Ints) -> None:
+def round_rules(ruleset: Ruleset, spelled_not_applicable: Ints, exact: Mask) -> None:
     for r in range(ruleset.rules.size()):
         rule = ruleset.rules.data() + r
         rule.cover, rule.ok = _as_printed(rule.cover, 6), _as_printed(rule.ok, 6)
         rule.vote = max(rule_vote(rule.cover, rule.ok), 0)
     for i in range(ruleset.conditions.size()):
         condition = ruleset.conditions.data() + i
-        condition.cut = _as_printed(condition.cut, 8)
+        if not exact[condition.predictor]:
+            condition.cut = _as_printed(condition.cut, 8)
         twin: cython.int = spelled_not_applicable[condition.predictor]
         if condition.relation == AMONG:
             ruleset.members[condition.value + 1] |= ruleset.members[condition.value + twin]

@@ -18,7 +18,7 @@ def plot_curves(outcomes: Outcomes, kind: str, ax: "Axes | None") -> "Figure":
     if outcomes.probabilities is None:
         raise ValueError("a model fitted with costs gives no class probabilities, so it has no curves")
     if not curves:
-        raise ValueError(f"the {kind} curve needs rows both of the positive class and of another")
+        raise ValueError(f"the {kind} curve needs rows both of the positive class and of another, tested together")
     figure, axes = axes_for(ax, 5, 5)
     drawn = len(axes.get_legend_handles_labels()[0])
     for place, (label, curve) in enumerate(curves.items(), drawn):

@@ -12,15 +12,15 @@ from importlib.resources import files
 from string import Template
 
 from pyc50._model.fit import Fit
+from pyc50._views.labelled_rows import LabelledRows
 from pyc50._views.report.contents import contents_of
-from pyc50._views.tested import Tested
 
 
-def report_page(fit: Fit, tested: Tested | None) -> str:
+def report_page(fit: Fit, labelled: LabelledRows | None) -> str:
     template, style, script = (
         files(__name__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
     )
-    contents = contents_of(fit, tested)
+    contents = contents_of(fit, labelled)
     return Template(template).substitute(
         title=escape(contents["title"]).encode("ascii", "xmlcharrefreplace").decode(),
         style=style,

@@ -11,19 +11,19 @@ from pyc50._metrics.curves import CURVES, Curve
 from pyc50._metrics.outcomes import METRICS
 from pyc50._model.fit import Fit
 from pyc50._version import __version__
+from pyc50._views.labelled_rows import LabelledRows
 from pyc50._views.measures import importance
 from pyc50._views.party import party_of
 from pyc50._views.table import model_table
-from pyc50._views.tested import Tested
 
 _MOST_POINTS = 400  # Of a curve.
 _MOST_CONFUSED = 30  # With more classes, only the commonest are in the confusion matrix.
 
 
-def contents_of(fit: Fit, tested: Tested | None) -> dict[str, Any]:
+def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
     schema, kept, training = fit.schema, fit.trials.kept, fit.training
     kind = f"{'boosted ' * (kept > 1)}{fit.learner} {'ruleset' if fit.has_rules else 'tree'}"
-    table = model_table(fit) if tested is None else tested.table()
+    table = model_table(fit) if labelled is None else labelled.table()
     size = sum(part.size for part in fit.classifiers) / kept
     facts = {
         "Training rows": f"{training.cases or fit.rows:,}",
@@ -42,7 +42,7 @@ def contents_of(fit: Fit, tested: Tested | None) -> dict[str, Any]:
         "classes": list(map(text_of, schema.classes)),
         "importance": {"metric": metric, "scores": [[name, round(score, 2)] for name, score in scores.items()]},
         "trials": [_trial(fit, trial, table[table["trial"] == trial]) for trial in range(kept)],
-        "evaluation": tested and _evaluation(tested),
+        "evaluation": labelled and _evaluation(labelled),
     }
 
 
@@ -74,18 +74,18 @@ def _trial(fit: Fit, trial: int, table: pd.DataFrame) -> dict[str, Any]:
     return {"rows": listed, "nodes": nodes}
 
 
-def _evaluation(tested: Tested) -> dict[str, Any]:
-    outcomes = tested.outcomes
-    counts, figures = outcomes.counts, outcomes.figures()
+def _evaluation(labelled: LabelledRows) -> dict[str, Any]:
+    outcomes = labelled.outcomes
+    counts, figures = outcomes.counts, outcomes.figures
     shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:_MOST_CONFUSED])
     notes = {"accuracy": "95% interval {:.3f} to {:.3f}".format(*outcomes.accuracy_interval())}
     notes["cost"] = "the error rate" if outcomes.costs is None else "a row, by the model's costs"
     return {
-        "rows": tested.heading(),
+        "rows": labelled.heading(),
         "figures": [
             [METRICS[name], f"{x:.3f}", notes.get(name, "")] for name, x in figures.items() if not math.isnan(x)
         ],
-        "confusion": {"labels": shown.tolist(), "counts": counts[np.ix_(shown, shown)].tolist()},
+        "confusion": {"labels": shown.tolist(), "counts": counts[np.ix_(shown, shown)].round(4).tolist()},
         "charts": [
             {"kind": kind, "titles": titles, "curves": [_curve(label, curve) for label, curve in curves.items()]}
             for kind, titles in CURVES.items()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyc50._api.outcomes import Drawable
-from pyc50._caller import RCompatWarning, warn
+from pyc50._caller import warn
 from pyc50._checks import listing
 from pyc50._columns.intervals import quantiles
 from pyc50._columns.labels import in_r_order
@@ -171,8 +171,7 @@ def resamples(x: Mapping[str, Train] | Sequence[Train]) -> Resamples:
     ):
         warn(
             "The models were resampled on different rows, which caret does not check, so some of their difference is "
-            "chance. Set the same seed before each train().",
-            RCompatWarning,
+            "chance. Set the same seed before each train()."
         )
     metrics = in_r_order(set(first.perfNames).intersection(*(other.perfNames for other in others)))
     columns = {f"{name}~{metric}": table[metric] for name, table in tables.items() for metric in metrics}

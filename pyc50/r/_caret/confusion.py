@@ -11,7 +11,7 @@ import pandas as pd
 from pyc50._caller import warn
 from pyc50._checks import listing, one_of
 from pyc50._columns.labels import number_text, text_of
-from pyc50._metrics.binomial import BinomialTails
+from pyc50._metrics.binomial import chance_of_at_least, interval_for_rate
 from pyc50._metrics.figures import kappa_of
 from pyc50._types import (
     ColumnLike,
@@ -165,8 +165,7 @@ def confusionMatrix(
         raise ValueError(f"a confusion matrix needs some rows and at least two classes, but has {listing(classes)}")
     if positive is not None and text_of(positive) not in map(text_of, classes):
         raise ValueError(f"positive must be one of {listing(classes)}, not {positive!r}")
-    tails = BinomialTails(total)
-    lower, upper = tails.interval(right)
+    lower, upper = interval_for_rate(right, total)
     null = cells.sum(axis=0).max() / total
     overall = {
         "Accuracy": right / total,
@@ -174,7 +173,7 @@ def confusionMatrix(
         "AccuracyLower": lower,
         "AccuracyUpper": upper,
         "AccuracyNull": null,
-        "AccuracyPValue": tails.at_least(right, null),
+        "AccuracyPValue": chance_of_at_least(right, total, null),
         "McnemarPValue": _mcnemar(cells),
     }
     by_class = _by_class(cells).set_axis([f"Class: {text_of(label)}" for label in classes])
@@ -235,14 +234,10 @@ def _by_class(cells: Any) -> pd.DataFrame:
 
 
 def _mcnemar(cells: Any) -> float:
+    from scipy.special import chdtrc
+
     above = np.triu_indices(len(cells), 1)
     gaps, sums = abs(cells - cells.T)[above], (cells + cells.T)[above]
     if not sums.all():
         return math.nan
-    half = float(((gaps - (len(cells) == 2 and gaps.any())) ** 2 / sums).sum()) / 2
-    if half == 0:
-        return 1.0
-    # The upper tail of chi-squared is a finite series when the degrees of freedom are whole.
-    powers = np.arange(len(gaps) % 2 / 2, len(gaps) / 2)
-    series = sum(math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in powers)
-    return series + len(gaps) % 2 * math.erfc(math.sqrt(half))
+    return float(chdtrc(len(gaps), ((gaps - (len(cells) == 2 and gaps.any())) ** 2 / sums).sum()))

@@ -7,8 +7,8 @@ from typing import Any, Literal, Never, get_args
 import numpy as np
 import pandas as pd
 
-from pyc50._assess.folds import Folds
 from pyc50._assess.selection import Rule
+from pyc50._assess.splits import Folds
 from pyc50._caller import silenced, warn
 from pyc50._checks import flag, number, one_of, refuse_unknown, whole
 from pyc50._columns.labels import number_text

@@ -47,17 +47,18 @@ class Grid:
     columns: list[str]  # In the order given.
     models: list[str]  # The order in which trees and rules get their seeds.
 
-    def groups(self) -> list[list[Candidate]]:
+    def groups(self, *, as_r: bool) -> list[list[Candidate]]:
         """For each fit, the candidate that is fitted, and then those that are scored by its first trials."""
         largest: dict[tuple[int, bool, float], Candidate] = {}
         for candidate in sorted(self.candidates):
             largest[self.models.index(candidate.model), candidate.winnow, candidate.cost] = candidate
-        return [[fitted, *self._served_by(fitted)] for _, fitted in sorted(largest.items())]
+        return [[fitted, *self._served_by(fitted, as_r)] for _, fitted in sorted(largest.items())]
 
-    def _served_by(self, fitted: Candidate) -> list[Candidate]:
+    def _served_by(self, fitted: Candidate, as_r: bool) -> list[Candidate]:
         # caret takes the other numbers of trials from the rows of every cost, and keeps the repeats.
         kin = (c for c in self.candidates if (c.model, c.winnow) == (fitted.model, fitted.winnow))
-        return [replace(fitted, trials=other.trials) for other in kin if other.trials != fitted.trials]
+        others = (other for other in kin if other.trials != fitted.trials and (as_r or other.cost == fitted.cost))
+        return [replace(fitted, trials=other.trials) for other in others]
 
 
 def default_grid(method: str, length: int, search: str) -> Grid:

@@ -9,7 +9,6 @@ import pandas as pd
 from pyc50._api.functions import C5imp
 from pyc50._api.model import Model
 from pyc50._api.outcomes import Drawable
-from pyc50._caller import RCompatWarning, warn
 from pyc50._checks import flag
 from pyc50._text.console import matrix_text
 from pyc50._views.plots.charts import plot_scores
@@ -105,15 +104,9 @@ def varImp(object: Train | Model, scale: bool = True) -> VarImp | pd.DataFrame:
     """
     if not isinstance(object, Train):
         return C5imp(object)
-    if object._as_r is not object.finalModel:
-        warn(
-            "These are R's importances. After boosting stops early, R's C50 counts them on a list in which some rows "
-            "have overwritten others; C5imp() gives those of the real rows.",
-            RCompatWarning,
-        )
-    table = C5imp(object._as_r)
+    table = C5imp(object.finalModel)
     if flag("scale", scale):
         scores = table["Overall"]
-        least = 0 if object._as_r.caseWeights else scores.min()  # R lists the weights too, as unused.
+        least = 0 if object.finalModel.caseWeights else scores.min()  # R lists the weights too, as unused.
         table["Overall"] = (scores - least) / (scores.max() - least) * 100
     return VarImp(table, object.method)

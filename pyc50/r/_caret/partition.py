@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._assess.folds import Folds
+from pyc50._assess.splits import Folds
 from pyc50._caller import warn
 from pyc50._checks import flag, number, whole
 from pyc50._columns.intervals import cut_at_quantiles
@@ -19,12 +19,7 @@ from pyc50.r._sample import sample
 
 
 def createDataPartition(
-    y: ColumnLike,
-    *others: float,
-    p: float | None = None,
-    list: bool | None = None,
-    times: int | None = None,
-    groups: int | None = None,
+    y: ColumnLike, times: int = 1, p: float = 0.5, list: bool = True, groups: int | None = None
 ) -> Any:
     """caret's `createDataPartition`: a share of each class's rows, rounded up.
 
@@ -32,14 +27,12 @@ def createDataPartition(
     ----------
     y
         The classes. Numbers are first cut into `groups` at their quantiles.
-    *others
-        `p` and `list`; or if the second of them is a fraction, `times`, `p`, `list` and `groups`, as in R.
-    p
-        The share to select; by default a half.
-    list
-        Return a dict, as by default, and not an array.
     times
-        How many selections to make; by default one.
+        How many selections to make.
+    p
+        The share to select.
+    list
+        Return a dict, and not an array.
     groups
         For a numeric `y`, the number of quantiles to cut at; by default 5.
 
@@ -56,24 +49,9 @@ def createDataPartition(
     >>> len(r.createDataPartition(iris["Species"], p=0.7, list=False))
     105
     """
-    is_rs_order = p is not None or (
-        len(others) > 1 and isinstance(others[1], float | np.floating) and 0 < others[1] < 1
-    )
-    order = ("times", "p", "list", "groups") if is_rs_order else ("p", "list")
-    named = {
-        name: value
-        for name, value in {"p": p, "list": list, "times": times, "groups": groups}.items()
-        if value is not None
-    }
-    if len(others) > len(order) or named.keys() & order[: len(others)]:
-        raise TypeError("createDataPartition() cannot tell which argument is which; name them")
-    given: dict[str, Any] = (
-        {"p": 0.5, "list": True, "times": 1, "groups": None} | named | dict(zip(order, others, strict=False))
-    )
-    return _partition(as_series(y, "y"), number("p", given["p"], 0, 1), given["list"], given["times"], given["groups"])
-
-
-def _partition(column: "pd.Series[Any]", share: float, as_list: bool, times: int, groups: int | None) -> Any:
+    if 0 < number("times", times) < 1:
+        raise ValueError(f"times must be a whole number, not {times}; for the share to select, write p={times}")
+    column, share = as_series(y, "y"), number("p", p, 0, 1)
     if len(column) < 2:
         raise ValueError("y must have at least 2 values")
     breaks = min(5, len(column)) if groups is None else max(whole("groups", groups), 2)
@@ -86,7 +64,7 @@ def _partition(column: "pd.Series[Any]", share: float, as_list: bool, times: int
         return np.sort(np.concatenate(drawn)) + 1
 
     draws = [draw() for _ in range(whole("times", times, 1))]
-    return _selections(draws, len(column), as_list)
+    return _selections(draws, len(column), list)
 
 
 def _selections(draws: "list[Positions]", rows: int, as_list: bool) -> Any:

@@ -8,7 +8,7 @@ import pandas as pd
 from pyc50._api.model import Model
 from pyc50._api.outcomes import Selection
 from pyc50._api.prediction import is_lazy
-from pyc50._caller import RCompatWarning, warn
+from pyc50._caller import warn_departure
 from pyc50._checks import one_of
 from pyc50._columns.tables import complete_rows
 from pyc50._frame.matching import table_for
@@ -69,7 +69,6 @@ class Train(Selection):
     trainingData: pd.DataFrame
     _predictors: int  # As caret counts them.
     _confusion: Counts | None  # The chosen candidate's, over all the resamples.
-    _as_r: Model  # With R's report, which may be wrong after boosting stops early.
 
     def __repr__(self) -> str:
         return train_text(self)
@@ -123,6 +122,8 @@ class Train(Selection):
         if schema.outcome is not None and not is_lazy(newdata):
             table = table_for(schema, newdata)
             columns = table.columns(schema.inputs)
+            if options["na_action"] is None and self.model._fit.c50_control.bug_compatible:
+                options["na_action"] = "na.omit"
             if options["na_action"] is None:
                 _warn_if_incomplete(columns)
             elif (rows := complete_rows(columns, options["na_action"])) is not None:
@@ -158,8 +159,7 @@ class Train(Selection):
 
 def _warn_if_incomplete(columns: dict[str, "pd.Series[Any]"]) -> None:
     if count := int(pd.DataFrame({name: column.array for name, column in columns.items()}).isna().any(axis=1).sum()):
-        warn(
+        warn_departure(
             f"caret would silently drop the {count:,} rows that have a missing value, and pyc50 predicts them all. "
-            "Pass na_action='na.omit' for R's rows, or 'na.pass' for these without the warning.",
-            RCompatWarning,
+            "Pass na_action='na.omit' for R's rows, or 'na.pass' for these without the warning."
         )

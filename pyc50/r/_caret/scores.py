@@ -7,37 +7,38 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyc50._assess.resample import Predictions
 from pyc50._assess.selection import choose
-from pyc50._assess.study import Predictions, Study
+from pyc50._assess.task import Task
 from pyc50._metrics.figures import Counts, confusion_of, mean_of, spread_of
 from pyc50.r._caret.control import TrainControl
 from pyc50.r._caret.grid import PARAMETERS, Candidate, Grid
-from pyc50.r._caret.resampling import Trial
+from pyc50.r._caret.resampling import HeldOut
 from pyc50.r._caret.summaries import SCORERS
 
 
 class Scores:
-    def __init__(self, trials: Sequence[Trial], study: Study, method: str, grid: Grid, control: TrainControl) -> None:
-        self.study, self.method, self.control = study, method, control
-        self.trials: dict[Candidate, list[Trial]] = {
-            candidate: [] for candidate in sorted({t.candidate for t in trials})
+    def __init__(self, held_out: Sequence[HeldOut], task: Task, method: str, grid: Grid, control: TrainControl) -> None:
+        self.task, self.method, self.control = task, method, control
+        self.held_out: dict[Candidate, list[HeldOut]] = {
+            candidate: [] for candidate in sorted({t.candidate for t in held_out})
         }
-        for trial in trials:
-            self.trials[trial.candidate].append(trial)
+        for each in held_out:
+            self.held_out[each.candidate].append(each)
         self.is_pooled = control.method == "LOOCV"
         self.figures = {
-            candidate: [self._score(trial) for trial in ([_pooled(own)] if self.is_pooled else own)]
-            for candidate, own in self.trials.items()
+            candidate: [self._score(each) for each in ([_pooled(own)] if self.is_pooled else own)]
+            for candidate, own in self.held_out.items()
         }
         self.metrics = list(dict.fromkeys(name for own in self.figures.values() for each in own for name in each))
         names = PARAMETERS[method]
         self.parameters = grid.columns if len(grid.candidates) == 1 else [*names[1:], names[0]]
 
-    def _score(self, trial: Trial) -> dict[str, float]:
-        function, classes, made = self.control.summaryFunction, self.study.classes.categories, trial.predictions
+    def _score(self, each: HeldOut) -> dict[str, float]:
+        function, classes, made = self.control.summaryFunction, self.task.classes.categories, each.predictions
         if function in SCORERS:
-            return SCORERS[function](made.labels, self.study.labels[trial.rows], made.probabilities, len(classes))
-        figures = function(pd.DataFrame(self._columns(trial)), list(classes), self.method)
+            return SCORERS[function](made.labels, self.task.labels[each.rows], made.probabilities, len(classes))
+        figures = function(pd.DataFrame(self._columns(each)), list(classes), self.method)
         if not hasattr(figures, "items"):
             raise TypeError(f"summaryFunction must return a dict or Series of named figures, not {figures!r:.60}")
         return {str(name): float(value) for name, value in figures.items()}
@@ -47,7 +48,7 @@ class Scores:
 
     def results(self) -> pd.DataFrame:
         rows = []
-        for candidate in self.trials:
+        for candidate in self.held_out:
             row = candidate.values(PARAMETERS[self.method] if self.is_pooled else self.parameters)
             row |= {metric: mean_of(self._values(candidate, metric)) for metric in self.metrics}
             if not self.is_pooled:
@@ -56,7 +57,7 @@ class Scores:
         return _numbered(pd.DataFrame(rows))
 
     def best(self, metric: str, maximize: bool) -> Candidate:
-        candidates = sorted(self.trials, key=lambda candidate: candidate.complexity)
+        candidates = sorted(self.held_out, key=lambda candidate: candidate.complexity)
         values = [self._values(candidate, metric) for candidate in candidates]
         means = np.array(list(map(mean_of, values)))
         if np.isnan(means).all():
@@ -69,9 +70,9 @@ class Scores:
             return None
         is_all = self.control.returnResamp == "all"
         rows = [
-            (candidate.values(self.parameters) if is_all else {}) | figures | {"Resample": trial.resample}
-            for candidate in (self.trials if is_all else [best])
-            for trial, figures in zip(self.trials[candidate], self.figures[candidate], strict=True)
+            (candidate.values(self.parameters) if is_all else {}) | figures | {"Resample": each.resample}
+            for candidate in (self.held_out if is_all else [best])
+            for each, figures in zip(self.held_out[candidate], self.figures[candidate], strict=True)
         ]
         return _numbered(pd.DataFrame(rows))
 
@@ -80,44 +81,42 @@ class Scores:
         if wanted == "none" and not self.is_pooled:
             return None
         tables = []
-        for candidate in [best] if wanted == "final" else self.trials:
-            own = self.trials[candidate]
+        for candidate in [best] if wanted == "final" else self.held_out:
+            own = self.held_out[candidate]
             columns = self._columns(_pooled(own))
             if wanted == "final":  # caret's join puts the parameters first.
                 columns = candidate.values(PARAMETERS[self.method]) | columns
             columns |= candidate.values(self.parameters)
             if not self.is_pooled:
-                columns["Resample"] = np.repeat([trial.resample for trial in own], [len(trial.rows) for trial in own])
+                columns["Resample"] = np.repeat([each.resample for each in own], [len(each.rows) for each in own])
             tables.append(pd.DataFrame(columns))
         return _numbered(pd.concat(tables))
 
     def confusion(self, best: Candidate) -> Counts:
-        pooled = _pooled(self.trials[best])
-        return confusion_of(
-            pooled.predictions.labels, self.study.labels[pooled.rows], len(self.study.classes.categories)
-        )
+        pooled = _pooled(self.held_out[best])
+        return confusion_of(pooled.predictions.labels, self.task.labels[pooled.rows], len(self.task.classes.categories))
 
-    def _columns(self, trial: Trial) -> dict[Any, Any]:
-        study, made = self.study, trial.predictions
+    def _columns(self, each: HeldOut) -> dict[Any, Any]:
+        task, made = self.task, each.predictions
         columns: dict[Any, Any] = {
-            "pred": pd.Categorical.from_codes(made.labels, dtype=study.classes),
-            "obs": pd.Categorical.from_codes(study.labels[trial.rows], dtype=study.classes),
-            "rowIndex": trial.rows + 1,
+            "pred": pd.Categorical.from_codes(made.labels, dtype=task.classes),
+            "obs": pd.Categorical.from_codes(task.labels[each.rows], dtype=task.classes),
+            "rowIndex": each.rows + 1,
         }
-        if study.weights is not None:
-            columns["weights"] = study.weights[trial.rows]
+        if task.weights is not None:
+            columns["weights"] = task.weights[each.rows]
         if made.probabilities is not None:
-            columns |= dict(zip(study.classes.categories, made.probabilities.T, strict=True))
+            columns |= dict(zip(task.classes.categories, made.probabilities.T, strict=True))
         return columns
 
 
-def _pooled(trials: Sequence[Trial]) -> Trial:
-    made = [trial.predictions for trial in trials]
+def _pooled(held_out: Sequence[HeldOut]) -> HeldOut:
+    made = [each.predictions for each in held_out]
     shares = [each.probabilities for each in made if each.probabilities is not None]
     pooled = Predictions(
         np.concatenate([each.labels for each in made]), np.concatenate(shares) if shares else None, math.nan
     )
-    return Trial("", trials[0].candidate, np.concatenate([trial.rows for trial in trials]), pooled)
+    return HeldOut("", held_out[0].candidate, np.concatenate([each.rows for each in held_out]), pooled)
 
 
 def _numbered(table: pd.DataFrame) -> pd.DataFrame:

@@ -30,8 +30,9 @@ def _two_classes(predicted: Codes, truth: Codes, probabilities: Doubles, classes
     if classes != 2:
         raise ValueError(f"twoClassSummary needs two classes, but there are {classes}")
     counts, first = confusion_of(predicted, truth, classes), probabilities[:, 0]
+    known = (truth >= 0) & ~np.isnan(first)
     return {
-        "ROC": auc_of(-first[(truth == 1) & ~np.isnan(first)], -first[(truth == 0) & ~np.isnan(first)]),
+        "ROC": auc_of(-first[known], truth[known] == 1),
         "Sens": share(counts[0, 0], counts[:, 0].sum()),
         "Spec": share(counts[1, 1], counts[:, 1].sum()),
     }

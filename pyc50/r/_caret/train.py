@@ -11,23 +11,24 @@ import pandas as pd
 from pyc50._api.model import Model
 from pyc50._assess.folds import rows_other_than
 from pyc50._assess.preprocess import Step, checked_steps
-from pyc50._assess.study import Resample, Study, taking
-from pyc50._caller import RCompatWarning, warn
+from pyc50._assess.resample import Resample
+from pyc50._assess.task import Task
+from pyc50._caller import warn, warn_departure
 from pyc50._checks import flag, listing, one_of, refuse_unknown, whole
-from pyc50._columns.factors import with_own_levels
-from pyc50._columns.labels import text_of
+from pyc50._columns.labels import is_ordered, text_of
 from pyc50._columns.tables import Table, describe
 from pyc50._control import C5_0Control
 from pyc50._frame.dummies import design_of
-from pyc50._frame.training import ModelFrame, Source, model_frame
-from pyc50._learn.c50 import C5_0
+from pyc50._frame.encode import declare_classes
+from pyc50._frame.observations import DataArguments, observations_of
+from pyc50._frame.training import ModelFrame, model_frame
 from pyc50._learn.common import checked_control
 from pyc50._read.names import make_name
 from pyc50._rng import seeded_aside, stream
 from pyc50._types import ColumnLike, CostMatrix, DataOrY, FormulaOrX, NaAction, Subset, TableLike
 from pyc50.r._caret.control import TrainControl, checked_index, drawn_index, trainControl
 from pyc50.r._caret.grid import PARAMETERS, Grid, Method, default_grid, given_grid
-from pyc50.r._caret.resampling import Plan, Planner, try_groups
+from pyc50.r._caret.resampling import Planner, try_groups
 from pyc50.r._caret.result import Train
 from pyc50.r._caret.scores import Scores
 from pyc50.r._caret.summaries import SCORERS, defaultSummary, twoClassSummary
@@ -56,6 +57,7 @@ def train(
     costs: CostMatrix | None = None,
     n_jobs: int | None = None,
     progress: bool = True,
+    bug_compatible: bool = False,
     **unknown: Never,
 ) -> Train:
     """caret's `train`: resample each candidate, choose one, and fit it to all the rows. It gives R's numbers.
@@ -92,6 +94,8 @@ def train(
         How many fits run at once, through joblib. By default, one for each core. It never changes the result.
     progress
         Show a progress bar during a long run, in a terminal or notebook.
+    bug_compatible
+        Give caret's and C50's result, without an `RCompatWarning`, where theirs is wrong.
 
     Returns
     -------
@@ -113,56 +117,59 @@ def train(
     if not isinstance(resampling, TrainControl):
         raise TypeError(f"trControl must be made by r.trainControl(...), not {describe(trControl)}")
     _warn_if_drawn_early(control, resampling.index)
-    checked_control({**control, "seed": 0} if isinstance(control, Mapping) else control or {"seed": 0}, C5_0Control)
+    unseeded = {**control, "seed": 0} if isinstance(control, Mapping) else control or {"seed": 0}
+    options = checked_control(unseeded, C5_0Control)
+    as_r = flag("bug_compatible", bug_compatible) or options.bug_compatible
     fixed: dict[str, Any] = {key: value for key, value in (("trials", trials), ("costs", costs)) if value is not None}
     for key in fixed:
         if key.replace("costs", "cost") in PARAMETERS[name]:
             raise ValueError(f"{name!r} tunes {key}, so give the values in tuneGrid")
 
-    source = Source.of("r.train", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
-    table = Table(source.table, "data").frame
-    frame = model_frame(source, expand=True)
+    given = DataArguments.of("r.train", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
+    table, observations = Table(given.table, "data").frame, observations_of(given, as_r=as_r, expand=True)
+    frame = model_frame(observations, na_action, as_r=as_r)
     _refuse_missing(frame, na_action)
     design = design_of(frame)
-    outcome = pd.Series(with_own_levels(frame.outcome) if frame.outcome.dtype.kind == "O" else frame.outcome.array)
-    fixed |= {"control": {"seed": 0}, "weights": None if frame.weights is None else frame.weights.array}
-    study = Study("train", design.table, outcome.rename(frame.outcome_name), C5_0, fixed, n_jobs=n_jobs)
-    resampling = _suited(resampling, study, name, has_costs=costs is not None)
+    classes, labels = declare_classes(frame.outcome, frame.outcome_name)
+    outcome = pd.Categorical.from_codes(labels, pd.Index(list(classes)), is_ordered(frame.outcome))
+    fixed["control"] = C5_0Control(seed=0, bug_compatible=as_r)
+    task = Task(DataArguments(None, design.table, outcome, frame.weights), fixed, n_jobs)
+    resampling = _suited(resampling, task, name, has_costs=costs is not None)
     length = (
         (1 if resampling.method == "none" else 3) if tuneLength is None else whole("tuneLength", tuneLength, 1, 1e4)
     )
     grid = None if tuneGrid is None else given_grid(name, tuneGrid)
 
-    resampling = _with_resamples(resampling, study)
+    resampling = _with_resamples(resampling, task)
     grid = grid or default_grid(name, length, resampling.search)
-    planner = Planner(study, name, resampling.sampling, control)
+    if not as_r:
+        winnows = any(c.winnow for c in grid.candidates) if "winnow" in PARAMETERS[name] else options.winnow
+        _warn_of_departures(task, grid, resampling, winnows=winnows)
+    planner = Planner(task, name, resampling.sampling, control)
     if resampling.method == "none":
-        scores, names = None, _without_resampling(resampling, study, grid)
+        scores, names = None, _without_resampling(resampling, task, grid)
     else:
-        groups = grid.groups()
-        _warn_if_groups_repeat(grid, groups)
+        groups = grid.groups(as_r=as_r)
         resampling = replace(resampling, seeds=_seeds(resampling, len(groups)))
-        scores = Scores(try_groups(planner, groups, resampling, steps, n_jobs, progress), study, name, grid, resampling)
+        scores = Scores(try_groups(planner, groups, resampling, steps, n_jobs, progress), task, name, grid, resampling)
         names = scores.metrics
     if metric not in names:
+        if not as_r and metric != "Accuracy":
+            raise ValueError(
+                f"metric={metric!r} is not among the figures of this summaryFunction, {listing(names)}, and caret "
+                "would choose by the first. Name one of those, or give trainControl a summaryFunction that has it"
+            )
         warn(f"the metric {metric!r} is not among {listing(names)}, so {names[0]!r} is used")
         metric = names[0]
     maximize = metric != "logLoss" if maximize is None else flag("maximize", maximize)
     best = grid.candidates[0] if scores is None else scores.best(metric, maximize)
 
-    plan = planner.plan(np.arange(len(study.labels)), best, None if scores is None else resampling.seeds[-1])
-    every_row = Resample(study, plan.rows, plan.rows, steps)
-    (final, as_r), prepared = _final_fits(every_row, plan), every_row.prepared
-    left_side = frame.outcome_name if frame.has_formula else None
-    model = final if prepared is None else taking(final, prepared.expressions)
-    model = taking(
-        model,
-        design.expressions,
-        fitted_inputs=design.inputs,
-        named=frame.named,
-        outcome=left_side,
-        response=frame.response,
-    )
+    plan = planner.plan(np.arange(len(task.labels)), best, None if scores is None else resampling.seeds[-1])
+    every_row = Resample(task, plan.rows, plan.rows, steps)
+    final, prepared = every_row.fit_prepared(**plan.arguments), every_row.prepared
+    schema = every_row.with_preparation(final).schema.with_columns(design.expressions.__getitem__, design.inputs)
+    left_side = frame.outcome_name if observations.has_formula else None
+    schema = replace(schema, named=observations.named, outcome=left_side, response=observations.response)
     return Train(
         method=name,
         metric=metric,
@@ -174,12 +181,11 @@ def train(
         pred=None if scores is None else scores.pred(best),
         control=resampling,
         preProcess=None if prepared is None else prepared.columns,
-        finalModel=final,
-        model=model,
+        finalModel=Model(final),
+        model=Model(replace(final, schema=schema)),
         trainingData=table.copy(),
         _predictors=len(frame.inputs) + (frame.weights is not None),
         _confusion=None if scores is None or scores.is_pooled else scores.confusion(best),
-        _as_r=as_r,
     )
 
 
@@ -199,7 +205,7 @@ def _warn_if_drawn_early(control: Any, index: Any) -> None:
 
 def _refuse_missing(frame: ModelFrame, na_action: Any) -> None:
     gaps = [name for name, column in frame.columns.items() if column.hasnans]
-    if frame.has_formula and na_action is None and (gaps or frame.outcome.hasnans):
+    if frame.observations.has_formula and na_action is None and (gaps or frame.outcome.hasnans):
         raise ValueError(
             f"missing values in object: {listing(gaps or [frame.outcome_name])}. Pass na_action='na.pass' to keep "
             "those rows, as C5.0 can, or 'na.omit' to drop them"
@@ -208,12 +214,12 @@ def _refuse_missing(frame: ModelFrame, na_action: Any) -> None:
         raise ValueError(f"the outcome {frame.outcome_name!r} has missing values; drop those rows first")
 
 
-def _suited(control: TrainControl, study: Study, method: str, *, has_costs: bool) -> TrainControl:
+def _suited(control: TrainControl, task: Task, method: str, *, has_costs: bool) -> TrainControl:
     """Refuse what does not suit the classes or the method."""
-    classes = list(map(text_of, study.classes.categories))
-    if (study.labels < 0).any():
+    classes = list(map(text_of, task.classes.categories))
+    if (task.labels < 0).any():
         raise ValueError("the class '?' means missing to C5.0; rename it, or drop its rows")
-    if empty := [classes[place] for place in rows_other_than(study.labels.astype(np.intp), len(classes))]:
+    if empty := [classes[place] for place in rows_other_than(task.labels.astype(np.intp), len(classes))]:
         raise ValueError(f"the class {listing(empty)} has no rows; drop it from the levels, as r.factor does")
     if len(classes) != 2 and (method == "C5.0Cost" or control.summaryFunction is twoClassSummary):
         needing = method if method == "C5.0Cost" else "twoClassSummary"
@@ -230,11 +236,11 @@ def _suited(control: TrainControl, study: Study, method: str, *, has_costs: bool
     return control
 
 
-def _with_resamples(control: TrainControl, study: Study) -> TrainControl:
-    size, seed = len(study.labels), int(sample(2**31 - 1, 1)[0])
+def _with_resamples(control: TrainControl, task: Task) -> TrainControl:
+    size, seed = len(task.labels), int(sample(2**31 - 1, 1)[0])
     if control.index is None:
         with seeded_aside(seed):
-            index = drawn_index(control, pd.Series(pd.Categorical.from_codes(study.labels, dtype=study.classes)))
+            index = drawn_index(control, pd.Series(pd.Categorical.from_codes(task.labels, dtype=task.classes)))
     else:
         index = checked_index(control.index() if callable(control.index) else control.index, size, "index")
     if control.indexOut is None:
@@ -255,40 +261,30 @@ def _seeds(control: TrainControl, fits: int) -> list[Any]:
     return [*given[:-1], given[-1][0]]
 
 
-def _warn_if_groups_repeat(grid: Grid, groups: Sequence[Sequence[Any]]) -> None:
-    if sum(map(len, groups)) > len(grid.candidates):
-        warn(
-            "With several costs, caret scores each number of trials again for every cost. As in R, some SDs are "
-            "too small, or results has rows that the grid did not ask for; the means are right.",
-            RCompatWarning,
+def _warn_of_departures(task: Task, grid: Grid, control: TrainControl, *, winnows: bool) -> None:
+    if control.method != "none" and grid.groups(as_r=True) != grid.groups(as_r=False):
+        warn_departure(
+            "Each candidate is scored once. With several costs, caret scores each number of trials again for every "
+            "cost, so its SDs are too small, or its results have rows that the grid did not ask for."
         )
+    if any(0 < candidate.cost < 1 for candidate in grid.candidates):
+        warn_departure("A cost below 1 makes the other error the dearer; R's C50 takes it as 1.")
+    if control.method != "none" and task.weights is not None and np.ptp(task.weights) and winnows:
+        warn_departure("Each fit winnows by its own weights; in caret it uses the mean weight of the fit before.")
 
 
-def _without_resampling(control: TrainControl, study: Study, grid: Grid) -> list[str]:
+def _without_resampling(control: TrainControl, task: Task, grid: Grid) -> list[str]:
     """The names of the metrics. caret finds them by scoring made-up rows, whose draws move the generator."""
     if len(grid.candidates) > 1:
         raise ValueError(f"with no resampling, tuneGrid must have one row, but there are {len(grid.candidates)}")
-    size, classes = len(study.labels), study.classes.categories
+    size, classes = len(task.labels), task.classes.categories
     few = min(10, size)
     made_up = pd.DataFrame(
-        {
-            name: pd.Categorical.from_codes(study.labels[sample(few) - 1], dtype=study.classes)
-            for name in ("pred", "obs")
-        }
+        {name: pd.Categorical.from_codes(task.labels[sample(few) - 1], dtype=task.classes) for name in ("pred", "obs")}
     )
     if control.classProbs:
         made_up[list(classes)] = runif(few * len(classes)).reshape(few, -1)
-    if study.weights is not None:
-        made_up["weights"] = study.weights[sample(size, few) - 1]
+    if task.weights is not None:
+        made_up["weights"] = task.weights[sample(size, few) - 1]
     made_up["rowIndex"] = sample(size, few)
     return list(map(str, control.summaryFunction(made_up, list(classes), None).keys()))
-
-
-def _final_fits(every_row: Resample, plan: Plan) -> tuple[Model, Model]:
-    """The model, and the same with R's report, from which caret takes its importances."""
-    model = every_row.fit_prepared(**plan.arguments)
-    if not model._fit.r_misreports:
-        return model, model
-    with seeded_aside(0):
-        control = replace(plan.arguments["control"], bug_compatible=True)
-        return model, every_row.fit_prepared(**plan.arguments | {"control": control})

@@ -38,7 +38,7 @@ def test_trials_vote_with_their_confidence(tree):
 
 def test_predict_has_counts_to_six_digits():
     cases = cases_of("aabbbb?", classes="ppqqqqq")
-    round_tree(tree := grown(cases), cases.domain.arity, np.ones(1, np.int32))
+    round_tree(tree := grown(cases), cases.domain.arity, np.ones(1, np.int32), np.zeros(1, bool))
     assert tree.flat().dist[2].tolist() == [2, np.float32(0.333333)]
 
 

@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyc50._caller import caller_scope
 from pyc50._checks import one_of
 from pyc50._engine.core.structures import Doubles, FlatTree, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._formula.variables import Variables
 from pyc50._frame.encode import encode_new, true_classes
 from pyc50._frame.matching import table_for
+from pyc50._frame.weights import refuse_invalid, weights_of
 from pyc50._metrics.outcomes import Outcomes, place_of_class
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Layout
@@ -20,29 +23,39 @@ from pyc50._views.table import model_table
 
 
 @dataclass(frozen=True, eq=False)
-class Tested:
+class LabelledRows:
     fit: Fit
-    rows: Sample  # Only those that have a class,
+    rows: Sample  # Only those that have a class and some weight,
     index: "pd.Index[Any]"  # and their labels.
     unlabelled: int
     outcomes: Outcomes
 
     @classmethod
-    def of(cls, fit: Fit, newdata: Any, y: Any = None, positive: Any = None, unseen: str = "error") -> "Tested":
-        schema, trials = fit.schema, fit.trials.kept
+    def of(cls, fit: Fit, newdata: Any, y: Any, weights: Any, positive: Any, unseen: str) -> "LabelledRows":
+        schema, trials, table = fit.schema, fit.trials.kept, table_for(fit.schema, newdata)
         place = place_of_class(schema.class_dtype.categories, positive)
-        truth = true_classes(schema, table_for(schema, newdata), y, "y=")
+        truth = true_classes(schema, table, y, "y=")
+        counted = truth >= 0
+        if weights is not None:
+            weights = weights_of(Variables(table, caller_scope()).vector(weights, "weights"))
+            refuse_invalid(weights[counted])
+            if not (counted := counted & (weights > 0)).any():
+                raise ValueError("weights is 0 in every row that has a class")
+            weights = weights[counted]
         cells, index = encode_new(schema, newdata, None, one_of("unseen", unseen, ("error", "missing")))
-        labelled = np.flatnonzero(truth >= 0)
-        rows, pool = Sample(cells, truth).take(labelled), ThreadPool(thread_count(None, len(labelled) * trials))
+        rows = Sample(cells, truth).take(np.flatnonzero(counted))
+        pool = ThreadPool(thread_count(None, len(rows.labels) * trials))
         shares = None if fit.declares_costs else predict_probabilities(fit, rows.cells, trials, pool)
-        predicted = predict_labels(fit, rows.cells, trials, pool)
-        outcomes = Outcomes(schema.class_dtype, rows.labels, predicted, shares, fit.cost_table, place)
-        return cls(fit, rows, index[labelled], len(truth) - len(labelled), outcomes)
+        predicted, costs = predict_labels(fit, rows.cells, trials, pool), fit.costs.of_errors if fit.costs else None
+        outcomes = Outcomes(
+            schema.class_dtype, rows.labels, predicted, shares, costs, weights, fit.trained_classes, place
+        )
+        return cls(fit, rows, index[counted], int(np.count_nonzero(truth < 0)), outcomes)
 
     def heading(self) -> str:
+        weighted = "" if self.outcomes.weights is None else "weighted "
         left_out = f", leaving out {self.unlabelled:,} with no class" if self.unlabelled else ""
-        return f"{len(self.index):,} row{'s' * (len(self.index) != 1)}{left_out}"
+        return f"{len(self.index):,} {weighted}row{'s' * (len(self.index) != 1)}{left_out}"
 
     def table(self) -> pd.DataFrame:
         table = model_table(self.fit)
@@ -57,10 +70,10 @@ class Tested:
 
     def _at_rules(self, trial: int, numbers: Any, labels: Any) -> tuple[Doubles, Doubles]:
         batch, ruleset = new_batch(self.fit, self.rows.cells, ThreadPool(1)), self.fit.for_prediction[trial]
-        cover, errors = np.zeros(len(numbers)), np.zeros(len(numbers))
+        cover, errors, weights = np.zeros(len(numbers)), np.zeros(len(numbers)), self.outcomes.row_weights
         for rule, label in enumerate(labels):
-            truth = self.rows.labels[batch.covered(ruleset, rule)]
-            cover[rule], errors[rule] = len(truth), np.count_nonzero(truth != label)
+            covered = batch.covered(ruleset, rule)
+            cover[rule], errors[rule] = weights[covered].sum(), weights[covered] @ (self.rows.labels[covered] != label)
         return cover, errors
 
     def _at_leaves(self, trial: int, numbers: Any, labels: Any) -> tuple[Doubles, Doubles]:
@@ -72,7 +85,9 @@ class Tested:
         for node, number in Layout(tree, self.fit.schema).numbers.items():
             leaf_of[node] = places.get(number, -1)
         leaves = leaf_of[ends["node"]]
-        leaves, rows, parts = (values[leaves >= 0] for values in (leaves, rows, ends["fraction"]))
+        leaves, rows, parts = (
+            values[leaves >= 0] for values in (leaves, rows, ends["fraction"] * self.outcomes.row_weights[rows])
+        )
         wrong = self.rows.labels[rows] != labels[leaves]
         return np.bincount(leaves, parts, len(numbers)).astype(float), np.bincount(
             leaves, parts * wrong, len(numbers)

@@ -1,0 +1,94 @@
+"""Fitting to some rows of a task, and testing on others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import fmean
+from typing import Any
+
+import pandas as pd
+
+from pyc50._assess.preprocess import Preprocessed, preprocess
+from pyc50._assess.task import Task
+from pyc50._caller import silenced
+from pyc50._engine.core.structures import Cells, Doubles, Ints
+from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._frame.encode import encode_new
+from pyc50._frame.observations import DataArguments, Observations
+from pyc50._frame.training import Encoded, encode_frame, model_frame
+from pyc50._model.fit import Fit
+from pyc50._model.predict import predict_labels, predict_probabilities
+from pyc50._threads import thread_count
+from pyc50._types import Positions
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """What a model made of some rows."""
+
+    labels: Ints
+    probabilities: Doubles | None
+    size: float  # The model's leaves or rules, per trial.
+
+
+class Resample:
+    """The formula and any pre-processing `steps` learn from the training rows alone, once for all the candidates."""
+
+    def __init__(self, task: Task, train: Positions, test: Positions, steps: Sequence[str] = ()) -> None:
+        self.task, self.train, self.test_rows, self.steps = task, train, test, steps
+        self._cells: dict[str, Cells] = {}
+
+    @cached_property
+    def prepared(self) -> Preprocessed | None:
+        return preprocess(self.steps, self.task.x.iloc[self.train]) if self.steps else None
+
+    @cached_property
+    def _training(self) -> tuple[DataArguments, Encoded]:
+        """The outcome has all the classes, whichever of them these rows have."""
+        task, rows = self.task, self.train
+        x = task.x.iloc[rows] if self.prepared is None else self.prepared.table
+        y = pd.Categorical.from_codes(task.labels[rows], dtype=task.classes)
+        weights, formula = None if task.weights is None else task.weights[rows], task.observations.formula
+        if self.prepared is not None:
+            formula = formula.without(self.prepared.columns["remove"])
+        columns = {str(name): column for name, column in x.items()}
+        observations = Observations(formula, columns, pd.Series(y), weights)
+        with silenced(UserWarning):
+            encoded = encode_frame(model_frame(observations, as_r=task.as_r), as_r=task.as_r)
+        return DataArguments(None, x, y, weights), encoded
+
+    def fit_prepared(self, **changes: Any) -> Fit:
+        """A model that takes rows after their pre-processing."""
+        given, encoded = self._training
+        return self.task.fit(given, changes, encoded)
+
+    def fit(self, **changes: Any) -> Fit:
+        """A model that takes rows of the task's `x`."""
+        return self.with_preparation(self.fit_prepared(**changes))
+
+    def with_preparation(self, fit: Fit) -> Fit:
+        if self.prepared is None:
+            return fit
+        return replace(
+            fit, schema=fit.schema.with_columns(self.prepared.expressions.__getitem__, fit.schema.fitted_inputs)
+        )
+
+    def test(
+        self, fit: Fit, trials: Sequence[int], *, probabilities: bool = False, unseen: str = "missing"
+    ) -> list[Predictions]:
+        """For a model from `fit`, the predictions of the first so many trials, for each of those numbers."""
+        if unseen not in self._cells:
+            with silenced(UserWarning):  # A small fold may well have only levels that its model never saw.
+                self._cells[unseen] = encode_new(fit.schema, self.task.x.iloc[self.test_rows], None, unseen)[0]
+        cells = self._cells[unseen]
+        pool = ThreadPool(thread_count(self.task.threads, cells.shape[1] * fit.trials.kept))
+        used = [min(count, fit.trials.kept) for count in trials]
+        made = {
+            count: Predictions(
+                predict_labels(fit, cells, count, pool),
+                predict_probabilities(fit, cells, count, pool) if probabilities else None,
+                fmean(part.size for part in fit.classifiers[:count]),
+            )
+            for count in set(used)
+        }
+        return [made[count] for count in used]

@@ -1,0 +1,103 @@
+"""A learning task: one learner and one table, made ready to be fitted fold by fold."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypedDict
+
+import numpy as np
+import pandas as pd
+
+from pyc50._api.model import Model
+from pyc50._caller import RCompatWarning, silenced
+from pyc50._checks import refuse_unknown
+from pyc50._columns.tables import describe, keeps_every_row
+from pyc50._control import C4_5Control, C5_0Control, Control, ID3Control
+from pyc50._formula.expressions import calls_own_function
+from pyc50._frame.costs import read_costs
+from pyc50._frame.encode import places_among
+from pyc50._frame.observations import DataArguments, observations_of
+from pyc50._frame.training import Encoded, encode_frame, model_frame
+from pyc50._learn.c50 import C5_0, fit_c50
+from pyc50._learn.classic import C4_5, ID3, fit_classic
+from pyc50._learn.common import checked_control
+from pyc50._model.fit import Fit
+from pyc50._types import ColumnLike, CostMatrix, NaAction, Subset, TableLike
+
+Learner = Callable[..., Model]
+_CONTROLS: dict[Learner, Any] = {C5_0: C5_0Control, ID3: ID3Control, C4_5: C4_5Control}
+_OF_ROWS = ("x", "y", "weights", "subset", "na_action")
+
+
+class LearnerOptions(TypedDict, total=False):
+    """The arguments that pass through to the learner."""
+
+    x: TableLike
+    y: ColumnLike
+    weights: str | ColumnLike | None
+    subset: Subset | None
+    na_action: NaAction | None
+    trials: int
+    rules: bool
+    control: Control | Mapping[str, Any] | None
+    costs: CostMatrix | None
+
+
+def learner_arguments(
+    function: str, formula: Any, data: Any, learner: Learner, options: Mapping[str, Any], groups: Any
+) -> tuple[DataArguments, dict[str, Any]]:
+    """Those that give the rows, and the others."""
+    if not any(learner is known for known in _CONTROLS):
+        raise TypeError(f"learner must be C5_0, ID3 or C4_5, not {describe(learner)}")
+    known = ["x", "y", "subset", "na_action", "control"]
+    if learner is C5_0:
+        known += ["weights", "trials", "rules", "costs"]
+    unknown = {name: value for name, value in options.items() if name not in known}
+    every = [*known, "folds", "repeats", "groups", "learner", "seed", "n_jobs"]
+    refuse_unknown(function, unknown, every, _CONTROLS[learner])
+    others = {name: value for name, value in options.items() if name not in _OF_ROWS}
+    others["control"] = checked_control(options.get("control"), _CONTROLS[learner])
+    rows = {name: options.get(name) for name in _OF_ROWS}
+    return DataArguments.of(function, formula, data, groups=groups, **rows), others
+
+
+class Task:
+    """The formula's names are found once, here, where the caller's variables are; and warnings are given once.
+
+    Rows keep their places in the table as it was given. `n_jobs` is how many folds run at once; with 1, the fits keep
+    to one thread as well.
+    """
+
+    def __init__(self, given: DataArguments, options: Mapping[str, Any], n_jobs: int | None = None) -> None:
+        self.options, self.threads = dict(options), 1 if n_jobs == 1 else None
+        self.is_c50 = isinstance(options["control"], C5_0Control)
+        self.as_r = as_r = self.is_c50 and options["control"].bug_compatible
+        with silenced(*[] if self.is_c50 else [RCompatWarning]):
+            self.observations = every = observations_of(given, as_r=as_r)
+            # The caller's own functions may remember what they are given, so unless need be they see only folds.
+            own = [name for name, value in every.formula.predictors.items() if calls_own_function(value)]
+            checked = every.formula.without(own if keeps_every_row(given.na_action) else ())
+            frame = model_frame(replace(every, formula=checked), given.na_action, as_r=as_r)
+            schema = encode_frame(frame, as_r=as_r).schema
+
+        self.classes, self.labels = schema.class_dtype, places_among(schema.classes, every.outcome)
+        self.uses = np.bincount(frame.rows, minlength=len(every)) * (self.labels >= 0)  # `subset` may repeat a row.
+        self.x = pd.DataFrame({name: column.array for name, column in every.columns.items()}, copy=False)
+        self.x.index = every.outcome.index
+        self.weights = every.weights
+        self.groups = None if every.groups is None else pd.factorize(every.groups, sort=True)[0]
+        if self.groups is not None and (ungrouped := np.count_nonzero((self.groups < 0) & (self.uses > 0))):
+            raise ValueError(f"groups is missing in {ungrouped:,} rows; give each a group, or leave them out")
+        costs = options.get("costs")
+        self.costs = None if costs is None else read_costs(costs, schema.classes, bug_compatible=as_r)
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.costs is None or not self.costs.listed.any()
+
+    def fit(
+        self, given: DataArguments, changes: Mapping[str, Any], encoded: Encoded | None = None, progress: bool = False
+    ) -> Fit:
+        """With some `changes` to the learner's options."""
+        options: dict[str, Any] = self.options | dict(changes) | {"encoded": encoded, "progress": progress}
+        with silenced(UserWarning):
+            return fit_c50(given, n_jobs=self.threads, **options) if self.is_c50 else fit_classic(given, **options)

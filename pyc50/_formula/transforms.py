@@ -1,0 +1,172 @@
+"""The functions of a formula that learn from the training rows, such as `scale`.
+
+A variable is first read as it is written. `learnt` then puts what it needs from the rows into it as constants, which
+makes it an expression that can be saved, and evaluated on new rows.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._checks import flag, listing, whole
+from pyc50._columns.factors import reference_level, with_own_levels
+from pyc50._columns.intervals import breaks_for, interval_labels
+from pyc50._columns.labels import as_label, text_of
+from pyc50._columns.tables import as_series
+from pyc50._formula.expressions import Call, Column, Constant, Expression, computing, evaluate, evaluate_column
+from pyc50._formula.functions import numbers, several
+
+_Columns = Mapping[str, "pd.Series[Any]"]
+
+
+def learn_column(name: str, written: Expression, columns: _Columns, size: int) -> tuple[Expression, "pd.Series[Any]"]:
+    """A variable's expression, and its values for the rows that it learnt from."""
+    if isinstance(written, Column):
+        return written, columns[written.name]
+    with computing(name):
+        expression = learnt(written, columns)
+    return expression, evaluate_column(name, expression, columns, size)
+
+
+def learnt(expression: Expression, columns: _Columns) -> Expression:
+    if not isinstance(expression, Call):
+        return expression
+    arguments = tuple(learnt(argument, columns) for argument in expression.arguments)
+    options = {name: learnt(value, columns) for name, value in expression.options}
+    if expression.own is None and expression.function in TRANSFORMS:
+        return TRANSFORMS[expression.function](columns, *arguments, **options)
+    call = Call(expression.function, arguments, tuple(options.items()), expression.own)
+    if call.own is None and all(isinstance(part, Constant) for part in (*arguments, *options.values())):
+        result = evaluate(call, {})
+        return Constant(None if result is None else as_label(result))
+    return call
+
+
+def _known(columns: _Columns, x: Expression) -> Any:
+    values = np.atleast_1d(numbers(evaluate(x, columns)))
+    if np.isnan(values).all():
+        raise ValueError("it has no values to learn from")
+    return values[~np.isnan(values)]
+
+
+def _summary(function: Callable[[Any], Any], columns: _Columns, /, *parts: Expression, **_: Expression) -> Constant:
+    return Constant(float(function(np.concatenate([_known(columns, part) for part in parts]))))
+
+
+def _combine(_: _Columns, /, *items: Expression) -> Constant:
+    values = [item.value for item in items if isinstance(item, Constant) and not isinstance(item.value, tuple)]
+    if len(values) < len(items):
+        raise ValueError("c() may hold only numbers and text")
+    return Constant(tuple(values))
+
+
+def _scale(
+    columns: _Columns, /, x: Expression, center: Expression | None = None, scale: Expression | None = None
+) -> Expression:
+    values = _known(columns, x)
+    shift, spread = (True if option is None else evaluate(option, {}) for option in (center, scale))
+    shift = values.mean() if shift is True else float(shift)
+    if spread is True:
+        spread = np.sqrt(((values - shift) ** 2).sum() / max(1, len(values) - 1))
+    centred = Call("-", (x, Constant(float(shift))))
+    return centred if spread is False else Call("/", (centred, Constant(float(spread))))
+
+
+def _standardize(columns: _Columns, /, x: Expression, *given: Expression, **options: Expression) -> Expression:
+    """patsy's, which by default divides by n and not by n - 1."""
+    chosen = _settings("standardize", given, options, {"center": True, "rescale": True, "ddof": 0})
+    spread = float(_known(columns, x).std(ddof=chosen["ddof"])) if chosen["rescale"] else False
+    return _scale(columns, x, Constant(bool(chosen["center"])), Constant(spread))
+
+
+def _cut(columns: _Columns, /, x: Expression, *given: Expression, **options: Expression) -> Expression:
+    defaults = {"breaks": (), "labels": None, "include.lowest": False, "right": True, "dig.lab": 3}
+    chosen = _settings("cut", given, options, defaults | {"ordered_result": False})
+    breaks = breaks_for(_known(columns, x), chosen["breaks"])
+    switches = {name: flag(name, chosen[name]) for name in ("include.lowest", "right", "ordered_result")}
+    labels = chosen["labels"]
+    if labels is None or labels is False:
+        digits = whole("dig.lab", chosen["dig.lab"], 1, 17)
+        shown = interval_labels(breaks, right=chosen["right"], include_lowest=chosen["include.lowest"], digits=digits)
+        labels = tuple(shown)
+    arguments = (x, Constant(tuple(breaks)), Constant(several(labels)))
+    call = Call("cut", arguments, tuple((name, Constant(value)) for name, value in switches.items()))
+    return Call("match", (call, Constant(labels))) if chosen["labels"] is False else call
+
+
+def _relevel(columns: _Columns, /, x: Expression, ref: Expression) -> Expression:
+    first = reference_level(with_own_levels(evaluate(x, columns)), evaluate(ref, {}))
+    return Call("relevel", (Call("as.factor", (x,)), Constant(text_of(first))))
+
+
+def _poly(columns: _Columns, /, x: Expression, degree: Constant) -> Expression:
+    """The one column of R's `poly` that has this degree."""
+    values = _known(columns, x)
+    if degree.value >= len(np.unique(values)):
+        raise ValueError("the degree must be less than the number of distinct values")
+    alpha: list[float] = []
+    norm2 = [1.0, float(len(values))]
+    previous, current = np.zeros_like(values), np.ones_like(values)
+    for _ in range(degree.value):
+        alpha.append(float((values * current**2).sum() / norm2[-1]))
+        previous, current = current, (values - alpha[-1]) * current - norm2[-1] / norm2[-2] * previous
+        norm2.append(float((current**2).sum()))
+    return Call("orthogonal", (x, Constant(tuple(alpha)), Constant(tuple(norm2))))
+
+
+def _levels(columns: _Columns, x: Expression) -> Constant:
+    column = as_series(evaluate(x, columns), "its argument")
+    return Constant(tuple(map(as_label, with_own_levels(column).categories)))
+
+
+def _factor(columns: _Columns, /, x: Expression, *given: Expression, **options: Expression) -> Expression:
+    options |= dict(zip(("levels", "labels"), given, strict=False))
+    if unknown := options.keys() - {"levels", "labels", "ordered"}:
+        raise ValueError(f"factor() has no argument {listing(unknown)}")
+    if "labels" in options and "levels" not in options:
+        options["levels"] = _levels(columns, Call("factor", (x,)))
+    return Call("factor", (x,), tuple(options.items()))
+
+
+def _as_numeric(columns: _Columns, /, x: Expression) -> Expression:
+    is_factor = isinstance(getattr(evaluate(x, columns), "dtype", None), pd.CategoricalDtype)
+    return Call("match", (x, _levels(columns, x))) if is_factor else Call("as.numeric", (x,))
+
+
+def _settings(
+    function: str, given: Sequence[Expression], named: Mapping[str, Expression], defaults: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The values of a function's arguments after the first, which are the same for every row."""
+    passed = dict(zip(defaults, given, strict=False)) | dict(named)
+    if unknown := passed.keys() - defaults.keys():
+        raise ValueError(f"{function}() has no argument {listing(sorted(unknown))}")
+    if varying := [name for name, value in passed.items() if not isinstance(value, Constant)]:
+        raise ValueError(f"{listing(varying)} of {function}() must be the same for every row")
+    return {**defaults, **{name: evaluate(value, {}) for name, value in passed.items()}}
+
+
+SUMMARIES: dict[str, Callable[[Any], Any]] = {
+    "mean": np.mean,
+    "median": np.median,
+    "min": np.min,
+    "max": np.max,
+    "sum": np.sum,
+    "sd": partial(np.std, ddof=1),
+    "std": np.std,
+}
+TRANSFORMS: dict[str, Callable[..., Expression]] = {
+    **{name: partial(_summary, function) for name, function in SUMMARIES.items()},
+    "c": _combine,
+    "scale": _scale,
+    "center": lambda columns, x: _scale(columns, x, scale=Constant(False)),
+    "standardize": _standardize,
+    "cut": _cut,
+    "relevel": _relevel,
+    "poly": _poly,
+    "factor": _factor,
+    "ordered": partial(_factor, ordered=Constant(True)),
+    "as.numeric": _as_numeric,
+}

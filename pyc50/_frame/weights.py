@@ -1,0 +1,37 @@
+"""Case weights: how much each row counts."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._caller import warn_departure
+from pyc50._checks import listing
+from pyc50._columns.numbers import as_doubles, kind_of, training_singles
+from pyc50._engine.core.structures import Cells, Doubles
+
+
+def weights_of(column: "pd.Series[Any]") -> Doubles:
+    if kind_of(column, "weights") != "numeric":
+        raise TypeError(f"weights must be numbers, not {column.dtype}")
+    return as_doubles(column)
+
+
+def refuse_invalid(weights: Doubles) -> None:
+    if len(invalid := weights[~(weights >= 0) | np.isinf(weights)]):
+        raise ValueError(
+            f"weights holds {listing(np.unique(invalid))} in {len(invalid):,} rows, but a weight must be finite, and "
+            "neither negative nor missing. A weight of 0 leaves its row out"
+        )
+
+
+def training_weights(weights: Doubles, *, as_r: bool) -> Cells:
+    """In single precision. As in R, the engine gives the average weight to any row whose own is not positive."""
+    if as_r:
+        return training_singles(weights, "weights")
+    refuse_invalid(weights)
+    singles = training_singles(weights, "weights")
+    if singles.all():
+        return singles
+    warn_departure("Some weights are too small for single precision. R's C50 gives their rows the average weight.")
+    return np.asarray(np.maximum(weights / weights.max(), np.finfo(np.float32).tiny), np.float32)
