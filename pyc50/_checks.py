@@ -19,6 +19,28 @@ def listing(values: Iterable[object], most: int = 8) -> str:
     return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
 
 
+def library_of(value: Any) -> str:
+    return type(value).__module__.partition(".")[0].lstrip("_")
+
+
+def describe(value: Any) -> str:
+    """An argument as the `Call:` of a summary shows it."""
+    if isinstance(value, np.generic):
+        return repr(value.item())
+    if (
+        library_of(value) in ("dask", "duckdb")
+        or hasattr(type(value), "collect")
+        or hasattr(type(value), "get_fragments")
+    ):
+        return f"<{library_of(value)} {type(value).__name__}>"  # Its shape would take a pass over it.
+    if hasattr(value, "shape") or isinstance(value, list | tuple | range | Mapping):
+        shape = value.shape if hasattr(value, "shape") else (len(value),)
+        return f"<{type(value).__name__} {' x '.join(map(str, shape))}>"
+    if isinstance(value, str):
+        return f'"{value}"' if value.isprintable() and not set(value) & set('"\\') else repr(value)
+    return getattr(value, "__name__", None) or repr(value)
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A hint at the nearest of the known words, or nothing."""
     folded = {name.lower().replace("_", ""): name for name in known}

@@ -9,7 +9,7 @@ from pyc50._rng import draw_index, just_drawn
 _MOST_CASES = 2**31 - 1
 
 
-class _Options:
+class _Control:
     def __new__(cls, *_: Any, **given: Any) -> Any:
         known = [field.name for field in fields(cls)]  # type: ignore[arg-type]
         refuse_unknown(cls.__name__, {name: given[name] for name in given if name not in known}, known)
@@ -20,7 +20,7 @@ class _Options:
 
 
 @dataclass(frozen=True)
-class C5_0Control(_Options):
+class C5_0Control(_Control):
     """Options for `C5_0`, with R's names and defaults.
 
     Parameters
@@ -97,7 +97,7 @@ class C5_0Control(_Options):
 
 
 @dataclass(frozen=True)
-class ID3Control(_Options):
+class ID3Control(_Control):
     """Options for `ID3`.
 
     Parameters
@@ -126,7 +126,7 @@ class ID3Control(_Options):
 
 
 @dataclass(frozen=True)
-class C4_5Control(_Options):
+class C4_5Control(_Control):
     """Options for `C4_5`.
 
     Parameters

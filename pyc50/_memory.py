@@ -3,10 +3,9 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
-
-from pyc50._cgroups import cgroup_folders
+from pathlib import Path, PurePosixPath
 
 
 def available_bytes(root: Path = Path("/")) -> int:
@@ -19,7 +18,7 @@ def available_bytes(root: Path = Path("/")) -> int:
     with suppress(OSError, IndexError):
         cap = re.findall(r"Max address space +(\d+)", (root / "proc/self/limits").read_text())[0]
         limits.append(int(cap) - _kilobytes(root / "proc/self/status", "VmSize") * 1024)
-    for group in cgroup_folders(root, "memory"):
+    for group in _cgroup_folders(root):
         for name in ("memory.max", "memory.limit_in_bytes"):
             with suppress(OSError, ValueError, IndexError):  # The other version's file, or a limit of "max".
                 limits.append(int((group / name).read_text()) - _kilobytes(root / "proc/self/status", "RssAnon") * 1024)
@@ -28,3 +27,15 @@ def available_bytes(root: Path = Path("/")) -> int:
 
 def _kilobytes(path: Path, field: str) -> int:
     return int(re.findall(rf"{field}:\s*(\d+)", path.read_text())[0])
+
+
+def _cgroup_folders(root: Path) -> Iterator[Path]:
+    """Those of this process's control groups, and of those above them. A container sees only the topmost."""
+    mount = root / "sys/fs/cgroup"
+    yield from (mount, mount / "memory")
+    with suppress(OSError, ValueError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, name = line.split(":", 2)
+            if not controllers or "memory" in controllers.split(","):
+                own = PurePosixPath(name.lstrip("/"))
+                yield from (mount / controllers / group for group in (own, *own.parents))

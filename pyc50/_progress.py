@@ -1,6 +1,5 @@
-"""A progress bar that appears only for long work, in a notebook, or in a terminal if tqdm is installed."""
+"""A progress bar that appears only for long work, in a terminal or a notebook, if tqdm is installed."""
 
-import importlib
 import sys
 import time
 from typing import Any, Self
@@ -33,38 +32,14 @@ class Progress:
             self._bar.update(max(done - self._bar.n, 0))
 
     def _open(self, done: float, is_known: bool) -> Any:
-        if type(sys.stderr).__module__.startswith(("ipykernel", "google.colab")):
-            return _NotebookBar(self._description, self._total, done)
-        if sys.stderr is None or not sys.stderr.isatty():
+        """In a notebook it is plain output, since tqdm's own bar there needs widgets, which many lack."""
+        in_notebook = type(sys.stderr).__module__.startswith(("ipykernel", "google.colab"))
+        if not in_notebook and (sys.stderr is None or not sys.stderr.isatty()):
             return None
         try:
             from tqdm import tqdm
         except ImportError:
             return None
         layout = "{desc}: {percentage:3.0f}%|{bar}| {remaining} left" if is_known else "{desc}: {elapsed}"
-        return tqdm(desc=self._description, total=self._total, initial=done, leave=False, bar_format=layout)
-
-
-class _NotebookBar:
-    """The browser's own bar, in an output that is updated in place. tqdm's needs widgets, which many notebooks lack."""
-
-    def __init__(self, description: str, total: float, done: float) -> None:
-        self._description, self._total, self.n, self._drawn = description, total, done, time.monotonic()
-        self._output = importlib.import_module("IPython.display").display(self._page(), raw=True, display_id=True)
-
-    def _page(self) -> dict[str, str]:
-        share = self.n / self._total
-        bar = f'<progress value="{share:.3f}" style="width:20em;max-width:60%"></progress>'
-        return {
-            "text/html": f"<label>{self._description} {bar} {share:.0%}</label>",
-            "text/plain": f"{self._description} {share:.0%}",
-        }
-
-    def update(self, step: float) -> None:
-        self.n += step
-        if time.monotonic() - self._drawn > 0.2:
-            self._drawn = time.monotonic()
-            self._output.update(self._page(), raw=True)
-
-    def close(self) -> None:
-        self._output.update({"text/html": "", "text/plain": ""}, raw=True)
+        file = sys.stdout if in_notebook else sys.stderr
+        return tqdm(desc=self._description, total=self._total, initial=done, leave=False, bar_format=layout, file=file)

@@ -2,13 +2,16 @@
 
 import os
 import sys
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from typing import TypeVar
 
-from pyc50._cgroups import cgroup_folders
 from pyc50._checks import whole
 
+_T = TypeVar("_T")
+_R = TypeVar("_R")
 _MOST_THREADS = 256
 _SMALL_WORK = 20_000  # In values visited, times trials. Below this, starting a thread costs more than it saves.
 
@@ -35,18 +38,22 @@ def _spare_cores() -> int:
 
 
 def _cores() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(allowed, cgroup_cores(Path("/")))
+    """Those that the process may use, by its affinity and any container's quota."""
+    import joblib
+
+    return int(joblib.cpu_count())
 
 
-@cache
-def cgroup_cores(root: Path) -> int:
-    """The tightest CPU quota on this process, rounded up, in either version of Linux's control groups."""
-    cores = _MOST_THREADS
-    for group in cgroup_folders(root, "cpu"):
-        for files in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
-            with suppress(OSError, ValueError):  # The other version's files, or a quota of "max".
-                quota, period = map(int, " ".join((group / name).read_text() for name in files).split())
-                if quota > 0:
-                    cores = min(cores, -(-quota // period))
-    return cores
+def in_threads(function: Callable[[_T], _R], items: Iterable[_T], threads: int) -> Iterator[_R]:
+    """`map`, for a function that lets go of the GIL. Only a few items are taken ahead of their results."""
+    if threads == 1:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        pending = deque[Future[_R]]()
+        for item in items:
+            pending.append(pool.submit(copy_context().run, function, item))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

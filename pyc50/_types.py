@@ -80,5 +80,5 @@ Smoothing: TypeAlias = (
 Importance: TypeAlias = Literal["usage", "splits"]
 CurveKind: TypeAlias = Literal["roc", "precision-recall", "calibration", "gain"]
 Metric: TypeAlias = Literal["accuracy", "kappa", "cost", "auc", "brier", "log_loss"]
-Dialect: TypeAlias = Literal["duckdb", "sqlite", "postgresql", "postgres", "spark"]
+DialectName: TypeAlias = Literal["duckdb", "sqlite", "postgresql", "postgres", "spark"]
 PruningMethod: TypeAlias = Literal["minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl"]

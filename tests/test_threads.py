@@ -7,7 +7,7 @@ import sys
 import joblib
 import pytest
 
-from pyc50._threads import cgroup_cores, thread_count
+from pyc50._threads import thread_count
 
 
 @pytest.mark.parametrize("backend", ["threading", "loky"])
@@ -32,24 +32,6 @@ def test_omp_num_threads_is_read_once(on_import, threads):
     assert int(printed) == threads
 
 
-@pytest.mark.parametrize(
-    ("membership", "files", "cores"),
-    [
-        ("0::/", {"cpu.max": "250000 100000"}, 3),
-        ("0::/", {"cpu.max": "max 100000"}, 256),
-        ("0::/jobs/7", {"jobs/cpu.max": "200000 100000", "jobs/7/cpu.max": "400000 100000"}, 2),
-        ("4:cpu,cpuacct:/docker/ab", {"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"}, 1),
-        ("4:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 256),
-        (
-            "5:memory:/other\n4:cpu,cpuacct:/job",
-            {"cpu,cpuacct/job/cpu.cfs_quota_us": "400000", "cpu,cpuacct/job/cpu.cfs_period_us": "100000"},
-            4,
-        ),
-        ("", {}, 256),
-    ],
-)
-def test_a_quota_is_found_in_either_version_of_cgroups(tmp_path, membership, files, cores):
-    for name, text in ({"proc/self/cgroup": membership} | {f"sys/fs/cgroup/{k}": v for k, v in files.items()}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"{text}\n")
-    assert cgroup_cores(tmp_path) == cores
+def test_the_cores_are_those_that_joblib_counts(monkeypatch):
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 5)
+    assert (thread_count(-1, 1e9), thread_count(-2, 1e9)) == (5, 4)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pyc50._api.model import Model, Summary
 from pyc50._api.outcomes import Drawable, Selection, Summarisable
-from pyc50._columns.tables import describe
+from pyc50._checks import describe
 from pyc50._files.json_model import load_model
 from pyc50._files.rds_reader import read_r_model
 from pyc50._types import (

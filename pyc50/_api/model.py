@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import pandas as pd
 
 from pyc50._api.prediction import encode_for, is_lazy, predict_lazily, predict_table
-from pyc50._columns.tables import describe
+from pyc50._checks import describe
 from pyc50._control import Control
 from pyc50._export import model_sql
 from pyc50._files.disk import write_file
@@ -19,7 +19,7 @@ from pyc50._model.fit import Fit
 from pyc50._text.model_text import classifiers_text, cost_text, names_text
 from pyc50._text.overview import call_text, overview_text, sizes
 from pyc50._text.report import report_text
-from pyc50._types import ColumnLike, DaskTable, Dialect, FilePath, Label, NaAction, Smoothing, TableLike, Unseen
+from pyc50._types import ColumnLike, DaskTable, DialectName, FilePath, Label, NaAction, Smoothing, TableLike, Unseen
 from pyc50._views.explain import Explanations, reached
 from pyc50._views.html import model_html
 from pyc50._views.labelled_rows import LabelledRows
@@ -458,7 +458,7 @@ class Model:
         write_file(path, page.encode())
         return None
 
-    def to_sql(self, table: str | tuple[str, ...], dialect: Dialect = "duckdb") -> str:
+    def to_sql(self, table: str | tuple[str, ...], dialect: DialectName = "duckdb") -> str:
         """The model as a query. In it, a level that the model has not seen counts as missing.
 
         Parameters

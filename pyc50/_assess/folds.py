@@ -9,10 +9,10 @@ import pandas as pd
 
 from pyc50._assess.splits import Folds, Split
 from pyc50._assess.task import Task
-from pyc50._checks import number, whole
-from pyc50._columns.tables import chosen_rows, describe
+from pyc50._checks import describe, number, whole
 from pyc50._engine.core.structures import Doubles, Ints
 from pyc50._rng import draw_index
+from pyc50._rows import chosen_rows
 from pyc50._types import Positions
 
 

@@ -9,8 +9,7 @@ import pandas as pd
 
 from pyc50._api.model import Model
 from pyc50._caller import RCompatWarning, silenced
-from pyc50._checks import refuse_unknown
-from pyc50._columns.tables import describe, keeps_every_row
+from pyc50._checks import describe, refuse_unknown
 from pyc50._control import C4_5Control, C5_0Control, Control, ID3Control
 from pyc50._formula.expressions import calls_own_function
 from pyc50._frame.costs import read_costs
@@ -21,6 +20,7 @@ from pyc50._learn.c50 import C5_0, fit_c50
 from pyc50._learn.classic import C4_5, ID3, fit_classic
 from pyc50._learn.common import checked_control
 from pyc50._model.fit import Fit
+from pyc50._rows import keeps_every_row
 from pyc50._types import ColumnLike, CostMatrix, NaAction, Subset, TableLike
 
 Learner = Callable[..., Model]

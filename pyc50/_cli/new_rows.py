@@ -12,6 +12,7 @@ import pandas as pd
 from pyc50._caller import warn
 from pyc50._checks import listing
 from pyc50._cli.training_files import options_of, source_of
+from pyc50._columns.names import make_name, make_names
 from pyc50._columns.tables import Table
 from pyc50._formula.expressions import Call, Column, columns_of
 from pyc50._frame.matching import names_for
@@ -19,7 +20,6 @@ from pyc50._frame.schema import Schema
 from pyc50._read.batches import read_batches
 from pyc50._read.data import table_of
 from pyc50._read.delimited import DelimitedText
-from pyc50._read.names import make_name, make_names
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import optional
-from pyc50._columns.labels import Label, codes_and_labels, text_of
+from pyc50._columns.factors import codes_and_labels
+from pyc50._columns.labels import Label, text_of
 from pyc50._files.disk import writing
 
 _FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r\n]")

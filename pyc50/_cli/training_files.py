@@ -12,8 +12,11 @@ from typing import IO, Any
 import pandas as pd
 
 from pyc50._api.model import Model
-from pyc50._columns.labels import Label, as_factor, in_r_order, text_of
+from pyc50._columns.collation import in_r_order
+from pyc50._columns.factors import as_factor
+from pyc50._columns.labels import Label, text_of
 from pyc50._columns.levels import TRUTHS
+from pyc50._columns.names import make_names
 from pyc50._columns.numerals import NO_NUMBER, NUMERALS, plain_numeral
 from pyc50._formula.tokens import split_name, tokenize
 from pyc50._frame.costs import ListedCosts
@@ -21,7 +24,6 @@ from pyc50._frame.mistakes import is_amount
 from pyc50._read.c45 import read_listed_costs
 from pyc50._read.data import MISSING, read_file
 from pyc50._read.delimited import Options
-from pyc50._read.names import make_names
 from pyc50._read.text import read_text, rereadable
 
 

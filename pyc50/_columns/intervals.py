@@ -9,7 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyc50._checks import whole
-from pyc50._columns.labels import Label, relabelled
+from pyc50._columns.factors import relabelled
+from pyc50._columns.labels import Label
 
 
 def quantiles(values: NDArray[np.float64], parts: int) -> NDArray[np.float64]:

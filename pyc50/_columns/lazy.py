@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from pyc50._checks import optional
-from pyc50._columns.tables import Table, library_of
+from pyc50._checks import library_of, optional
+from pyc50._columns.tables import Table
 
 _T = TypeVar("_T")
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from pyc50._engine.core.cases import Cases
-from pyc50._engine.core.structures import Ints, Options
+from pyc50._engine.core.structures import FitOptions, Ints
 from pyc50._engine.core.tree import Tree
 from pyc50._engine.grow.parallel import ParallelGrower
 from pyc50._engine.prune.error_estimate import ErrorEstimator
@@ -25,7 +25,7 @@ class TreeBuilder:
     which never puts the cases back in order, `rows` are then as pruning left them.
     """
 
-    def __init__(self, cases: Cases, rows: Ints, weighting: Weighting, options: Options, *, winnowing: bool) -> None:
+    def __init__(self, cases: Cases, rows: Ints, weighting: Weighting, options: FitOptions, *, winnowing: bool) -> None:
         self.cases, self.rows, self.options, self.unit_weights = cases, rows, options, weighting.is_unit
         self.min_cases = weighting.minimum(options.min_cases)
         if winnowing:  # It has only half of the cases.

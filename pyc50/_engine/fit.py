@@ -10,10 +10,10 @@ from pyc50._engine.build import TreeBuilder
 from pyc50._engine.core.cases import Cases
 from pyc50._engine.core.constants import holds_cases
 from pyc50._engine.core.ruleset import Ruleset
-from pyc50._engine.core.structures import Cells, Classifier, Domain, Doubles, FlatTree, Ints, Kind, Options, Sample
+from pyc50._engine.core.structures import Cells, Classifier, Domain, Doubles, FitOptions, FlatTree, Ints, Kind, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.core.tree import Tree
-from pyc50._engine.predict.evaluate import Evaluation, Evaluator, evaluate
+from pyc50._engine.predict.evaluate import ErrorCounts, Evaluator, evaluate
 from pyc50._engine.rules.candidates import Candidates
 from pyc50._engine.rules.coding import Coding
 from pyc50._engine.rules.selection import select_rules
@@ -34,8 +34,8 @@ class Trials:
 
 
 def fit(
-    sample: Sample, domain: Domain, weights: Cells | None, costs: Doubles | None, options: Options, pool: ThreadPool
-) -> tuple[Trials, Evaluation, Evaluation | None]:
+    sample: Sample, domain: Domain, weights: Cells | None, costs: Doubles | None, options: FitOptions, pool: ThreadPool
+) -> tuple[Trials, ErrorCounts, ErrorCounts | None]:
     """The classifiers, their evaluation on the training cases, and R's if that is not on the true ones."""
     weighting = Weighting.of(sample.labels, weights, costs)
     cases = Cases(sample, domain, pool, costs, weighting.multipliers, options.shortcuts)
@@ -75,14 +75,14 @@ def fit(
     kept = _enough(len(built) - (stopped == "inaccurate")) if options.early_stopping else len(built)
     stand_ins = booster.stand_ins() if booster and stopped else None
 
-    def afresh(evaluated: Sample) -> Evaluation:
+    def evaluate_kept(evaluated: Sample) -> ErrorCounts:
         return evaluate(built[:kept], evaluated, domain.n_classes, costs, options.bands, pool)
 
-    true = evaluator.result(built[0], options.bands) if kept == len(built) else afresh(sample)
+    true = evaluator.result(built[0], options.bands) if kept == len(built) else evaluate_kept(sample)
     return (
         Trials(tuple(built), kept, stopped, winnowing),
         true,
-        None if stand_ins is None else afresh(sample.take(stand_ins)),
+        None if stand_ins is None else evaluate_kept(sample.take(stand_ins)),
     )
 
 
@@ -91,7 +91,7 @@ def _enough(trials: int) -> int:
     return trials if trials > 2 else 1
 
 
-def _leaf_ratio(first: FlatTree, cases: Cases, options: Options) -> float:
+def _leaf_ratio(first: FlatTree, cases: Cases, options: FitOptions) -> float:
     """Later trees may have a tenth more leaves for each case than the first."""
     size = first.size if options.subset or options.rules else _ungrouped_size(first, cases.domain.arity)
     return float(np.float32(1.1 * size / cases.size))

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyc50._engine.build import TreeBuilder
 from pyc50._engine.core.cases import Cases
-from pyc50._engine.core.structures import Domain, Doubles, Ints, Mask, Options, Sample
+from pyc50._engine.core.structures import Domain, Doubles, FitOptions, Ints, Mask, Sample
 from pyc50._engine.core.tree import Tree
 from pyc50._engine.predict.batch import BatchClassifier
 from pyc50._engine.weighting import Weighting
@@ -18,7 +18,7 @@ class Winnowing:
     importance: Doubles  # The loss without the predictor over the loss with it; 0 if it was not judged.
 
 
-def winnow(cases: Cases, weighting: Weighting, options: Options) -> Winnowing:
+def winnow(cases: Cases, weighting: Weighting, options: FitOptions) -> Winnowing:
     """Decide which predictors to drop, and take them out of play in `cases`."""
     domain: Domain = cases.domain
     holdout = _Holdout(cases, weighting, options)
@@ -44,7 +44,7 @@ def winnow(cases: Cases, weighting: Weighting, options: Options) -> Winnowing:
 class _Holdout:
     """Builds trees on one half of the cases and scores them on the other."""
 
-    def __init__(self, cases: Cases, weighting: Weighting, options: Options) -> None:
+    def __init__(self, cases: Cases, weighting: Weighting, options: FitOptions) -> None:
         self.cases, self.weighting, self.options = cases, weighting, options
         self.building, checking = _halves(cases.sample.labels)
         self.checking: Sample = cases.sample.take(checking)

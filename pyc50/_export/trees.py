@@ -21,7 +21,7 @@ from pyc50._export.dialects import joined, real
 from pyc50._export.levels import case_sql
 from pyc50._export.verdicts import Verdict, Writer
 from pyc50._model.fit import Fit
-from pyc50._model.layout import Layout, Node, Test
+from pyc50._model.layout import Node, Test, TreeLayout
 from pyc50._model.predict import predict_at_nodes, predict_from_node
 from pyc50._model.scoring import root_shares, smoothing_text
 
@@ -50,7 +50,7 @@ class TreeWriter:
     def __init__(self, writer: Writer, fit: Fit, trial: int) -> None:
         self.writer, self.fit, self.trial, self.nesting = writer, fit, trial, writer.dialect.most_nesting
         self.tree: FlatTree = fit.rounded[trial]
-        self.layout, self.parents = Layout(self.tree, fit.schema), self.tree.parents
+        self.layout, self.parents = TreeLayout(self.tree, fit.schema), self.tree.parents
         self.parts = [_Part(0)]  # Each comes after its parent.
         for part in self.parts:
             if self.layout.nodes[part.node].forks and (part.parent is None or part.node != part.parent.node):

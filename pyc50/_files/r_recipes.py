@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from pyc50._columns.names import make_name
 from pyc50._files.r_objects import Vector, classes_of, member
 from pyc50._formula.design import Variable, code, imputed, scaled, shifted
 from pyc50._formula.expressions import Call, Column, Constant, Expression
 from pyc50._frame.schema import Input
-from pyc50._read.names import make_name
 
 _ONLY_REMOVE_COLUMNS = ("step_rm", "step_zv", "step_nzv", "step_corr", "step_lincomb", "step_filter_missing")
 

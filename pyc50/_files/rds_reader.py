@@ -12,7 +12,7 @@ from pyc50._checks import listing
 from pyc50._columns.labels import squeezed
 from pyc50._control import C5_0Control
 from pyc50._engine.fit import Trials
-from pyc50._engine.predict.evaluate import Evaluation, Score
+from pyc50._engine.predict.evaluate import ErrorCounts, Score
 from pyc50._files.model_parser import parse_classifiers
 from pyc50._files.r_language import deparse, to_expressions
 from pyc50._files.r_objects import Vector, classes_of, member
@@ -162,17 +162,17 @@ def _costs(matrix: Vector | None, classes: tuple[str, ...]) -> Costs | None:
     return Costs(given, tuple(map(classes.index, columns))) if set(columns) == set(classes) else None
 
 
-def _evaluation(cases: int, section: str, trials: int, classes: int, names: list[str]) -> Evaluation:
+def _evaluation(cases: int, section: str, trials: int, classes: int, names: list[str]) -> ErrorCounts:
     """R keeps these figures only in its report. That is shown as it is, so the confusion matrix is not needed."""
     scores = [Score(int(errors), float(cost or 0) * cases) for errors, cost in _SCORE.findall(section)]
     percents = {name: float(percent) for percent, name in _USAGE.findall(section)}
     usage = np.array([round(percents.get(name, 0) * cases / 100) for name in names], np.int64)
     overall = scores[trials if trials > 1 else 0]
-    return Evaluation(cases, tuple(scores[:trials]), overall, np.zeros((classes, classes), np.int64), usage)
+    return ErrorCounts(cases, tuple(scores[:trials]), overall, np.zeros((classes, classes), np.int64), usage)
 
 
-def _no_evaluation(trials: int, classes: int, predictors: int) -> Evaluation:
+def _no_evaluation(trials: int, classes: int, predictors: int) -> ErrorCounts:
     nothing = Score(0, 0.0)
-    return Evaluation(
+    return ErrorCounts(
         0, (nothing,) * trials, nothing, np.zeros((classes, classes), np.int64), np.zeros(predictors, np.int64)
     )

@@ -12,7 +12,7 @@ from pyc50._columns.numbers import ColumnKind
 from pyc50._control import C4_5Control, C5_0Control, ID3Control
 from pyc50._engine.core.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Records
 from pyc50._engine.fit import Trials
-from pyc50._engine.predict.evaluate import Evaluation, Score
+from pyc50._engine.predict.evaluate import ErrorCounts, Score
 from pyc50._engine.winnow import Winnowing
 from pyc50._files.format import CONDITION_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
 from pyc50._formula.expressions import Call, Column, Constant, Expression
@@ -129,12 +129,12 @@ def _classifier(part: Any, classes: int, classic: bool) -> Classifier:
     return FlatRules(rules, conditions, _array(part["members"], bool), _count(part["default"]))
 
 
-def _evaluation(part: Any, classes: int) -> Evaluation:
+def _evaluation(part: Any, classes: int) -> ErrorCounts:
     def score(pair: Any) -> Score:
         errors, cost = pair
         return Score(_count(errors), float(cost))
 
-    return Evaluation(
+    return ErrorCounts(
         cases=_count(part["cases"]),
         trials=tuple(map(score, part["trials"])),
         overall=score(part["overall"]),

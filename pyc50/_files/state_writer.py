@@ -12,7 +12,7 @@ import pandas as pd
 
 from pyc50._columns.labels import Label, as_label
 from pyc50._engine.core.structures import Classifier, FlatTree, Records
-from pyc50._engine.predict.evaluate import Evaluation, Score
+from pyc50._engine.predict.evaluate import ErrorCounts, Score
 from pyc50._files.format import CONDITION_KEYS, CONTROL_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
 from pyc50._formula.expressions import Column, Constant, Expression
 from pyc50._frame.schema import Schema
@@ -77,7 +77,7 @@ def _classifier(classifier: Classifier) -> dict[str, Any]:
     }
 
 
-def _evaluation(evaluation: Evaluation) -> dict[str, Any]:
+def _evaluation(evaluation: ErrorCounts) -> dict[str, Any]:
     def score(score: Score) -> list[float]:
         return [score.errors, score.cost]
 

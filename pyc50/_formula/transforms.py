@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import flag, listing, whole
+from pyc50._columns.adapters import as_series
 from pyc50._columns.factors import reference_level, with_own_levels
 from pyc50._columns.intervals import breaks_for, interval_labels
 from pyc50._columns.labels import as_label, text_of
-from pyc50._columns.tables import as_series
 from pyc50._formula.expressions import Call, Column, Constant, Expression, computing, evaluate, evaluate_column
 from pyc50._formula.functions import numbers, several
 

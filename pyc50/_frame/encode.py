@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from pyc50._caller import warn, warn_departure
 from pyc50._checks import listing
-from pyc50._columns.labels import Label, as_factor, as_label, codes_and_labels, is_ordered, spelling
+from pyc50._columns.factors import as_factor, codes_and_labels, is_ordered
+from pyc50._columns.labels import Label, as_label, spelling
 from pyc50._columns.levels import LevelIndex, first_places
 from pyc50._columns.numbers import as_days, as_doubles, kind_of, plain_singles, refuse_infinite, training_singles
 from pyc50._columns.origins import loses_distinctions, origin_for
-from pyc50._columns.tables import Table, complete_rows
+from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints, Sample
 from pyc50._formula.expressions import Column, Expression, columns_of, evaluate_column, texts_of
 from pyc50._frame.matching import as_fitted, match_levels, read_numbers, table_for
@@ -24,6 +25,7 @@ from pyc50._frame.mistakes import (
 )
 from pyc50._frame.schema import Input, Predictor, Schema
 from pyc50._limits import MAX_CLASSES, MAX_LEVELS
+from pyc50._rows import complete_rows
 
 
 def declare_predictor(

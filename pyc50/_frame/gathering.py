@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._columns.labels import codes_and_labels
+from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.lazy import LazyTable
 from pyc50._columns.numbers import (
     almost_halfway,

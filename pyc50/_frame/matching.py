@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from pyc50._caller import warn
 from pyc50._checks import listing
-from pyc50._columns.labels import Label, as_label, codes_and_labels, spelling, text_of
+from pyc50._columns.factors import codes_and_labels
+from pyc50._columns.labels import Label, as_label, spelling, text_of
 from pyc50._columns.levels import LevelIndex, reading_of, truth_of
 from pyc50._columns.numbers import as_days, as_doubles, kind_of
 from pyc50._columns.numerals import NO_NUMBER, NUMERALS, plain_numeral

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from pyc50._caller import caller_scope, warn_departure
-from pyc50._checks import listing
-from pyc50._columns.labels import codes_and_labels
+from pyc50._checks import describe, listing
+from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.lazy import lazy_table
 from pyc50._columns.numbers import as_doubles, kind_of, plain_singles
-from pyc50._columns.tables import Table, chosen_rows, describe
+from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Doubles
 from pyc50._formula.expressions import Column, Expression, calls_own_function, columns_of
 from pyc50._formula.places import pointing_at
@@ -24,6 +24,7 @@ from pyc50._frame.mistakes import warn_if_last_row_is_a_total
 from pyc50._frame.weights import weights_of
 from pyc50._limits import MAX_ROWS
 from pyc50._progress import Progress
+from pyc50._rows import chosen_rows
 from pyc50._types import Positions
 
 

@@ -9,7 +9,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from pyc50._columns.labels import Label, in_r_order, spelling, squeezed
+from pyc50._columns.collation import in_r_order
+from pyc50._columns.labels import Label, spelling, squeezed
 from pyc50._columns.levels import LevelIndex
 from pyc50._columns.numbers import ColumnKind
 from pyc50._columns.origins import date_at, number_at

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from pyc50._caller import warn_departure
-from pyc50._columns.labels import is_ordered
-from pyc50._columns.tables import complete_rows
+from pyc50._columns.factors import is_ordered
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Doubles, Sample
 from pyc50._formula.expressions import Column, Expression, columns_of
 from pyc50._frame.encode import declare_classes, declare_input, declare_predictor
 from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.schema import Input, Schema
 from pyc50._frame.weights import training_weights
+from pyc50._rows import complete_rows
 from pyc50._types import Positions
 
 

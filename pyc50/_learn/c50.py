@@ -10,11 +10,10 @@ import pandas as pd
 
 from pyc50._api.model import Model
 from pyc50._caller import warn
-from pyc50._checks import flag, number, refuse_unknown
+from pyc50._checks import describe, flag, number, refuse_unknown
 from pyc50._columns.labels import spelling, text_of
-from pyc50._columns.tables import describe
 from pyc50._control import C5_0Control
-from pyc50._engine.core.structures import Mask, Options
+from pyc50._engine.core.structures import FitOptions, Mask
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.fit import fit
 from pyc50._engine.predict.evaluate import evaluate
@@ -142,7 +141,7 @@ def fit_c50(
     if len(training.labels) == 0:
         raise ValueError(f"sample={control.sample} leaves none of the {len(chosen)} rows with a class to train on")
 
-    options = Options(
+    options = FitOptions(
         trials=trials,
         rules=rules,
         subset=control.subset,

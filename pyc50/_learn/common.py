@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from pyc50._columns.tables import describe
+from pyc50._checks import describe
 from pyc50._control import Control
 from pyc50._text.overview import changed_options
 

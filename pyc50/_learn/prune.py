@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from pyc50._api.functions import checked_model
 from pyc50._api.model import Model
-from pyc50._checks import number, one_of
-from pyc50._columns.tables import describe
+from pyc50._checks import describe, number, one_of
 from pyc50._engine.classic.post_pruning import PostPruner
 from pyc50._engine.core.structures import FlatTree, Mask, Sample
 from pyc50._engine.core.thread_pool import ThreadPool

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyc50._engine.predict.evaluate import Evaluation
+from pyc50._engine.predict.evaluate import ErrorCounts
 
 
 def single(x: float) -> float:
@@ -19,7 +19,7 @@ def divided(a: float, b: float) -> float:
         return float(np.float32(a) / np.float32(b))
 
 
-def usage_percents(evaluation: Evaluation) -> dict[int, float]:
+def usage_percents(evaluation: ErrorCounts) -> dict[int, float]:
     """The predictors that the report lists, in its order."""
     counts = evaluation.usage
     order = [p for p in np.argsort(-counts, kind="stable").tolist() if counts[p] > 0]

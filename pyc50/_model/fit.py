@@ -13,7 +13,7 @@ from pyc50._engine.core.ruleset import Ruleset, ruleset_from_flat
 from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Kind, Mask
 from pyc50._engine.core.tree import Tree, tree_from_flat
 from pyc50._engine.fit import Trials
-from pyc50._engine.predict.evaluate import Evaluation
+from pyc50._engine.predict.evaluate import ErrorCounts
 from pyc50._engine.predict.rounding import round_rules, round_tree
 from pyc50._frame.costs import Costs
 from pyc50._frame.schema import Schema
@@ -29,8 +29,8 @@ class Fit:
     control: Control
     rows: int  # In the table, before sampling or dropping those with no class.
     trials: Trials
-    training: Evaluation
-    test: Evaluation | None = None  # On the rows that `sample` held out, or those given to `prune`.
+    training: ErrorCounts
+    test: ErrorCounts | None = None  # On the rows that `sample` held out, or those given to `prune`.
     requested: int = 1
     costs: Costs | None = None
     weighted: bool = False

@@ -44,7 +44,7 @@ class Test:
     values: tuple[int, ...] = ()
 
 
-class Layout:
+class TreeLayout:
     def __init__(self, tree: FlatTree, schema: Schema) -> None:
         self.schema = schema
         self.nodes = [Node(*fields) for fields in tree.nodes.tolist()]

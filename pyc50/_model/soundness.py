@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyc50._engine.core.structures import FlatRules, FlatTree, Ints, Kind, Relation
-from pyc50._engine.predict.evaluate import Evaluation
+from pyc50._engine.predict.evaluate import ErrorCounts
 from pyc50._formula.expressions import columns_of
 from pyc50._limits import MAX_CLASSES, MAX_LEVELS, MAX_TRIALS
 from pyc50._model.fit import Fit
@@ -103,7 +103,7 @@ def _check_rules(ruleset: FlatRules, classes: int, arity: Ints) -> None:
     require(~ruleset.members[conditions["value"][among]], "a set holding the missing value")
 
 
-def _check_evaluation(evaluation: Evaluation, classes: int, predictors: int, trials: int) -> None:
+def _check_evaluation(evaluation: ErrorCounts, classes: int, predictors: int, trials: int) -> None:
     shapes = (evaluation.confusion.shape, evaluation.usage.shape, len(evaluation.trials))
     require(
         shapes == ((classes, classes), (predictors,), trials) and len(evaluation.stages) in (0, trials), "an evaluation"

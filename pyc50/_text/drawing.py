@@ -7,7 +7,7 @@ from pyc50._engine.core.constants import holds_cases
 from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.figures import single, tenth
-from pyc50._model.layout import Layout, Node, Test, rules_of
+from pyc50._model.layout import Node, Test, TreeLayout, rules_of
 from pyc50._model.scoring import confidence_of, reported_lift
 
 _PAGE = 80
@@ -20,7 +20,7 @@ def width(text: str) -> int:
 
 
 def draw_tree(tree: FlatTree, schema: Schema) -> str:
-    drawing = _TreeDrawing(Layout(tree, schema))
+    drawing = _TreeDrawing(TreeLayout(tree, schema))
     parts = ["\nDecision tree:\n", *drawing.draw(0, ""), "\n"]
     for number, index in enumerate(drawing.deferred, 1):  # Drawing one may defer more.
         parts += [f"\nSubTree [S{number}]\n", *drawing.draw(index, ""), "\n"]
@@ -28,7 +28,7 @@ def draw_tree(tree: FlatTree, schema: Schema) -> str:
 
 
 class _TreeDrawing:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: TreeLayout) -> None:
         self.layout, self.schema = layout, layout.schema
         self.deferred: list[int] = []
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from pyc50._engine.predict.evaluate import Evaluation, Score
+from pyc50._engine.predict.evaluate import ErrorCounts, Score
 from pyc50._model.figures import usage_percents
 from pyc50._model.fit import Fit
 from pyc50._text.drawing import width
@@ -17,7 +17,7 @@ _HEADINGS = {
 }
 
 
-def evaluation_text(fit: Fit, evaluation: Evaluation, *, usage: bool) -> str:
+def evaluation_text(fit: Fit, evaluation: ErrorCounts, *, usage: bool) -> str:
     classes = fit.schema.class_spellings
     confusion = _confusion_matrix if len(classes) <= 20 else _confusion_summary
     parts = [*_error_table(fit, evaluation), *confusion(evaluation, classes)]
@@ -31,13 +31,13 @@ def evaluation_text(fit: Fit, evaluation: Evaluation, *, usage: bool) -> str:
     return "".join(parts)
 
 
-def _figures(fit: Fit, evaluation: Evaluation, score: Score, columns: int = 4) -> str:
+def _figures(fit: Fit, evaluation: ErrorCounts, score: Score, columns: int = 4) -> str:
     cases = max(evaluation.cases, 1)
     cost = "" if fit.cost_table is None else f"{score.cost / cases:7.2f}"
     return f"{score.errors:{columns}d}({100 * score.errors / cases:4.1f}%){cost}"
 
 
-def _error_table(fit: Fit, evaluation: Evaluation) -> Iterator[str]:
+def _error_table(fit: Fit, evaluation: ErrorCounts) -> Iterator[str]:
     title, rule, heads = _HEADINGS[fit.has_rules, fit.cost_table is not None]
     rows = [
         f"  {classifier.size:4d} {_figures(fit, evaluation, score)}"
@@ -56,7 +56,7 @@ def _cell_width(largest: int, least: int) -> int:
     return math.floor(math.log10(max(largest, least) + 100)) + 2
 
 
-def _confusion_matrix(evaluation: Evaluation, classes: Sequence[str]) -> Iterator[str]:
+def _confusion_matrix(evaluation: ErrorCounts, classes: Sequence[str]) -> Iterator[str]:
     cell = _cell_width(evaluation.confusion.max(), 10_000)
     letters = [f"({chr(ord('a') + i)})" for i in range(len(classes))]
     yield "\n\n\t" + "".join(letter.rjust(cell) for letter in letters) + "    <-classified as\n"
@@ -65,7 +65,7 @@ def _confusion_matrix(evaluation: Evaluation, classes: Sequence[str]) -> Iterato
         yield "\t" + "".join(str(count or "").rjust(cell) for count in row) + f"    {letter}: class {name}\n"
 
 
-def _confusion_summary(evaluation: Evaluation, classes: Sequence[str]) -> Iterator[str]:
+def _confusion_summary(evaluation: ErrorCounts, classes: Sequence[str]) -> Iterator[str]:
     confusion = evaluation.confusion
     totals, right = confusion.sum(axis=1), confusion.diagonal()
     cell, margin = _cell_width(totals.max(), 100_000), max(5, *map(width, classes))
@@ -76,7 +76,7 @@ def _confusion_summary(evaluation: Evaluation, classes: Sequence[str]) -> Iterat
         yield f"\t  {name}{' ' * (margin - width(name))}" + "".join(f" {field:>{cell}}" for field in fields) + "\n"
 
 
-def _utility(fit: Fit, evaluation: Evaluation) -> Iterator[str]:
+def _utility(fit: Fit, evaluation: ErrorCounts) -> Iterator[str]:
     cost, dashes = ("", "") if fit.cost_table is None else ("   Cost", "   ----")
     yield f"\nRule utility summary:\n\n\tRules\t      Errors{cost}\n\t-----\t      ------{dashes}\n"
     for last, score in evaluation.bands:

@@ -10,7 +10,7 @@ from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.figures import single
 from pyc50._model.fit import Fit
-from pyc50._model.layout import Layout, rules_of
+from pyc50._model.layout import TreeLayout, rules_of
 from pyc50._model.scoring import stored_lift
 from pyc50._version import __version__
 
@@ -57,7 +57,7 @@ def classifiers_text(fit: Fit, *, from_origin: bool = False) -> str:
 
 
 def _tree_lines(tree: FlatTree, schema: Schema, cut: _CutText) -> Iterator[str]:
-    layout = Layout(tree, schema)
+    layout = TreeLayout(tree, schema)
     pending = [0]
     while pending:
         node = layout.nodes[index := pending.pop()]

@@ -9,7 +9,7 @@ from pyc50._columns.numbers import rounded
 from pyc50._control import C5_0Control, Control
 from pyc50._engine.core.structures import FlatTree
 from pyc50._model.fit import Fit
-from pyc50._model.layout import Layout
+from pyc50._model.layout import TreeLayout
 from pyc50._text.console import matrix_text, wrapped
 
 
@@ -24,7 +24,7 @@ def sizes(fit: Fit) -> list[int]:
     """As R's `size`, which for one tree counts the empty leaves that are drawn, though the report does not."""
     first = fit.classifiers[0]
     if fit.trials.kept == 1 and isinstance(first, FlatTree):
-        return [Layout(first, fit.schema).drawn_leaves]
+        return [TreeLayout(first, fit.schema).drawn_leaves]
     return [classifier.size for classifier in fit.classifiers]
 
 

@@ -13,7 +13,7 @@ from pyc50._engine.core.ruleset import Ruleset
 from pyc50._engine.core.structures import MISSING_CODE, Cells, Doubles, Records
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._model.fit import Fit
-from pyc50._model.layout import Layout, rules_of
+from pyc50._model.layout import TreeLayout, rules_of
 from pyc50._model.predict import new_batch
 from pyc50._model.scoring import confidence_of, root_shares, smooth, smoothing_text
 from pyc50._views.wording import condition_text, conjunction, count_text
@@ -40,7 +40,7 @@ class Account(NamedTuple):
     confidence: float
 
 
-class Working(ABC):
+class Explainer(ABC):
     """One trial's answers for a table of cases. If it `votes` with others, its steps say which trial it is."""
 
     def __init__(self, fit: Fit, trial: int, cells: Cells, *, votes: bool = False) -> None:
@@ -58,7 +58,7 @@ class Working(ABC):
         if key not in self._accounts:
             steps, costs, is_alone = self.steps(row), self.fit.cost_table, self.trial is None
             label, confidence = int(self.batch.labels[row]), float(self.batch.confidence[row])
-            if is_alone and costs is not None and isinstance(self, TreeWorking):
+            if is_alone and costs is not None and isinstance(self, TreeExplainer):
                 arithmetic = self.expected_costs(row, costs)
             else:
                 arithmetic = self.arithmetic(row, normalised=is_alone)
@@ -80,10 +80,10 @@ class Working(ABC):
         """The confidence in the chosen class; if `normalised`, its probability."""
 
 
-class TreeWorking(Working):
+class TreeExplainer(Explainer):
     @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.fitted, self.fit.schema)  # type: ignore[arg-type]
+    def layout(self) -> TreeLayout:
+        return TreeLayout(self.fitted, self.fit.schema)  # type: ignore[arg-type]
 
     @cached_property
     def _steps(self) -> dict[int, tuple[int, int, str]]:
@@ -202,7 +202,7 @@ class TreeWorking(Working):
         return f"the least expected cost among the classes there: {'; '.join(sums)}"
 
 
-class RuleWorking(Working):
+class RuleExplainer(Explainer):
     @cached_property
     def matches(self) -> list[tuple[int, ...]]:
         """For each case, the numbers of the rules it satisfies."""

@@ -13,7 +13,7 @@ from pyc50._engine.core.structures import Cells
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._model.fit import Fit
 from pyc50._model.predict import predict_labels, predict_probabilities
-from pyc50._views.arithmetic import RuleWorking, TreeWorking, share_of
+from pyc50._views.arithmetic import RuleExplainer, TreeExplainer, share_of
 
 _MOST_SHOWN = 50
 
@@ -70,7 +70,7 @@ class Explanations(Sequence[Explanation]):
 
     def __init__(self, fit: Fit, cells: Cells, index: "pd.Index[Any]", trials: int) -> None:
         self._fit, self._index = fit, index
-        self._trials = [_working(fit, trial, cells, votes=trials > 1) for trial in range(trials)]
+        self._trials = [_explainer(fit, trial, cells, votes=trials > 1) for trial in range(trials)]
         self._labels = predict_labels(fit, cells, trials, ThreadPool(1))
         self._probabilities = None if fit.declares_costs else predict_probabilities(fit, cells, trials, ThreadPool(1))
 
@@ -125,7 +125,7 @@ class Explanations(Sequence[Explanation]):
 
     def _reasons(self, row: int, label: int) -> tuple[tuple[str, ...], str]:
         """The steps and the arithmetic."""
-        accounts = [working.account(row) for working in self._trials]
+        accounts = [explainer.account(row) for explainer in self._trials]
         if len(accounts) == 1:
             return accounts[0].steps, accounts[0].arithmetic
         mine = [account.confidence for account in accounts if account.label == label]
@@ -133,14 +133,14 @@ class Explanations(Sequence[Explanation]):
         return steps, share_of(mine or [0.0], [account.confidence for account in accounts])
 
 
-def _working(fit: Fit, trial: int, cells: Cells, *, votes: bool = False) -> TreeWorking | RuleWorking:
-    return (RuleWorking if fit.has_rules else TreeWorking)(fit, trial, cells, votes=votes)
+def _explainer(fit: Fit, trial: int, cells: Cells, *, votes: bool = False) -> TreeExplainer | RuleExplainer:
+    return (RuleExplainer if fit.has_rules else TreeExplainer)(fit, trial, cells, votes=votes)
 
 
 def reached(fit: Fit, cells: Cells, index: "pd.Index[Any]") -> "pd.Series[Any] | pd.DataFrame":
     name, dtype = ("rules", object) if fit.has_rules else ("node", int)
     each = [
-        pd.Series(_working(fit, trial, cells).reached(), dtype=dtype, name=name) for trial in range(fit.trials.kept)
+        pd.Series(_explainer(fit, trial, cells).reached(), dtype=dtype, name=name) for trial in range(fit.trials.kept)
     ]
     if len(each) == 1:
         return each[0].set_axis(index)

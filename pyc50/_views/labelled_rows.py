@@ -16,7 +16,7 @@ from pyc50._frame.matching import table_for
 from pyc50._frame.weights import refuse_invalid, weights_of
 from pyc50._metrics.outcomes import Outcomes, place_of_class
 from pyc50._model.fit import Fit
-from pyc50._model.layout import Layout
+from pyc50._model.layout import TreeLayout
 from pyc50._model.predict import new_batch, predict_labels, predict_probabilities
 from pyc50._threads import thread_count
 from pyc50._views.table import model_table
@@ -82,7 +82,7 @@ class LabelledRows:
         assert isinstance(tree, FlatTree)
         rows, ends = new_batch(self.fit, self.rows.cells, ThreadPool(1)).arrivals(self.fit.for_prediction[trial])
         places, leaf_of = {number: place for place, number in enumerate(numbers.tolist())}, np.full(len(tree.nodes), -1)
-        for node, number in Layout(tree, self.fit.schema).numbers.items():
+        for node, number in TreeLayout(tree, self.fit.schema).numbers.items():
             leaf_of[node] = places.get(number, -1)
         leaves = leaf_of[ends["node"]]
         leaves, rows, parts = (

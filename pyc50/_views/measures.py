@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import flag, one_of
-from pyc50._columns.labels import collation_key
+from pyc50._columns.collation import collation_key
 from pyc50._model.figures import usage_percents
 from pyc50._model.fit import Fit
 

@@ -10,7 +10,7 @@ from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import FlatTree, Kind, Relation
 from pyc50._frame.schema import Schema
 from pyc50._model.fit import Fit
-from pyc50._model.layout import Layout, Node, Test
+from pyc50._model.layout import Node, Test, TreeLayout
 from pyc50._model.predict import predict_at_nodes
 from pyc50._views.wording import condition_text, count_text, level_texts
 
@@ -112,7 +112,7 @@ def party_of(fit: Fit, trial: int) -> Party:
     tree, schema = fit.classifiers[trial], fit.schema
     if not isinstance(tree, FlatTree):
         raise ValueError("as_party is for tree models only; to_frame() lists a model's rules")
-    layout, labels = Layout(tree, schema), predict_at_nodes(fit, trial)[0]
+    layout, labels = TreeLayout(tree, schema), predict_at_nodes(fit, trial)[0]
     made: dict[int, Party] = {}
     for index, parent, test in layout.walk():
         node = layout.nodes[index]

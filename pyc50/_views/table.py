@@ -9,7 +9,7 @@ from pyc50._engine.core.structures import FlatRules, FlatTree, Kind
 from pyc50._frame.schema import Schema
 from pyc50._model.figures import divided
 from pyc50._model.fit import Fit
-from pyc50._model.layout import Layout, Test, rules_of
+from pyc50._model.layout import Test, TreeLayout, rules_of
 from pyc50._model.predict import predict_at_nodes
 from pyc50._model.scoring import confidence_of, reported_lift, root_shares
 from pyc50._views.wording import conjunction, narrowed, structured
@@ -33,7 +33,7 @@ def model_table(fit: Fit, trials: int | None = None) -> pd.DataFrame:
 
 def _leaves(tree: FlatTree, fit: Fit, trial: int) -> Iterator[_Row]:
     """A leaf's confidence is the probability `predict` gives its class. An empty one borrows its parent's counts."""
-    layout, priors = Layout(tree, fit.schema), root_shares(fit.rounded[trial])
+    layout, priors = TreeLayout(tree, fit.schema), root_shares(fit.rounded[trial])
     labels, confidences = predict_at_nodes(fit, trial)
     paths: dict[int, dict[tuple[int, int], Test]] = {}
     for index, parent, test in layout.walk():

@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 
 from pyc50._checks import flag, whole
 from pyc50._columns import factors, intervals
-from pyc50._columns.labels import as_factor, as_label, relabelled
+from pyc50._columns.adapters import as_series
+from pyc50._columns.factors import as_factor, relabelled
+from pyc50._columns.labels import as_label
 from pyc50._columns.numbers import as_doubles, kind_of
-from pyc50._columns.tables import as_series
 from pyc50._types import ColumnLike, Label
 from pyc50.r._vectors import aligned
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from pyc50._columns.labels import as_factor, number_text, text_of
+from pyc50._columns.factors import as_factor
+from pyc50._columns.labels import number_text, text_of
 from pyc50._columns.tables import Table
 from pyc50._metrics.figures import confusion_of, kappa_of, share
 from pyc50._types import TableLike

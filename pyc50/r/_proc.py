@@ -8,8 +8,8 @@ import numpy as np
 
 from pyc50._api.outcomes import Drawable
 from pyc50._checks import listing, one_of
-from pyc50._columns.factors import with_own_levels
-from pyc50._columns.labels import as_factor, is_ordered, number_text, r_text
+from pyc50._columns.factors import as_factor, is_ordered, with_own_levels
+from pyc50._columns.labels import number_text, r_text
 from pyc50._columns.numbers import as_doubles, kind_of
 from pyc50._engine.core.structures import Doubles
 from pyc50._metrics.figures import RocCurve

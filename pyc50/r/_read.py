@@ -9,9 +9,9 @@ import pandas as pd
 
 from pyc50._caller import silenced
 from pyc50._checks import flag, listing, one_of, whole
-from pyc50._columns.labels import as_factor
+from pyc50._columns.factors import as_factor
+from pyc50._columns.names import make_names
 from pyc50._read.delimited import DelimitedText, Options
-from pyc50._read.names import make_names
 from pyc50._read.text import name_of, read_text, rereadable
 from pyc50._types import FilePath
 

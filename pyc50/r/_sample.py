@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyc50._checks import flag, number, whole
-from pyc50._columns.tables import as_series
+from pyc50._columns.adapters import as_series
 from pyc50._engine.core.structures import Ints
 from pyc50._engine.draws import Draws
 from pyc50._rng import drawing, uniforms

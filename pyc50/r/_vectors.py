@@ -8,8 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyc50._checks import flag
-from pyc50._columns.labels import as_factor
-from pyc50._columns.tables import Table, as_series, chosen_rows
+from pyc50._columns.adapters import as_series
+from pyc50._columns.factors import as_factor
+from pyc50._columns.tables import Table
+from pyc50._rows import chosen_rows
 from pyc50._types import (
     ColumnLike,
     TableLike,

@@ -9,7 +9,7 @@ import pytest
 
 import pyc50
 from pyc50 import C5_0, predict
-from pyc50._engine.core.structures import Options, Shortcuts
+from pyc50._engine.core.structures import FitOptions, Shortcuts
 from pyc50._engine.core.thread_pool import ThreadPool
 from tests.r_reference.trials import larger_problem
 from tests.samples import noisy
@@ -26,7 +26,9 @@ def with_every_shortcut(seed):
 @pytest.mark.parametrize("off", [*([name] for name in NAMES), NAMES], ids=[*NAMES, "all"])
 def test_a_shortcut_changes_nothing(monkeypatch, off):
     expected = list(map(with_every_shortcut, SEEDS))
-    monkeypatch.setattr("pyc50._learn.c50.Options", partial(Options, shortcuts=Shortcuts(**dict.fromkeys(off, False))))
+    monkeypatch.setattr(
+        "pyc50._learn.c50.FitOptions", partial(FitOptions, shortcuts=Shortcuts(**dict.fromkeys(off, False)))
+    )
     assert [larger_problem(seed).fit(n_jobs=3).__getstate__() for seed in SEEDS] == expected
 
 

@@ -214,7 +214,7 @@ def test_r_predicts_with_our_model(kind, tmp_path):
     model.to_rds(tmp_path / "model.rds")
     code = """m <- readRDS(path); list(classes = as.character(predict(m, d)), printed = capture.output(print(m)),
         summary = capture.output(summary(m)), prob = if (m$cost == '') unname(predict(m, d, type = 'prob')))"""
-    theirs = session.run(code, d=table, path=str(tmp_path / "model.rds"))
+    theirs = session.run(code, d=table.select_dtypes(exclude="datetime"), path=str(tmp_path / "model.rds"))
     assert theirs["classes"] == predict(model, table).astype(str).tolist()
     assert model.output.strip() in "\n".join(theirs["summary"])
     assert f"Number of samples: {model.dims[0]} " in theirs["printed"]

@@ -44,8 +44,7 @@ def test_a_plot_shows_once_and_progress_is_no_error_text(monkeypatch):
     pictures = [sum("image/png" in output.get("data", {}) for output in cell.outputs) for cell in notebook.cells]
     assert pictures == [0, *[1] * len(SHOWN_ONCE), 0]
     assert [message for message in messages if message.get("name") == "stderr"] == []
-    assert any("<progress" in message.get("data", {}).get("text/html", "") for message in messages)
-    assert [output["data"]["text/html"] for output in notebook.cells[-1].outputs] == [""]
+    assert any("Folds:" in message.get("text", "") for message in messages)
 
 
 @pytest.mark.parametrize("style", ["default", "dark_background", {"figure.facecolor": (1, 1, 1, 0)}])

@@ -15,7 +15,7 @@ from pyc50._engine.core.structures import Doubles, FlatTree, Ints, Kind, Mask, S
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.core.tree import tree_from_flat
 from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
-from pyc50._engine.predict.evaluate import Evaluation, Score
+from pyc50._engine.predict.evaluate import ErrorCounts, Score
 
 
 class PostPruner:
@@ -128,7 +128,7 @@ class PostPruner:
         nodes["errors"] = self._sum_up(self.errors, cut)
         return tree_from_flat(replace(self.tree, nodes=nodes)).compacted(self.arity).flat()
 
-    def evaluation(self, cases: int) -> Evaluation:
+    def evaluation(self, cases: int) -> ErrorCounts:
         """What the counts at the leaves say of the training cases. It is exact if no case was divided or weighted."""
         classes, scale = self.tree.dist.shape[1], cases / (self.cases[0] or 1)
         by_prediction = np.zeros((classes, classes))
@@ -140,6 +140,6 @@ class PostPruner:
             tests = self.is_test & (self.nodes["predictor"] == predictor)
             usage[predictor] = self.cases[tests & self._reachable(tests)].sum() * scale
         score = Score(int(confusion.sum() - confusion.trace()), 0.0)
-        return Evaluation(
+        return ErrorCounts(
             cases, (score,), score, confusion, np.rint(np.nan_to_num(usage).clip(0, cases)).astype(np.int64)
         )

@@ -138,7 +138,7 @@ class Shortcuts:
 
 
 @dataclass(frozen=True)
-class Options:
+class FitOptions:
     """The settings of a C5.0 fit."""
 
     trials: int

@@ -20,7 +20,7 @@ class Score:
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation:
+class ErrorCounts:
     cases: int
     trials: tuple[Score, ...]  # Each classifier alone.
     overall: Score
@@ -29,7 +29,7 @@ class Evaluation:
     bands: tuple[tuple[int, Score], ...] = ()  # For a ruleset's first so many rules.
     stages: tuple[int, ...] = ()  # When boosted, the errors of the vote after each trial.
 
-    def same_as(self, other: "Evaluation") -> bool:
+    def same_as(self, other: "ErrorCounts") -> bool:
         tables = np.array_equal(self.confusion, other.confusion) and np.array_equal(self.usage, other.usage)
         return tables and (self.trials, self.bands) == (other.trials, other.bands)
 
@@ -52,12 +52,12 @@ class Evaluator:
             self.stages.append(int(np.count_nonzero(self.batch.leading != self.truth)))
         return self.batch
 
-    def result(self, first: Classifier, bands: int) -> Evaluation:
+    def result(self, first: Classifier, bands: int) -> ErrorCounts:
         batch, truth, classes, boosted = self.batch, self.truth, self.n_classes, len(self.trials) > 1
         if boosted:
             batch.count_votes(first.default)
         overall = _score(batch.labels, truth, self.costs)
-        return Evaluation(
+        return ErrorCounts(
             cases=len(truth),
             trials=tuple(self.trials),
             overall=overall,
@@ -77,7 +77,7 @@ def evaluate(
     costs: Doubles | None,
     bands: int,
     pool: ThreadPool,
-) -> Evaluation:
+) -> ErrorCounts:
     first = classifiers[0]
     evaluator = Evaluator(sample, n_classes, costs, pool, classic=isinstance(first, FlatTree) and first.classic)
     for flat in classifiers:

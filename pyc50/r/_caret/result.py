@@ -10,9 +10,9 @@ from pyc50._api.outcomes import Selection
 from pyc50._api.prediction import is_lazy
 from pyc50._caller import warn_departure
 from pyc50._checks import one_of
-from pyc50._columns.tables import complete_rows
 from pyc50._frame.matching import table_for
 from pyc50._metrics.figures import Counts
+from pyc50._rows import complete_rows
 from pyc50._types import NaAction, TableLike, Unseen
 from pyc50._views.plots.charts import plot_grid
 from pyc50.r._caret.control import TrainControl, resampling_name

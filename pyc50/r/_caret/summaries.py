@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import listing
-from pyc50._columns.factors import with_own_levels
-from pyc50._columns.labels import Label, as_factor, text_of
+from pyc50._columns.factors import as_factor, with_own_levels
+from pyc50._columns.labels import Label, text_of
 from pyc50._columns.numbers import as_doubles
 from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Doubles

@@ -14,19 +14,20 @@ from pyc50._assess.preprocess import Step, checked_steps
 from pyc50._assess.resample import Resample
 from pyc50._assess.task import Task
 from pyc50._caller import warn, warn_departure
-from pyc50._checks import flag, listing, one_of, refuse_unknown, whole
-from pyc50._columns.labels import is_ordered, text_of
-from pyc50._columns.tables import Table, describe
+from pyc50._checks import describe, flag, listing, one_of, refuse_unknown, whole
+from pyc50._columns.factors import is_ordered
+from pyc50._columns.labels import text_of
+from pyc50._columns.names import make_name
+from pyc50._columns.tables import Table
 from pyc50._control import C5_0Control
-from pyc50._frame.dummies import design_of
 from pyc50._frame.encode import declare_classes
 from pyc50._frame.observations import DataArguments, observations_of
 from pyc50._frame.training import ModelFrame, model_frame
 from pyc50._learn.common import checked_control
-from pyc50._read.names import make_name
 from pyc50._rng import seeded_aside, stream
 from pyc50._types import ColumnLike, CostMatrix, DataOrY, FormulaOrX, NaAction, Subset, TableLike
 from pyc50.r._caret.control import TrainControl, checked_index, drawn_index, trainControl
+from pyc50.r._caret.dummies import design_of
 from pyc50.r._caret.grid import PARAMETERS, Grid, Method, default_grid, given_grid
 from pyc50.r._caret.resampling import Planner, try_groups
 from pyc50.r._caret.result import Train

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from pyc50._columns.factors import with_own_levels
-from pyc50._columns.labels import as_label, is_ordered
+from pyc50._columns.factors import is_ordered, with_own_levels
+from pyc50._columns.labels import as_label
 from pyc50._columns.numbers import kind_of
 from pyc50._formula.design import Term, Variable, model_matrix
 from pyc50._formula.expressions import Call, Column, Expression, evaluate, substituted
