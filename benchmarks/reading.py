@@ -27,6 +27,11 @@ def tables(rows: int) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "mlc_churn", data("mlc_churn").sample(rows, replace=True, random_state=1)
     notes = np.random.default_rng(1).choice(["", "late, twice", "réglé"], rows)
     yield "credit_data, an identifier and quoted notes", credit.assign(id=[f"c{i}" for i in range(rows)], note=notes)
+    yield "200 rows of 10,000 columns", pd.DataFrame(np.random.default_rng(1).normal(size=(200, 10_000)).round(4))
+    yield (
+        "iris, and 16,000 empty columns",
+        data("iris").join(pd.DataFrame(columns=range(16_000)).set_axis([""] * 16_000, axis=1)),
+    )
 
 
 def measured(reader: str, path: Path, small: Path) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 import sys
 import warnings
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType
@@ -55,5 +55,26 @@ def silenced(*categories: type[Warning]) -> Iterator[None]:
         _silenced.reset(token)
 
 
+def argument(name: str, value: object = None) -> str:
+    """For advice in a message: an argument of `read_data` or `predict`, as whoever is calling would write it."""
+    return _argument_speller.get()(name, value)
+
+
+def as_keyword(name: str, value: object) -> str:
+    return f"{name}={'' if value is None else repr(value)}"
+
+
+@contextmanager
+def spelling_arguments(speller: Callable[[str, object], str]) -> Iterator[None]:
+    token = _argument_speller.set(speller)
+    try:
+        yield
+    finally:
+        _argument_speller.reset(token)
+
+
+_argument_speller: ContextVar[Callable[[str, object], str]] = ContextVar("argument speller", default=as_keyword)
+
+
 def warn_departure(difference: str) -> None:
-    warn(f"{difference} For R's result, give bug_compatible=True to C5_0Control or r.train.", RCompatWarning)
+    warn(f"{difference} For R's result, set {argument('bug_compatible', True)}.", RCompatWarning)

@@ -53,7 +53,7 @@ def in_threads(function: Callable[[_T], _R], items: Iterable[_T], threads: int) 
         pending = deque[Future[_R]]()
         for item in items:
             pending.append(pool.submit(copy_context().run, function, item))
-            if len(pending) > threads:
+            if len(pending) > 3 * threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

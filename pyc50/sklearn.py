@@ -7,16 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._api.prediction import encode_for
 from pyc50._caller import RCompatWarning, silenced
 from pyc50._checks import flag, number, optional, whole
 from pyc50._columns.labels import as_label
 from pyc50._columns.tables import Table
 from pyc50._control import C5_0Control
-from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._learn.c50 import C5_0
-from pyc50._model.predict import staged_labels
-from pyc50._threads import thread_count
+from pyc50._model.predict import predict_rows
 from pyc50._types import ColumnLike, CostMatrix, TableLike
 from pyc50._views.measures import importance
 
@@ -160,7 +157,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         options: dict[str, Any] = {"trials": self.trials, "rules": self.rules, "costs": costs, "n_jobs": self.n_jobs}
         with silenced(RCompatWarning):
             self.model_ = C5_0(table, outcome, weights=weights, control=control, progress=False, **options)
-        self.classes_ = classes
+        self.classes_, self._names = classes, list(map(str, table.columns))
         return self
 
     def predict(self, X: TableLike) -> NDArray[Any]:
@@ -238,15 +235,14 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         3
         """
         table = self._table(X, reset=False)
-        cells, _ = encode_for(self.model_._fit, table, None, "missing")
-        for codes in staged_labels(self.model_._fit, cells, ThreadPool(thread_count(self.n_jobs, len(table)))):
+        for codes in predict_rows(self.model_._fit, table, unseen="missing", n_jobs=self.n_jobs).staged_labels():
             yield self.classes_.take(codes)
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
         check_is_fitted(self)
         with silenced(RCompatWarning):
-            usage = importance(self.model_._fit, "usage", True)["Overall"][self.model_.predictors].to_numpy()
+            usage = importance(self.model_._fit, "usage", True)["Overall"].reindex(self._names, fill_value=0).to_numpy()
         return np.asarray(usage / (usage.sum() or 1))
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -265,7 +261,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if array.dtype == object:
                 table = table.apply(_typed)
         validate_data(self, table if hasattr(X, "columns") else X, reset=reset, skip_check_array=True)
-        return table if reset else table.set_axis(self.model_.predictors, axis=1)
+        return table if reset else table.set_axis(self._names, axis=1)
 
 
 def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":

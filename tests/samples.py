@@ -47,6 +47,14 @@ def close_together():
     return pd.DataFrame({"day": 20240101 + days, "when": when, "fine": 1 + seconds * 1e-9, "y": y})
 
 
+def untidy():
+    """Text that is read as amounts, dates and words."""
+    rows, days = np.arange(40), pd.date_range("2024-01-01", periods=40)[np.arange(40) * 7 % 40]
+    colour = np.array(["red", "RED", " blue", "blue"])[rows % 4]
+    y = np.where((rows > 9) & (days > "2024-01-09") & ((rows % 4 > 1) | (rows > 29)), "in", "out")
+    return pd.DataFrame({"rate": [f"{i},5%" for i in rows], "day": days.strftime("%d/%m/%Y"), "colour": colour, "y": y})
+
+
 def _departing(formula, table, **options):
     with warnings.catch_warnings(action="ignore", category=RCompatWarning):
         return C5_0(formula, table, **options), table
@@ -93,6 +101,7 @@ _BUILDERS = {
     "dates": lambda: (C5_0("y ~ when", dated()), dated()),
     "origins": lambda: _departing("y ~ day + fine", close_together()),
     "moments": lambda: _departing("y ~ day + when", close_together(), control={"fuzzyThreshold": True}),
+    "readings": lambda: _departing("y ~ .", untidy()),
     "cheap_costs": lambda: _departing("Status ~ .", gappy_credit(), costs=_COSTS / 4),
     "leaf": lambda: _credit(control=C5_0Control(minCases=400)),
     "no_rules": lambda: _credit(rules=True, control=C5_0Control(minCases=400)),

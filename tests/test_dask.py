@@ -31,7 +31,7 @@ def test_predict_is_lazy_and_per_partition(client, credit):
         doomed.compute()
     with pytest.raises(ValueError, match="no column 'Age'"):
         predict(model, parts.drop(columns="Age"))
-    with pytest.raises(TypeError, match=r"in memory; call \.compute\(\) on this dask DataFrame"):
+    with pytest.raises(TypeError, match=r"in memory; call \.compute\(\) on this dask table"):
         model.explain(parts)
 
 

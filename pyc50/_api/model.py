@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 import pandas as pd
 
-from pyc50._api.prediction import encode_for, is_lazy, predict_lazily, predict_table
+from pyc50._api.prediction import is_lazy, predict_lazily, predict_table
 from pyc50._checks import describe
 from pyc50._control import Control
 from pyc50._export import model_sql
@@ -16,6 +16,7 @@ from pyc50._files.rds_writer import write_rds
 from pyc50._files.state_reader import fit_from_state
 from pyc50._files.state_writer import state_of
 from pyc50._model.fit import Fit
+from pyc50._model.predict import predict_rows
 from pyc50._text.model_text import classifiers_text, cost_text, names_text
 from pyc50._text.overview import call_text, overview_text, sizes
 from pyc50._text.report import report_text
@@ -368,7 +369,7 @@ class Model:
         >>> model.apply(iris.loc[[1, 130]]).tolist()
         [2, 6]
         """
-        return reached(self._fit, *encode_for(self._fit, newdata, None, unseen))
+        return reached(predict_rows(self._fit, newdata, unseen=unseen))
 
     def explain(self, newdata: TableLike, trials: int | None = None, *, unseen: Unseen = "error") -> Explanations:
         """For each row, its path or its rules, and the arithmetic that gives `predict`'s figures.
@@ -395,7 +396,7 @@ class Model:
         >>> model.explain(iris.loc[[130]])[0].arithmetic
         '(6 x 4/6 + 1/3) / (6 + 1) = 0.619'
         """
-        return Explanations(self._fit, *encode_for(self._fit, newdata, None, unseen), self._fit.trials_to_use(trials))
+        return Explanations(predict_rows(self._fit, newdata, trials, unseen=unseen))
 
     @overload
     def to_html(

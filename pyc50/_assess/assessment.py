@@ -10,13 +10,14 @@ import pandas as pd
 from pyc50._api.outcomes import Drawable
 from pyc50._assess.folds import Fold, split_folds, split_once
 from pyc50._assess.jobs import run_all
-from pyc50._assess.resample import Predictions, Resample
+from pyc50._assess.resample import Answers, Resample
 from pyc50._assess.splits import FoldsLike
 from pyc50._assess.task import Learner, LearnerOptions, Task, learner_arguments
+from pyc50._columns.levels import place_of_class
 from pyc50._engine.weighting import average_weight
 from pyc50._learn.c50 import C5_0
 from pyc50._limits import MAX_TRIALS
-from pyc50._metrics.outcomes import METRICS, OF_PROBABILITIES, Outcomes, figure_lines, place_of_class
+from pyc50._metrics.outcomes import METRICS, OF_PROBABILITIES, Outcomes, figure_lines
 from pyc50._types import (
     ColumnLike,
     CurveKind,
@@ -97,7 +98,9 @@ class Assessment(Drawable):
         >>> from pyc50 import cross_validate, data
         >>> cross_validate("Species ~ .", data("iris"), seed=1).plot("gain").savefig("gain.png")
         """
-        place = place_of_class(self._outcomes.classes.categories, positive)
+        place = (
+            None if positive is None else place_of_class(list(self._outcomes.classes.categories), positive, "positive")
+        )
         return plot_curves(replace(self._outcomes, positive=place), kind, ax)
 
 
@@ -132,7 +135,7 @@ def holdout(
     >>> len(holdout("Species ~ .", iris, p=0.8, seed=1).predictions)
     30
     """
-    task = Task(*learner_arguments("holdout", formula, data, learner, options, groups))
+    task = Task.of(*learner_arguments("holdout", formula, data, learner, options, groups))
     (fold,) = split_once(task, p, seed)
     title = f"{learner.__name__}, trained on {len(fold.train)} rows and tested on {len(fold.test)}"
     return assess(title, task, [fold], [_try(task, fold)])
@@ -187,7 +190,7 @@ def cross_validate(
     >>> cross_validate("Species ~ .", iris, trials=5, seed=1).accuracy > 0.9
     True
     """
-    task = Task(*learner_arguments("cross_validate", formula, data, learner, options, groups), n_jobs)
+    task = Task.of(*learner_arguments("cross_validate", formula, data, learner, options, groups), n_jobs)
     drawn = split_folds(task, folds, repeats, seed)
     made = run_all(_try, [(task, fold) for fold in drawn], n_jobs, progress, "Folds")
     return assess(f"{learner.__name__}, {describe_folds(drawn)}", task, drawn, made)
@@ -200,12 +203,12 @@ def describe_folds(folds: Sequence[Fold]) -> str:
     return f"{len(folds) // repeats}-fold cross-validation" + (f", repeated {repeats} times" if repeats > 1 else "")
 
 
-def _try(task: Task, fold: Fold) -> Predictions:
+def _try(task: Task, fold: Fold) -> Answers:
     resample = Resample(task, fold.train, fold.test)
     return resample.test(resample.fit(), [MAX_TRIALS], probabilities=task.has_probabilities)[0]
 
 
-def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[Predictions]) -> Assessment:
+def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[Answers]) -> Assessment:
     pooled = Outcomes.pooled([_outcomes(task, fold, one) for fold, one in zip(folds, made, strict=True)])
     table = pd.DataFrame(
         {"repeat": fold.repeat, "fold": fold.number, "train": len(fold.train), "test": len(fold.test)}
@@ -226,7 +229,7 @@ def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[Predict
     )
 
 
-def _outcomes(task: Task, fold: Fold, made: Predictions) -> Outcomes:
+def _outcomes(task: Task, fold: Fold, made: Answers) -> Outcomes:
     trained = np.bincount(task.labels[fold.train], minlength=len(task.classes.categories)) > 0
     weights = None if task.weights is None else task.weights[fold.test]
     if weights is not None and task.as_r:  # R gives the average weight to a row that has none.

@@ -11,19 +11,16 @@ import pandas as pd
 from pyc50._assess.preprocess import Preprocessed, preprocess
 from pyc50._assess.task import Task
 from pyc50._caller import silenced
-from pyc50._engine.core.structures import Cells, Doubles, Ints
-from pyc50._engine.core.thread_pool import ThreadPool
-from pyc50._frame.encode import encode_new
+from pyc50._engine.core.structures import Doubles, Ints
 from pyc50._frame.observations import DataArguments, Observations
 from pyc50._frame.training import Encoded, encode_frame, model_frame
 from pyc50._model.fit import Fit
-from pyc50._model.predict import predict_labels, predict_probabilities
-from pyc50._threads import thread_count
+from pyc50._model.predict import Predictions, predict_rows
 from pyc50._types import Positions
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
+class Answers:
     """What a model made of some rows."""
 
     labels: Ints
@@ -36,7 +33,7 @@ class Resample:
 
     def __init__(self, task: Task, train: Positions, test: Positions, steps: Sequence[str] = ()) -> None:
         self.task, self.train, self.test_rows, self.steps = task, train, test, steps
-        self._cells: dict[str, Cells] = {}
+        self._rows: dict[str, Predictions] = {}
 
     @cached_property
     def prepared(self) -> Preprocessed | None:
@@ -52,7 +49,7 @@ class Resample:
         if self.prepared is not None:
             formula = formula.without(self.prepared.columns["remove"])
         columns = {str(name): column for name, column in x.items()}
-        observations = Observations(formula, columns, pd.Series(y), weights)
+        observations = Observations(formula, columns, pd.Series(y), weights, task.observations.readings)
         with silenced(UserWarning):
             encoded = encode_frame(model_frame(observations, as_r=task.as_r), as_r=task.as_r)
         return DataArguments(None, x, y, weights), encoded
@@ -75,20 +72,15 @@ class Resample:
 
     def test(
         self, fit: Fit, trials: Sequence[int], *, probabilities: bool = False, unseen: str = "missing"
-    ) -> list[Predictions]:
+    ) -> list[Answers]:
         """For a model from `fit`, the predictions of the first so many trials, for each of those numbers."""
-        if unseen not in self._cells:
+        if unseen not in self._rows:
+            rows, threads = self.task.x.iloc[self.test_rows], self.task.threads
             with silenced(UserWarning):  # A small fold may well have only levels that its model never saw.
-                self._cells[unseen] = encode_new(fit.schema, self.task.x.iloc[self.test_rows], None, unseen)[0]
-        cells = self._cells[unseen]
-        pool = ThreadPool(thread_count(self.task.threads, cells.shape[1] * fit.trials.kept))
-        used = [min(count, fit.trials.kept) for count in trials]
-        made = {
-            count: Predictions(
-                predict_labels(fit, cells, count, pool),
-                predict_probabilities(fit, cells, count, pool) if probabilities else None,
-                fmean(part.size for part in fit.classifiers[:count]),
-            )
-            for count in set(used)
-        }
+                self._rows[unseen] = predict_rows(fit, rows, unseen=unseen, n_jobs=threads, every_column=True)
+        used, made = [min(count, fit.trials.kept) for count in trials], {}
+        for count in set(used):
+            each = replace(self._rows[unseen], fit=fit, trials=count)
+            size = fmean(part.size for part in fit.classifiers[:count])
+            made[count] = Answers(each.labels(), each.probabilities() if probabilities else None, size)
         return [made[count] for count in used]

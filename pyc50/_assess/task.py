@@ -12,13 +12,13 @@ from pyc50._caller import RCompatWarning, silenced
 from pyc50._checks import describe, refuse_unknown
 from pyc50._control import C4_5Control, C5_0Control, Control, ID3Control
 from pyc50._formula.expressions import calls_own_function
-from pyc50._frame.costs import read_costs
 from pyc50._frame.encode import places_among
-from pyc50._frame.observations import DataArguments, observations_of
+from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.training import Encoded, encode_frame, model_frame
 from pyc50._learn.c50 import C5_0, fit_c50
 from pyc50._learn.classic import C4_5, ID3, fit_classic
 from pyc50._learn.common import checked_control
+from pyc50._model.costs import read_costs
 from pyc50._model.fit import Fit
 from pyc50._rows import keeps_every_row
 from pyc50._types import ColumnLike, CostMatrix, NaAction, Subset, TableLike
@@ -67,17 +67,22 @@ class Task:
     to one thread as well.
     """
 
-    def __init__(self, given: DataArguments, options: Mapping[str, Any], n_jobs: int | None = None) -> None:
-        self.options, self.threads = dict(options), 1 if n_jobs == 1 else None
+    @classmethod
+    def of(cls, given: DataArguments, options: Mapping[str, Any], n_jobs: int | None = None) -> "Task":
+        control = options["control"]
+        with silenced(*[] if isinstance(control, C5_0Control) else [RCompatWarning]):
+            observations = observations_of(given, as_r=getattr(control, "bug_compatible", False))
+            return cls(observations, given.na_action, options, n_jobs)
+
+    def __init__(self, every: Observations, na_action: Any, options: Mapping[str, Any], n_jobs: int | None) -> None:
+        self.observations, self.options, self.threads = every, dict(options), 1 if n_jobs == 1 else None
         self.is_c50 = isinstance(options["control"], C5_0Control)
         self.as_r = as_r = self.is_c50 and options["control"].bug_compatible
-        with silenced(*[] if self.is_c50 else [RCompatWarning]):
-            self.observations = every = observations_of(given, as_r=as_r)
-            # The caller's own functions may remember what they are given, so unless need be they see only folds.
-            own = [name for name, value in every.formula.predictors.items() if calls_own_function(value)]
-            checked = every.formula.without(own if keeps_every_row(given.na_action) else ())
-            frame = model_frame(replace(every, formula=checked), given.na_action, as_r=as_r)
-            schema = encode_frame(frame, as_r=as_r).schema
+        # The caller's own functions may remember what they are given, so unless need be they see only folds.
+        own = [name for name, value in every.formula.predictors.items() if calls_own_function(value)]
+        checked = every.formula.without(own if keeps_every_row(na_action) else ())
+        frame = model_frame(replace(every, formula=checked), na_action, as_r=as_r)
+        schema = encode_frame(frame, as_r=as_r).schema
 
         self.classes, self.labels = schema.class_dtype, places_among(schema.classes, every.outcome)
         self.uses = np.bincount(frame.rows, minlength=len(every)) * (self.labels >= 0)  # `subset` may repeat a row.

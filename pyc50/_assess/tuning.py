@@ -12,7 +12,7 @@ from pyc50._api.outcomes import Selection
 from pyc50._assess.assessment import Assessment, assess, describe_folds, with_size
 from pyc50._assess.folds import Fold, split_folds
 from pyc50._assess.jobs import run_all
-from pyc50._assess.resample import Predictions, Resample
+from pyc50._assess.resample import Answers, Resample
 from pyc50._assess.selection import choose
 from pyc50._assess.splits import FoldsLike
 from pyc50._assess.task import Learner, LearnerOptions, Task, learner_arguments
@@ -153,7 +153,7 @@ def tune(
     (4, 10)
     """
     given, others = learner_arguments("tune", formula, data, learner, options, groups)
-    task = Task(given, others, n_jobs)
+    task = Task.of(given, others, n_jobs)
     if one_of("metric", metric, METRICS) in OF_PROBABILITIES and not task.has_probabilities:
         raise ValueError(f"metric={metric!r} needs probabilities, which a model fitted with costs does not give")
     points = _points(_GRIDS[learner] if grid is None else grid)
@@ -212,9 +212,9 @@ def _settings(task: Task, point: dict[str, Any]) -> dict[str, Any]:
     return settings | {"control": replace(control, **point)}
 
 
-def _try_all(task: Task, fold: Fold, settings: list[dict[str, Any]]) -> list[Predictions]:
+def _try_all(task: Task, fold: Fold, settings: list[dict[str, Any]]) -> list[Answers]:
     """Fit the most trials first, and fit again only for a number that the last such fit cannot stand in for."""
-    resample, outcomes = Resample(task, fold.train, fold.test), dict[int, Predictions]()
+    resample, outcomes = Resample(task, fold.train, fold.test), dict[int, Answers]()
     latest: dict[tuple[Any, ...], Fit] = {}  # For each family of points that differ only in `trials`.
     for place in sorted(range(len(settings)), key=lambda place: -settings[place].get("trials", 1)):
         setting = settings[place]

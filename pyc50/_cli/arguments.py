@@ -1,7 +1,9 @@
 """The commands and their options."""
 
 import argparse
-from typing import Any, NoReturn
+import shlex
+from collections.abc import Callable
+from typing import NoReturn
 
 import pyc50._cli.commands as run
 from pyc50._version import __version__
@@ -17,73 +19,59 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"pyc50 {__version__}")
     commands = parser.add_subparsers(required=True, metavar="command")
 
-    def command(name: str, action: Any, purpose: str, output: str | None, *, model: bool, table: bool) -> Any:
-        sub = commands.add_parser(name, help=purpose, description=purpose)
+    def command(action: Callable[[argparse.Namespace], None], output: str = "") -> argparse.ArgumentParser:
+        name = action.__name__
+        sub = commands.add_parser(name, help=action.__doc__, description=action.__doc__)
         sub.set_defaults(run=action)
-        if model:
+        if name != "fit":
             sub.add_argument("model", help="a model file: .json, or R's .rds or .RData")
             sub.add_argument("--name", help="which model, if R's file has several")
-        if table:
-            formats = "CSV or the like, Parquet, ARFF, or C4.5's .data beside its .names"
-            sub.add_argument(
-                "data", nargs="?" if name == "report" else None, help=f"a table: {formats}; - is standard input"
-            )
-            sub.add_argument("--no-progress", action="store_true", help="never show a progress bar")
-            sub.add_argument(
-                "--no-header", action="store_true", help="the first line is a row; call the columns V1, V2..."
-            )
-            sub.add_argument("--sep", help="the separator, if it cannot be worked out")
-            sub.add_argument("--dec", choices=[".", ","], help="the decimal mark, likewise")
-            sub.add_argument("--encoding", help="the file's encoding, likewise")
+        if name not in ("summary", "plot"):
+            _add_reading_options(sub, is_optional=name == "report")
         if output:
             sub.add_argument("-o", "--output", help=output, required=name == "plot")
         return sub
 
-    fit = command(
-        "fit",
-        run.fit,
-        "fit a model and print its summary",
-        "save the model: .json, or .rds for R",
-        model=False,
-        table=True,
-    )
-    _add_fit_options(fit)
-    command("summary", run.summary, "print a model's summary", None, model=True, table=False)
-    predict = command(
-        "predict",
-        run.predict,
-        "write a prediction for each row",
-        "a .csv, .tsv or .parquet file, in place of CSV on standard output",
-        model=True,
-        table=True,
-    )
+    _add_fit_options(command(run.fit, "save the model: .json, or .rds for R"))
+    command(run.summary)
+    predict = command(run.predict, "a .csv, .tsv or .parquet file, in place of CSV on standard output")
     predict.add_argument("--type", choices=["class", "prob"], default="class", help="classes or probabilities")
     predict.add_argument("--trials", type=int, help="use only the first so many trials")
-    predict.add_argument(
-        "--keep", nargs="+", action="extend", default=[], metavar="COLUMN", help="columns to copy through"
-    )
-    evaluate = command(
-        "evaluate", run.evaluate, "judge a model on rows with known classes", None, model=True, table=True
-    )
-    report = command(
-        "report",
-        run.report,
-        "write a model's report",
-        "the .html file, in place of standard output",
-        model=True,
-        table=True,
-    )
-    for judge in (evaluate, report):
-        judge.add_argument("--outcome", metavar="COLUMN", help="the true classes, if not the model's own outcome")
+    predict.add_argument("--keep", nargs="+", action="extend", default=[], metavar="COLUMN", help="columns to copy")
+    judges = command(run.evaluate), command(run.report, "the .html file, in place of standard output")
+    for judge in judges:
+        judge.add_argument("--outcome", dest="y", metavar="COLUMN", help="the true classes, if not the model's outcome")
         judge.add_argument("--weights", metavar="COLUMN", help="a column of how much each row counts")
         judge.add_argument("--positive", metavar="CLASS", help="the class that curves are for")
-    for reader in (predict, evaluate, report):
+    for reader in (predict, *judges):
         reader.add_argument("--unseen", choices=["error", "missing"], default="error", help="how to take a new level")
-    plot = command("plot", run.plot, "draw a model", "the picture: .png, .svg or .pdf", model=True, table=False)
+    plot = command(run.plot, "the picture: .png, .svg or .pdf")
     plot.add_argument("--trial", type=int, default=0, help="which trial, counting from 0")
     plot.add_argument("--subtree", type=int, help="draw only this node and what is below it")
     plot.add_argument("--max-depth", type=int, help="fold the tree below this depth")
     return parser
+
+
+def as_flag(name: str, value: object) -> str:
+    """An argument of the Python functions, as the command line has it."""
+    flag = "outcome" if name == "y" else name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{'no-' * (not value)}{flag}"
+    return f"--{flag}" if value is None else f"--{flag} {shlex.quote(str(value))}"
+
+
+def _add_reading_options(command: argparse.ArgumentParser, *, is_optional: bool) -> None:
+    add, formats = command.add_argument, "CSV or the like, a workbook, Parquet, ARFF, or C4.5's .data beside its .names"
+    add("data", nargs="?" if is_optional else None, help=f"a table: {formats}; - is standard input")
+    add("--no-progress", action="store_true", help="never show a progress bar")
+    add("--no-header", dest="header", action="store_false", help="the first line is a row; call the columns V1, V2...")
+    add("--sep", help="the separator, if it cannot be worked out")
+    add("--dec", choices=[".", ","], help="the decimal mark, likewise")
+    add("--encoding", help="the file's encoding, likewise")
+    add("--skip", type=int, help="the number of lines above the header, likewise")
+    add("--dayfirst", action=argparse.BooleanOptionalAction, help="whether 01/02/2024 is in February, likewise")
+    add("--sheet", help="a workbook's sheet, by its name or its number from 1")
+    add("--na-values", nargs="+", action="extend", default=[], metavar="CELL", help="cells that mean a missing value")
 
 
 def _add_fit_options(fit: argparse.ArgumentParser) -> None:

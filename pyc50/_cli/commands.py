@@ -7,22 +7,41 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from pyc50._api import evaluation
 from pyc50._api.functions import load, read_rds
 from pyc50._api.model import Model
 from pyc50._checks import listing, optional
-from pyc50._cli.new_rows import labelled_rows, new_rows
 from pyc50._cli.output import output_to
-from pyc50._cli.training_files import TrainingFile, read_cost_file
 from pyc50._columns.labels import text_of
-from pyc50._columns.tables import Table
+from pyc50._columns.tables import FileText, Table
 from pyc50._control import C5_0Control
 from pyc50._files.disk import write_file
 from pyc50._learn.c50 import C5_0
+from pyc50._model.costs import ListedCosts
 from pyc50._progress import Progress
+from pyc50._read.c45 import read_listed_costs
+from pyc50._read.data import read_data
+from pyc50._read.formats import read_batches, read_table
+from pyc50._read.layout import ReadOptions
+from pyc50._read.opening import PathOrFile, opened
 from pyc50.r import set_seed
+
+
+def _file(given: argparse.Namespace) -> tuple[PathOrFile, ReadOptions]:
+    sep, missing = given.sep and given.sep.replace("\\t", "\t"), tuple(given.na_values)
+    layout = sep, given.dec, given.encoding, given.header, given.skip, given.sheet
+    return sys.stdin.buffer if given.data == "-" else given.data, ReadOptions(*layout, missing, given.dayfirst)
+
+
+def _costs(path: str) -> Any:
+    """C5.0's `.costs`, or a matrix with the predicted classes down its side and the true ones along its top."""
+    if ".costs" in path.lower():
+        with opened(path) as file:
+            return ListedCosts(read_listed_costs(file.text(), path))
+    labels, table = Table(read_table(path, ReadOptions()), path).frame.iloc[:, 0].tolist(), read_data(path)
+    if table.shape[1] - len(labels) not in (0, 1):
+        raise ValueError(f"{path} must have the true classes as its header, and begin each row with a predicted class")
+    return table.iloc[:, -len(labels) :].set_axis(labels)
 
 
 def _load(options: argparse.Namespace) -> Model:
@@ -31,71 +50,75 @@ def _load(options: argparse.Namespace) -> Model:
 
 
 def fit(options: argparse.Namespace) -> None:
-    file = TrainingFile(options)
+    """Fit a model and print its summary."""
     given = {field.name: getattr(options, field.name, None) for field in fields(C5_0Control)}
     if options.seed is not None:
         set_seed(options.seed)  # The rows to test on follow R's generator.
     model = C5_0(
         options.formula,
-        file.table,
-        weights=file.weights,
+        read_table(*_file(options)),
+        weights=options.weights,
         subset=options.rows,
         na_action=options.na_action,
-        costs=options.costs and read_cost_file(options.costs),
+        costs=options.costs and _costs(options.costs),
         n_jobs=options.n_jobs,
         trials=options.trials,
         rules=options.rules,
         control=C5_0Control(**{name: value for name, value in given.items() if value is not None}),
         progress=not options.no_progress,
     )
-    model = file.remembered_by(model)
     if options.output:
         (model.to_rds if options.output.lower().endswith(".rds") else model.save)(options.output)
     print(model.summary(), end="")
 
 
 def summary(options: argparse.Namespace) -> None:
+    """Print a model's summary."""
     print(_load(options).summary(), end="")
 
 
 def predict(options: argparse.Namespace) -> None:
+    """Write a prediction for each row."""
     model = _load(options)
     with output_to(options.output) as output, Progress(not options.no_progress, "Predicting", 1) as bar:
-        for rows in new_rows(options, model._fit.schema, options.keep):
-            result = model.predict(rows.table, options.trials, options.type, unseen=options.unseen)
-            added = (
-                {text_of(label): column for label, column in result.items()}
-                if options.type == "prob"
-                else {"prediction": result}
-            )
-            if twice := added.keys() & rows.kept.keys():
+        for batch in read_batches(*_file(options)):
+            result: Any = model.predict(batch.table, options.trials, options.type, unseen=options.unseen)
+            added = {"prediction": result} if result.ndim == 1 else dict(result.rename(columns=text_of).items())
+            if twice := added.keys() & options.keep:
                 raise ValueError(f"--keep names {listing(twice)}, which the output has already")
-            output.write(rows.kept | added)
-            bar.reach(rows.done)
+            output.write(_kept(batch.table, options) | added)
+            bar.reach(batch.done)
+
+
+def _kept(rows: Any, options: argparse.Namespace) -> dict[str, Any]:
+    """Some of the file's columns, as they were written: each a Series, or an array of Arrow's."""
+    kept = Table(rows, options.data).columns(options.keep) if options.keep else {}
+    written = rows.cells if isinstance(rows, FileText) else rows
+    return {name: written.column(name) for name in kept} if hasattr(written, "column_names") else kept
 
 
 def evaluate(options: argparse.Namespace) -> None:
-    model = _load(options)
-    print(evaluation.evaluate(model, **_labelled(options, model)))
+    """Judge a model on rows with known classes."""
+    print(evaluation.evaluate(_load(options), **_labelled(options)))
 
 
 def report(options: argparse.Namespace) -> None:
-    model = _load(options)
-    page = model.to_html(None, **(_labelled(options, model) if options.data else {}))
+    """Write a model's report."""
+    page = _load(options).to_html(None, **(_labelled(options) if options.data else {}))
     if options.output:
         write_file(options.output, page.encode())
     else:
         sys.stdout.write(page)
 
 
-def _labelled(options: argparse.Namespace, model: Model) -> dict[str, Any]:
+def _labelled(options: argparse.Namespace) -> dict[str, Any]:
     """The arguments that give the rows to judge a model on."""
-    table, outcome = labelled_rows(options, model._fit.schema)
-    weights = options.weights and pd.to_numeric(Table(table, options.data).columns([options.weights])[options.weights])
-    return {"newdata": table, "y": outcome, "weights": weights, "positive": options.positive, "unseen": options.unseen}
+    given = {name: getattr(options, name) for name in ("y", "weights", "positive", "unseen")}
+    return given | {"newdata": read_table(*_file(options))}
 
 
 def plot(options: argparse.Namespace) -> None:
+    """Draw a model."""
     optional("matplotlib", "plot").use("Agg")
     figure = _load(options).plot(options.trial, options.subtree, max_depth=options.max_depth)
     picture = io.BytesIO()

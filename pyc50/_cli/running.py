@@ -3,14 +3,14 @@
 import argparse
 import io
 import os
-import re
 import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from pyc50._cli.arguments import build_parser
-from pyc50._formula.places import without_place
+from pyc50._caller import spelling_arguments
+from pyc50._cli.arguments import as_flag, build_parser
+from pyc50._formula.places import FormulaError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with warnings.catch_warnings(record=True) as caught:
+        with warnings.catch_warnings(record=True) as caught, spelling_arguments(as_flag):
             _refuse_overwriting_input(options)
             options.run(options)
             sys.stdout.flush()
@@ -29,9 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _tell("error", "interrupted")
         return 130
     except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:
-        _tell(
-            "error", f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
-        )
+        _tell("error", error)
         return 1
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         _tell("warning", message)
@@ -39,10 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _tell(kind: str, message: object) -> None:
-    text = re.sub(r"\b(sep|dec|encoding|unseen|name)=", r"--\1 ", without_place(str(message)))
-    text = text.replace("header=False", "--no-header").replace("pass y=", "pass --outcome")
-    text = text.replace("bug_compatible=True to C5_0Control or r.train", "--bug-compatible")
-    text = re.sub(r" *\(in r\.read_csv.*|; [^;]*give r\.read_csv.*", "", text)  # Advice that only Python can take.
+    if isinstance(message, OSError) and message.filename:
+        message = f"{message.filename}: {message.strerror}"
+    text = message.problem if isinstance(message, FormulaError) else str(message)
     print(f"pyc50: {kind}: {' '.join(text.splitlines())}", file=sys.stderr)
 
 

@@ -32,9 +32,7 @@ def as_frame(data: Any, argument: str) -> tuple[pd.DataFrame, bool]:
             return frame, True
         return frame.set_axis([f"V{i + 1}" for i in range(frame.shape[1])], axis=1), False
     if library in _LOADERS:
-        raise TypeError(
-            f"here {argument} must be in memory; call {_LOADERS[library]} on this {library} {type(data).__name__}"
-        )
+        raise TypeError(f"here {argument} must be in memory; call {_LOADERS[library]} on this {library} table")
     raise TypeError(f"{argument} must be a DataFrame, 2-D array, or Polars or Arrow table, not {type(data).__name__}")
 
 
@@ -54,9 +52,8 @@ def _from_polars(column: Any) -> "pd.Series[Any]":
     """Polars' own conversion needs pyarrow, and makes an Enum ordered, though only an Enum can declare levels."""
     if hasattr(column.dtype, "categories") and type(column.dtype).__name__ == "Enum":
         return pd.Series(pd.Categorical(column.to_list(), column.dtype.categories.to_list()))
-    return pd.Series(
-        column.to_list() if column.dtype.is_nested() or str(column.dtype).endswith("Int128") else column.to_numpy()
-    )
+    is_beyond_numpy = column.dtype.is_nested() or str(column.dtype).endswith("Int128")
+    return pd.Series(column.to_list() if is_beyond_numpy else column.to_numpy())
 
 
 def as_series(values: Any, argument: str) -> "pd.Series[Any]":

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from pyc50._checks import library_of, optional
+from pyc50._checks import library_of
 from pyc50._columns.tables import Table
 
 _T = TypeVar("_T")
@@ -80,10 +80,7 @@ class _DuckDB(LazyTable):
 
     def batches(self, names: Sequence[str], rows: int) -> Iterator[pd.DataFrame]:
         chosen = self.data.project(", ".join('"' + name.replace('"', '""') + '"' for name in names))
-        optional("pyarrow", "parquet")
-        reader = (
-            chosen.to_arrow_reader if hasattr(chosen, "to_arrow_reader") else chosen.fetch_arrow_reader
-        )  # Before 1.5.
+        reader = getattr(chosen, "to_arrow_reader", None) or chosen.fetch_arrow_reader  # Its name before 1.5.
         return (Table(batch, "data").frame for batch in reader(rows))
 
 

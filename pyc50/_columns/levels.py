@@ -1,11 +1,15 @@
-"""Which of a fitted column's levels a new value is. This is the one rule, for every way in."""
+"""Which of some levels or classes a value is. This is the one rule, wherever labels are matched."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 
-from pyc50._columns.labels import Label, number_text, spelling, squeezed, text_of
+from pyc50._checks import listing
+from pyc50._columns.labels import Label, as_label, number_text, spelling, squeezed, text_of
+from pyc50._columns.numerals import amount_of
 
 TRUTHS = {"true": True, "t": True, "false": False, "f": False}
 
@@ -19,38 +23,71 @@ def first_places(labels: Iterable[Label], start: int = 0) -> dict[str, int]:
 
 
 class LevelIndex:
-    """A value is the level that is spelled like it. Failing that, it is the level that means the same.
+    """A value is the level that is spelled like it. Failing that, it is the only level that means the same.
 
-    So 0, 1 and the words for false and true, in any case, are levels that were fitted as bool; and `100000`, `1e+05`
-    and `100000.0` are all a level that was a number. Text is never a level with other digits: `01` is not `"1"`.
-    An accent is the same whether Unicode holds it within its letter or after it. A number held in single precision
-    is the decimal that it is shown as, so a float32 0.1 is the level 0.1.
+    So it may differ in case, in outer blanks, or in how Unicode holds an accent. 0, 1 and the words for false and true
+    are levels that were bool; and `100000`, `1e+05` and `100000.0` are all a level that was a number. Text is never a
+    level with other digits, so `01` is not `"1"`. But a reader may have made `01` a number or `F` false, so such a
+    value is the level that it was read from. A float32 0.1 is the level 0.1.
     """
 
     def __init__(self, levels: Iterable[Label], start: int = 0) -> None:
-        levels = list(levels)
-        self.spelled = first_places(levels, start)
-        self.truths: dict[bool, int] = {}
-        self.numbers: dict[float, int] = {}
-        for level in levels:
-            text = spelling(level)
-            if text.lower() in ("true", "false"):
-                self.truths.setdefault(TRUTHS[text.lower()], self.spelled[text])
-            elif (number := _number(level)) is not None and (not isinstance(level, str) or _is_rs_spelling(text)):
-                self.numbers.setdefault(number, self.spelled[text])
-        for number, place in list(self.numbers.items()):
-            self.numbers.setdefault(_as_shown(number), place)
+        self.levels = [None if level is None else as_label(level) for level in levels]
+        self.spelled = first_places(self.levels, start)
 
-    def find(self, label: Label) -> int | None:
-        text = squeezed(text_of(label))
-        place = self.spelled.get(text)
-        if place is None and not text.isascii():
-            place = self.spelled.get(normalize("NFC", text), self.spelled.get(normalize("NFD", text)))
-        if place is None and self.truths:
-            place = self.truths.get(truth_of(label))  # type: ignore[arg-type]
-        if place is None and self.numbers and (number := _number(label)) is not None:
-            place = self.numbers.get(number, self.numbers.get(_as_shown(number)))
-        return place
+    @cached_property
+    def folded(self) -> dict[str, int]:
+        return self._only((folded(spelling(level)), level) for level in self.levels if level is not None)
+
+    @cached_property
+    def truths(self) -> dict[bool, int]:
+        return self._only((TRUTHS.get(word), word) for word in ("false", "true") if word in self.folded)
+
+    @cached_property
+    def numbers(self) -> dict[float, int]:
+        numeric = (level for level in self.levels if type(level) in (int, float) or _is_rs_spelling(level))
+        numbers = {_number(level): self.spelled[spelling(level)] for level in reversed(list(numeric))}
+        return {_as_shown(number): place for number, place in numbers.items()} | numbers
+
+    @cached_property
+    def read_as(self) -> dict[float, int]:
+        """The number that a reader would make of each level that is text, with 0 and 1 for false and true."""
+        texts = (level for level in self.levels if isinstance(level, str))
+        return self._only((TRUTHS.get(text.lower(), _number(text, loosely=True)), text) for text in texts)
+
+    def _only(self, keyed: Iterable[tuple[Any, Label]]) -> dict[Any, int]:
+        places: dict[Any, set[int]] = {}
+        for key, level in keyed:
+            text = spelling(level)
+            places.setdefault(key, set()).add(self.spelled[text] if text in self.spelled else self.folded[text])
+        return {key: each.pop() for key, each in places.items() if len(each) == 1 and key is not None}
+
+    def find(self, value: Any) -> int | None:
+        text = squeezed(text_of(label := as_label(value)))
+        if (place := self.spelled.get(text)) is not None or (place := self.folded.get(folded(text))) is not None:
+            return place
+        if (place := self.truths.get(truth_of(label))) is not None or (number := _number(label)) is None:  # type: ignore[arg-type]
+            return place
+        place = self.numbers.get(number, self.numbers.get(_as_shown(number)))
+        return self.read_as.get(number) if place is None and not isinstance(label, str) else place
+
+
+def folded(text: str) -> str:
+    return normalize("NFC", text).strip().lower()
+
+
+def place_of_class(classes: Sequence[Label], label: Any, argument: str) -> int:
+    if (place := LevelIndex(classes).find(label)) is None:
+        raise ValueError(f"{argument} must be one of the classes {listing(classes)}, not {label!r}")
+    return place
+
+
+def order_of(classes: Sequence[Label], labels: Iterable[Any]) -> list[int] | None:
+    """The class that each label is, or None unless there is one label for each class."""
+    index, exact = LevelIndex(classes), {text_of(label): place for place, label in enumerate(classes)}
+    places = [exact.get(text_of(label), index.find(label)) for label in labels]  # Two may differ only in blanks.
+    found = [place for place in places if place is not None]
+    return found if len(found) == len(places) and sorted(found) == list(range(len(classes))) else None
 
 
 def truth_of(label: Label) -> bool | None:
@@ -58,21 +95,16 @@ def truth_of(label: Label) -> bool | None:
     return bool(number) if number in (0, 1) else TRUTHS.get(spelling(label).lower())
 
 
-def reading_of(text: str, *, as_truth: bool) -> Label:
-    """The truth or the number that a reader could make of a text, or None."""
-    return TRUTHS.get(text.lower()) if as_truth else _number(text)
-
-
-def _number(label: Label) -> float | None:
+def _number(label: Label, *, loosely: bool = False) -> Any:
     """Whole numbers stay integers, since long codes would merge as doubles."""
     if isinstance(label, int | float):
         return label
-    for convert in (int, float) if isinstance(label, str | bytes) else ():
+    for convert in (int, float) if isinstance(label, str) else ():
         try:
             return convert(label)
-        except (TypeError, ValueError):
+        except ValueError:
             pass
-    return None
+    return amount.value(".") if loosely and (amount := amount_of(label)) else None
 
 
 def _as_shown(number: float) -> float:
@@ -80,5 +112,5 @@ def _as_shown(number: float) -> float:
     return float(str(np.float32(number))) if is_single else number
 
 
-def _is_rs_spelling(text: str) -> bool:
-    return "e" in text and number_text(float(text)) == text
+def _is_rs_spelling(level: Label) -> bool:
+    return isinstance(level, str) and "e" in level and _number(level) is not None and number_text(float(level)) == level

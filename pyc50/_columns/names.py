@@ -1,15 +1,29 @@
-"""R's `make.names`, which turns any header into a name that a formula can use."""
+"""The names of columns: as a formula writes them, and as R's `make.names` makes them of any header."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 
+# Beyond ASCII, a name may hold the vowel signs and other marks that `\w` leaves out.
+NAME = r"(?:`[^`]*`|(?:[^\W\d]|\.(?!\d))(?:[\w.]|[^\x00-\x7f\s])*)"
+_CODE_NAME = re.compile(
+    r"(?i:zip|postal|plz|code|phone|sku|fips|naics)|(?:^|[\W_])(?i:id|no|nr|icd\d*)(?:$|[\W_])|[a-z]I[dD]$"
+)
 _RESERVED = {
     *("if", "else", "repeat", "while", "function", "for", "next", "break", "in", "TRUE", "FALSE", "NULL"),
     *("Inf", "NaN", "NA", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"),
 }
 # R keeps the marks that spell a vowel, but not accents or tones. These would pass for vowels by their combining class.
 _NOT_VOWELS = re.compile("[\u034f\u0e47\u0e4c\u0e4e\u0ecc\u17c9-\u17d3\u180b-\u180f\u20dd-\u20e4\ufe00-\ufe0f]")
+
+
+def quoted_name(name: str) -> str:
+    return name if "`" not in name and re.fullmatch(NAME, name) else f"`{name}`"
+
+
+def is_code_name(name: str) -> bool:
+    """Whether a column of this name holds codes, however much they look like numbers."""
+    return _CODE_NAME.search(name) is not None
 
 
 def _is_letter(char: str) -> bool:
@@ -21,6 +35,8 @@ def _is_letter(char: str) -> bool:
 
 
 def make_name(header: str) -> str:
+    if header.isascii() and header[:1].isalpha() and header.isidentifier() and header not in _RESERVED:
+        return header
     if not (header and (_is_letter(header[0]) or re.match(r"\.(?![0-9])", header))):
         header = f"X{header}"
     name = "".join(char if char in "0123456789._" or _is_letter(char) else "." for char in header)
@@ -29,7 +45,15 @@ def make_name(header: str) -> str:
 
 def make_names(headers: Sequence[str]) -> list[str]:
     """With `unique = TRUE`. Of names that collide, one that was valid as it stood keeps its spelling."""
-    valid = list(map(make_name, headers))
+    return _unique(list(map(make_name, headers)), headers)
+
+
+def distinct_names(headers: Sequence[str]) -> list[str]:
+    """As they are written, but with R's name for a repeat, and for a blank one that is not the first."""
+    return _unique([header or "X" * bool(place) for place, header in enumerate(headers)], headers)
+
+
+def _unique(valid: list[str], headers: Sequence[str]) -> list[str]:
     taken, counts = set(valid), dict[str, int]()
     for place in sorted(range(len(headers)), key=lambda place: valid[place] != headers[place]):
         name = valid[place]

@@ -1,6 +1,7 @@
 """Numeric and date columns, and their rounding to the single precision that C5.0 works in."""
 
 import datetime as dt
+import re
 from typing import Any, Literal
 
 import numpy as np
@@ -43,6 +44,15 @@ def kind_of(column: "pd.Series[Any]", name: str) -> ColumnKind:
     return _INFERRED[inferred]
 
 
+def is_plain_text(column: "pd.Series[Any]") -> bool:
+    """Whether it has any strings, and is no factor. A spreadsheet's reader may have put numbers among them."""
+    if column.dtype != object:
+        return re.match(r"(large_)?str", str(column.dtype)) is not None
+    inferred = pd.api.types.infer_dtype(column)
+    types = set(map(type, column.dropna())) if inferred.startswith("mixed") else set()
+    return inferred == "string" or {str} < types <= {str, int, float}
+
+
 def is_date_column(column: "pd.Series[Any]") -> bool:
     return column.dtype.kind == "M" or (
         column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime")
@@ -80,7 +90,7 @@ def rounded(x: Any, digits: int) -> Any:
     return (down + ((above < below) | ((above == below) & (down % 2 == 1)))) / scale
 
 
-def refuse_infinite(singles: NDArray[np.float32], values: NDArray[np.float64], what: str) -> None:
+def refuse_infinite(singles: NDArray[np.float32], values: NDArray[Any], what: str) -> None:
     if np.isinf(singles).any():
         raise ValueError(
             f"{what} holds {listing(np.unique(values[np.isinf(singles)]))}; values must be finite, and within about "

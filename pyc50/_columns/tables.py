@@ -1,25 +1,58 @@
 """A table of any kind, as columns by name."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import astuple, dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from pyc50._checks import listing, suggestion
+from pyc50._checks import describe, listing, suggestion
 from pyc50._columns.adapters import as_frame, as_series
+from pyc50._columns.names import make_name
+from pyc50._columns.readings import Reading
+from pyc50._columns.text import Conventions
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FileText:
+    """A file's table, of which nothing is interpreted yet. A column with no name holds the labels of the rows."""
+
+    cells: Any  # A table of Arrow's, all of text.
+    conventions: Conventions
+    has_header: bool
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self.cells.to_pandas(types_mapper=pd.ArrowDtype))
+
+    def __repr__(self) -> str:
+        return describe(self.frame.drop(columns="", errors="ignore"))
+
+
+def readings_text(readings: Mapping[str, Reading]) -> str:
+    """For a DataFrame's `attrs`. pandas copies those at every step, which for one string costs nothing."""
+    names: dict[Reading, list[str]] = {}
+    for name, reading in readings.items():
+        names.setdefault(reading, []).append(name)
+    return json.dumps([[astuple(reading), each] for reading, each in names.items() if reading != Reading()])
 
 
 class Table:
     """Columns by name, and the row labels. The caller's data is only read."""
 
     def __init__(self, data: Any, argument: str) -> None:
-        self.argument = argument
+        is_file = isinstance(data, FileText)
+        self.conventions: Conventions = data.conventions if is_file else Conventions()
+        self.argument = self.conventions.file or argument
         self.has_index = isinstance(data, pd.DataFrame | pd.Series)
-        self.frame, self.is_named = as_frame(data, argument)
+        self.frame: pd.DataFrame
+        self.is_named: bool
+        self.frame, self.is_named = (data.frame, data.has_header) if is_file else as_frame(data, argument)
         labels = self.frame.columns.tolist()
-        self.names = [str(label) for label in labels]
-        self.position = {name: i for i, name in enumerate(self.names)}
+        self.rename([str(label) for label in labels])
         self.unread: list[str] = []  # All the names of a table of which only some columns were read.
         self._keyed_by_name = len(self.position) == len(self.names) and self.names == labels
 
@@ -29,17 +62,46 @@ class Table:
     def __contains__(self, name: object) -> bool:
         return name in self.position
 
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        """How `read_data` read the columns, if it made this table."""
+        kept = json.loads(self.frame.attrs.get("pyc50.readings", "[]"))
+        return {
+            name: Reading(mark, unit, format, tuple(missing))
+            for (mark, unit, format, missing, _), names in kept
+            for name in names
+        }
+
+    @cached_property
+    def _by_r_name(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name in self.names:
+            names.setdefault(make_name(name.strip()), []).append(name)
+        return names
+
     def rename(self, names: Sequence[str]) -> None:
         self.names, self.position = list(names), {name: i for i, name in enumerate(names)}
         self._keyed_by_name = False
+
+    def named_in_r(self, name: str, other_than: Container[str] = ()) -> str | None:
+        """The only column to which R would give the same name: `fixed acidity` for `fixed.acidity`, or the reverse."""
+        candidates = self._by_r_name.get(make_name(name.strip()), ())
+        alike = {own for own in candidates if own in self and own not in other_than}
+        if len(alike) > 1:
+            raise ValueError(f"the column {name!r} could be any of {listing(sorted(alike))} in {self.argument}")
+        return alike.pop() if alike else None
+
+    def adopt(self, names: Sequence[str]) -> None:
+        """Give each of these names that the table lacks to the column that has it in R."""
+        wanted = set(names)
+        found = {self.named_in_r(name, wanted): name for name in names if name not in self}
+        self.rename([found.get(own, own) for own in self.names])
 
     def require(self, names: Sequence[str]) -> None:
         """Refuse columns that are absent, or there twice."""
         if absent := [name for name in names if name not in self.position]:
             hint = suggestion(absent[0], every := self.unread or self.names) or f"; its columns are {listing(every)}"
-            raise ValueError(
-                f"{self.argument} has no column{'s' if len(absent) > 1 else ''} {listing(absent, 30)}{hint}"
-            )
+            raise ValueError(f"{self.argument} has no column{'s' * (len(absent) > 1)} {listing(absent, 30)}{hint}")
         if len(self.position) < len(self.names):
             counts = Counter(self.names)
             if repeated := [name for name in dict.fromkeys(names) if counts[name] > 1]:
@@ -51,18 +113,9 @@ class Table:
             return {name: self.frame[name] for name in names}
         return {name: self.frame.iloc[:, self.position[name]] for name in names}
 
-    def arrays(self, names: Sequence[str]) -> list[Any]:
-        """The columns' own arrays. pandas' private way to them is fifty times as quick as making each a Series."""
-        self.require(names)
-        return self._arrays(self.position[name] for name in names)
-
-    def text_arrays(self) -> list[tuple[str, Any]]:
-        """The name and the array of each column that may hold text."""
-        arrays = zip(self.names, self._arrays(range(len(self.names))), strict=True)
-        return [(name, values) for name, values in arrays if values.dtype.kind in "OU"]
-
-    def _arrays(self, places: Iterable[int]) -> list[Any]:
-        return list(map(getattr(self.frame, "_get_column_array", lambda i: self.frame.iloc[:, i].array), places))
+    def array(self, name: str) -> Any:
+        """A column's own array. pandas' private way to it is fifty times as quick as making it a Series."""
+        return getattr(self.frame, "_get_column_array", lambda i: self.frame.iloc[:, i].array)(self.position[name])
 
     def vector(self, values: Any, argument: str) -> "pd.Series[Any]":
         """One value for each row. A Series must have the table's own row labels, if the table has any."""

@@ -16,9 +16,7 @@ from pyc50._model.fit import Fit
 def query_text(fit: Fit, dialect: Dialect, table: Sequence[str]) -> str:
     stages = Stages(dialect)
     values = Values(stages, fit.schema)
-    writer = Writer(
-        stages, fit.schema, {p: values.of(fit.schema.predictors[p]) for p in sorted(set(fit.tested.tolist()))}
-    )
+    writer = Writer(stages, fit.schema, {p: values.of(fit.schema.predictors[p]) for p in fit.tested_predictors})
     stages.close()
     verdict = _verdict(writer, fit, 0, "") if fit.trials.kept == 1 else _vote(writer, fit)
     outputs = {"prediction": verdict.label}

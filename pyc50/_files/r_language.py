@@ -4,10 +4,10 @@ import json
 from typing import Any
 
 from pyc50._columns.labels import text_of
+from pyc50._columns.names import quoted_name
 from pyc50._files.r_objects import Language, Symbol, Vector
 from pyc50._formula.expressions import Call, Column, Constant, Expression, named_arguments
 from pyc50._formula.functions import FUNCTIONS
-from pyc50._formula.tokens import quoted_name
 
 
 def r_call(function: str, *arguments: Any, **options: Any) -> Language:

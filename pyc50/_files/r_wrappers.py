@@ -6,13 +6,13 @@ from itertools import product
 from typing import Any
 
 from pyc50._checks import listing
+from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import ColumnKind
 from pyc50._files.r_language import to_expressions
 from pyc50._files.r_objects import Language, Vector, classes_of, member
 from pyc50._files.r_recipes import baked
 from pyc50._formula.design import Variable, imputed, model_matrix, scaled, shifted
 from pyc50._formula.expressions import Column, Expression, substituted
-from pyc50._formula.tokens import quoted_name
 from pyc50._frame.schema import Input
 
 _KINDS: dict[str, ColumnKind] = {

@@ -19,8 +19,8 @@ from pyc50._files.r_objects import Vector, classes_of, member
 from pyc50._files.r_unserialize import read_object
 from pyc50._files.r_wrappers import inner_model, models_in, preparation_of
 from pyc50._formula.expressions import Column, Expression
-from pyc50._frame.costs import Costs
 from pyc50._frame.schema import Predictor, Schema
+from pyc50._model.costs import Costs
 from pyc50._model.fit import Fit
 from pyc50._model.soundness import check_fit, require
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from pyc50._columns.labels import Label
 from pyc50._columns.numbers import ColumnKind
+from pyc50._columns.readings import Reading
 from pyc50._control import C4_5Control, C5_0Control, ID3Control
 from pyc50._engine.core.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Records
 from pyc50._engine.fit import Trials
@@ -17,9 +18,9 @@ from pyc50._engine.winnow import Winnowing
 from pyc50._files.format import CONDITION_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
 from pyc50._formula.expressions import Call, Column, Constant, Expression
 from pyc50._formula.functions import FUNCTIONS
-from pyc50._frame.costs import Costs
 from pyc50._frame.schema import Input, Predictor, Schema
 from pyc50._limits import MAX_FORMULA_NESTING
+from pyc50._model.costs import Costs
 from pyc50._model.fit import Fit
 from pyc50._model.soundness import check_fit, require
 
@@ -49,10 +50,12 @@ def fit_from_state(state: Any, own_functions: Mapping[str, Any], source: object)
 def _migrated(model: Any, version: int) -> Any:
     if version < 2:  # It did not record what its input columns were.
         model = model | {"schema": model["schema"] | {"inputs": []}}
-    if version < 3:  # It took a cost below 1 as 1, and measured every number from 0.
+    if version < 3:  # It took a cost below 1 as 1, measured every number from 0, and interpreted no text.
         predictors = [predictor | {"origin": 0.0} for predictor in model["schema"]["predictors"]]
         costs = model["costs"] and model["costs"] | {"unit": 1.0}
-        model = model | {"schema": model["schema"] | {"predictors": predictors}, "costs": costs}
+        as_r: dict[str, Any] = {"unit": "", "format": None, "missing": [], "as_r": True}
+        inputs = [fitted | as_r for fitted in model["schema"]["inputs"]]
+        model = model | {"schema": model["schema"] | {"predictors": predictors, "inputs": inputs}, "costs": costs}
     return model
 
 
@@ -167,7 +170,13 @@ def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
             ordered=_typed(entry["ordered"], bool),
             closed=_typed(entry["closed"], bool),
             header=_optional_text(entry["header"]),
-            decimal=entry["decimal"],
+            reading=Reading(
+                decimal=entry["decimal"],
+                unit=_typed(entry["unit"], str),
+                format=_optional_text(entry["format"]),
+                missing=tuple(_typed(mark, str) for mark in _typed(entry["missing"], list)),
+                as_r=_typed(entry["as_r"], bool),
+            ),
         )
 
     return Schema(

@@ -120,7 +120,11 @@ def _schema(schema: Schema, own_functions: dict[str, Any]) -> dict[str, Any]:
                 "ordered": fitted.ordered,
                 "closed": fitted.closed,
                 "header": fitted.header,
-                "decimal": fitted.decimal,
+                "decimal": fitted.reading.decimal,
+                "unit": fitted.reading.unit,
+                "format": fitted.reading.format,
+                "missing": list(fitted.reading.missing),
+                "as_r": fitted.reading.as_r,
             }
             for fitted in schema.fitted_inputs
         ],

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._columns.factors import as_factor, interaction, relabelled, with_first_level, with_own_levels
-from pyc50._columns.intervals import cut
+from pyc50._columns.factors import as_factor, with_own_levels
 from pyc50._columns.labels import text_of
 from pyc50._columns.numbers import as_dates, as_days, as_doubles, kind_of, rounded
+from pyc50._formula.factors import interaction, relabelled, with_first_level
+from pyc50._formula.intervals import cut
 
 
 def numbers(x: Any) -> Any:

@@ -27,8 +27,17 @@ class Place:
         marks = "^" * max(1, min(self.end, last) - self.start)
         return f"{_INDENT}{before}{shown}{after}{_INDENT}{' ' * (len(before) + self.start - first)}{marks}"
 
-    def error(self, message: str) -> ValueError:
-        return ValueError(message + self.underlined())
+    def error(self, problem: str) -> "FormulaError":
+        return FormulaError(problem, self)
+
+
+class FormulaError(ValueError):
+    def __init__(self, problem: str, place: Place) -> None:
+        super().__init__(problem, place)
+        self.problem, self.place = problem, place
+
+    def __str__(self) -> str:
+        return self.problem + self.place.underlined()
 
 
 @contextmanager
@@ -37,10 +46,6 @@ def pointing_at(place: Place | None) -> Iterator[None]:
     try:
         yield
     except (ValueError, TypeError) as error:
-        if place is not None and without_place(str(error)) == str(error):
-            error.args = (f"{error}{place.underlined()}",)
-        raise
-
-
-def without_place(message: str) -> str:
-    return message.rsplit(_INDENT, 2)[0] if message.endswith("^") else message
+        if place is None or isinstance(error, FormulaError):
+            raise
+        raise place.error(str(error)) from error

@@ -174,7 +174,7 @@ class _RightSide:
             table = self.variables.table
             dotted = [name for name in table.names if name not in self.outcome]
             with pointing_at(place_of(tokens)):
-                self.variables.include(dotted)
+                self.variables.columns.include(dotted)
             found: dict[str, Expression] = {name: Column(name) for name in dotted}
         else:
             found = self.variables.read(tokens)

@@ -6,14 +6,13 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
+from pyc50._columns.names import NAME
 from pyc50._formula.places import Place
 from pyc50._limits import MAX_FORMULA_NESTING
 
-# Beyond ASCII, a name may hold the vowel signs and other marks that `\w` leaves out.
-_NAME = r"(?:`[^`]*`|(?:[^\W\d]|\.(?!\d))(?:[\w.]|[^\x00-\x7f\s])*)"
 _TOKEN = re.compile(
     rf"""\s*(?:
-      (?P<name>{_NAME}(?:\s*\$\s*{_NAME})?)
+      (?P<name>{NAME}(?:\s*\$\s*{NAME})?)
     | (?P<range>\d{{1,4}}:\d{{1,4}}(?![\d.]))
     | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?L?)
     | (?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')
@@ -88,11 +87,7 @@ def tokens_between(tokens: Sequence[Token], offsets: Sequence[int], start: int, 
 
 def split_name(text: str) -> list[str]:
     """The name in a token, without backticks; for `df$y`, both names."""
-    return [part.strip("`") for part in re.findall(_NAME, text)]
-
-
-def quoted_name(name: str) -> str:
-    return name if "`" not in name and re.fullmatch(_NAME, name) else f"`{name}`"
+    return [part.strip("`") for part in re.findall(NAME, text)]
 
 
 def deparsed(tokens: Sequence[Token]) -> str:

@@ -13,11 +13,15 @@ import pandas as pd
 
 from pyc50._checks import flag, listing, whole
 from pyc50._columns.adapters import as_series
-from pyc50._columns.factors import reference_level, with_own_levels
-from pyc50._columns.intervals import breaks_for, interval_labels
+from pyc50._columns.factors import with_own_levels
 from pyc50._columns.labels import as_label, text_of
+from pyc50._columns.numbers import is_date_column, is_plain_text
+from pyc50._columns.numerals import amount_of
+from pyc50._columns.readings import level_key
 from pyc50._formula.expressions import Call, Column, Constant, Expression, computing, evaluate, evaluate_column
+from pyc50._formula.factors import reference_level
 from pyc50._formula.functions import numbers, several
+from pyc50._formula.intervals import breaks_for, interval_labels
 
 _Columns = Mapping[str, "pd.Series[Any]"]
 
@@ -36,6 +40,10 @@ def learnt(expression: Expression, columns: _Columns) -> Expression:
         return expression
     arguments = tuple(learnt(argument, columns) for argument in expression.arguments)
     options = {name: learnt(value, columns) for name, value in expression.options}
+    if expression.own is None and expression.function != "as.Date":
+        arguments = tuple(_dated(columns, argument) for argument in arguments)
+    if expression.own is None and expression.function in ("==", "!=", "%in%") and len(arguments) == 2:
+        arguments = _as_interpreted(columns, *arguments), _as_interpreted(columns, *reversed(arguments))
     if expression.own is None and expression.function in TRANSFORMS:
         return TRANSFORMS[expression.function](columns, *arguments, **options)
     call = Call(expression.function, arguments, tuple(options.items()), expression.own)
@@ -43,6 +51,30 @@ def learnt(expression: Expression, columns: _Columns) -> Expression:
         result = evaluate(call, {})
         return Constant(None if result is None else as_label(result))
     return call
+
+
+def _dated(columns: _Columns, operand: Expression) -> Expression:
+    """Mark a column of dates, so that it is read as one from a database too."""
+    is_date = isinstance(operand, Column) and is_date_column(columns[operand.name])
+    return Call("as.Date", (operand,)) if is_date else operand
+
+
+def _as_interpreted(columns: _Columns, side: Expression, other: Expression) -> Expression:
+    """Text that a column is compared with is read as the column was: `"Red"` as its level `red`, `"8%"` as 8."""
+    if not (isinstance(side, Constant) and isinstance(other, Column)):
+        return side
+    column = columns[other.name]
+    texts = column.dropna().unique().tolist() if is_plain_text(column) else []
+    levels = {level_key(text): text for text in texts if isinstance(text, str)}
+
+    def meant(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        if column.dtype.kind in "iuf" and (amount := amount_of(value)) and amount.unit:
+            return amount.value(".") if amount.value(".") is not None else amount.value(",")
+        return value if value in texts else levels.get(level_key(value.strip()), value)
+
+    return Constant(tuple(map(meant, side.value)) if isinstance(side.value, tuple) else meant(side.value))
 
 
 def _known(columns: _Columns, x: Expression) -> Any:

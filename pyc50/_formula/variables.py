@@ -11,10 +11,10 @@ import pandas as pd
 
 from pyc50._checks import suggestion, whole
 from pyc50._columns.labels import as_label
-from pyc50._columns.numbers import is_date_column
 from pyc50._columns.tables import Table
 from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of
 from pyc50._formula.functions import FUNCTIONS
+from pyc50._formula.named_columns import NamedColumns
 from pyc50._formula.places import pointing_at
 from pyc50._formula.tokens import Token, deparsed, place_of, python_text, split_name, tokenize, tokens_between
 from pyc50._formula.transforms import SUMMARIES, TRANSFORMS, learn_column, learnt
@@ -60,25 +60,26 @@ _Built = Expression | list[Expression]
 class Variables:
     """Turns the tokens of a variable into expressions. A name is a column of the table, or else the caller's."""
 
-    def __init__(self, table: Table, scope: Mapping[str, Any]) -> None:
-        self.table, self.scope = table, scope
-        self.columns: dict[str, pd.Series[Any]] = {}  # Every column and vector of the caller's that has been named.
+    def __init__(self, columns: NamedColumns, scope: Mapping[str, Any]) -> None:
+        self.columns, self.table, self.scope = columns, columns.table, scope
         self._tokens: Sequence[Token] = ()
         self._offsets: list[int] = []
 
     def column(self, name: str) -> Column:
-        self.include([name])
-        return Column(name)
-
-    def include(self, names: Sequence[str]) -> None:
-        self.columns |= self.table.columns([name for name in names if name not in self.columns])
+        """As R names it, or as the table does."""
+        own = name if name in self.table else self.table.named_in_r(name) or name
+        self.columns.include([own])
+        return Column(own)
 
     def vector(self, given: Any, argument: str) -> "pd.Series[Any]":
         """An argument that has a value for each row, or is text to be evaluated within the table."""
         if not isinstance(given, str):
             return self.table.vector(given, argument)
-        written = [self.column(given)] if given in self.table else self.read(tokenize(given, self.table)).values()
-        return learn_column(given, next(iter(written)), self.columns, len(self.table))[1]
+        written = (
+            self.column(given) if given in self.table else next(iter(self.read(tokenize(given, self.table)).values()))
+        )
+        is_label = argument == "groups" and isinstance(written, Column)
+        return learn_column(given, written, self.columns.as_written if is_label else self.columns, len(self.table))[1]
 
     def read(self, tokens: Sequence[Token]) -> dict[str, Expression]:
         """The variable under its name. `poly` alone gives several."""
@@ -90,12 +91,7 @@ class Variables:
             except (SyntaxError, RecursionError, MemoryError) as error:
                 advice = "check it, and put any name with spaces in `backticks`"
                 raise ValueError(f"cannot read {name[:200]!r}; {advice}") from error
-            try:
-                built = self._build(syntax, 0)
-            except (TypeError, AttributeError, ArithmeticError, ValueError) as error:
-                if len(tokens) == 1:
-                    raise
-                raise ValueError(f"cannot compute {name[:200]!r}: {error}") from error
+            built = self._build(syntax, 0)
         if isinstance(built, list):
             return {f"{name}.{i}" if len(built) > 1 else name: part for i, part in enumerate(built, 1)}
         return {name: built}
@@ -113,7 +109,7 @@ class Variables:
             built = self._build(part, depth + 1)
             if isinstance(built, list):
                 raise ValueError("poly() must stand alone")
-            return self._dated(built)
+            return built
 
         match node:
             case ast.Constant(value):
@@ -145,11 +141,6 @@ class Variables:
                 return self._call(self._text(placeholder), tuple(map(inner, arguments)), options)
         raise ValueError("a formula may hold only names, numbers, text, operators and calls of functions")
 
-    def _dated(self, operand: Expression) -> Expression:
-        """Mark a column of dates, so that it is read as one from a text file or a database too."""
-        is_date = isinstance(operand, Column) and is_date_column(self.columns[operand.name])
-        return Call("as.Date", (operand,)) if is_date else operand
-
     def _text(self, placeholder: str) -> str:
         return self._tokens[int(placeholder[1:])].text
 
@@ -177,7 +168,7 @@ class Variables:
         is_vector = isinstance(value, list | tuple | range | set) or getattr(value, "ndim", 0) == 1
         if is_vector and (isinstance(value, set) or len(value) != len(self.table)):  # Such as the levels for %in%.
             return Constant(tuple(map(as_label, value)))
-        self.columns[name] = self.table.vector(value, name)
+        self.columns.as_written[name] = self.table.vector(value, name)
         return Column(name)
 
     def _member(self, owner: str, name: str | int) -> Expression:
@@ -196,7 +187,7 @@ class Variables:
         vector = self.table.vector(other, f"{owner}${name}")
         if name in self.table and not vector.equals(self.table.columns([name])[name]):
             name = f"{owner}${name}"
-        self.columns[name] = vector
+        self.columns.as_written[name] = vector
         return Column(name)
 
     def _call(self, name: str, arguments: tuple[Expression, ...], options: dict[str, Expression]) -> _Built:
@@ -213,14 +204,16 @@ class Variables:
                 return _REWRITTEN[standard](*arguments, **options)
             is_ours = options.keys() <= {"na.rm"} if standard in SUMMARIES else standard in (*TRANSFORMS, *FUNCTIONS)
             if is_ours:
+                self.columns.note_use(standard, arguments)
                 return Call(standard, arguments, tuple(options.items()))
         if not callable(own):
             hint = (
                 suggestion(name, [*FUNCTIONS, *TRANSFORMS, *_REWRITTEN]) or "; compute that column in the table instead"
             )
             raise ValueError(f"there is no function {name!r}{hint}")
-        as_given = (a.arguments[0] if isinstance(a, Call) and a.function == "as.Date" else a for a in arguments)
-        return Call(name, tuple(as_given), tuple(options.items()), own)
+        if not name.startswith(("np.", "numpy.", "math.")):
+            self.columns.note_use(None, (*arguments, *options.values()))
+        return Call(name, arguments, tuple(options.items()), own)
 
 
 def _poly(x: Expression, degree: Expression | None = None, raw: Expression | None = None) -> list[Expression]:

@@ -16,14 +16,7 @@ from numpy.typing import NDArray
 
 from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.lazy import LazyTable
-from pyc50._columns.numbers import (
-    almost_halfway,
-    as_doubles,
-    by_way_of_text,
-    decimals_for,
-    kind_of,
-    plain_singles,
-)
+from pyc50._columns.numbers import almost_halfway, as_doubles, by_way_of_text, decimals_for, kind_of, plain_singles
 from pyc50._columns.origins import loses_distinctions
 from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Cells
@@ -117,9 +110,8 @@ def _compact(plain: frozenset[str], rows: pd.DataFrame) -> _Batch:
         row[:], places = plain_singles(values), almost_halfway(values)
         are_singles = np.array_equal(values, row, equal_nan=True)
         doubles = None if are_singles or np.isinf(row).any() or not _may_merge(values) else values.copy()
-        batch.roundings[name] = _Rounding(
-            decimals_for(values), places, values[places], doubles, are_singles or doubles is not None
-        )
+        is_exact = are_singles or doubles is not None
+        batch.roundings[name] = _Rounding(decimals_for(values), places, values[places], doubles, is_exact)
     for name, column in columns.items():
         if kinds.get(name) == "text":
             codes, labels = codes_and_labels(column)

@@ -1,26 +1,30 @@
 """From the arguments of a learner to the columns that they name. Nothing is learnt from the predictors yet."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import caller_scope, warn_departure
+from pyc50._caller import caller_scope, warn, warn_departure
 from pyc50._checks import describe, listing
 from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.lazy import lazy_table
-from pyc50._columns.numbers import as_doubles, kind_of, plain_singles
+from pyc50._columns.numbers import as_doubles, is_plain_text, kind_of, plain_singles
+from pyc50._columns.readings import Reading, is_identifier
 from pyc50._columns.tables import Table
+from pyc50._columns.text import is_total
 from pyc50._engine.core.structures import Doubles
 from pyc50._formula.expressions import Column, Expression, calls_own_function, columns_of
+from pyc50._formula.named_columns import NamedColumns
 from pyc50._formula.places import pointing_at
 from pyc50._formula.reach import reach_of
 from pyc50._formula.terms import Formula, read_formula
 from pyc50._formula.transforms import learn_column
 from pyc50._formula.variables import Variables
 from pyc50._frame.gathering import gathered
-from pyc50._frame.mistakes import warn_if_last_row_is_a_total
 from pyc50._frame.weights import weights_of
 from pyc50._limits import MAX_ROWS
 from pyc50._progress import Progress
@@ -69,6 +73,7 @@ class Observations:
     columns: dict[str, "pd.Series[Any]"]  # Those that the predictors are made from.
     outcome: "pd.Series[Any]"
     weights: Doubles | None = None
+    readings: dict[str, Reading] = field(default_factory=dict)  # Of those columns, and of any that were left out.
     groups: "pd.Series[Any] | None" = None
     subset: Positions | None = None
     named: bool = True  # Whether the columns came with names.
@@ -84,19 +89,24 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
     table = _in_memory(given, as_r or expand, progress)
     if not 0 < len(table) <= MAX_ROWS:
         raise ValueError(f"{table.argument} has {len(table):,} rows; it must have from 1 to {MAX_ROWS:,}")
-    variables = Variables(table, caller_scope())
+    columns = NamedColumns(table, as_r=as_r)
+    variables = Variables(columns, caller_scope())
     if given.formula is None:
-        outcome = table.vector(given.y, "y")
-        formula = _of_every_column(variables, outcome)
+        outcome = columns.classes(table.vector(given.y, "y"))
+        formula = _of_every_column(columns, outcome)
         response = formula.outcome
     else:
         formula = read_formula(given.formula, variables, as_r=as_r, expand=expand)
-        assert formula.outcome is not None
+        written = formula.outcome
+        assert written is not None
+        operands = columns.for_outcome(written)
         with pointing_at(formula.places[formula.outcome_name]):
-            response, outcome = learn_column(formula.outcome_name, formula.outcome, variables.columns, len(table))
+            response, outcome = learn_column(formula.outcome_name, written, operands, len(table))
         if calls_own_function(response):
             response = None
-    weights = None if given.weights is None else variables.vector(given.weights, "weights")
+    declared = table.frame.attrs.get("weights")  # By the `.names` file that it was read with.
+    weighed = declared if given.weights is None and declared in table else given.weights
+    weights = None if weighed is None else variables.vector(weighed, "weights")
     groups = None if given.groups is None else variables.vector(given.groups, "groups")
     numbers = None if weights is None else weights_of(weights)
     subset = given.subset
@@ -104,12 +114,20 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
         subset = variables.vector(subset, "subset")
     rows = None if subset is None else chosen_rows(subset, len(table), "subset")
 
-    formula = _without_twins(formula, variables, outcome, weights, groups, as_r=as_r)
-    if rows is None or len(table) - 1 in rows:
-        warn_if_last_row_is_a_total(table)
-    columns = {name: variables.columns[name] for value in formula.predictors.values() for name in columns_of(value)}
-    has_formula = given.formula is not None
-    return Observations(formula, columns, outcome, numbers, groups, rows, table.is_named, has_formula, response)
+    offered = list(dict.fromkeys(name for value in formula.predictors.values() for name in columns_of(value)))
+    vectors = {"groups": groups, "weights": weights, "outcome": outcome}
+    row_labels = [""] if table.conventions.file else []
+    formula = formula.without({*row_labels, *_twins(formula, columns, vectors, as_r=as_r)})
+    used = {name: columns[name] for value in formula.predictors.values() for name in columns_of(value)}
+    formula = formula if as_r else formula.without(_identifiers(formula, used))
+    if not formula.predictors:
+        raise ValueError(f"there are no predictors, since {listing(offered)} cannot be one")
+    if not table.conventions.file and (rows is None or len(table) - 1 in rows):
+        _warn_if_last_row_is_a_total(table)
+    used = {name: used[name] for value in formula.predictors.values() for name in columns_of(value)}
+    readings = {name: columns.readings.get(name, Reading()) for name in offered}
+    named, has_formula = table.is_named or bool(table.conventions.file), given.formula is not None
+    return Observations(formula, used, outcome, numbers, readings, groups, rows, named, has_formula, response)
 
 
 def _in_memory(given: DataArguments, keep_removed: bool, progress: bool) -> Table:
@@ -125,39 +143,43 @@ def _in_memory(given: DataArguments, keep_removed: bool, progress: bool) -> Tabl
     return table
 
 
-def _of_every_column(variables: Variables, outcome: "pd.Series[Any]") -> Formula:
-    names = variables.table.names
+def _of_every_column(columns: NamedColumns, outcome: "pd.Series[Any]") -> Formula:
+    names = columns.table.names
     if not names:
         raise ValueError("x has no columns, so there are no predictors")
-    variables.include(names)
+    columns.include(names)
     name = "y" if outcome.name is None else str(outcome.name)
     response = None if outcome.name is None else Column(name)
     return Formula(name, response, {name: Column(name) for name in names}, frozenset(names))
 
 
-def _without_twins(
-    formula: Formula,
-    variables: Variables,
-    outcome: "pd.Series[Any]",
-    weights: "pd.Series[Any] | None",
-    groups: "pd.Series[Any] | None",
-    *,
-    as_r: bool,
-) -> Formula:
-    """`.` and `x` leave out the column that the outcome, the weights or the groups are."""
-    twins = {}
-    for role, vector in (("groups", groups), ("weights", weights), ("outcome", outcome)):
-        if vector is not None and vector.name is not None and (name := str(vector.name)) in formula.implied:
-            is_same = _same_numbers if role == "weights" else _same_labels
-            if (role == "groups" or not as_r) and is_same(vector, variables.columns[name]):
-                twins[name] = role
-    formula = formula.without(twins)
-    if not formula.predictors:
-        raise ValueError(f"there are no predictors, since {listing(twins)} cannot be one")
-    for name, role in twins.items():
-        if role != "groups":
-            warn_departure(f"The column {name!r} is the {role}, so it is no predictor here, though it is in R's C50.")
-    return formula
+def _twins(formula: Formula, columns: NamedColumns, vectors: dict[str, Any], *, as_r: bool) -> Iterator[str]:
+    """The columns that the outcome, the weights or the groups are, which `.` and `x` leave out."""
+    for role, vector in vectors.items():
+        name = "" if vector is None or vector.name is None else str(vector.name)
+        if not name or name not in formula.implied or (as_r and role != "groups"):
+            continue
+        column = columns.classes(columns.as_written[name]) if role == "outcome" else columns.as_written[name]
+        if _same_numbers(vector, columns[name]) if role == "weights" else _same_labels(vector, column):
+            if role != "groups" and name != columns.table.frame.attrs.get("weights"):
+                warn_departure(f"The column {name!r} is the {role}, so it is no predictor here, unlike in R's C50.")
+            yield name
+
+
+def _identifiers(formula: Formula, columns: dict[str, "pd.Series[Any]"]) -> list[str]:
+    """The text in which no value is there twice, which `.` and `x` leave out."""
+    texts = [name for name in columns if name and name in formula.implied and is_plain_text(columns[name])]
+    if found := [name for name in texts if is_identifier(columns[name])]:
+        warn_departure(f"No value of {listing(found)} is there twice, so it is no predictor here, unlike in R's C50.")
+    return found
+
+
+def _warn_if_last_row_is_a_total(table: Table) -> None:
+    """A spreadsheet's closing row says so in its first text, as no other row does."""
+    texts = (values for name in table.names if (values := table.array(name)).dtype.kind in "OU")
+    for values in (table.frame.index, *islice(texts, 1)):
+        if is_total(last := str(values[-1])) and list(map(str, values)).count(last) == 1 < len(table):
+            warn(f"the last row has {last!r}, and is fitted like any other; if it is a total, leave it out")
 
 
 def _same_numbers(numbers: "pd.Series[Any]", column: "pd.Series[Any]") -> bool:

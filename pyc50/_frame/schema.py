@@ -12,12 +12,15 @@ import pandas as pd
 from pyc50._columns.collation import in_r_order
 from pyc50._columns.labels import Label, spelling, squeezed
 from pyc50._columns.levels import LevelIndex
+from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import ColumnKind
 from pyc50._columns.origins import date_at, number_at
-from pyc50._engine.core.structures import FIRST_LEVEL_CODE, MISSING_CODE, NOT_APPLICABLE_CODE, Ints
+from pyc50._columns.readings import Reading
+from pyc50._engine.core.structures import FIRST_LEVEL_CODE, MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Ints
 from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of, parts, substituted
 from pyc50._formula.functions import several
-from pyc50._formula.tokens import quoted_name
+
+_AS_R = Reading(as_r=True)
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,11 @@ class Input:
 
     name: str
     kind: ColumnKind
-    levels: tuple[Label, ...] = ()  # A factor's, if an expression uses it.
+    levels: tuple[Label, ...] = ()  # Of a factor or text, if an expression uses it.
     ordered: bool = False
     closed: bool = False  # Whether another level is an error, as it is for a factor that becomes dummy columns.
-    header: str | None = None  # What the file called it, if that is not its name.
-    decimal: str | None = None  # The decimal mark of that file.
+    header: str | None = None  # In a model from format version 2, what its file called it.
+    reading: Reading = _AS_R
 
     @cached_property
     def index(self) -> LevelIndex:
@@ -56,6 +59,10 @@ class Predictor:
         """An ordered factor of two levels is treated as a plain one."""
         return self.ordered and len(self.levels) > 2
 
+    @cached_property
+    def inputs(self) -> list[str]:
+        return columns_of(self.expression)
+
     @property
     def measured(self) -> Expression:
         """The expression, less any origin."""
@@ -68,6 +75,15 @@ class Predictor:
         if self.origin or 1e7 <= abs(cut) < 1e15:
             return np.format_float_positional(number_at(cut, self.origin), trim="-")
         return f"{cut:.7g}"
+
+    @cached_property
+    def coded_factors(self) -> dict[Expression, LevelIndex]:
+        """The computed factors that become dummy columns, in which a new level would otherwise pass as missing."""
+        calls = (part for part in parts(self.expression) if isinstance(part, Call))
+        coded = {call.arguments[:2] for call in calls if call.function == "contrast" and call.own is None}
+        return {
+            x: LevelIndex(levels.value) for x, levels in coded if isinstance(x, Call) and isinstance(levels, Constant)
+        }
 
     def declared_levels(self) -> list[Label]:
         """As R's `xlevels`: a factor's own, or a text column's sorted."""
@@ -122,16 +138,12 @@ class Schema:
 
     @cached_property
     def inputs(self) -> list[str]:
-        """The columns that new data must have."""
-        return list(dict.fromkeys(name for predictor in self.predictors for name in columns_of(predictor.expression)))
+        """The columns that the predictors are made from."""
+        return list(dict.fromkeys(name for predictor in self.predictors for name in predictor.inputs))
 
     @cached_property
     def input_named(self) -> dict[str, Input]:
         return {fitted.name: fitted for fitted in self.fitted_inputs}
-
-    @cached_property
-    def by_header(self) -> dict[str, str]:
-        return {fitted.header: fitted.name for fitted in self.fitted_inputs if fitted.header is not None}
 
     @cached_property
     def kinds(self) -> dict[str, ColumnKind | None]:
@@ -148,15 +160,6 @@ class Schema:
         return kinds | {fitted.name: fitted.kind for fitted in self.fitted_inputs}
 
     @cached_property
-    def coded_factors(self) -> dict[Expression, LevelIndex]:
-        """The computed factors that become dummy columns, in which a new level would otherwise pass as missing."""
-        calls = (part for p in self.predictors for part in parts(p.expression) if isinstance(part, Call))
-        coded = {call.arguments[:2] for call in calls if call.function == "contrast" and call.own is None}
-        return {
-            x: LevelIndex(levels.value) for x, levels in coded if isinstance(x, Call) and isinstance(levels, Constant)
-        }
-
-    @cached_property
     def is_plain(self) -> bool:
         """Whether each predictor is just the column of its name."""
         return all(predictor.expression == Column(predictor.name) for predictor in self.predictors)
@@ -164,6 +167,11 @@ class Schema:
     @cached_property
     def arity(self) -> Ints:
         return np.array([predictor.arity for predictor in self.predictors], np.int32)
+
+    @cached_property
+    def missing_cells(self) -> Cells:
+        """One case that has no values."""
+        return np.where(self.arity > 0, MISSING_CODE, np.nan).astype(np.float32)[:, None]
 
     @cached_property
     def class_dtype(self) -> pd.CategoricalDtype:

@@ -9,9 +9,10 @@ import pandas as pd
 
 from pyc50._caller import warn_departure
 from pyc50._columns.factors import is_ordered
+from pyc50._columns.readings import Reading
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Doubles, Sample
 from pyc50._formula.expressions import Column, Expression, columns_of
-from pyc50._frame.encode import declare_classes, declare_input, declare_predictor
+from pyc50._frame.declare import declare_classes, declare_input, declare_predictor
 from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.schema import Input, Schema
 from pyc50._frame.weights import training_weights
@@ -57,7 +58,8 @@ def model_frame(observations: Observations, na_action: Any = None, *, as_r: bool
     expressions, columns = {}, {}
     for name in formula.predictors:
         expressions[name], columns[name] = formula.learn(name, given, len(rows))
-    frame = ModelFrame(observations, rows, expressions, columns, _inputs(expressions, given), outcome)
+    inputs = _inputs(expressions, given, observations.readings)
+    frame = ModelFrame(observations, rows, expressions, columns, inputs, outcome)
 
     if observations.subset is not None:
         frame = frame.take(np.searchsorted(rows, observations.subset[np.isin(observations.subset, rows)]))
@@ -71,10 +73,18 @@ def model_frame(observations: Observations, na_action: Any = None, *, as_r: bool
     return frame
 
 
-def _inputs(expressions: dict[str, Expression], columns: Mapping[str, "pd.Series[Any]"]) -> tuple[Input, ...]:
+def _inputs(
+    expressions: dict[str, Expression], columns: Mapping[str, "pd.Series[Any]"], readings: Mapping[str, Reading]
+) -> tuple[Input, ...]:
+    """A column that was left out keeps its place, for new rows that are matched by position."""
     operands = {name for e in expressions.values() if not isinstance(e, Column) for name in columns_of(e)}
-    names = dict.fromkeys(name for expression in expressions.values() for name in columns_of(expression))
-    return tuple(filter(None, (declare_input(name, columns[name], in_expression=name in operands) for name in names)))
+    inputs = (
+        declare_input(name, columns[name], readings.get(name, Reading()), in_expression=name in operands)
+        if name in columns
+        else Input(name, "text")
+        for name in {**readings, **columns}
+    )
+    return tuple(filter(None, inputs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,9 +122,8 @@ def encode_frame(frame: ModelFrame, *, as_r: bool = False) -> Encoded:
         not_applicable.append(predictor.arity > 0 and (row == NOT_APPLICABLE_CODE).any())
     given = frame.observations
     left_side = frame.outcome_name if given.has_formula else None
-    schema = Schema(
-        classes, tuple(predictors), is_ordered(frame.outcome), given.named, left_side, given.response, frame.inputs
-    )
+    ordered = is_ordered(frame.outcome)
+    schema = Schema(classes, tuple(predictors), ordered, given.named, left_side, given.response, frame.inputs)
     domain = Domain(
         n_classes=len(classes),
         arity=schema.arity,
@@ -126,6 +135,5 @@ def encode_frame(frame: ModelFrame, *, as_r: bool = False) -> Encoded:
     weights = frame.weights
     if weights is not None and not as_r:
         weights = np.where((labels < 0) & np.isnan(weights), 1, weights)  # A row with no class needs no weight.
-    return Encoded(
-        schema, domain, Sample(cells, labels), None if weights is None else training_weights(weights, as_r=as_r)
-    )
+    singles = None if weights is None else training_weights(weights, as_r=as_r)
+    return Encoded(schema, domain, Sample(cells, labels), singles)

@@ -18,11 +18,11 @@ from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.fit import fit
 from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.sampling import draw_test, draw_training
-from pyc50._frame.costs import read_costs
 from pyc50._frame.observations import DataArguments
 from pyc50._frame.training import Encoded, encode_arguments
 from pyc50._learn.common import call_of, checked_control
 from pyc50._limits import MAX_TRIALS
+from pyc50._model.costs import read_costs
 from pyc50._model.fit import Fit
 from pyc50._progress import Progress
 from pyc50._rng import uniforms

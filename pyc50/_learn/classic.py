@@ -120,6 +120,10 @@ def fit_classic(
     given: DataArguments, *, control: ID3Control | C4_5Control, progress: bool = False, encoded: Encoded | None = None
 ) -> Fit:
     encoded, is_id3 = encoded or _encoded(given), isinstance(control, ID3Control)
+    if encoded.weights is not None:
+        raise ValueError(
+            f"{'ID3' if is_id3 else 'C4.5'} takes no weights, but the table declares them; drop that column"
+        )
     if is_id3:
         _refuse_beyond_id3(encoded)
     training = encoded.labelled()[0]

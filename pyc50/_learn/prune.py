@@ -1,6 +1,9 @@
 """Pruning a fitted tree by one of the textbook methods."""
 
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from pyc50._api.functions import checked_model
 from pyc50._api.model import Model
@@ -9,8 +12,10 @@ from pyc50._engine.classic.post_pruning import PostPruner
 from pyc50._engine.core.structures import FlatTree, Mask, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.predict.evaluate import evaluate
-from pyc50._frame.encode import encode_labelled
+from pyc50._frame.encode import true_classes
+from pyc50._frame.matching import table_for
 from pyc50._model.fit import Fit
+from pyc50._model.predict import predict_rows
 from pyc50._types import PruningMethod, TableLike
 
 _METHODS = ("minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl")
@@ -51,7 +56,7 @@ def prune(model: Model, method: PruningMethod, data: TableLike | None = None, *,
         raise ValueError("prune counts errors, so would undo what this model learnt from its costs; lower CF instead")
     if one_of("method", method, _METHODS) != "cost-complexity" and alpha is not None:
         raise ValueError(f"alpha applies to 'cost-complexity', not to {method!r}")
-    separate = None if data is None else encode_labelled(fit.schema, data)
+    separate = None if data is None else _labelled(fit, data)
     pruner = PostPruner(tree, fit.schema.arity)
     cut, note = _choose(fit, pruner, method, separate, alpha)
     pruned = pruner.applied(cut)
@@ -80,6 +85,16 @@ def prune(model: Model, method: PruningMethod, data: TableLike | None = None, *,
             r_report=None,
         )
     )
+
+
+def _labelled(fit: Fit, data: Any) -> Sample:
+    """The rows that have a class, from a table that includes the outcome or from a pair `(x, y)`."""
+    x, y = data if isinstance(data, tuple) and len(data) == 2 else (data, None)
+    if y is None and fit.schema.response is None:
+        raise ValueError("the model does not know which column is its outcome; pass data=(x, y)")
+    table = table_for(fit.schema, x)
+    classes = true_classes(fit.schema, table, y)
+    return Sample(predict_rows(fit, table, unseen="missing").cells, classes).take(np.flatnonzero(classes >= 0))
 
 
 def _choose(

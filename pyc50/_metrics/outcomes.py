@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import listing, one_of
-from pyc50._columns.labels import as_label, text_of
-from pyc50._columns.levels import LevelIndex
+from pyc50._checks import one_of
+from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import Doubles, Ints, Mask
 from pyc50._metrics.binomial import interval_for_rate
 from pyc50._metrics.curves import CURVES, Curve, calibration_curve, ranking_curve
@@ -173,14 +172,6 @@ class Outcomes:
 
 def _taken(weights: Doubles | None, rows: Mask) -> Doubles | None:
     return None if weights is None else weights[rows]
-
-
-def place_of_class(classes: "pd.Index[Any]", positive: Any) -> int | None:
-    if positive is None:
-        return None
-    if (place := LevelIndex(map(as_label, classes)).find(as_label(positive))) is None:
-        raise ValueError(f"positive must be one of the classes {listing(classes)}, not {positive!r}")
-    return place
 
 
 def figure_lines(figures: dict[str, float], notes: dict[str, str]) -> list[str]:

@@ -2,7 +2,8 @@
 
 Read `fit` first: a `Fit` is all that is kept.
 
-    predict      classes and probabilities for encoded cases
+    predict      the one way from a table to classes and probabilities
+    costs        the cost matrix, as it was given and as the engine takes it
     scoring      how counts become a probability or a lift, with the pseudo-counts that `smoothing` chooses
     layout       which nodes are shown, in what order and under what numbers
     figures      numbers as the report rounds them

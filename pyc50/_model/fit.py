@@ -15,8 +15,8 @@ from pyc50._engine.core.tree import Tree, tree_from_flat
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import ErrorCounts
 from pyc50._engine.predict.rounding import round_rules, round_tree
-from pyc50._frame.costs import Costs
 from pyc50._frame.schema import Schema
+from pyc50._model.costs import Costs
 
 Learner = Literal["C5.0", "ID3", "C4.5"]
 
@@ -63,6 +63,10 @@ class Fit:
             for part in self.classifiers
         ]
         return np.concatenate(each)
+
+    @cached_property
+    def tested_predictors(self) -> list[int]:
+        return sorted(set(self.tested.tolist()))
 
     @property
     def trained_classes(self) -> Mask:

@@ -1,49 +1,106 @@
-"""Classes and probabilities for encoded cases."""
+"""Classes and probabilities for new rows."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pyc50._engine.core.structures import MISSING_CODE, Cells, Doubles, Ints
+from pyc50._checks import one_of
+from pyc50._columns.tables import Table
+from pyc50._engine.core.structures import Cells, Doubles, Ints
 from pyc50._engine.core.thread_pool import ThreadPool
-from pyc50._engine.core.tree import Tree
 from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
+from pyc50._frame.encode import encode_new, predictor_gaps
+from pyc50._frame.matching import table_for
 from pyc50._model.fit import Fit
 from pyc50._model.scoring import probabilities, root_shares, smooth
 from pyc50._model.smoothing import pseudo_counts
+from pyc50._rows import complete_rows, keeps_every_row
+from pyc50._threads import thread_count
+from pyc50._types import Positions
 
 
 def new_batch(fit: Fit, cells: Cells, pool: ThreadPool, *, scores: bool = False) -> BatchClassifier:
     return BatchClassifier(cells, len(fit.schema.classes), fit.cost_table, pool, fitting=False, scores=scores)
 
 
-def predict_labels(fit: Fit, cells: Cells, trials: int, pool: ThreadPool) -> Ints:
-    return np.asarray(_decide(fit, new_batch(fit, cells, pool), trials).labels)
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """What a model's first so many trials make of some rows. Each part is worked out when it is asked for."""
+
+    fit: Fit
+    cells: Cells
+    index: "pd.Index[Any]"
+    trials: int
+    n_jobs: int | None = None
+
+    def take(self, rows: Positions) -> "Predictions":
+        return replace(self, cells=self.cells.take(rows, axis=1), index=self.index[rows])
+
+    def labels(self) -> Ints:
+        return np.asarray(self._classified(scores=False).labels)
+
+    def staged_labels(self) -> Iterator[Ints]:
+        """Those of the first trial, of the first two, and so on."""
+        batch = new_batch(self.fit, self.cells, self._pool())
+        for trial, classifier in enumerate(self.fit.for_prediction[: self.trials]):
+            batch.classify(classifier, vote=True)
+            if trial:
+                batch.count_votes(self.fit.classifiers[0].default)
+            yield batch.labels.copy()
+
+    def probabilities(self, smoothing: Any = "prior") -> Doubles:
+        fit = self.fit
+        if fit.declares_costs:
+            raise ValueError("a model fitted with costs gives no class probabilities, as in R; use type='class'")
+        is_tree = self.trials == 1 and not fit.has_rules
+        if not is_tree and not (isinstance(smoothing, str) and smoothing == "prior"):
+            raise ValueError("smoothing applies only to a single tree, not to rules or to several trials")
+        batch = self._classified(scores=True)
+        scores: Doubles = batch.scores
+        if is_tree:
+            scores = smooth(scores, batch.support, pseudo_counts(smoothing, fit.rounded[0], fit.schema.classes))
+        return probabilities(scores)
+
+    def any_probabilities(self) -> Doubles | None:
+        return None if self.fit.declares_costs else self.probabilities()
+
+    def _pool(self) -> ThreadPool:
+        return ThreadPool(thread_count(self.n_jobs, len(self.index) * self.trials))
+
+    def _classified(self, *, scores: bool) -> BatchClassifier:
+        batch = new_batch(self.fit, self.cells, self._pool(), scores=scores)
+        batch.classify(*self.fit.for_prediction[: self.trials], vote=self.trials > 1)
+        if self.trials > 1:
+            batch.count_votes(self.fit.classifiers[0].default)
+        return batch
 
 
-def staged_labels(fit: Fit, cells: Cells, pool: ThreadPool) -> Iterator[Ints]:
-    """The predictions of the first trial, of the first two, and so on."""
-    batch = new_batch(fit, cells, pool)
-    for trial, classifier in enumerate(fit.for_prediction):
-        batch.classify(classifier, vote=True)
-        if trial:
-            batch.count_votes(fit.classifiers[0].default)
-        yield batch.labels.copy()
+def predict_rows(
+    fit: Fit,
+    newdata: Any,
+    trials: Any = None,
+    *,
+    unseen: str = "error",
+    na_action: Any = None,
+    n_jobs: int | None = None,
+    every_column: bool = False,
+) -> Predictions:
+    """The one way from a table to predictions. It needs, and checks, only the columns that the model tests.
 
-
-def predict_probabilities(fit: Fit, cells: Cells, trials: int, pool: ThreadPool, smoothing: Any = "prior") -> Doubles:
-    if fit.declares_costs:
-        raise ValueError("a model fitted with costs gives no class probabilities, as in R; use type='class'")
-    first = fit.for_prediction[0]
-    is_tree = trials == 1 and isinstance(first, Tree)
-    if not is_tree and not (isinstance(smoothing, str) and smoothing == "prior"):
-        raise ValueError("smoothing applies only to a single tree, not to rules or to several trials")
-    batch = _decide(fit, new_batch(fit, cells, pool, scores=True), trials)
-    scores: Doubles = batch.scores
-    if is_tree:
-        scores = smooth(scores, batch.support, pseudo_counts(smoothing, fit.rounded[0], fit.schema.classes))
-    return probabilities(scores)
+    With `every_column` it reads the others too, so that the cells can serve another model of the same schema.
+    """
+    schema, trials = fit.schema, fit.trials_to_use(trials)
+    table = newdata if isinstance(newdata, Table) else table_for(schema, newdata)
+    wanted = range(len(schema.predictors)) if every_column else fit.tested_predictors
+    cells = encode_new(schema, table, wanted, one_of("unseen", unseen, ("error", "missing")))
+    predictions = Predictions(fit, cells, table.frame.index, trials, n_jobs)
+    if keeps_every_row(na_action):
+        return predictions
+    rows = complete_rows(predictor_gaps(schema, table), na_action)
+    return predictions if rows is None else predictions.take(rows)
 
 
 def predict_at_nodes(fit: Fit, trial: int) -> tuple[Ints, Doubles]:
@@ -55,12 +112,4 @@ def predict_at_nodes(fit: Fit, trial: int) -> tuple[Ints, Doubles]:
 
 def predict_from_node(fit: Fit, trial: int, node: int) -> int:
     """The class that `predict` gives a case that reaches this node whole, and has no value for any test below it."""
-    blank = np.where(fit.schema.arity > 0, MISSING_CODE, np.nan).astype(np.float32)[:, None]
-    return new_batch(fit, blank, ThreadPool(1)).label_from(fit.for_prediction[trial], node)
-
-
-def _decide(fit: Fit, batch: BatchClassifier, trials: int) -> BatchClassifier:
-    batch.classify(*fit.for_prediction[:trials], vote=trials > 1)
-    if trials > 1:
-        batch.count_votes(fit.classifiers[0].default)
-    return batch
+    return new_batch(fit, fit.schema.missing_cells, ThreadPool(1)).label_from(fit.for_prediction[trial], node)

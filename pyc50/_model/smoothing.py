@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import listing, one_of
-from pyc50._columns.labels import Label, text_of
+from pyc50._columns.labels import Label
+from pyc50._columns.levels import order_of
 from pyc50._engine.core.structures import Doubles, FlatTree, Kind
 from pyc50._model.scoring import root_shares
 
@@ -24,10 +25,10 @@ def pseudo_counts(smoothing: Any, tree: FlatTree, classes: tuple[Label, ...]) ->
             return beta_binomial(tree.dist[(tree.nodes["kind"] == Kind.LEAF) & (tree.nodes["cases"] > 0)])
         smoothing = float(name == "laplace")
     if isinstance(smoothing, Mapping | pd.Series):
-        named = {text_of(label): count for label, count in smoothing.items()}
-        if named.keys() != set(map(text_of, classes)):
+        named = dict(smoothing.items())
+        if (order := order_of(classes, named)) is None:
             raise ValueError(f"smoothing names {listing(named)}, but the classes are {listing(classes)}")
-        smoothing = [named[text_of(label)] for label in classes]
+        smoothing = np.array(list(named.values()))[np.argsort(order)]
     try:
         counts = np.broadcast_to(np.asarray(smoothing, np.float64), len(classes))
     except (TypeError, ValueError) as error:

@@ -1,9 +1,9 @@
-"""Reading data: a file in, a DataFrame out.
+"""Reading data: a file in, and batches of its rows out. It has no rules for what a value means; `_columns` has those.
 
-Read `data` first: it is `read_data`, which chooses among the formats.
+Read `data` first: it is `read_data`, which takes the batches from `formats`. `opening` decompresses and decodes.
 
-    delimited    CSV and its kin. `text` decompresses and decodes, `layout` finds the table, `records` checks its rows,
-                 and `cells` gives each column R's type
+    delimited    CSV and its kin. `layout` finds the table, by the grammar of `records`, and `clutter` passes over
+                 the rows that are not data
+    workbook     a sheet of Excel's or OpenDocument's, which then goes the same way
     arff, c45    Weka's files, and the `.names` and `.data` of C4.5 and C5.0
-    names        R's way of making a header into a name
 """

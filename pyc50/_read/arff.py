@@ -81,6 +81,8 @@ def _is(token: str, word: str) -> bool:
 def _attribute(tokens: list[str], earlier: list[_Attribute]) -> _Attribute:
     if len(tokens) < 3:
         raise ValueError("@attribute needs a name and a type")
+    if len(tokens) > 5 and _is(tokens[-3], "{") and _is(tokens[-1], "}"):  # Its weight, which J48 does not use either.
+        tokens = tokens[:-3]
     name, kind, *details = map(str, tokens[1:])
     if any(attribute.name == name for attribute in earlier):
         raise ValueError(f"there is already an attribute {name!r}")

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import warn
 from pyc50._checks import listing
 from pyc50._read.declared import DeclaredColumn, frame_of
 
@@ -120,8 +119,6 @@ def read_cases(text: str, file: str, names: Names) -> pd.DataFrame:
             labels = pd.Index(texts, name=name)
         elif kind != ["ignore"] and name not in names.excluded:
             is_number = len(kind) == 1 and kind[0] in _WORDS
-            if is_number and "N/A" in texts:
-                warn(f"{name!r} in {file} has N/A among its numbers, which is read as missing")
             missing = ("?", "N/A") if is_number else ("?",)
             column = DeclaredColumn(file, name, [None if text in missing else text for text in texts], lines)
             columns[name] = _column(column, kind)
@@ -141,7 +138,7 @@ def _column(column: DeclaredColumn, kind: list[str]) -> Any:
     if kind == ["date"]:
         return column.dates(lambda text: _moment(text, "%Y-%m-%d"), "a date like 2024-01-31")
     if kind == ["timestamp"]:
-        return column.dates(lambda text: _moment(text, "%Y-%m-%d %H:%M:%S").replace(second=0), "a date and a time")
+        return column.dates(_nearest_minute, "a date and a time")
     if kind == ["time"]:
         return column.numbers(lambda text: (_moment(text, "%H:%M:%S") - dt.datetime(1900, 1, 1)).seconds, "a time")
     return column.numbers() if kind == ["continuous"] else column.factor(list(column.distinct))
@@ -149,6 +146,10 @@ def _column(column: DeclaredColumn, kind: list[str]) -> Any:
 
 def _moment(text: str, pattern: str) -> dt.datetime:
     return dt.datetime.strptime(text.replace("/", "-"), pattern)
+
+
+def _nearest_minute(text: str) -> dt.datetime:
+    return (_moment(text, "%Y-%m-%d %H:%M:%S") + dt.timedelta(seconds=30)).replace(second=0)
 
 
 def _classes(values: Any, name: str, cuts: list[float]) -> Any:

@@ -1,322 +1,176 @@
-"""A table from delimited text. pandas parses it, and this gives its columns R's types.
+"""The rows of delimited text, a block at a time. Arrow parses them, and every cell stays text."""
 
-pandas is quick, but it fills a short row silently and cannot tell a blank row from one of missing values. So wherever
-its result could hide either, the rows are gone through again, one by one.
-"""
-
-import io
-import re
-import warnings
-from collections.abc import Collection, Iterator, Sequence
-from copy import copy
-from dataclasses import dataclass, replace
-from itertools import islice
-from pathlib import Path
-from typing import Any, cast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._caller import silenced
-from pyc50._columns.numerals import NO_NUMBER
-from pyc50._read.cells import INTEGER, Cells, decimal_mark
-from pyc50._read.layout import LOOKAHEAD, find_layout
-from pyc50._read.records import Record, check_width, records_of
-from pyc50._read.text import Source, as_utf8, lines_of, may_cut_a_character, name_of, read_bytes, rereadable
+from pyc50._caller import argument
+from pyc50._limits import MAX_LINE_BYTES
+from pyc50._read.layout import ReadOptions, find_layout
+from pyc50._read.opening import OpenFile
+from pyc50._read.records import Grammar, count_lines, count_of, misplaced_quote
+from pyc50._threads import in_threads, thread_count
 
-_PLAIN = {mark: re.compile(rf"[-+]?([0-9]+([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][-+]?[0-9]+)?") for mark in ".,"}
-_WORD = re.compile(r"(?!(?i:true|false|nan|inf|infinity)$)[^\W\d]")
-# Before 3.1, pandas' default parser can be wrong in a number's last digit.
-_EXACT: dict[str, Any] = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
-_BLOCK = 2**17  # As many bytes as stay in the cache.
-ARFF_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_FIRST_BLOCK, _BLOCK = 1 << 20, 1 << 22
+_BYTES_A_COLUMN = 1000  # At least, since Arrow has a cost for each column of each block.
+_MOST_EMPTY = 50  # More empty columns than this at the right are cut off before they are parsed.
 
 
-@dataclass(frozen=True)
-class Options:
-    """Those of `r.read_csv`."""
+@dataclass(frozen=True, eq=False)
+class Rows:
+    cells: Any  # A table of Arrow's. A cell with nothing in it, not even quotes, is missing.
+    lines: NDArray[np.intp]
+    sizes: NDArray[np.int32]  # How many fields each row had, but for empty ones beyond the table.
 
-    sep: str | None = None
-    dec: str | None = None
-    encoding: str | None = None
-    header: bool = True
-    skip: int | None = None
-    nrows: int | None = None
-    missing: Collection[str] = ("NA",)
-    strip: bool = False
-    fill: bool = False
-    keep_blank: bool = False
-    comment: str = ""
+    @classmethod
+    def joined(cls, parts: list["Rows"]) -> "Rows":
+        import pyarrow
+
+        lines, sizes = np.concatenate([part.lines for part in parts]), np.concatenate([part.sizes for part in parts])
+        return parts[0] if len(parts) == 1 else cls(pyarrow.concat_tables([part.cells for part in parts]), lines, sizes)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, rows: slice | NDArray[np.bool_]) -> "Rows":
+        if len(lines := self.lines[rows]) == len(self):
+            return self
+        return Rows(self.cells[rows] if isinstance(rows, slice) else self.cells.filter(rows), lines, self.sizes[rows])
+
+    def are_blank(self) -> NDArray[np.bool_]:
+        blank = np.ones(len(self), bool)
+        for column in self.cells.itercolumns():
+            if not (blank := blank & (column.is_null().to_numpy() if column.null_count else False)).any():
+                break
+        return blank
+
+    def require_whole(self, name: str, *, fill: bool | None = None) -> "Rows":
+        """`fill` is None for a caller that has no such argument."""
+        width = self.cells.num_columns
+        for row in np.flatnonzero(self.sizes > width if fill else self.sizes != width)[:1]:
+            is_fillable = fill is not None and self.sizes[row] < width
+            remedy = "to fill it out, pass fill=True" if is_fillable else "check the separator and the quotes"
+            fault = f"the table has {width} fields, but this row {self.sizes[row]}"
+            raise ValueError(f"{name}, line {self.lines[row]}: {fault}; {remedy}")
+        return self
 
 
 class DelimitedText:
-    """Making one finds the `layout`, so that the caller can name and type the columns for `read_labelled`."""
+    """Making one finds the `layout`. Going through it then gives the rows, and at least one batch of them."""
 
-    def __init__(self, source: Source, options: Options) -> None:
-        self.name, self.options = name_of(source), options
-        source, self._lines_before = rereadable(source), 0
-        if options.nrows is None:
-            self._open(read_bytes(source), source)
-        else:
-            self._open_first_rows(source, options.nrows)
-        self._path = source if isinstance(source, Path) and _holds(source, self.content) else None
-        self._kept: NDArray[np.bool_] | None = None  # Which records are rows of the table, once they have been checked.
+    def __init__(self, file: OpenFile, options: ReadOptions) -> None:
+        self.file, top, skip = file, b"", options.skip or 0
+        while count_lines(top) <= skip + (20 if len(top) < MAX_LINE_BYTES else 1) and (
+            block := file.utf8(_FIRST_BLOCK)
+        ):
+            top += block
+            self._require_short(top[_last_line(top) :], count_lines(top) + 1)
+        top = top.removeprefix("\ufeff".encode())
+        self._refuse_nul(top)
+        self.layout = layout = find_layout(top[: _last_line(top)] if block else top, file.name, options)
+        self._top = b"".join(top.splitlines(keepends=True)[layout.above :])
+        surplus = min((len(row.fields) for row in layout.sample), default=0) - layout.width
+        self._cut_off = layout.grammar.delimiter.encode() * surplus * (surplus > _MOST_EMPTY)
+        self._width = layout.width + surplus * (0 < surplus <= _MOST_EMPTY)
 
-    def continued(self, source: io.StringIO | io.BytesIO) -> "DelimitedText":
-        """The rows that follow these in the same file, and so have their layout."""
-        following = copy(self)
-        ends = self.content.count(b"\n") or self.content.count(b"\r")
-        block = source.getvalue()
-        following.content = as_utf8(block.encode() if isinstance(block, str) else block, self.options.encoding, source)
-        following._lines_before, following._kept = self._lines_before + ends, None
-        following.layout = replace(self.layout, lines_above=0)
-        first_rows = islice((record for record in following._records() if not record.is_blank), LOOKAHEAD)
-        following.layout = replace(following.layout, sample=list(first_rows))
-        return following
+    def __iter__(self) -> Iterator[Rows]:
+        blocks = self._whole_records()
+        yield self._parse(next(blocks))
+        yield from in_threads(self._parse, blocks, thread_count(None, np.inf, 8))
 
-    @property
-    def headers(self) -> list[str]:
-        return [header.strip(" \t") for header in self.layout.header] or [f"V{i + 1}" for i in range(self.layout.width)]
-
-    @property
-    def ends_with_separators(self) -> bool:
-        """As a spreadsheet saves rows that once held something."""
-        lines = self.content[-_BLOCK:].rstrip(b"\r\n").splitlines()
-        separator = self.layout.dialect.separator.encode()
-        return bool(self.layout.width > 1 and separator and lines) and not lines[-1].strip(separator)
-
-    def _open(self, content: bytes, source: Source) -> None:
-        if content.startswith(b"PAR1") or ARFF_START.match(content):
-            kind = "Parquet" if content.startswith(b"PAR1") else "ARFF"
-            raise ValueError(f"{self.name} is in {kind}, not delimited text; use pyc50.read_data")
-        options = self.options
-        self.content = as_utf8(content, options.encoding, source)
-        if options.comment:
-            quoted_or_comment = rb'("[^"]*")|' + re.escape(options.comment.encode()) + rb"[^\r\n]*"
-            self.content = re.sub(quoted_or_comment, rb"\1", self.content)
-        self.layout = find_layout(self.content, self.name, sep=options.sep, skip=options.skip, header=options.header)
-
-    def _open_first_rows(self, source: Source, nrows: int) -> None:
-        """Take more and more of the file, until it has that many rows and enough to find the layout by."""
-        size = 1 << 20
-        while True:
-            content = read_bytes(source, size + 2)
-            is_whole, end = len(content) <= size, size
-            while not is_whole and end > 0 and may_cut_a_character(content, end):
-                end -= 4
-            content, size = content[:end], 8 * size
-            if is_whole or content.count(b"\n") + content.count(b"\r") > 2 * (LOOKAHEAD + (self.options.skip or 0)):
-                with silenced(UserWarning):
-                    self._open(content, source)
-                rows = list(islice(filter(self._is_row, self._records(strict=False)), nrows + 1))
-                if is_whole or len(rows) > nrows:
-                    break
-        self._open(content, source)
-        if len(rows) > nrows:
-            self.content = "".join(islice(lines_of(self.content), rows[nrows - 1].line)).encode()
-
-    def _records(self, *, strict: bool = True) -> Iterator[Record]:
-        layout = self.layout
-        return records_of(
-            lines_of(self.content),
-            layout.dialect,
-            layout.lines_above,
-            self.name if strict else None,
-            self._lines_before,
-        )
-
-    def _is_row(self, record: Record) -> bool:
-        """An empty line can be a row only in a table of one column."""
-        return not record.is_blank or (self.options.keep_blank and max(len(record.fields), 1) == self.layout.width)
-
-    def _line_of(self, row: int) -> int:
-        return next(islice(filter(self._is_row, self._records()), row, None)).line
-
-    def read_labelled(
-        self, names: Sequence[str], kinds: Sequence[str | None], usual_mark: str | None = None
-    ) -> tuple["pd.Index[Any]", list[Any]]:
-        """The rows' labels, and an array for each name. As in R, a column that has no name holds the labels."""
-        if len(names) == self.layout.width:
-            columns = self._read(names, kinds, usual_mark)
-            labels: pd.Index[Any] = pd.RangeIndex(1, len(columns[0]) + 1)
-        else:
-            first, *columns = self._read(["", *names], ["character", *kinds], usual_mark)
-            labels = pd.Index(first.array)
-        return labels, [column.array for column in columns]
-
-    def _read(
-        self, names: Sequence[str], kinds: Sequence[str | None], usual_mark: str | None
-    ) -> list["pd.Series[Any]"]:
-        """Each column, as R's `colClasses` says or else as its values show. Afterwards `mark` is the decimal mark."""
-        options, separator = self.options, self.layout.dialect.separator
-        rows = [record.fields + [""] * (len(names) - len(record.fields)) for record in self.layout.sample]
-        rows = rows[: options.nrows]
-        samples = [self._cells(name, pd.Series([row[i] for row in rows], dtype=object)) for i, name in enumerate(names)]
-        open_to_numbers = [place for place, kind in enumerate(kinds) if kind not in ("character", "factor")]
-        has_commas = any(samples[place].marks == [","] for place in open_to_numbers)
-        guess = options.dec or ("," if has_commas and separator != "," else ".")
-
-        # pandas is quickest when it infers a type itself. So a column that begins with plain numbers or with words is
-        # left to it, and is read again as text if the rest does not bear that out.
-        numeric = {p for p in open_to_numbers if kinds[p] in (None, "numeric") and _is_plain(samples[p], guess)}
-        words = {place for place, sample in enumerate(samples) if any(map(_WORD.match, sample.known()))}
-        while True:
-            parsed = self._parse(numeric, words, guess)
-            mistaken = {place for place in numeric if parsed[place].dtype.kind not in "iuf"}
-            mistaken |= {place for place in words if pd.api.types.infer_dtype(parsed[place]) != "string"}
-            if mistaken:
-                numeric, words = numeric - mistaken, words - mistaken
-                continue
-            texts = {p: self._cells(name, parsed[p]) for p, name in enumerate(names) if p not in numeric}
-            evidence = [texts.get(place, samples[place]) for place in open_to_numbers]
-            others = [sample for place, sample in enumerate(samples) if place not in open_to_numbers]
-            self.mark = options.dec or decimal_mark(evidence, separator, usual_mark, others)
-            if self.mark == guess or not numeric:
-                break
-            numeric = set()
-        return [
-            texts[place].typed(kind, self.mark) if place in texts else _as_r(parsed.pop(place), samples[place], kind)
-            for place, kind in enumerate(kinds)
-        ]
-
-    def _cells(self, name: str, texts: "pd.Series[Any]") -> Cells:
-        return Cells(name, texts, self.options.missing, self._line_of, self.options.strip)
-
-    def _parse(self, numeric: set[int], words: set[int], mark: str) -> dict[int, "pd.Series[Any]"]:
-        """The table's rows, with every column but the `numeric` ones as text."""
-        width = self.layout.width
-        if self._kept is None:
-            self._widest = max([width, *(len(record.fields) for record in self.layout.sample)])
-        try:
-            table = self._parse_records(numeric, words, mark)
-        except pd.errors.ParserError as error:
-            if self._kept is not None:
-                raise ValueError(f"cannot read {self.name}: {error}") from error
-            self._check_records()
-            return self._parse(numeric, words, mark)
-        if self._kept is None and self._may_hide_a_fault(table):
-            self._check_records()
-        columns = {place: table[place] for place in range(width)}
-        if self._kept is None:
-            return columns
-        kept = np.flatnonzero(self._kept[: len(table)])
-        if len(kept) < np.count_nonzero(self._kept) or self._kept.size < len(table):
-            raise ValueError(f"cannot tell where the rows of {self.name} end; check its quotes and line endings")
-        return {place: column.iloc[kept] for place, column in columns.items()}
-
-    def _parse_records(self, numeric: set[int], words: set[int], mark: str) -> pd.DataFrame:
-        dialect, above = self.layout.dialect, self.layout.lines_above
-        self._start = sum(len(line.encode()) for line in islice(lines_of(self.content), above))
-        file = io.BytesIO(self.content)
-        file.seek(self._start)
-        # Given a path, pandas can use several threads. It counts lines as we do only in the simplest case.
-        path = self._path if above == 0 or (above == 1 and self.content[self._start - 1] == ord("\n")) else None
-        missing: Any = {place: list(self.options.missing) for place in range(self.layout.width)}
-        missing |= {place: [*NO_NUMBER, *self.options.missing] for place in numeric}
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            table: pd.DataFrame = pd.read_csv(
-                path or file,
-                skiprows=above if path else 0,
-                compression=None,
-                sep=dialect.separator or r"\s+",
-                skipinitialspace=dialect.spaced,
-                decimal=mark,
-                header=None,
-                names=range(self._widest),
-                dtype=dict.fromkeys(set(range(self._widest)) - numeric - words, str),
-                na_values=missing,
-                keep_default_na=False,
-                skip_blank_lines=False,
-                **_EXACT,
+    def _require_short(self, rest: bytes, line: int) -> None:
+        if len(rest) > MAX_LINE_BYTES:
+            raise ValueError(
+                f"{self.file.name}, line {line}: a row is longer than the limit, {MAX_LINE_BYTES >> 20} MiB; "
+                "check the quotes and the line endings"
             )
-        if not isinstance(table.index, pd.RangeIndex):  # pandas takes the surplus of a long first row as its label.
-            raise pd.errors.ParserError("a row has too many fields")
-        return table
 
-    def _may_hide_a_fault(self, table: pd.DataFrame) -> bool:
-        """Whether any row might be blank, short or too long, or a stray quote might have joined two rows."""
-        width, separator = self.layout.width, self.layout.dialect.separator
-        if len(table) <= LOOKAHEAD or any(not _is_empty(table[place]).all() for place in range(width, self._widest)):
-            return True
-        if _may_have_a_blank_row([table[place] for place in range(width)]):
-            return True
-
-        has_quotes, rows = b'"' in self.content, memoryview(self.content)[self._start :]
-        if has_quotes and _count("\n", rows) + (not self.content.endswith(b"\n")) != len(table):
-            return True
-        last = table[width - 1]
-        if self.options.fill or not (last.hasnans or (last.dtype.kind == "O" and (last == "").any())):
-            return False
-        if not (separator and separator.isascii()):
-            return True
-        between_fields = _count(separator, rows)
-        if has_quotes:
-            for _, column in table.select_dtypes(exclude="number").items():
-                between_fields -= _occurrences(separator, column)
-        return between_fields != len(table) * (self._widest - 1)
-
-    def _check_records(self) -> None:
-        kept = []
-        for record in self._records():
-            self._widest = max(self._widest, len(record.fields))
-            kept.append(self._is_row(record))
-            if not record.is_blank:
-                check_width(record, self.layout.width, self.name, fill=self.options.fill)
-        self._kept = np.array(kept, bool)
-
-
-def _holds(path: Path, content: bytes) -> bool:
-    """Whether decompressing, decoding and cutting have left the file as it is."""
-    with path.open("rb") as file:
-        return path.stat().st_size == len(content) and content.startswith(file.read(64))
-
-
-def _is_plain(sample: Cells, mark: str) -> bool:
-    return any(sample.known()) and all(map(_PLAIN[mark].fullmatch, sample.known()))
-
-
-def _count(char: str, text: memoryview) -> int:
-    codes = np.frombuffer(text, np.uint8)
-    return sum(int(np.count_nonzero(codes[i : i + _BLOCK] == ord(char))) for i in range(0, len(codes), _BLOCK))
-
-
-def _occurrences(char: str, column: "pd.Series[Any]") -> int:
-    """How often it occurs in a column that has just been parsed. Arrow holds the values end to end, in buffers."""
-    if isinstance(column.array, pd.arrays.ArrowStringArray):
-        chunks = cast("Any", column.array).__arrow_array__().chunks
-        return sum(_count(char, memoryview(chunk.buffers()[2] or b"")) for chunk in chunks)
-    return "".join(column.dropna().astype(str)).count(char)
-
-
-def _may_have_a_blank_row(columns: list["pd.Series[Any]"]) -> bool:
-    first, *rest = sorted(columns, key=lambda column: column.dtype.kind == "O")  # Numbers are quicker to look at.
-    rows = np.flatnonzero(_is_empty(first))
-    for column in rest:
-        if len(rows):
-            rows = rows[_is_empty(column.iloc[rows])]
-    return len(rows) > 0
-
-
-def _is_empty(column: "pd.Series[Any]") -> NDArray[np.bool_]:
-    if column.dtype.kind != "O":
-        return column.isna().to_numpy()
-    text = column.fillna("").astype(str)
-    return ((text == "") | text.str.isspace()).to_numpy(bool)
-
-
-def _as_r(column: "pd.Series[Any]", sample: Cells, kind: str | None) -> "pd.Series[Any]":
-    """R's integers have 32 bits, and may be missing."""
-    values = column.to_numpy()
-    if kind is None and all(map(INTEGER.fullmatch, sample.known())):
-        if values.dtype.kind != "f":
-            return (
-                column if values.min(initial=0) > -(2**31) and values.max(initial=0) < 2**31 else column.astype(float)
+    def _refuse_nul(self, text: bytes) -> None:
+        if b"\0" in text:
+            raise ValueError(
+                f"{self.file.name} has a NUL byte; if it is UTF-16, pass {argument('encoding', 'utf-16-le')}"
             )
-        missing = np.isnan(values)
-        with np.errstate(invalid="ignore"):
-            whole = values.astype(np.int32)
-        if ((whole == values) | missing).all():
-            wide = whole.astype(np.int64)
-            return pd.Series(pd.arrays.IntegerArray(wide, missing) if missing.any() else wide, copy=False)
-    return column.astype(np.float64)
+
+    def _whole_records(self) -> Iterator[tuple[bytes, int, int]]:
+        """Blocks that end outside any quotes, each with its first line and how many it has."""
+        grammar, line, rest = self.layout.grammar, self.layout.above + 1, b""
+        size = max(_BLOCK, _BYTES_A_COLUMN * self.layout.width)
+        for block in chain([self._top], iter(lambda: self.file.utf8(size), b"")):
+            end = _last_line(block)
+            text, rest = (b"".join([rest, memoryview(block)[:end]]), block[end:]) if end else (b"", rest + block)
+            if b'"' in text and count_of(b'"', text) % 2:
+                *_, (_, _, closed) = grammar.spans(text)
+                end = closed if grammar == Grammar(grammar.delimiter) else 0
+                text, rest = text[:end], text[end:] + rest
+            yield text, line, (count := count_lines(text))
+            self._require_short(rest, line := line + count)
+        if rest := rest.removesuffix(b"\x1a"):
+            yield rest, line, count_lines(rest) + (not rest.endswith((b"\n", b"\r")))
+
+    def _parse(self, block: tuple[bytes, int, int]) -> Rows:
+        import pyarrow.compute
+
+        (text, line, count), width = block, self.layout.width
+        self._refuse_nul(text := self.layout.grammar.plain(text))
+        for ending in (b"\r", b"\n") if self._cut_off else ():
+            text = text.replace(self._cut_off + ending, ending)
+        cells, ragged = self._by_arrow(text)
+        lines, sizes = self._lines(text, line, count, len(cells) + len(ragged)), np.full(len(cells), width, np.int32)
+        for place in range(width, self._width):
+            is_filled = pyarrow.compute.match_substring_regex(cells[place], r"\S")
+            sizes[is_filled.fill_null(False).to_numpy()] = place + 1
+        rows = Rows(cells.select(range(width)) if width < self._width else cells, lines, sizes)
+        return self._with_ragged(rows, ragged) if ragged else rows
+
+    def _by_arrow(self, text: bytes) -> tuple[Any, list[Any]]:
+        """The rows that have the table's number of fields, and the others."""
+        import pyarrow
+        from pyarrow import csv
+
+        schema, ragged = pyarrow.schema([(str(place), pyarrow.string()) for place in range(self._width)]), list[Any]()
+        if not text:
+            return schema.empty_table(), ragged
+        reading = csv.ReadOptions(use_threads=False, block_size=len(text) + 1, column_names=schema.names)
+        parsing = csv.ParseOptions(delimiter=self.layout.grammar.delimiter, newlines_in_values=True)
+        parsing.quote_char = b'"' in text and '"'
+        parsing.ignore_empty_lines = self.layout.width > 1  # In a table of one column, an empty line may be a row.
+        parsing.invalid_row_handler = lambda row: ragged.append(row) or "skip"  # type: ignore[func-returns-value]
+        converting = csv.ConvertOptions(check_utf8=False, column_types=schema, null_values=[""])
+        converting.strings_can_be_null, converting.quoted_strings_can_be_null = True, False
+        return csv.read_csv(pyarrow.py_buffer(text), reading, parsing, converting), ragged
+
+    def _lines(self, text: bytes, first: int, count: int, rows: int) -> NDArray[np.intp]:
+        """The line of each row. Arrow takes any quote in its stride, so unless each line was a row they are checked."""
+        grammar, last = self.layout.grammar, text.rfind(b"\n", 0, -1) + 1
+        if rows == count and all(record is not None for _, record, _ in grammar.spans(text, start=last)):
+            return np.arange(first, first + count)
+        lines = []
+        for line, record, _ in grammar.spans(text, first):
+            if record is None:
+                raise misplaced_quote(self.file.name, line)
+            if record or self.layout.width == 1:
+                lines.append(line)
+        return np.array(lines, np.intp)
+
+    def _with_ragged(self, rows: Rows, ragged: list[Any]) -> Rows:
+        """Put back the rows that Arrow refused, since a title or a total is no fault. One of only blanks is no row."""
+        import pyarrow
+
+        width, fields = self.layout.width, [self.layout.grammar.fields(row.text) for row in ragged]
+        used = [max((i for i, cell in enumerate(row, 1) if cell.strip()), default=0) for row in fields]
+        sizes = [count and max(count, min(len(row), width)) for row, count in zip(fields, used, strict=True)]
+        columns = [[row[place] or None if place < len(row) else None for row in fields] for place in range(width)]
+        cells = pyarrow.concat_tables([rows.cells, pyarrow.table(columns, schema=rows.cells.schema)])
+        places = np.array([row.number - 1 for row in ragged])
+        order = np.argsort(np.append(np.delete(np.arange(len(cells)), places), places))
+        every = Rows(cells.take(order), rows.lines, np.append(rows.sizes, sizes)[order])
+        return every[every.sizes > 0]
+
+
+def _last_line(text: bytes) -> int:
+    """Where the line starts that the next block may go on with."""
+    return max(text.rfind(b"\n"), text.rfind(b"\r", 0, -1)) + 1

@@ -1,61 +1,94 @@
-"""Going through delimited text a record at a time. It is slow, so serves for the first rows, and to explain a fault."""
+"""The grammar of delimited text. Arrow parses the table; this serves for its first rows and its odd ones."""
 
-import csv
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import NamedTuple
 
-# A field may be as long as R allows. Raising this limit harms no other user of the module.
-csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
+import numpy as np
 
-
-@dataclass(frozen=True)
-class Dialect:
-    separator: str  # Empty for any run of blanks.
-    spaced: bool = False  # Whether blanks after a separator are passed over, as in: a, "b, c"
+_QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 
 
 class Record(NamedTuple):
-    line: int  # The one on which it ends, from 1.
+    line: int  # The one on which it starts, from 1.
     fields: list[str]
-    is_blank: bool
 
     @property
     def used(self) -> int:
         """How many fields it has, apart from empty ones at its end."""
-        return next((len(self.fields) - i for i, field in enumerate(reversed(self.fields)) if field.strip()), 1)
+        return next((len(self.fields) - i for i, field in enumerate(reversed(self.fields)) if field.strip()), 0)
 
 
-def records_of(
-    lines: Iterable[str], dialect: Dialect, skipped: int, name: str | None, before: int = 0
-) -> Iterator[Record]:
-    """The records after the first `skipped` lines. Without the file's `name`, a misplaced quote is no error.
+@dataclass(frozen=True)
+class Grammar:
+    separator: str  # Empty for any run of blanks.
+    spaced: bool = False  # Whether blanks after a separator are passed over, as in: a, "b, c"
+    comment: str = ""
+    single_quotes: bool = False
 
-    The lines may be a later part of the file, with so many `before` them.
-    """
-    latest = ""
+    @property
+    def delimiter(self) -> str:
+        """The separator once the text is `plain`."""
+        return self.separator if self.separator and self.separator.isascii() else "\x1f"
 
-    def prepared() -> Iterator[str]:
-        nonlocal latest
-        for number, latest in enumerate(lines):
-            if number >= skipped:
-                yield latest if dialect.separator else latest.replace("\t", " ").strip() + "\n"
+    def plain(self, text: bytes) -> bytes:
+        """The same records as plain CSV, with the `delimiter`."""
+        if self.single_quotes:
+            text = re.sub(rb""""[^"]*"|(?<!\S)'([^'\r\n]*)'(?!\S)""", _in_double_quotes, text)
+        changes = {f"{re.escape(self.comment)}[^\r\n]*": ""} if self.comment else {}
+        if not self.separator:
+            changes |= {r"(?<![^\r\n])[ \t]++|[ \t]++(?![^\r\n])": "", r"[ \t]+": self.delimiter}
+        elif self.spaced or self.separator != self.delimiter:
+            changes[re.escape(self.separator) + " *" * self.spaced] = self.delimiter
+        for pattern, new in changes.items():
+            outside_quotes = re.compile(rf"(?<!\w)({_QUOTED})|{pattern}".encode())
+            text = outside_quotes.sub(partial(_unless_quoted, new.encode()), text)
+        return text
 
-    spaced = dialect.spaced or not dialect.separator
-    reader = csv.reader(prepared(), delimiter=dialect.separator or " ", skipinitialspace=spaced, strict=bool(name))
-    line = before + skipped
-    try:
-        for fields in reader:
-            line = before + skipped + reader.line_num
-            yield Record(line, fields, not "".join(fields).strip() and latest.strip() != '""')
-    except csv.Error as error:
-        if name:
-            raise ValueError(f"{name}, line {line + 1}: {error}; check the quotes") from error
+    @cached_property
+    def _field(self) -> str:
+        return rf'(?:{_QUOTED} *+|[^"{re.escape(self.delimiter)}\r\n][^{re.escape(self.delimiter)}\r\n]*+|)'
+
+    @cached_property
+    def _record(self) -> re.Pattern[bytes]:
+        """A quote opens a field only at its start. Any other is a letter, as in: 5" disk."""
+        fields = rf"{self._field}(?:{re.escape(self.delimiter)}{self._field})*+"
+        return re.compile(rf'([^"\r\n]*+|{fields})(?:\r\n?|\n|\Z)'.encode())
+
+    def spans(self, text: bytes, line: int = 1, start: int = 0) -> Iterator[tuple[int, bytes | None, int]]:
+        """Each record's line, text and end. A misplaced quote gives None, and ends them."""
+        while start < len(text):
+            if not (match := self._record.match(text, start)):
+                yield line, None, start
+                return
+            yield line, match[1], (start := match.end())
+            line += 1 + count_lines(match[1])
+
+    def fields(self, record: str) -> list[str]:
+        if '"' not in record:
+            return record.split(self.delimiter)
+        found = re.findall(f"({self._field}){re.escape(self.delimiter)}", record + self.delimiter)
+        return [field.rstrip(" ")[1:-1].replace('""', '"') if field.startswith('"') else field for field in found]
 
 
-def check_width(record: Record, width: int, name: str, *, fill: bool) -> None:
-    size = len(record.fields)
-    too_long = size > width and record.used > width
-    if too_long or (size < width and not fill):
-        remedy = "check the separator and the quotes" if too_long else "to fill it out, give r.read_csv fill=True"
-        raise ValueError(f"{name}, line {record.line}: the table has {width} fields, but this row {size}; {remedy}")
+def count_lines(text: bytes) -> int:
+    return count_of(b"\n", text) + (count_of(b"\r", text) - text.count(b"\r\n") if b"\r" in text else 0)
+
+
+def count_of(byte: bytes, text: bytes) -> int:
+    """NumPy is much the quicker for a long text."""
+    return text.count(byte) if len(text) < 9999 else int(np.count_nonzero(np.frombuffer(text, np.uint8) == byte[0]))
+
+
+def misplaced_quote(name: str, line: int) -> ValueError:
+    return ValueError(f"{name}, line {line}: a quote is not closed, or is followed by more text; check the quotes")
+
+
+def _unless_quoted(new: bytes, match: re.Match[bytes]) -> bytes:
+    return match[1] or new
+
+
+def _in_double_quotes(match: re.Match[bytes]) -> bytes:
+    return match[0] if match[1] is None else b'"' + match[1].replace(b'"', b'""') + b'"'

@@ -10,9 +10,8 @@ import pandas as pd
 
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import Cells
-from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._model.fit import Fit
-from pyc50._model.predict import predict_labels, predict_probabilities
+from pyc50._model.predict import Predictions
 from pyc50._views.arithmetic import RuleExplainer, TreeExplainer, share_of
 
 _MOST_SHOWN = 50
@@ -68,11 +67,10 @@ class Explanations(Sequence[Explanation]):
     150
     """
 
-    def __init__(self, fit: Fit, cells: Cells, index: "pd.Index[Any]", trials: int) -> None:
-        self._fit, self._index = fit, index
-        self._trials = [_explainer(fit, trial, cells, votes=trials > 1) for trial in range(trials)]
-        self._labels = predict_labels(fit, cells, trials, ThreadPool(1))
-        self._probabilities = None if fit.declares_costs else predict_probabilities(fit, cells, trials, ThreadPool(1))
+    def __init__(self, made: Predictions) -> None:
+        self._fit, self._index = made.fit, made.index
+        self._trials = [_explainer(made.fit, trial, made.cells, votes=made.trials > 1) for trial in range(made.trials)]
+        self._labels, self._probabilities = made.labels(), made.any_probabilities()
 
     def __len__(self) -> int:
         return len(self._index)
@@ -137,7 +135,8 @@ def _explainer(fit: Fit, trial: int, cells: Cells, *, votes: bool = False) -> Tr
     return (RuleExplainer if fit.has_rules else TreeExplainer)(fit, trial, cells, votes=votes)
 
 
-def reached(fit: Fit, cells: Cells, index: "pd.Index[Any]") -> "pd.Series[Any] | pd.DataFrame":
+def reached(made: Predictions) -> "pd.Series[Any] | pd.DataFrame":
+    fit, cells, index = made.fit, made.cells, made.index
     name, dtype = ("rules", object) if fit.has_rules else ("node", int)
     each = [
         pd.Series(_explainer(fit, trial, cells).reached(), dtype=dtype, name=name) for trial in range(fit.trials.kept)

@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 
 from pyc50._caller import caller_scope
-from pyc50._checks import one_of
+from pyc50._columns.levels import place_of_class
 from pyc50._engine.core.structures import Doubles, FlatTree, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._formula.named_columns import NamedColumns
 from pyc50._formula.variables import Variables
-from pyc50._frame.encode import encode_new, true_classes
+from pyc50._frame.encode import true_classes
 from pyc50._frame.matching import table_for
 from pyc50._frame.weights import refuse_invalid, weights_of
-from pyc50._metrics.outcomes import Outcomes, place_of_class
+from pyc50._metrics.outcomes import Outcomes
 from pyc50._model.fit import Fit
 from pyc50._model.layout import TreeLayout
-from pyc50._model.predict import new_batch, predict_labels, predict_probabilities
-from pyc50._threads import thread_count
+from pyc50._model.predict import new_batch, predict_rows
 from pyc50._views.table import model_table
 
 
@@ -32,25 +32,21 @@ class LabelledRows:
 
     @classmethod
     def of(cls, fit: Fit, newdata: Any, y: Any, weights: Any, positive: Any, unseen: str) -> "LabelledRows":
-        schema, trials, table = fit.schema, fit.trials.kept, table_for(fit.schema, newdata)
-        place = place_of_class(schema.class_dtype.categories, positive)
-        truth = true_classes(schema, table, y, "y=")
+        schema, table = fit.schema, table_for(fit.schema, newdata)
+        place = None if positive is None else place_of_class(schema.classes, positive, "positive")
+        truth = true_classes(schema, table, y)
         counted = truth >= 0
         if weights is not None:
-            weights = weights_of(Variables(table, caller_scope()).vector(weights, "weights"))
+            weights = weights_of(Variables(NamedColumns(table), caller_scope()).vector(weights, "weights"))
             refuse_invalid(weights[counted])
             if not (counted := counted & (weights > 0)).any():
                 raise ValueError("weights is 0 in every row that has a class")
             weights = weights[counted]
-        cells, index = encode_new(schema, newdata, None, one_of("unseen", unseen, ("error", "missing")))
-        rows = Sample(cells, truth).take(np.flatnonzero(counted))
-        pool = ThreadPool(thread_count(None, len(rows.labels) * trials))
-        shares = None if fit.declares_costs else predict_probabilities(fit, rows.cells, trials, pool)
-        predicted, costs = predict_labels(fit, rows.cells, trials, pool), fit.costs.of_errors if fit.costs else None
-        outcomes = Outcomes(
-            schema.class_dtype, rows.labels, predicted, shares, costs, weights, fit.trained_classes, place
-        )
-        return cls(fit, rows, index[counted], int(np.count_nonzero(truth < 0)), outcomes)
+        made = predict_rows(fit, table, unseen=unseen).take(np.flatnonzero(counted))
+        rows, costs = Sample(made.cells, truth[counted]), fit.costs.of_errors if fit.costs else None
+        predicted = made.labels(), made.any_probabilities()
+        outcomes = Outcomes(schema.class_dtype, rows.labels, *predicted, costs, weights, fit.trained_classes, place)
+        return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), outcomes)
 
     def heading(self) -> str:
         weighted = "" if self.outcomes.weights is None else "weighted "

@@ -6,11 +6,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pyc50._checks import flag, whole
-from pyc50._columns import factors, intervals
 from pyc50._columns.adapters import as_series
-from pyc50._columns.factors import as_factor, relabelled
+from pyc50._columns.factors import as_factor, with_own_levels
 from pyc50._columns.labels import as_label
 from pyc50._columns.numbers import as_doubles, kind_of
+from pyc50._formula import factors, intervals
+from pyc50._formula.factors import relabelled
 from pyc50._types import ColumnLike, Label
 from pyc50.r._vectors import aligned
 
@@ -133,7 +134,7 @@ def relevel(x: ColumnLike, ref: Label) -> Any:
     >>> r.relevel(["no", "yes"], "yes").categories.tolist()
     ['yes', 'no']
     """
-    made = factors.with_own_levels(as_series(x, "x"))
+    made = with_own_levels(as_series(x, "x"))
     return _like(x, factors.with_first_level(made, factors.reference_level(made, as_label(ref))))
 
 

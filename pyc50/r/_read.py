@@ -1,21 +1,25 @@
 """R's `read.csv` and its kin, for files as people save them."""
 
-import re
-from collections.abc import Mapping, Sequence
-from io import StringIO
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import IO, Any, TypedDict, Unpack
 
 import pandas as pd
 
-from pyc50._caller import silenced
+from pyc50._caller import as_keyword, spelling_arguments
 from pyc50._checks import flag, listing, one_of, whole
-from pyc50._columns.factors import as_factor
+from pyc50._columns.labels import text_of
 from pyc50._columns.names import make_names
-from pyc50._read.delimited import DelimitedText, Options
-from pyc50._read.text import name_of, read_text, rereadable
+from pyc50._columns.text import Conventions
+from pyc50._read.delimited import DelimitedText, Rows
+from pyc50._read.formats import format_of, in_memory
+from pyc50._read.layout import ReadOptions, conventions_of
+from pyc50._read.opening import opened
+from pyc50._threads import in_threads, thread_count
 from pyc50._types import FilePath
+from pyc50.r._read_types import as_in_r
 
-_SINGLE_QUOTED = re.compile(r"""["][^"]*["]|(?<!\S)'([^'\r\n]*)'(?!\S)""")
 ColClasses = str | Sequence[str | None] | Mapping[str, str]
 
 
@@ -77,45 +81,53 @@ def read_csv(
     >>> r.read_csv("iris.csv", stringsAsFactors=True).equals(iris)
     True
     """
-    as_factors = flag("stringsAsFactors", stringsAsFactors)
-    options = Options(
-        sep=sep,
-        dec=None if dec is None else one_of("dec", dec, (".", ",")),
-        encoding=fileEncoding,
-        header=flag("header", header),
-        skip=None if skip is None else whole("skip", skip, 0),
-        nrows=None if nrows is None else whole("nrows", nrows, 1),
-        missing={na_strings} if isinstance(na_strings, str) else set(na_strings),
-        strip=flag("strip_white", strip_white),
-        fill=flag("fill", fill),
-        keep_blank=not flag("blank_lines_skip", blank_lines_skip),
-        comment=comment_char,
+    marks = [na_strings] if isinstance(na_strings, str) else na_strings
+    options = ReadOptions(
+        sep, dec, fileEncoding, header, skip, missing=tuple(map(text_of, marks)), comment=comment_char
     )
-    text = DelimitedText(path, options)
-    names = text.headers
-    if col_names is not None:
-        if len(col_names) != len(names):
+    rows = {"nrows": nrows, "fill": flag("fill", fill), "keep_blank": not flag("blank_lines_skip", blank_lines_skip)}
+    typed = partial(
+        as_in_r, strip=flag("strip_white", strip_white), as_factors=flag("stringsAsFactors", stringsAsFactors)
+    )
+    with spelling_arguments(lambda name, value: as_keyword(name.replace("encoding", "fileEncoding"), value)):
+        names, cells, conventions = _text(path, replace(options, single_quotes=sep == ""), **rows)
+        labels = pd.Index(cells.pop(0).to_pandas()).rename(None) if len(cells) > len(names) else None
+        if col_names is not None and len(col_names) != len(names):
             raise ValueError(f"col_names has {len(col_names)} names, but the file has {len(names)} columns")
-        names = list(col_names)
-    names = make_names(names) if flag("check_names", check_names) else names
-
-    kinds = _classes(colClasses, names)
-    labels, columns = text.read_labelled(names, kinds)
-    for place, (column, kind) in enumerate(zip(columns, kinds, strict=True)):
-        if kind == "factor" or (as_factors and kind is None and column.dtype.kind == "O"):
-            columns[place] = as_factor(pd.Series(column))
-    table = pd.DataFrame(dict(enumerate(columns)), labels, copy=False).set_axis(names, axis=1)
-    if row_names is not None:
-        name = (
-            one_of("row_names", row_names, names)
-            if isinstance(row_names, str)
-            else names[whole("row_names", row_names, 1, len(names)) - 1]
-        )
-        return table.set_index(name).rename_axis(None)
-    return table
+        names = list(names if col_names is None else col_names)
+        names = make_names(names) if flag("check_names", check_names) else names
+        described = zip(names, cells, _classes(colClasses, names), strict=True)
+        columns = in_threads(lambda each: typed(*each, conventions), described, thread_count(None, len(cells[0])))
+        table = pd.DataFrame(dict(enumerate(columns)), copy=False)
+    table.index, table.columns = pd.RangeIndex(1, len(table) + 1) if labels is None else labels, pd.Index(names)
+    if row_names is None:
+        return table
+    is_name = isinstance(row_names, str)
+    name = one_of("row_names", row_names, names) if is_name else names[whole("row_names", row_names, 1, len(names)) - 1]
+    return table.set_index(name).rename_axis(None)
 
 
-class ReadOptions(TypedDict, total=False):
+def _text(path: FilePath | IO[Any], options: ReadOptions, **rows: Any) -> tuple[list[str], list[Any], Conventions]:
+    """The names, and the cells of each column. If there is one more of those, the first holds the row labels."""
+    with opened(path, options.encoding) as file:
+        if format := format_of(file):
+            raise ValueError(f"{file.name} is {format}, not delimited text; use pyc50.read_data")
+        text = DelimitedText(file, options)
+        layout, read = text.layout, in_memory(file, _rows(text, **rows))
+    conventions = replace(conventions_of(layout, file.name, options), lines=read.lines)
+    return layout.names[layout.has_labels :], read.cells.columns, conventions
+
+
+def _rows(text: DelimitedText, *, nrows: int | None, fill: bool, keep_blank: bool) -> Iterator[Rows]:
+    left = None if nrows is None else whole("nrows", nrows, 1)
+    for batch in text:
+        rows = (batch if keep_blank else batch[~batch.are_blank()])[:left]
+        yield rows.require_whole(text.file.name, fill=fill)
+        if left is not None and (left := left - len(rows)) == 0:
+            return
+
+
+class CsvArguments(TypedDict, total=False):
     """The arguments that the other readers pass to `read_csv`."""
 
     stringsAsFactors: bool
@@ -134,7 +146,7 @@ class ReadOptions(TypedDict, total=False):
 
 
 def read_csv2(
-    path: FilePath | IO[Any], header: bool = True, sep: str = ";", *, dec: str = ",", **options: Unpack[ReadOptions]
+    path: FilePath | IO[Any], header: bool = True, sep: str = ";", *, dec: str = ",", **options: Unpack[CsvArguments]
 ) -> pd.DataFrame:
     r"""R's `read.csv2`: semicolons between the columns, and decimal commas.
 
@@ -161,7 +173,7 @@ def read_csv2(
 
 
 def read_delim(
-    path: FilePath | IO[Any], header: bool = True, sep: str = "\t", *, dec: str = ".", **options: Unpack[ReadOptions]
+    path: FilePath | IO[Any], header: bool = True, sep: str = "\t", *, dec: str = ".", **options: Unpack[CsvArguments]
 ) -> pd.DataFrame:
     r"""R's `read.delim`: tabs between the columns.
 
@@ -193,7 +205,7 @@ def read_table(
     sep: str = "",
     *,
     dec: str = ".",
-    **options: Unpack[ReadOptions],
+    **options: Unpack[CsvArguments],
 ) -> pd.DataFrame:
     r"""R's `read.table`: blanks between the columns, comments after `#`, and text in either kind of quotes.
 
@@ -216,21 +228,7 @@ def read_table(
     >>> r.read_table(StringIO("1 'a b'  # first\n2 c\n")).to_dict("list")
     {'V1': [1, 2], 'V2': ['a b', 'c']}
     """
-    source, given = rereadable(path), ReadOptions(comment_char="#") | options
-    if not sep:
-        text = StringIO(_SINGLE_QUOTED.sub(_in_double_quotes, read_text(source, given.get("fileEncoding"))), newline="")
-        text.name = name_of(path)
-        source = rereadable(text)
-    if header is None:
-        trial = Options(sep, dec, given.get("fileEncoding"), skip=given.get("skip") or 0, comment=given["comment_char"])
-        with silenced(UserWarning):
-            layout = DelimitedText(source, trial).layout
-        header = len(layout.header) < layout.width
-    return read_csv(source, header=header, sep=sep, dec=dec, **given)
-
-
-def _in_double_quotes(match: re.Match[str]) -> str:
-    return match[0] if match[1] is None else '"' + match[1].replace('"', '""') + '"'
+    return read_csv(path, header=header, sep=sep, dec=dec, **CsvArguments(comment_char="#") | options)  # type: ignore[arg-type]
 
 
 def _classes(given: Any, names: list[str]) -> list[str | None]:

@@ -110,14 +110,16 @@ def test_predict_with_fewer_trials_or_too_many(iris, iris_tree):
         predict(boosted, iris, type="prob", smoothing="none")
 
 
-def test_predict_with_missing_text_and_not_applicable_numbers(iris_tree):
+def test_predict_with_missing_text_and_not_applicable_numbers(iris, iris_tree):
     new = pd.DataFrame(
         {"Sepal.Length": None, "Sepal.Width": "?", "Petal.Length": ["?", "N/A", " 5"], "Petal.Width": 1.6}
     )
     expected = [[0.33333335520496504, 0.59910425645996557, 0.067562388335069543], [1 / 3] * 3, [1 / 21, 1 / 3, 13 / 21]]
-    np.testing.assert_allclose(predict(iris_tree, new, type="prob"), expected, rtol=1e-15)
+    as_r = C5_0("Species ~ .", iris, control={"bug_compatible": True})
+    np.testing.assert_allclose(predict(as_r, new, type="prob"), expected, rtol=1e-15)
+    np.testing.assert_allclose(predict(iris_tree, new, type="prob"), [expected[i] for i in (0, 0, 2)], rtol=1e-15)
     assert predict(iris_tree, new, na_action=r.na_omit).empty
-    with pytest.raises(ValueError, match=r"'Petal.Width' holds 'wide'"):
+    with pytest.raises(ValueError, match=r"'wide' in column 'Petal.Width' is not a number"):
         predict(iris_tree, new.assign(**{"Petal.Width": "wide"}))
 
 

@@ -16,8 +16,10 @@ pytestmark = pytest.mark.filterwarnings("default::UserWarning")
 
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
-    monkeypatch.setattr("pyc50._read.batches._BLOCK", 500)
-    monkeypatch.setattr("pyc50._read.batches._PARQUET_ROWS", 40)
+    for size in ("opening._START", "delimited._FIRST_BLOCK", "delimited._BLOCK"):
+        monkeypatch.setattr(f"pyc50._read.{size}", 500)
+    monkeypatch.setattr("pyc50._read.delimited._BYTES_A_COLUMN", 1)
+    monkeypatch.setattr("pyc50._read.formats._PARQUET_ROWS", 40)
 
 
 @pytest.fixture
@@ -87,7 +89,10 @@ def test_a_failure_midway_leaves_no_output(run, name, last, message):
 def test_a_decimal_mark_that_shows_late_is_no_silent_change(run):
     run("fit", "iris.csv", "Species ~ Petal.Width", "-o", "width.json")
     Path("new.csv").write_text("Petal.Width;k\n" + "1.234;a\n" * 200 + "0,2;a\n")
-    assert "only in its later rows; pass --dec" in run("predict", "width.json", "new.csv")[2]
+    assert (
+        "line 202: '0,2' in column 'Petal.Width' of new.csv is not a number with the decimal mark '.'; pass --dec"
+        in run("predict", "width.json", "new.csv")[2]
+    )
 
 
 @pytest.mark.parametrize("kind", ["csv", "parquet"])

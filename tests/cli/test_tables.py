@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pyc50 import load
+from pyc50 import C5_0, RCompatWarning, load, read_data
 
 
 @pytest.fixture
@@ -48,14 +48,8 @@ def test_classes_come_out_as_written(predictions, classes):
 @pytest.mark.parametrize(
     ("new", "status", "message"),
     [
-        (
-            b"x;z\n9.000;1,5\n",
-            1,
-            "'9.000' in column 'x' could have a decimal point or a thousands separator",
-        ),
-        (b"x,z\n9,1\n,\n,\n", 0, "ends with a row of only separators"),
         (b"x,z\n9,caf\xe9\n", 0, "if its accents look wrong, pass --encoding\n"),
-        (b"x,z\n9,1\n9,1\n9\n", 1, "but this row 1\n"),
+        (b"x,z\n9,1\n9,1\n9\n", 1, "line 4: the table has 2 fields, but this row 1"),
     ],
 )
 def test_what_is_doubtful_in_new_rows_is_named(run, new, status, message):
@@ -77,11 +71,11 @@ def test_a_file_with_no_header(predictions):
     assert predictions("", "1,u,a\n9,u,b", "V3 ~ .", "1,u\n9,u\n", "--no-header") == ["a", "b"]
 
 
-def test_delimited_text_has_rs_names_and_order_of_levels(predictions):
+def test_delimited_text_keeps_its_names_and_new_rows_may_have_rs(predictions):
     predictions("fixed acidity,kind,y", "1,red,b\n9,Pink,a", "y ~ .", "fixed.acidity,kind\n1,red\n")
     model = load("model.json")
     assert (model.predictors, model.xlevels, model.levels) == (
-        ["fixed.acidity", "kind"],
+        ["fixed acidity", "kind"],
         {"kind": ["Pink", "red"]},
         ["a", "b"],
     )
@@ -92,3 +86,28 @@ def test_arff_and_parquet(run, iris):
     Path("new.arff").write_text("@relation r\n@attribute Petal.Width real\n@data\n0.2\n2\n")
     run("fit", "iris.parquet", "Species ~ Petal.Width", "-o", "model.json")
     assert run("predict", "model.json", "new.arff")[1].split() == ["prediction", "setosa", "virginica"]
+
+
+@pytest.mark.filterwarnings("default")
+def test_fit_gives_the_model_of_read_data(run):
+    rows = [
+        f'K{i:03},{i % 28 + 1}/{i % 12 + 1}/2024,"${i * 137:,}",{" RED" if i % 9 else "red"},{"ab"[i % 5 > 2]}'
+        for i in range(99)
+    ]
+    Path("fit.csv").write_text("\n".join(["key,the day,price,colour,y", *rows]))
+    assert run("fit", "fit.csv", "y ~ .", "-o", "model.json")[0] == 0
+    with pytest.warns(RCompatWarning, match="No value of 'key' is there twice"):
+        expected = C5_0("y ~ .", read_data("fit.csv"))
+    assert (load("model.json").tree, load("model.json").names) == (expected.tree, expected.names)
+
+
+def test_a_message_keeps_the_users_text(run):
+    Path("fit.csv").write_text("k,y\n" + "u,a\nv,b\n" * 6)
+    Path("new.csv").write_text("k\nname=bob\n")
+    run("fit", "fit.csv", "y ~ k", "-o", "model.json")
+    errors = run("predict", "model.json", "new.csv")[2]
+    assert "fitted with: 'name=bob'. It knows 'u', 'v'; pass --unseen missing" in errors
+
+
+def test_the_model_knows_what_a_doubtful_number_is(predictions):
+    assert predictions("amt;k", "733,5;a\n2.675,5;b", "k ~ amt", "amt;z\n733;x\n2.675;x\n") == ["a", "b"]

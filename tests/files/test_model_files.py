@@ -1,5 +1,6 @@
 """Saving and loading: our JSON, pickle, and R's RDS."""
 
+from pyc50._cli import main
 import copy
 import gzip
 import json
@@ -67,6 +68,27 @@ def test_saving_again_gives_the_same_bytes(kind, tmp_path):
 def test_a_model_that_took_a_cost_below_1_as_1_still_does(credit):
     model = load(SAVED.with_name("version-2") / "since-changed" / "cost_below_one.json")
     assert (model.cost, predict(model, credit.iloc[:400]).eq("bad").sum()) == ("good, bad: 3\n", 148)
+
+
+def test_a_model_that_took_amounts_as_levels_and_row_numbers_as_a_predictor_still_does(tmp_path):
+    model = load(SAVED.with_name("version-2") / "since-changed" / "rate_as_levels.json")
+    (tmp_path / "new.csv").write_text(",rate\n1,0.5%\n1,1.5%\n99,0.5%\n")
+    assert (
+        main(
+            [
+                "predict",
+                str(SAVED.with_name("version-2") / "since-changed" / "rate_as_levels.json"),
+                str(tmp_path / "new.csv"),
+                "-o",
+                str(tmp_path / "out.csv"),
+            ]
+        )
+        == 0
+    )
+    assert (tmp_path / "out.csv").read_text().split()[1:] == ["a", "b", "c"]
+    assert predict(model, {"X": 1, "rate": ["0.5%", "1.5%"]}).tolist() == ["a", "b"]
+    with pytest.raises(ValueError, match=r"not fitted with: '0\.75%'"):
+        predict(model, {"X": [1], "rate": ["0.75%"]})
 
 
 def test_pickles_of_version_1_open():

@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from pyc50 import C5_0, load, predict, read_rds
+from pyc50 import C5_0, evaluate, load, predict, r, read_rds
 from pyc50.sklearn import C50Classifier
 from tests.r_reference import session
 
@@ -59,14 +59,34 @@ def test_a_value_gets_back_the_spelling_that_its_reader_lost(dtype, text, value)
     assert predict(C5_0(f"y ~ I(x == '{text}')", table), {"x": [value, value]}).tolist() == ["a", "a"]
 
 
-def test_a_number_that_the_formula_does_not_mention_keeps_its_plain_spelling():
-    with pytest.warns(UserWarning, match="taken to be spelled '2'"):
-        assert predict(fitted(["1", "2"], "y ~ I(x == '1')"), {"x": [1.0, 2.0]}).tolist() == ["a", "b"]
+def test_a_number_is_the_level_that_it_was_read_from():
+    assert predict(fitted(["1", "2"], "y ~ I(x == '1')"), {"x": [1.0, 2.0]}).tolist() == ["a", "b"]
+    assert predict(fitted(["0123", "4567"], "y ~ I(x < '1')"), {"x": [123, 4567]}).tolist() == ["a", "b"]
 
 
-def test_a_spelling_that_cannot_be_known_is_reported():
-    with pytest.warns(UserWarning, match="'x' was text at the fit.*'123'"):
-        predict(fitted(["0123", "4567"], "y ~ I(x < '1')"), {"x": [123]})
+def test_a_value_is_the_only_level_that_it_equals_but_for_case_and_blanks():
+    assert predict(fitted(["Red", "blue"]), {"x": ["RED\xa0", " Blue"]}).tolist() == ["a", "b"]
+    assert predict(fitted(["hid", "hId"]), {"x": ["hid", "hId"]}).tolist() == ["a", "b"]
+    with pytest.raises(ValueError, match="not fitted with: 'HID'"):
+        predict(fitted(["hid", "hId"]), {"x": ["HID"]})
+
+
+def test_a_rows_prediction_does_not_depend_on_its_batch():
+    table = pd.DataFrame({"x": pd.Categorical([1, 5, 100000] * 20), "y": list("abc") * 20})
+    model = C5_0("y ~ x", table)
+    assert [predict(model, {"x": [x]}).iloc[0] for x in (1, 5, 100000, 1e5, "100000")] == list("abccc")
+
+
+def test_one_rule_matches_the_labels_of_every_argument():
+    table = pd.DataFrame({"x": range(20), "y": [False] * 10 + [True] * 10})
+    for labels in (["False", "True"], ["FALSE", "true"], [0, 1]):
+        costs = pd.DataFrame([[0, 5], [1, 0]], labels, labels)
+        assert C5_0("y ~ x", table, costs=costs).cost.strip() == "FALSE, TRUE: 5"
+        model = C5_0("y ~ x", table)
+        assert evaluate(model, table, positive=labels[0]).auc == 1
+        assert r.confusionMatrix(predict(model, table), table["y"], positive=labels[1]).positive
+        smoothed = predict(model, table, type="prob", smoothing=dict(zip(labels, [2, 0], strict=True)))
+        assert smoothed.iloc[-1].tolist() == pytest.approx([2 / 12, 10 / 12])
 
 
 def test_codes_that_differ_as_text_are_different_levels():
@@ -76,7 +96,7 @@ def test_codes_that_differ_as_text_are_different_levels():
 
 def test_a_column_with_no_known_level_is_reported():
     with pytest.warns(UserWarning, match="no value of column 'x' is a level"):
-        predict(fitted(["u", "v"]), {"x": ["U", "V"]}, unseen="missing")
+        predict(fitted(["u", "v"]), {"x": ["p", "q"]}, unseen="missing")
 
 
 def test_the_estimator_takes_its_dummies_as_an_array(credit):

@@ -82,7 +82,7 @@ def test_dates_are_days_since_1970(days):
     assert 'cut="19732"' in model.tree
     assert predict(model, {"day": ["2024-01-10", "2024-01-10 00:30", None]}).tolist() == [False, True, False]
     assert predict(model, {"day": dt.date(2025, 1, 1)}).tolist() == [True]
-    with pytest.raises(ValueError, match="'day' holds '1704067200', which is not a date"):
+    with pytest.raises(ValueError, match="'1704067200' in column 'day' is not a date"):
         predict(model, {"day": [1704067200]})
 
 

@@ -67,11 +67,13 @@ def test_costs_are_aligned_by_label(credit):
 
 
 def test_levels_and_classes_differing_in_blanks_are_merged():
+    x, y = three_levels(("a b", "a  b ", "c"))
+    assert list(C5_0(x.astype(object), y).xlevels.values()) == [["a b", "c"]]
     with pytest.warns(UserWarning, match="'a b' and 'a  b '"):
-        model = C5_0(*three_levels(("a b", "a  b ", "c")))
+        model = C5_0(x.astype("category"), y)
     assert model.size == 1 or "10,10" in model.tree
     with pytest.warns(UserWarning, match="classes of 'y' 'a' and 'a '"):
-        model = C5_0(np.arange(9.0)[:, None], ["a", "a ", "b"] * 3)
+        model = C5_0(np.arange(9.0)[:, None], pd.Categorical(["a", "a ", "b"] * 3))
     assert 'freq="6,0,3"' in model.tree
 
 
@@ -251,22 +253,19 @@ def test_constant_columns_are_never_used(iris, rules):
 # Predicting
 
 
-def test_unseen_levels_even_in_an_untested_column():
+def test_only_the_columns_that_are_tested_are_needed_or_checked():
     x, y = three_levels()
     model, new = C5_0(x.assign(idle=["a", "b"] * 15), y), x.iloc[:2].assign(idle=["a", "z"])
-    with pytest.raises(ValueError, match=r"'idle' has levels.*'z'"):
-        predict(model, new)
-    assert predict(model, new, unseen="missing").tolist() == ["u", "v"]
-    assert predict(model, new.assign(idle=["?", "N/A"])).tolist() == ["u", "v"]
+    assert predict(model, new).tolist() == predict(model, x.iloc[:2]).tolist() == ["u", "v"]
     unused = pd.Categorical(["a", "b"], ["z", "b", "a"])
     assert predict(model, new.assign(idle=unused, extra=1).iloc[:, ::-1]).tolist() == ["u", "v"]
 
 
 def test_absent_columns_infinite_values_and_no_rows(iris, iris_tree):
-    with pytest.raises(ValueError, match=r"no columns 'Sepal.Length', 'Sepal.Width'"):
-        predict(iris_tree, iris.iloc[:, 2:])
-    with pytest.raises(ValueError, match=r"'Sepal.Width' holds inf"):
-        predict(iris_tree, iris.assign(**{"Sepal.Width": np.inf}))
+    with pytest.raises(ValueError, match=r"no columns 'Petal.Length', 'Petal.Width'"):
+        predict(iris_tree, iris.iloc[:, :2])
+    with pytest.raises(ValueError, match=r"'Petal.Width' holds inf"):
+        predict(iris_tree, iris.assign(**{"Petal.Width": np.inf}))
     assert predict(iris_tree, iris.iloc[:0]).dtype == iris["Species"].dtype
     assert predict(iris_tree, iris.iloc[:0], type="prob").shape == (0, 3)
 

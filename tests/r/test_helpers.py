@@ -54,7 +54,7 @@ def test_confusion_matrix_prints_carets_figures():
         (lambda: r.factor([1, 2], labels=["a"]), "labels has 1 values"),
         (lambda: r.table(pd.Series([1, 2]), pd.Series([1, 2], [1, 0])), "index of vector 2 of table"),
         (lambda: r.confusionMatrix(["a", "b"], [0, 1]), "no class of the reference"),
-        (lambda: r.confusionMatrix([0, 1], [0, 1], positive=2), "positive must be one of 0, 1"),
+        (lambda: r.confusionMatrix([0, 1], [0, 1], positive=2), "positive must be one of the classes 0, 1"),
     ],
 )
 def test_slips_are_named(call, message):

@@ -48,7 +48,7 @@ def test_a_windows_encoding_is_a_guess_that_is_reported():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"a;b\n1,234;x\n", "line 2: '1,234' in column 'a' could have a decimal comma or a thousands"),
+        (b"a;b\n1,234;x\n", "line 2: '1,234' in column 'a' of the file could have a decimal comma or a thousands"),
         (b"a;b\n1,5;2.5\n", "two decimal marks"),
         (b"a,b;c\nx,y;z\n", "separator.*could be any of ',', ';'"),
         (b"a,b\n1,2\n3,4\n5,6,7\n", "line 4: the table has 2 fields, but this row 3"),
@@ -135,3 +135,18 @@ def test_arff_is_not_taken_for_csv():
 def test_the_first_rows_are_not_cut_within_a_character(header):
     content = (f"{header}\n" + "😀\n" * 200_000).encode("utf-16")
     assert r.read_csv(io.BytesIO(content), nrows=2)[header].tolist() == ["😀", "😀"]
+
+
+def test_only_the_text_of_na_strings_is_missing():
+    assert r.read_csv(io.StringIO("a\n99\n99.0\n1\n"), na_strings="99")["a"].fillna(-1).tolist() == [-1, 99, 1]
+
+
+def test_a_byte_that_windows_has_no_letter_for():
+    with pytest.warns(UserWarning, match="Windows-1252"):
+        table = r.read_csv(io.BytesIO(b"a,b\n1,caf\xe9 au lait\n2,x\x8dy\n"))
+    assert table["b"].tolist() == ["café au lait", "x\\x8dy"]
+
+
+def test_a_file_is_what_it_holds_whatever_its_name_or_first_letters(tmp_path):
+    (tmp_path / "plain.csv.gz").write_text("PAR1,b\n1,2\n")
+    assert r.read_csv(tmp_path / "plain.csv.gz").to_dict("list") == {"PAR1": [1], "b": [2]}

@@ -144,7 +144,8 @@ def test_every_digit_is_kept():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("block", range(4, 41, 4))
 def test_no_character_is_cut_when_the_encoding_is_found(monkeypatch, encoding, block):
-    monkeypatch.setattr("pyc50._read.text._BLOCK", block)
+    for size in ("opening._START", "delimited._FIRST_BLOCK", "delimited._BLOCK"):
+        monkeypatch.setattr(f"pyc50._read.{size}", block)
     words = ["é", "😀😀", "a😀", "東京", "ab😀", "ܐܒ", "aé"]
     assert read_data(io.BytesIO("\n".join(["x", *words]).encode(encoding)))["x"].tolist() == words
 
@@ -159,16 +160,30 @@ def test_blanks_as_separators():
     assert read_data(io.StringIO("a b y\n1 2 u\n")).to_dict("list") == {"a": [1], "b": [2], "y": ["u"]}
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("a b y\n1 2 u\n3 4\n", "read as one column"),
-        ("Report, 2024\n\na,y\n1,u\n3,v\n", "line 1 .* taken as the header; remove it if the header is line 3"),
-    ],
-)
-def test_a_doubtful_layout_is_reported(text, message):
-    with pytest.warns(UserWarning, match=message):
-        read_data(io.StringIO(text))
+def test_a_short_row_among_blanks_is_named():
+    with pytest.raises(ValueError, match="line 3: the table has 3 fields"):
+        read_data(io.StringIO("a b y\n1 2 u\n3 4\n"))
+
+
+def test_a_title_as_wide_as_the_table_is_named():
+    with pytest.raises(ValueError, match=r"line 3: this looks like a second header.*skip=2"):
+        read_data(io.StringIO("Report, 2024\n\na,y\n1,u\n3,v\n"))
+
+
+def test_the_weight_of_an_attribute_is_no_level():
+    table = read_data(io.StringIO("@relation r\n@attribute a {x,y} {0.5}\n@attribute b real {2}\n@data\nx,1\n"))
+    assert (table["a"].cat.categories.tolist(), cells(table)) == (["x", "y"], [["x", 1]])
+
+
+def test_a_timestamp_is_rounded_to_the_minute_as_c50_does(tmp_path):
+    table = c45(tmp_path, "a, b\nat: timestamp\n", "2024-01-31 10:00:29, a\n2024-01-31 23:59:30, b\n")
+    assert table["at"].tolist() == [pd.Timestamp("2024-01-31 10:00"), pd.Timestamp("2024-02-01")]
+
+
+def test_the_case_weights_of_a_names_file_are_weights(tmp_path):
+    table = c45(tmp_path, "a, b\nx: continuous\ncase weight: continuous\n", "1, 9, a\n" * 4 + "1, 1, b\n" * 6)
+    model = C5_0("class ~ .", table)
+    assert (model.predictors, model.predict(table).iloc[0]) == (["x"], "a")
 
 
 def test_rows_wholly_in_quotes_are_named():

@@ -11,6 +11,7 @@ import pandas as pd
 from pyc50._caller import warn
 from pyc50._checks import listing, one_of
 from pyc50._columns.labels import number_text, text_of
+from pyc50._columns.levels import LevelIndex, order_of, place_of_class
 from pyc50._metrics.binomial import chance_of_at_least, interval_for_rate
 from pyc50._metrics.figures import kappa_of
 from pyc50._types import (
@@ -163,8 +164,7 @@ def confusionMatrix(
     total, right = int(cells.sum()), int(cells.trace())
     if len(classes) < 2 or total == 0:
         raise ValueError(f"a confusion matrix needs some rows and at least two classes, but has {listing(classes)}")
-    if positive is not None and text_of(positive) not in map(text_of, classes):
-        raise ValueError(f"positive must be one of {listing(classes)}, not {positive!r}")
+    place = 0 if positive is None else place_of_class(list(classes), positive, "positive")
     lower, upper = interval_for_rate(right, total)
     null = cells.sum(axis=0).max() / total
     overall = {
@@ -179,7 +179,6 @@ def confusionMatrix(
     by_class = _by_class(cells).set_axis([f"Class: {text_of(label)}" for label in classes])
     if len(classes) > 2:
         return ConfusionMatrix(positive, counts, pd.Series(overall), by_class, mode)
-    place = 0 if positive is None else list(map(text_of, classes)).index(text_of(positive))
     return ConfusionMatrix(classes[place], counts, pd.Series(overall), by_class.iloc[place].rename(None), mode)
 
 
@@ -187,7 +186,7 @@ def _square(data: Any) -> pd.DataFrame:
     if np.ndim(data) != 2:
         raise TypeError("give the predictions and the reference, or one table of counts")
     counts = pd.DataFrame(data)
-    if list(map(text_of, counts.index)) != list(map(text_of, counts.columns)):
+    if order_of(list(counts.columns), counts.index) != list(range(counts.shape[1])):
         raise ValueError(f"the table's rows, {listing(counts.index)}, must be its columns, {listing(counts.columns)}")
     if not ((counts >= 0) & (counts % 1 == 0)).all(axis=None):
         raise ValueError("the table must hold counts")
@@ -196,17 +195,19 @@ def _square(data: Any) -> pd.DataFrame:
 
 def _matched(counts: pd.DataFrame) -> pd.DataFrame:
     """Give the predictions the reference's levels, in its order."""
-    predicted, true = list(map(text_of, counts.index)), list(map(text_of, counts.columns))
-    if not set(predicted) & set(true):
-        raise ValueError(f"the predictions, {listing(predicted)}, have no class of the reference, {listing(true)}")
-    if [name for name in predicted if name in true] != [name for name in true if name in predicted]:
+    classes, index = list(counts.columns), LevelIndex(counts.columns)
+    places = [classes.index(label) if label in classes else index.find(label) for label in counts.index]
+    if not (known := [place for place in places if place is not None]):
+        raise ValueError(
+            f"the predictions, {listing(counts.index)}, have no class of the reference, {listing(classes)}"
+        )
+    if known != sorted(known):
         warn("the levels of data and reference are in different orders; using that of reference")
-    classes = [*counts.columns, *(label for label in counts.index if text_of(label) not in true)]
-    names = list(map(text_of, classes))
-    square = counts.set_axis(predicted).set_axis(true, axis=1).reindex(index=names, columns=names, fill_value=0)
-    return square.set_axis(pd.Index(classes, name=counts.index.name)).set_axis(
-        pd.Index(classes, name=counts.columns.name), axis=1
-    )
+    classes += [label for label, place in zip(counts.index, places, strict=True) if place is None]
+    square, added = np.zeros((len(classes), len(classes)), np.int64), iter(range(counts.shape[1], len(classes)))
+    for place, row in zip(places, counts.to_numpy(), strict=True):
+        square[next(added) if place is None else place, : len(row)] += row
+    return pd.DataFrame(square, pd.Index(classes, name=counts.index.name), pd.Index(classes, name=counts.columns.name))
 
 
 def _by_class(cells: Any) -> pd.DataFrame:

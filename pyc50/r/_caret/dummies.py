@@ -1,18 +1,19 @@
 """From a model frame to numeric columns, as R's `model.matrix` makes them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from pyc50._columns.factors import is_ordered, with_own_levels
 from pyc50._columns.labels import as_label
+from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import kind_of
 from pyc50._formula.design import Term, Variable, model_matrix
 from pyc50._formula.expressions import Call, Column, Expression, evaluate, substituted
 from pyc50._formula.terms import Terms
-from pyc50._formula.tokens import quoted_name
+from pyc50._frame.declare import refuse_many_levels
 from pyc50._frame.schema import Input
 from pyc50._frame.training import ModelFrame
 
@@ -43,7 +44,9 @@ def design_of(frame: ModelFrame) -> Design:
     for name, variable in variables.items():
         source = frame.expressions.get(name)
         if isinstance(source, Column) and variable.levels is not None and inputs[source.name].kind != "logical":
-            inputs[source.name] = Input(source.name, "factor", tuple(variable.levels), variable.ordered, closed=True)
+            inputs[source.name] = replace(
+                inputs[source.name], kind="factor", levels=tuple(variable.levels), ordered=variable.ordered, closed=True
+            )
     return Design(
         pd.DataFrame({name: evaluate(expression, columns) for name, expression in coded.items()}),
         {name: substituted(expression, frame.expressions.__getitem__) for name, expression in coded.items()},
@@ -58,6 +61,7 @@ def _variable(parts: list[str], columns: Mapping[str, "pd.Series[Any]"]) -> Vari
         return Variable([Call("as.numeric", (Call("as.Date", (Column(parts[0]),)),))])
     if kind == "numeric":
         return Variable(list(map(Column, parts)))
+    refuse_many_levels(parts[0], column.nunique())
     levels = [False, True] if kind == "logical" else list(map(as_label, with_own_levels(column).categories))
     return Variable([Column(parts[0])], levels, is_ordered(column))
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyc50._assess.jobs import run_all
-from pyc50._assess.resample import Predictions, Resample
+from pyc50._assess.resample import Answers, Resample
 from pyc50._assess.task import Task
 from pyc50._caller import warn_departure
 from pyc50._control import C5_0Control
@@ -39,7 +39,7 @@ class HeldOut:
     resample: str
     candidate: Candidate
     rows: Positions
-    predictions: Predictions
+    predictions: Answers
 
 
 class Planner:
@@ -94,7 +94,7 @@ def try_groups(
     return list(_settled(places, outcomes, task, control.classProbs))
 
 
-_Outcome = tuple[list[Predictions] | None, str | None]  # Any predictions, and the error or column by which R has none.
+_Outcome = tuple[list[Answers] | None, str | None]  # Any predictions, and the error or column by which R has none.
 
 
 def _try_resample(
@@ -145,5 +145,5 @@ def _settled(
     for (name, group, rows), (made, why) in zip(places, outcomes, strict=True):
         if made is None or (why and r_goes_on):
             unknown = np.full((len(rows), len(task.classes.categories)), np.nan) if probabilities else None
-            made = [Predictions(np.full(len(rows), -1, np.int32), unknown, np.nan)] * len(group)
+            made = [Answers(np.full(len(rows), -1, np.int32), unknown, np.nan)] * len(group)
         yield from (HeldOut(name, candidate, rows, each) for candidate, each in zip(group, made, strict=True))

@@ -121,7 +121,7 @@ class Train(Selection):
         newdata, schema = self.trainingData if newdata is None else newdata, self.model._fit.schema
         if schema.outcome is not None and not is_lazy(newdata):
             table = table_for(schema, newdata)
-            columns = table.columns(schema.inputs)
+            columns = table.columns([name for name in schema.inputs if name in table])
             if options["na_action"] is None and self.model._fit.c50_control.bug_compatible:
                 options["na_action"] = "na.omit"
             if options["na_action"] is None:

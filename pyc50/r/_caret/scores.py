@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._assess.resample import Predictions
+from pyc50._assess.resample import Answers
 from pyc50._assess.selection import choose
 from pyc50._assess.task import Task
 from pyc50._metrics.figures import Counts, confusion_of, mean_of, spread_of
@@ -113,7 +113,7 @@ class Scores:
 def _pooled(held_out: Sequence[HeldOut]) -> HeldOut:
     made = [each.predictions for each in held_out]
     shares = [each.probabilities for each in made if each.probabilities is not None]
-    pooled = Predictions(
+    pooled = Answers(
         np.concatenate([each.labels for each in made]), np.concatenate(shares) if shares else None, math.nan
     )
     return HeldOut("", held_out[0].candidate, np.concatenate([each.rows for each in held_out]), pooled)

@@ -20,8 +20,10 @@ from pyc50._columns.labels import text_of
 from pyc50._columns.names import make_name
 from pyc50._columns.tables import Table
 from pyc50._control import C5_0Control
-from pyc50._frame.encode import declare_classes
-from pyc50._frame.observations import DataArguments, observations_of
+from pyc50._formula.expressions import Column
+from pyc50._formula.terms import Formula
+from pyc50._frame.declare import declare_classes
+from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.training import ModelFrame, model_frame
 from pyc50._learn.common import checked_control
 from pyc50._rng import seeded_aside, stream
@@ -134,7 +136,9 @@ def train(
     classes, labels = declare_classes(frame.outcome, frame.outcome_name)
     outcome = pd.Categorical.from_codes(labels, pd.Index(list(classes)), is_ordered(frame.outcome))
     fixed["control"] = C5_0Control(seed=0, bug_compatible=as_r)
-    task = Task(DataArguments(None, design.table, outcome, frame.weights), fixed, n_jobs)
+    coded = Formula(frame.outcome_name, None, {str(name): Column(str(name)) for name in design.table}, frozenset())
+    columns = {str(name): column for name, column in design.table.items()}
+    task = Task(Observations(coded, columns, pd.Series(outcome), frame.weights), None, fixed, n_jobs)
     resampling = _suited(resampling, task, name, has_costs=costs is not None)
     length = (
         (1 if resampling.method == "none" else 3) if tuneLength is None else whole("tuneLength", tuneLength, 1, 1e4)
@@ -185,7 +189,7 @@ def train(
         finalModel=Model(final),
         model=Model(replace(final, schema=schema)),
         trainingData=table.copy(),
-        _predictors=len(frame.inputs) + (frame.weights is not None),
+        _predictors=len(observations.columns) + (frame.weights is not None),
         _confusion=None if scores is None or scores.is_pooled else scores.confusion(best),
     )
 

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyc50._checks import whole
-from pyc50._columns.factors import relabelled
 from pyc50._columns.labels import Label
+from pyc50._formula.factors import relabelled
 
 
 def quantiles(values: NDArray[np.float64], parts: int) -> NDArray[np.float64]:

@@ -9,8 +9,8 @@ import pandas as pd
 
 from pyc50._caller import warn, warn_departure
 from pyc50._checks import listing
-from pyc50._columns.labels import Label, spelling, text_of
-from pyc50._columns.levels import LevelIndex
+from pyc50._columns.labels import Label
+from pyc50._columns.levels import LevelIndex, order_of
 from pyc50._engine.core.structures import Doubles
 
 
@@ -101,13 +101,8 @@ def read_costs(costs: Any, classes: tuple[Label, ...], *, bug_compatible: bool) 
 
 def _classes_of(axis: "pd.Index[Any] | None", classes: tuple[Label, ...]) -> list[int] | None:
     """The class that each label of an axis names, or None if the axis has only pandas' default labels."""
-    if axis is None:
-        return None
-    for key in (text_of, spelling):
-        places = {key(label): place for place, label in enumerate(classes)}
-        found = [places.get(key(label), -1) for label in axis]
-        if sorted(found) == list(range(len(classes))):
-            return found
-    if isinstance(axis, pd.RangeIndex):
+    if axis is not None and (found := order_of(classes, axis)):
+        return found
+    if axis is None or isinstance(axis, pd.RangeIndex):
         return None
     raise ValueError(f"costs is labelled {listing(axis)}, but the classes are {listing(classes)}")
