@@ -1,5 +1,6 @@
 """A fitted model: R's fields as attributes, and the views and files as methods."""
 
+from collections.abc import Sequence
 from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -459,8 +460,15 @@ class Model:
         write_file(path, page.encode())
         return None
 
-    def to_sql(self, table: str | tuple[str, ...], dialect: DialectName = "duckdb") -> str:
-        """The model as a query. In it, a level that the model has not seen counts as missing.
+    def to_sql(
+        self,
+        table: str | tuple[str, ...],
+        dialect: DialectName = "duckdb",
+        *,
+        unseen: Literal["null", "missing"] = "null",
+        keep: Sequence[str] | None = None,
+    ) -> str:
+        """The model as a query, which reads only the columns that the model tests.
 
         Parameters
         ----------
@@ -468,6 +476,11 @@ class Model:
             The name of the table to score, or a tuple such as `("schema", "table")`.
         dialect
             `"duckdb"`, `"sqlite"`, `"postgresql"` or `"spark"`.
+        unseen
+            For a row that `predict` would refuse, such as one with a new level: `"null"` gives it no prediction, and
+            `"missing"` takes that value as missing.
+        keep
+            The table's columns to carry into the result. By default, all.
 
         Returns
         -------
@@ -482,7 +495,7 @@ class Model:
         >>> "prob_setosa" in model.to_sql("flowers", dialect="sqlite")
         True
         """
-        return model_sql(self._fit, table, dialect)
+        return model_sql(self._fit, table, dialect, unseen, keep)
 
     def save(self, path: FilePath) -> None:
         """Write the model as JSON, which `pyc50.load` reads in this and any later release.

@@ -70,6 +70,11 @@ def as_doubles(column: "pd.Series[Any]") -> NDArray[np.float64]:
         raise ValueError(f"column {column.name!r} holds a number too large for single precision") from error
 
 
+def plain_numeric(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Decimals and truths as doubles, so that an expression takes them as it does any number."""
+    return column if column.dtype.kind in "iuf" else pd.Series(as_doubles(column), column.index, name=column.name)
+
+
 def as_days(column: "pd.Series[Any]") -> NDArray[np.float64]:
     """Days since 1970. A time with a zone is taken in UTC."""
     moments = as_dates(column).to_numpy().astype("datetime64[us]")  # So that its unit cannot change the last bit.

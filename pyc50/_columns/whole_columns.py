@@ -28,7 +28,7 @@ def typed_column(name: str, cells: Any, conventions: Conventions) -> tuple[Readi
         if typed is values or not _may_have_leading_zeros(cells, values):
             decimal = conventions.decimal or (None if typed is not values else conventions.likely_mark)
             return Reading(decimal, missing=missing), typed
-    sample = cells.slice(0, _SAMPLE).unique().drop_null() if len(cells) > _SAMPLE else []
+    sample: Any = cells.slice(0, _SAMPLE).unique().drop_null() if len(cells) > _SAMPLE else []
     are_words = bool(len(sample)) and _are_words(sample[:100].to_pylist())
     if are_words and len(sample) > 0.9 * _SAMPLE:  # Too many to be levels, so their letter case cannot matter.
         cells = pyarrow.compute.utf8_trim_whitespace(cells)

@@ -4,6 +4,8 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+_BLANKS = " \t\r\n\u00a0\u202f\u3000"
+_ISO, _ZONE = "^ *[0-9]{4}-[0-9]{2}-[0-9]{2}", ":[0-9.]+ ?(Z|[-+][0-9:]+) *$"
 _GROUP = 50  # A longer sum or list of arguments is taken in groups, since databases limit both.
 
 
@@ -27,10 +29,13 @@ class Dialect(ABC):
     whole_row: str | None  # A row of the table as one value, if the database has such values.
     row_columns = "pyc50_row.*"
     fence = ""  # It ends a stage, so that the database does not copy the stage's expressions into each use.
+    last_fence = ""  # The same for the last stage alone, against a query that the user puts around ours.
     most_columns = 10_000
     most_nesting = 20  # Of a tree's tests within one expression.
     most_trials = 10  # Whose votes one stage adds up.
     greatest_function = "GREATEST"
+    boolean_type: str
+    number_types: tuple[str, ...]
 
     def quote(self, name: str) -> str:
         if "\0" in name:
@@ -70,6 +75,9 @@ class Dialect(ABC):
         """A double, rounded to single precision."""
         return self.double(f"CAST({x} AS REAL)")
 
+    def floor(self, x: str) -> str:
+        return f"FLOOR({x})"
+
     def number(self, x: str) -> str:
         """Any value as a double. Infinity, NaN and text that is no number are NULL."""
         return f"CASE WHEN ABS(TRY_CAST({x} AS DOUBLE)) < 1e308 THEN TRY_CAST({x} AS DOUBLE) END"
@@ -82,6 +90,18 @@ class Dialect(ABC):
         """As `labels.squeezed`."""
         return f"REGEXP_REPLACE(REGEXP_REPLACE({text}, '^\\s+|\\s+$', '', 'g'), '[ \\t]+', ' ', 'g')"
 
+    def trimmed(self, text: str) -> str:
+        return f"TRIM(BOTH {self.string(_BLANKS)} FROM {text})"
+
+    def type_of(self, x: str) -> str:
+        return f"SPLIT_PART(TYPEOF({x}), '(', 1)"
+
+    def is_boolean(self, x: str) -> str:
+        return f"{self.type_of(x)} = '{self.boolean_type}'"
+
+    def is_number(self, x: str) -> str:
+        return self.among(self.type_of(x), self.number_types)
+
     @abstractmethod
     def pick(self, place: str, values: Sequence[str]) -> str:
         """The value at a place, counting from 1."""
@@ -92,18 +112,14 @@ class Dialect(ABC):
 
     @abstractmethod
     def days(self, x: str) -> str:
-        """A date or a time, as days since 1970."""
-
-    @abstractmethod
-    def is_boolean(self, x: str) -> str: ...
-
-    @abstractmethod
-    def is_fraction(self, x: str) -> str:
-        """Whether a value is of a type for numbers that need not be whole."""
+        """A date, a time or ISO text, as days since 1970. Any other value is NULL."""
 
 
 class DuckDB(Dialect):
-    name, whole_row = "DuckDB", "pyc50_t"
+    name, whole_row, last_fence, boolean_type = "DuckDB", "pyc50_t", " OFFSET 0", "BOOLEAN"
+
+    def is_number(self, x: str) -> str:
+        return f"REGEXP_FULL_MATCH(TYPEOF({x}), 'DOUBLE|FLOAT|DECIMAL.*|[A-Z]*INT(EGER)?')"
 
     def among(self, x: str, texts: Sequence[str]) -> str:
         """It would make a join of each long IN, and do that for every row."""
@@ -116,18 +132,18 @@ class DuckDB(Dialect):
         return f"CAST({x} AS TEXT) COLLATE C"
 
     def days(self, x: str) -> str:
-        return f"ROUND(EPOCH({x}) * 1e6) / 864e8"
-
-    def is_boolean(self, x: str) -> str:
-        return f"TYPEOF({x}) = 'BOOLEAN'"
-
-    def is_fraction(self, x: str) -> str:
-        return f"LEFT(TYPEOF({x}), 5) IN ('DOUBL', 'FLOAT', 'DECIM')"
+        moment, local = (f"EPOCH(TRY_CAST({x} AS {kind}))" for kind in ("TIMESTAMPTZ", "TIMESTAMP"))
+        text = f"CASE WHEN TYPEOF({x}) = 'VARCHAR' THEN {self.text(x)} END"
+        has_zone = f"TYPEOF({x}) = 'TIMESTAMP WITH TIME ZONE' OR REGEXP_MATCHES({text}, '{_ZONE}')"
+        is_other = f"NOT REGEXP_MATCHES({text}, '{_ISO}')"
+        seconds = f"CASE WHEN {is_other} THEN NULL WHEN {has_zone} THEN {moment} ELSE {local} END"
+        return f"ROUND({seconds} * 1e6) / 864e8"
 
 
 class SQLite(Dialect):
     name, alias, whole_row, fence, greatest_function = "SQLite", "t", None, " LIMIT -1 OFFSET 0", "MAX"
     most_columns, most_nesting = 2000, 5  # Its parser has a stack of 100.
+    boolean_type, number_types = "none", ("integer", "real")
     most_trials = 1  # Its `single` repeats its argument, so cannot be nested.
 
     def single(self, x: str) -> str:
@@ -159,19 +175,20 @@ class SQLite(Dialect):
         return f"CAST({x} AS TEXT) COLLATE BINARY"
 
     def days(self, x: str) -> str:
-        return f"ROUND((JULIANDAY({x}) - 2440587.5) * 864e5) / 864e5"
+        return f"CASE WHEN {x} LIKE '____-%' THEN ROUND((JULIANDAY({x}) - 2440587.5) * 864e5) / 864e5 END"
 
-    def is_boolean(self, x: str) -> str:
-        return "FALSE"
+    def trimmed(self, text: str) -> str:
+        return f"TRIM({text}, {self.string(_BLANKS)})"
 
-    def is_fraction(self, x: str) -> str:
-        return f"TYPEOF({x}) = 'real'"
+    def type_of(self, x: str) -> str:
+        return f"TYPEOF({x})"
 
 
 class PostgreSQL(Dialect):
     """A `%` is written by its code, since psycopg would take it for a parameter."""
 
     name, whole_row, row_columns, fence, most_columns = "PostgreSQL", "pyc50_t", "(pyc50_row).*", " OFFSET 0", 1600
+    boolean_type, number_types = "boolean", ("double precision", "real", "numeric", "smallint", "integer", "bigint")
 
     def _quoted(self, name: str) -> str:
         if len(name.encode()) > 63:
@@ -192,12 +209,13 @@ class PostgreSQL(Dialect):
         return self.double(x)
 
     def number(self, x: str) -> str:
-        """Only text can be had from every type."""
-        text = f"REPLACE(REPLACE(CAST({x} AS TEXT) COLLATE \"C\", 'true', '1'), 'false', '0')"
-        return self.double(f"SUBSTRING({text} FROM '^ *([-+]?(?:[0-9]+[.]?|[.][0-9])[0-9]*(?:[eE][-+]?[0-9]+)?) *$')")
+        """Only text can be had from every type, and a single's text has too few digits for a double."""
+        single = self.single(f"NULLIF(CAST({x} AS TEXT), 'NaN')")
+        return f"CASE WHEN {self.type_of(x)} = 'real' THEN {single} ELSE {self.written_number(x)} END"
 
     def written_number(self, x: str) -> str:
-        return self.number(x)
+        text = f"REPLACE(REPLACE(CAST({x} AS TEXT) COLLATE \"C\", 'true', '1'), 'false', '0')"
+        return self.double(f"SUBSTRING({text} FROM '^ *([-+]?(?:[0-9]+[.]?|[.][0-9])[0-9]*(?:[eE][-+]?[0-9]+)?) *$')")
 
     def squeezed(self, text: str) -> str:
         return super().squeezed("{}").replace("\\s", "[[:space:]]").replace("[ \\t]", "[[:blank:]]").format(text)
@@ -209,19 +227,21 @@ class PostgreSQL(Dialect):
         return f'CAST({x} AS TEXT) COLLATE "C"'
 
     def days(self, x: str) -> str:
-        return f"CASE WHEN ISFINITE({x}) THEN ROUND({self.double(f'EXTRACT(EPOCH FROM {x})')} * 1e6) / 864e8 END"
+        """JSON has a date in ISO's spelling, whatever the session's DateStyle."""
+        text = f"(TO_JSON({x}) #>> '{{}}') COLLATE \"C\""
+        moment, local = (f"EXTRACT(EPOCH FROM CAST({text} AS {kind}))" for kind in ("TIMESTAMPTZ", "TIMESTAMP"))
+        seconds = f"CASE WHEN {text} !~ '{_ISO}' THEN NULL WHEN {text} ~ '{_ZONE}' THEN {moment} ELSE {local} END"
+        return f"ROUND({self.double(seconds)} * 1e6) / 864e8"
 
-    def is_boolean(self, x: str) -> str:
-        return f"CAST(PG_TYPEOF({x}) AS TEXT) = 'boolean'"
-
-    def is_fraction(self, x: str) -> str:
-        return f"CAST(PG_TYPEOF({x}) AS TEXT) IN ('double precision', 'real', 'numeric')"
+    def type_of(self, x: str) -> str:
+        return f"CAST(PG_TYPEOF({x}) AS TEXT)"
 
 
 class Spark(Dialect):
     """It replaces `${name}` anywhere in a query, even within quotes, so a `$` is written by its code."""
 
     name, whole_row, most_nesting = "Spark", "STRUCT(pyc50_t.*)", 10
+    boolean_type, number_types = "boolean", ("double", "float", "decimal", "tinyint", "smallint", "int", "bigint")
 
     def column(self, name: str) -> str:
         return self.quote(name) if "${" in name else super().column(name)
@@ -233,6 +253,10 @@ class Spark(Dialect):
     def _string(self, text: str) -> str:
         return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "\\u0024{") + "'"
 
+    def floor(self, x: str) -> str:
+        """Its FLOOR is an integer, which may overflow. A double beyond 2^52 is whole already."""
+        return f"CASE WHEN ABS({x}) < 5e15 THEN FLOOR({x}) ELSE {x} END"
+
     def squeezed(self, text: str) -> str:
         return f"REGEXP_REPLACE(REGEXP_REPLACE({text}, r'^\\s+|\\s+$', ''), r'[ \\t]+', ' ')"
 
@@ -243,16 +267,15 @@ class Spark(Dialect):
         return f"CAST({x} AS STRING)"
 
     def days(self, x: str) -> str:
-        """Only a TIMESTAMP is a moment. Any other type must not pass through the session's time zone."""
-        moment, local = f"CAST({x} AS TIMESTAMP)", f"CAST({x} AS TIMESTAMP_NTZ)"
-        since = f"TIMESTAMPDIFF(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', {local})"
-        return f"CASE WHEN TYPEOF({x}) = 'timestamp' THEN UNIX_MICROS({moment}) ELSE {since} END / 864e8"
-
-    def is_boolean(self, x: str) -> str:
-        return f"TYPEOF({x}) = 'boolean'"
-
-    def is_fraction(self, x: str) -> str:
-        return f"LEFT(TYPEOF({x}), 5) IN ('doubl', 'float', 'decim')"
+        """Only a TIMESTAMP, or text with a zone, is a moment. Any other must not pass through the session's zone."""
+        text = self.text(x)
+        moment = f"TRY_CAST({text} AS TIMESTAMP)"
+        since = f"TIMESTAMPDIFF(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', TRY_CAST({text} AS TIMESTAMP_NTZ))"
+        return (
+            f"CASE WHEN TYPEOF({x}) = 'timestamp' THEN UNIX_MICROS(TRY_CAST({x} AS TIMESTAMP)) "
+            f"WHEN {text} NOT RLIKE '{_ISO}' THEN NULL WHEN {text} RLIKE '{_ZONE}' THEN UNIX_MICROS({moment}) "
+            f"ELSE {since} END / 864e8"
+        )
 
 
 DIALECTS = {"duckdb": DuckDB(), "sqlite": SQLite(), "postgresql": PostgreSQL(), "spark": Spark()}

@@ -1,12 +1,21 @@
 """Which level a value is, in SQL. This is the rule of `LevelIndex.find`, clause for clause."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 from unicodedata import normalize
 
+import numpy as np
+import pandas as pd
+
+from pyc50._columns.dates import ISO, moments_of
 from pyc50._columns.labels import text_of
 from pyc50._columns.levels import TRUTHS, LevelIndex
+from pyc50._columns.numbers import as_days
 from pyc50._export.dialects import Dialect, real
+
+_FORMS: tuple[Any, ...] = ("NFC", "NFD")
 
 
 @dataclass(frozen=True)
@@ -14,7 +23,8 @@ class Text:
     """A value as `text_of` writes it, except that a database has its own way with a fraction's digits."""
 
     sql: str
-    is_number: str = "FALSE"  # Whether it was a number of a type that may have such digits.
+    is_number: str = "FALSE"  # Whether it was a number or a truth, and not text.
+    days: str | None = None  # Its value as a date, if it may have to match one.
 
 
 def level_sql(dialect: Dialect, value: Text, index: LevelIndex, names: Mapping[int, str]) -> str:
@@ -22,7 +32,7 @@ def level_sql(dialect: Dialect, value: Text, index: LevelIndex, names: Mapping[i
     x, squeezed, number = value.sql, dialect.squeezed(value.sql), dialect.number(value.sql)
     spelled = {text: names[place] for text, place in index.spelled.items() if place in names}
     for text, name in list(spelled.items()):
-        for form in ("NFC", "NFD"):
+        for form in _FORMS:
             spelled.setdefault(normalize(form, text), name)
     plain = [text for text, name in spelled.items() if text == name]
     whens = [(dialect.among(x, plain), x)] if plain else []
@@ -30,13 +40,33 @@ def level_sql(dialect: Dialect, value: Text, index: LevelIndex, names: Mapping[i
         whens.append((dialect.among(squeezed, trimmed), squeezed))
     whens += [(dialect.among(squeezed, [text]), dialect.string(name)) for text, name in spelled.items() if text != name]
     whens += [(condition, dialect.string(spelled[text])) for text, condition in _fractions(dialect, value, spelled)]
+    whens = [(condition, dialect.string(spelled[text])) for text, condition in _dates(value, spelled)] + whens
+    lower = f"LOWER({dialect.trimmed(squeezed)})"
+    for key, place in index.folded.items():
+        if place in names and key:
+            whens.append((dialect.among(lower, _lowered(key)), dialect.string(names[place])))
     for truth, place in index.truths.items():
         words = dialect.among(f"LOWER({squeezed})", [word for word, meaning in TRUTHS.items() if meaning == truth])
         whens.append((f"{words} OR {number} = {int(truth)}", dialect.string(names[place])))
     for amount, place in index.numbers.items():
         if abs(amount) <= 2**53 or isinstance(amount, float):  # A longer code is only its own digits.
             whens.append((f"{number} = {real(amount)}", dialect.string(names[place])))
+    for amount, place in index.read_as.items() if value.is_number != "FALSE" else ():
+        or_truth = f" OR {x} = '{text_of(bool(amount))}'" if amount in (0, 1) else ""
+        whens.append((f"{value.is_number} AND ({number} = {real(amount)}{or_truth})", dialect.string(names[place])))
     return case_sql(whens) if whens else dialect.text("NULL")
+
+
+def _lowered(key: str) -> list[str]:
+    """What LOWER may make of a word in any of its cases, since some databases lower only ASCII."""
+    cases = [normalize(form, text) for text in (key, key.upper(), key.capitalize(), key.title()) for form in _FORMS]
+    return list(
+        dict.fromkeys(
+            text.encode().lower().decode()
+            for text in cases
+            if text.lower() == key or text.lower() == normalize("NFD", key)
+        )
+    )
 
 
 def lookup_sql(dialect: Dialect, value: Text, results: Iterable[tuple[object, str]]) -> str:
@@ -44,7 +74,8 @@ def lookup_sql(dialect: Dialect, value: Text, results: Iterable[tuple[object, st
     by_text: dict[str, str] = {}
     for label, result in results:
         by_text.setdefault(text_of(label), result)
-    whens = [(dialect.among(value.sql, [text]), result) for text, result in by_text.items()]
+    whens = [(condition, by_text[text]) for text, condition in _dates(value, by_text)]
+    whens += [(dialect.among(value.sql, [text]), result) for text, result in by_text.items()]
     whens += [(condition, by_text[text]) for text, condition in _fractions(dialect, value, by_text)]
     return case_sql(whens) if whens else "NULL"
 
@@ -57,6 +88,19 @@ def _fractions(dialect: Dialect, value: Text, texts: Iterable[str]) -> list[tupl
             near = f"ABS({dialect.number(value.sql)} - {real(amount)}) <= {real(5e-15 * abs(amount), 3)}"
             found.append((text, f"{value.is_number} AND {near}"))
     return found
+
+
+def _dates(value: Text, texts: Iterable[str]) -> list[tuple[str, str]]:
+    """The texts that are dates, each with the condition that the value is that moment, however it is printed."""
+    dates = list(filter(is_date_text, texts)) if value.days else []
+    return [
+        (text, f"{value.days} = {real(days)}")
+        for text, days in zip(dates, as_days(pd.Series(dates, dtype=object)), strict=True)
+    ]
+
+
+def is_date_text(text: str) -> bool:
+    return re.fullmatch(r"\d{4}-\d\d-\d\d( [-+:.\d]+)?", text) is not None and not np.isnat(moments_of([text], ISO)[0])
 
 
 def number_in(text: str) -> float | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pyc50._columns.labels import text_of
 from pyc50._export.dialects import Dialect, joined, real
+from pyc50._export.inputs import Inputs
 from pyc50._export.levels import case_sql
 from pyc50._export.rules import MOST_RULES, rules_verdict
 from pyc50._export.stages import Stages
@@ -13,10 +14,12 @@ from pyc50._export.verdicts import Verdict, Writer
 from pyc50._model.fit import Fit
 
 
-def query_text(fit: Fit, dialect: Dialect, table: Sequence[str]) -> str:
+def query_text(fit: Fit, dialect: Dialect, table: Sequence[str], unseen: str, keep: Sequence[str] | None) -> str:
     stages = Stages(dialect)
-    values = Values(stages, fit.schema)
+    inputs = Inputs(stages, fit.schema, as_missing=unseen == "missing")
+    values = Values(inputs)
     writer = Writer(stages, fit.schema, {p: values.of(fit.schema.predictors[p]) for p in fit.tested_predictors})
+    refused = inputs.refusals and stages.define("checks", "refused", joined("OR", [f"({x})" for x in inputs.refusals]))
     stages.close()
     verdict = _verdict(writer, fit, 0, "") if fit.trials.kept == 1 else _vote(writer, fit)
     outputs = {"prediction": verdict.label}
@@ -27,7 +30,9 @@ def query_text(fit: Fit, dialect: Dialect, table: Sequence[str]) -> str:
             outputs[f"prob_{text_of(label)}"] = (
                 f"COALESCE({share}, {real(1 / len(verdict.amounts))})" if fit.has_rules else share
             )
-    return stages.query(table, outputs)
+    if refused:
+        outputs = {name: case_sql([(f"{refused} IS NOT TRUE", sql)]) for name, sql in outputs.items()}
+    return stages.query(table, outputs, keep)
 
 
 def _verdict(writer: Writer, fit: Fit, trial: int, prefix: str) -> Verdict:

@@ -3,6 +3,7 @@
 Within an expression, a value is text or a double, and true and false are 1 and 0.
 """
 
+import re
 from collections.abc import Sequence
 from functools import partial, reduce
 from typing import Any
@@ -10,82 +11,67 @@ from typing import Any
 import pandas as pd
 
 from pyc50._columns.labels import text_of
-from pyc50._columns.levels import LevelIndex
 from pyc50._columns.numbers import as_days
 from pyc50._engine.core.structures import MISSING_CODE
 from pyc50._export.dialects import real
-from pyc50._export.levels import Text, case_sql, level_sql, lookup_sql, number_in
-from pyc50._export.stages import Stages
+from pyc50._export.inputs import Inputs
+from pyc50._export.levels import Text, case_sql, lookup_sql, number_in
 from pyc50._formula.expressions import Call, Column, Constant, Expression, named_arguments, parts
 from pyc50._formula.functions import several
-from pyc50._frame.schema import Predictor, Schema
+from pyc50._frame.schema import Predictor
 
 # A database would raise an error where R gives NaN or infinity. So these give NULL, or a number beyond any single.
 _NUMERIC = {
-    **{name: f"{name.upper()}({{0}})" for name in ("abs", "cos", "floor", "sign", "sin", "tan", "tanh")},
-    **{
-        name: f"CASE WHEN {{0}} > 0 THEN LN({{0}}){base} WHEN {{0}} = 0 THEN -1e100 END"
-        for name, base in (("log", ""), ("log2", " / LN(2e0)"), ("log10", " / LN(1e1)"))
-    },
+    **{name: f"{name.upper()}({{0}})" for name in ("abs", "cos", "sign", "sin", "tan", "tanh")},
+    "log": "CASE WHEN {0} > 0 THEN LN({0}) WHEN {0} = 0 THEN -1e100 END",
     "/": "CASE WHEN {1} <> 0 THEN {0} / {1} WHEN {1} = 0 THEN NULLIF(SIGN({0}), 0) * 1e100 END",
-    "^": "CASE WHEN {0} = 0 AND {1} < 0 THEN 1e100 WHEN {0} >= 0 OR {1} = FLOOR({1}) THEN POWER({0}, {1}) "
-    "WHEN {1} = 0 OR {0} = 1 THEN 1 END",
-    "%%": "{0} - {1} * FLOOR({0} / NULLIF({1}, 0))",
-    "%/%": "FLOOR({0} / NULLIF({1}, 0))",
-    "ceiling": "CEIL({0})",
+    "^": "CASE WHEN {1} = 0 OR {0} = 1 THEN 1 WHEN {0} = 0 AND {1} < 0 THEN 1e100 WHEN {0} = 0 AND {1} > 0 THEN 0 "
+    "WHEN {0} < 0 AND {1} <> FLOOR({1}) THEN NULL WHEN {1} * LN(ABS(NULLIF({0}, 0))) < -700 THEN 0 "
+    "WHEN {1} * LN(ABS(NULLIF({0}, 0))) > 700 THEN POWER(SIGN({0}), {1}) * 1e300 ELSE POWER({0}, {1}) END",
     "exp": "CASE WHEN {0} > 700 THEN 1e300 WHEN {0} < -700 THEN 0 ELSE EXP({0}) END",
     "sqrt": "CASE WHEN {0} >= 0 THEN SQRT({0}) END",
-    "trunc": "SIGN({0}) * FLOOR(ABS({0}))",
     "as.numeric": "{0}",
 }
 _COMPARISONS = {"==": "=", "!=": "<>", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _LOGICAL = {*_COMPARISONS, "&", "|", "!", "%in%", "is.na"}
 _TEXTUAL = {"paste", "interaction", "cut", "relevel", "as.character", "factor", "as.factor"}
-_TRUTHS = LevelIndex([False, True])
+_ODD_DIGITS = re.compile(r"\de-\d\d|\b0\.000[1-9]|\.\d{14}")
+_GREATEST = "3.4028235677973362e38"  # That is not infinite as a single.
 _MOST_BRACKETS = 4  # An operand with more gets a name of its own, which keeps every expression shallow.
 
 
 class Values:
-    def __init__(self, stages: Stages, schema: Schema) -> None:
-        self.stages, self.dialect, self.schema = stages, stages.dialect, schema
+    def __init__(self, inputs: Inputs) -> None:
+        self.inputs, self.stages, self.dialect, self.schema = inputs, inputs.stages, inputs.dialect, inputs.schema
 
     def of(self, predictor: Predictor) -> str:
         """The name of the predictor's column."""
-        expression, name = predictor.expression, f"x_{predictor.name}"
+        expression, inputs = predictor.expression, self.inputs
         try:
+            for factor, index in predictor.coded_factors.items():
+                inputs.level(predictor.name, self.text(factor), index, dict(enumerate(map(text_of, index.levels))))
             if predictor.kind == "categorical":
+                if any(map(_joins_text, parts(expression))) and any(map(_ODD_DIGITS.search, predictor.spellings)):
+                    raise ValueError("databases differ in how they write its very small or very long numbers")
                 names = {code: text for code, text in enumerate(predictor.spellings) if code != MISSING_CODE}
-                value = (
-                    self._stored(expression, predictor.index)
-                    if isinstance(expression, Column)
-                    else self.text(expression)
-                )
-                return self.stages.define("values", name, level_sql(self.dialect, value, predictor.index, names))
+                if isinstance(expression, Column):
+                    return inputs.level(
+                        expression.name, inputs.stored(expression.name, predictor.index), predictor.index, names
+                    )
+                return inputs.level(predictor.name, self.text(expression), predictor.index, names)
+            is_date = isinstance(expression, Column) and predictor.kind == "date"
+            x = inputs.days(predictor.inputs[0]) if is_date else self._named(self.number(expression))
+            inputs.refuse(f"ABS({x}) > {_GREATEST}")
             if isinstance(expression, Column):
-                read = self.dialect.days if predictor.kind == "date" else self.dialect.number
-                return self.stages.read(name, read(self.dialect.column(expression.name)))
-            x = self._named(self.number(expression))
-            return self.stages.define("values", name, f"CASE WHEN ABS({x}) < 1e39 THEN {x} END")
+                return x
+            return self.stages.define(
+                "values", f"x_{predictor.name}", f"CASE WHEN ABS({x}) <= {_GREATEST} THEN {x} END"
+            )
         except ValueError as error:
             raise ValueError(f"cannot write {predictor.name!r} in SQL: {error}") from error
 
     def _named(self, sql: str) -> str:
         return sql if number_in(sql) is not None else self.stages.define("terms", "term", sql)
-
-    def _stored(self, column: Column, index: LevelIndex | None = None) -> Text:
-        """A column of any type as text. If that is only to be matched with words, its type cannot matter."""
-        dialect, x, name = self.dialect, self.dialect.column(column.name), f"text_{column.name}"
-        if index and not index.truths and all(number_in(text) is None for text in index.spelled):
-            return Text(self.stages.read(name, dialect.text(x)))
-        text, is_fraction = dialect.text(x), dialect.is_fraction(x)
-        whens = [(dialect.is_boolean(x), f"UPPER({text})"), (is_fraction, self._digits(dialect.number(text), text))]
-        return Text(
-            self.stages.read(name, case_sql(whens, text)), self.stages.read(f"is_number_{column.name}", is_fraction)
-        )
-
-    def _digits(self, x: str, otherwise: str) -> str:
-        whole = self.dialect.text(f"CAST({x} AS BIGINT)")
-        return case_sql([(f"ABS({x}) < 1e15 AND {x} = FLOOR({x})", whole), (f"{x} IS NOT NULL", otherwise)])
 
     def _kind(self, expression: Expression) -> str:
         """`"text"`, `"logical"` or `"numeric"`, which includes dates."""
@@ -109,20 +95,18 @@ class Values:
                 amount = as_days(pd.Series([value]))[0] if isinstance(value, str) else value
                 return self.dialect.double("NULL") if value is None else real(amount)
             case Column(name) if self._kind(expression) == "logical":
-                truth = level_sql(self.dialect, self._stored(expression), _TRUTHS, {0: "FALSE", 1: "TRUE"})
-                return self._named(self._as_number(f"{self._named(truth)} = 'TRUE'"))
-            case Column(name):
-                read = self.dialect.days if self.schema.kinds[name] == "date" else self.dialect.number
-                return self.stages.read(f"x_{name}", read(self.dialect.column(expression.name)))
-            case Call(own=None) if self._kind(expression) == "text":
+                return self._named(self._as_number(f"{self.inputs.truth(name)} = 'TRUE'"))
+            case Column() | Call(own=None) if self._kind(expression) == "text":
                 return self._named(self.dialect.number(self.text(expression).sql))
+            case Column(name):
+                return self.inputs.days(name) if self.schema.kinds[name] == "date" else self.inputs.number(name)
             case Call(name, own=None) if name in _LOGICAL:
                 return self._named(self._as_number(self._condition(expression)))
             case Call("+" | "-" | "*" as sign, (left, right), own=None):
                 x = f"({self.number(left)} {sign} {self.number(right)})"
                 return self._named(x) if x.count("(") > _MOST_BRACKETS else x
-            case Call("as.Date", (Column(name) as column,), (), None):
-                return self.stages.read(f"x_{name}", self.dialect.days(self.dialect.column(column.name)))
+            case Call("as.Date", (Column(name),), (), None):
+                return self.inputs.days(name)
         return self._named(self.dialect.double(self._function(expression)))
 
     def _as_number(self, condition: str) -> str:
@@ -136,10 +120,14 @@ class Values:
         name, arguments = call.function if call.own is None else "", call.arguments
         if name == "log" and (base := named_arguments(call, "x", "base").get("base")):
             return self.number(Call("/", (Call("log", arguments[:1]), Call("log", (base,)))))
-        if name == "log1p":
-            return self.number(Call("log", (Call("+", (Constant(1), *arguments)),)))
-        if name == "expm1":
-            return self.number(Call("-", (Call("exp", arguments), Constant(1))))
+        if name in ("log2", "log10", "log1p", "expm1"):
+            return self._logarithm(name, arguments[0])
+        if name in ("%%", "%/%"):
+            return self._divided(*map(self._operand, arguments))[name == "%%"]
+        if name in ("floor", "ceiling", "trunc"):
+            x = self._operand(arguments[0])
+            sign = {"floor": "1", "ceiling": "(-1)", "trunc": f"SIGN({x})"}[name]
+            return f"{sign} * {self.dialect.floor(f'{sign} * {x}')}"
         if name in _NUMERIC:
             return _NUMERIC[name].format(*map(self._operand, arguments))
         if name == "round":
@@ -163,11 +151,38 @@ class Values:
             return f"{current} / {real(norm2[-1] ** 0.5)}"
         raise ValueError(f"{call.function}() has no SQL form here")
 
+    def _logarithm(self, name: str, argument: Expression) -> str:
+        """Exact at a power of the base; and near 0, by Kahan's correction for the rounding of 1 + x."""
+        x = self._operand(argument)
+        if name == "expm1":
+            u = self._operand(Call("exp", (argument,)))
+            return case_sql([(f"{u} = 1", x), (f"ABS({x}) < 1", f"({u} - 1) * {x} / LN({u})")], f"{u} - 1")
+        if name == "log1p":
+            u, log = self._named(f"1 + {x}"), self._operand(Call("log", (Call("+", (Constant(1), argument)),)))
+            return case_sql([(f"{u} = 1", x), (f"ABS({x}) < 1", f"{log} * {x} / ({u} - 1)")], log)
+        base = self.dialect.double(name.removeprefix("log"))
+        log = self._named(f"{self._operand(Call('log', (argument,)))} / LN({base})")
+        whole = self._named(self.dialect.double(self.dialect.floor(f"{log} + 0.5e0")))
+        return case_sql([(f"ABS({log}) > 300", log), (f"POWER({base}, {whole}) = {x}", whole)], log)
+
+    def _divided(self, x: str, y: str) -> tuple[str, str]:
+        """The quotient and the remainder. Dekker's product finds what rounding hides, as in 1 - 10 * 0.1."""
+        double, named = self.dialect.double, self._named
+        x, y = (named(double(each)) for each in (x, y))
+        q = named(double(self.dialect.floor(f"{x} / NULLIF({y}, 0)")))
+        qh, yh = (named(f"{each} * 134217729 - ({each} * 134217729 - {each})") for each in (q, y))
+        error = f"{qh} * {yh} - {q} * {y} + {qh} * ({y} - {yh}) + ({q} - {qh}) * {yh} + ({q} - {qh}) * ({y} - {yh})"
+        rest = named(f"({x} - {q} * {y}) - ({error})")
+        over = named(case_sql([(f"SIGN({rest}) = -SIGN({y})", "1")], "0"))
+        by_zero = f"CASE WHEN {y} = 0 THEN NULLIF(SIGN({x}), 0) * 1e100 END"
+        return f"COALESCE({q} - {over}, {by_zero})", f"{rest} + {over} * {y}"
+
     def _rounded(self, x: str, scale: str) -> str:
         """R's `round`, which SQL's ROUND is not."""
-        down = self._named(self.dialect.double(f"FLOOR({x} * {scale})"))
+        down = self._named(self.dialect.double(self.dialect.floor(f"{x} * {scale}")))
         lean = f"SIGN(({x} - {down} / {scale}) - (({down} + 1) / {scale} - {x}))"
-        return f"({down} + CASE {lean} WHEN 1 THEN 1 WHEN 0 THEN {down} - 2 * FLOOR({down} / 2) ELSE 0 END) / {scale}"
+        is_odd = f"{down} - 2 * {self.dialect.floor(f'{down} / 2')}"
+        return f"({down} + CASE {lean} WHEN 1 THEN 1 WHEN 0 THEN {is_odd} ELSE 0 END) / {scale}"
 
     def _extreme(self, sign: str, skips_missing: bool, x: str, y: str) -> str:
         whens = [(f"{x} {sign} {y}", x), (f"{y} {sign}= {x}", y)]
@@ -189,18 +204,15 @@ class Values:
                 found = lookup_sql(self.dialect, self.text(x), [(level, "1") for level in _several(levels)])
                 return f"{found} IS NOT NULL"
         sign, sides = _COMPARISONS[call.function], call.arguments
-        dated = any(isinstance(part, Call) and part.function == "as.Date" for side in sides for part in parts(side))
-        if dated or "text" not in map(self._kind, sides):
+        if any(map(self._is_date, sides)) or "text" not in map(self._kind, sides):
             return f" {sign} ".join(map(self._compared, sides))
         if sign not in ("=", "<>"):
             raise ValueError(f"comparing text with {sign} has no SQL form")
-        return f" {sign} ".join(self.text(side).sql for side in sides)
+        return f" {sign} ".join(map(self._written, sides))
 
     def _compared(self, expression: Expression) -> str:
         if isinstance(expression, Column) and self.schema.kinds[expression.name] in ("numeric", None):
-            return self.stages.read(
-                f"x_{expression.name}", self.dialect.written_number(self.dialect.column(expression.name))
-            )
+            return self.inputs.number(expression.name, as_written=True)
         return self.number(expression)
 
     def text(self, expression: Expression) -> Text:
@@ -209,17 +221,17 @@ class Values:
             return Text(dialect.text("NULL") if expression.value is None else dialect.string(text_of(expression.value)))
         if kind == "logical":
             return Text(self._named(f"CASE {self.number(expression)} WHEN 1 THEN 'TRUE' WHEN 0 THEN 'FALSE' END"))
+        if self._is_date(expression):
+            return Text(self._named(dialect.text(days := self.number(expression))), days=days)
         if isinstance(expression, Column) and self.schema.kinds[expression.name] != "numeric":
-            return self._as_fitted(expression)
+            return self.inputs.operand(expression.name)
         match expression:
-            case Call("as.Date", (Column() as column,), (), None):
-                return Text(self._named(f"SUBSTR({self._stored(column).sql} || ' 00:00:00', 1, 19)"))
             case _ if kind == "numeric":
                 x = self._named(self._compared(expression))
-                return Text(self._named(self._digits(x, dialect.text(x))), "TRUE")
+                return Text(self._named(self.inputs.digits(x, dialect.text(x))), "TRUE")
             case Call("paste" | "interaction" as name, pieces, options, None):
                 sep = dialect.string(_constant(dict(options).get("sep", Constant(" " if name == "paste" else "."))))
-                texts = (self.text(piece).sql for piece in pieces)
+                texts = map(self._written, pieces)
                 return Text(
                     self._named(f" || {sep} || ".join(f"COALESCE({x}, 'NA')" if name == "paste" else x for x in texts))
                 )
@@ -236,20 +248,26 @@ class Values:
             case Call("as.character" | "factor" | "as.factor" | "relevel", (only, *_), own=None):
                 return self.text(only)
             case Call("ifelse", (_, yes, no), own=None):
-                return Text(self._named(self._choice(expression, self.text(yes).sql, self.text(no).sql)))
+                return Text(self._named(self._choice(expression, self._written(yes), self._written(no))))
         raise ValueError(f"{getattr(expression, 'function', '')}() has no SQL form here")
 
-    def _as_fitted(self, column: Column) -> Text:
-        """As `matching.as_fitted`: a value of a factor is the level that it means, and otherwise itself."""
-        fitted = self.schema.input_named.get(column.name)
-        if fitted is None or not fitted.levels:
-            return self._stored(column)
-        stored = self._stored(column, fitted.index)
-        level = level_sql(self.dialect, stored, fitted.index, dict(enumerate(map(text_of, fitted.levels))))
-        is_closed = fitted.closed or fitted.ordered
-        return Text(
-            self.stages.define("values", f"x_{column.name}", level if is_closed else f"COALESCE({level}, {stored.sql})")
-        )
+    def _is_date(self, expression: Expression) -> bool:
+        if isinstance(expression, Column):
+            return self.schema.kinds[expression.name] == "date"
+        return isinstance(expression, Call) and expression.function == "as.Date"
+
+    def _written(self, expression: Expression) -> str:
+        """Text whose every letter matters. Databases agree with R on the digits of only a plain, short fraction."""
+        text = self.text(expression)
+        if text.days:
+            raise ValueError("a date has no SQL form as text")
+        if text.is_number == "TRUE":
+            x = self.dialect.number(text.sql)
+            is_plain = (
+                f"{x} = 0 OR ABS({x}) >= 1e-3 AND LENGTH({text.sql}) < 16 AND LOWER({text.sql}) = UPPER({text.sql})"
+            )
+            self.inputs.refuse(f"NOT ({is_plain})", always=True)
+        return text.sql
 
     def _interval(self, x: Expression, breaks: Sequence[float], labels: Sequence[Any], options: dict[str, Any]) -> str:
         value, signs = self._operand(x), ["<=" if options.get("right", True) else "<"] * len(breaks)
@@ -258,6 +276,10 @@ class Values:
         conditions = (f"{value} {sign} {real(edge)}" for sign, edge in zip(signs, sorted(breaks), strict=True))
         results = ["NULL", *(self.dialect.string(text_of(label)) for label in labels)]
         return self._named(case_sql(zip(conditions, results, strict=True)))
+
+
+def _joins_text(expression: Expression) -> bool:
+    return isinstance(expression, Call) and expression.function in ("paste", "interaction")
 
 
 def _constant(expression: Expression) -> Any:

@@ -73,10 +73,11 @@ def _encode(row: Cells, schema: Schema, predictor: Predictor, values: Any, table
         row[:] = np.maximum(places, MISSING_CODE).astype(np.float32).take(codes)
         return
     not_applicable = None
-    if predictor.kind == "numeric" and values.dtype.kind in "iuf" and not predictor.origin:
+    reading = (schema.input_named.get(name) or Input(name, "text")).reading
+    if predictor.kind == "numeric" and values.dtype.kind in "iuf" and not (predictor.origin or reading.missing):
         row[:] = values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
     else:
-        reading, column = (schema.input_named.get(name) or Input(name, "text")).reading, pd.Series(values, name=name)
+        column = pd.Series(values, name=name)
         fitted = Input(name, "date" if predictor.kind == "date" else "numeric", reading=reading)
         numbers = as_numbers(fitted, column, conventions)
         row[:] = (as_days(numbers) if predictor.kind == "date" else as_doubles(numbers)) - predictor.origin

@@ -12,9 +12,9 @@ from pyc50._checks import listing
 from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.labels import text_of
 from pyc50._columns.levels import LevelIndex
-from pyc50._columns.numbers import as_doubles, kind_of
+from pyc50._columns.numbers import kind_of, plain_numeric
 from pyc50._columns.numerals import plain_numbers
-from pyc50._columns.readings import reread_dates, reread_numbers
+from pyc50._columns.readings import numbers_in, reread_dates, reread_numbers
 from pyc50._columns.tables import Table
 from pyc50._columns.text import BLANKS, NO_VALUE, Conventions, TextColumn
 from pyc50._frame.schema import Input, Schema
@@ -104,7 +104,8 @@ def as_numbers(fitted: Input, column: "pd.Series[Any]", conventions: Conventions
     """A column that was numbers or dates, whatever it is now."""
     kind, reading = kind_of(column, fitted.name), fitted.reading
     if kind == fitted.kind or (kind, fitted.kind) == ("logical", "numeric"):
-        return column if kind == "date" or kind == "numeric" else pd.Series(as_doubles(column), column.index)
+        column = column if kind == "date" else plain_numeric(column)
+        return column.mask(column.isin(numbers_in(reading.missing))) if reading.missing else column
     values: Any = None
     if conventions.file and fitted.kind == "numeric" and not (reading.missing or conventions.missing):
         mark = conventions.decimal or reading.decimal or conventions.likely_mark

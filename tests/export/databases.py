@@ -54,7 +54,9 @@ class Database:
 
 class DuckDB(Database):
     types = Database.types | {"case-blind": "TEXT COLLATE NOCASE"}
-    connect = staticmethod(duckdb.connect)
+
+    def connect(self):
+        return duckdb.connect().execute("SET TimeZone = 'America/New_York'")
 
 
 class SQLite(Database):
@@ -71,7 +73,9 @@ class PostgreSQL(Database):
         need("PYC50_POSTGRES" in os.environ, "set PYC50_POSTGRES to a server's connection string")
 
     def connect(self):
-        connection = psycopg.connect(os.environ["PYC50_POSTGRES"], options="-c jit=off")
+        connection = psycopg.connect(
+            os.environ["PYC50_POSTGRES"], options="-c jit=off -c TimeZone=America/New_York -c DateStyle=German"
+        )
         connection.execute(
             "CREATE COLLATION pg_temp.blind (provider=icu, locale='und-u-ks-level2', deterministic=false)"
         )
@@ -79,7 +83,12 @@ class PostgreSQL(Database):
 
 
 class Spark(Database):
-    types = {"text": "STRING", "timestamp": "TIMESTAMP_NTZ", "case-blind": "STRING COLLATE UTF8_LCASE"}  # noqa: RUF012
+    types = {  # noqa: RUF012
+        "text": "STRING",
+        "timestamp": "TIMESTAMP_NTZ",
+        "timestamptz": "TIMESTAMP",
+        "case-blind": "STRING COLLATE UTF8_LCASE",
+    }
 
     def __init__(self):
         need(find_spec("pyspark") and shutil.which("java"), "install Java, and pyspark with the `servers` extra")

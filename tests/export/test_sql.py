@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -19,30 +20,43 @@ pytestmark = pytest.mark.filterwarnings("ignore:no value of column")
 def check(request):
     database = DATABASES[request.param]()
 
-    def agrees(model, table, stored=None, **types):
-        """The query on the `stored` rows, in columns of these types, gives what `predict` gives on the table."""
-        result = database.run(model.to_sql(TABLE, request.param), table if stored is None else stored, types)
+    def agrees(model, table, stored=None, *, refused=(), **types):
+        """The query on the `stored` rows, in columns of these types, gives what `predict` gives on the table.
+
+        The rows at the places `refused` get NULL, and there `predict` raises an error.
+        """
+        stored = (table if stored is None else stored).assign(place=range(len(table)))
+        result = database.run(model.to_sql(TABLE, request.param, keep=["place"]), stored, types)
         names = [str(label).upper() if isinstance(label, bool) else label for label in model.levels]
         shares = [] if model.cost else [f"prob_{name}" for name in names]
-        assert list(result) == [*table, "prediction", *shares]
-        assert result["prediction"].tolist() == predict(model, table, unseen="missing").tolist()
+        assert list(result) == ["place", "prediction", *shares]
+        assert result["place"].tolist() == list(range(len(table)))
+        scored = result["prediction"].notna().to_numpy()
+        assert refused is None or np.flatnonzero(~scored).tolist() == list(refused)
+        for place in np.flatnonzero(~scored)[:10]:
+            assert result.loc[place, shares].isna().all()
+            with pytest.raises(ValueError, match="column"):
+                predict(model, table.iloc[[place]])
+        assert result["prediction"][scored].tolist() == predict(model, table[scored]).tolist()
         if shares:
-            expected = predict(model, table, type="prob", unseen="missing")
-            np.testing.assert_allclose(result[shares], expected, rtol=0, atol=1e-6)
+            expected = predict(model, table[scored], type="prob")
+            np.testing.assert_allclose(result[shares][scored].astype(float), expected, rtol=0, atol=1e-6)
 
+    agrees.run = lambda query, table, **types: database.run(query, table, types)
     agrees.dialect = request.param
     return agrees
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_model(check, kind):
-    check(*model_of(kind))
+    model, table = model_of(kind)
+    check(model, table, table.assign(day=pd.to_datetime(table["day"], dayfirst=True)) if kind == "readings" else None)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_random_models(check, seed):
     problem = random_problem(seed, (50, 300))
-    check(problem.fit(), pd.concat([problem.new, problem.x.iloc[:40]]))
+    check(problem.fit(), pd.concat([problem.new, problem.x.iloc[:40]]), refused=None)
 
 
 @pytest.mark.parametrize("rules", [False, True])
@@ -61,7 +75,92 @@ def test_names_and_levels_stay_text(check):
     y = [f"c'{i % 8}\"%${{z}}" if i % 8 else str(i // 8 % 2) for i in range(48)]
     model = C5_0(table, y)
     assert len(set(predict(model, table))) >= 8
-    check(model, pd.concat([table, table.assign(**{'a"b @x {0} 5% ${y}`': "unseen"})]))
+    new = pd.concat([table, table.assign(**{'a"b @x {0} 5% ${y}`': "unseen"})])
+    check(model, new, refused=range(48, 96))
+    result = check.run(model.to_sql(TABLE, check.dialect, unseen="missing"), new)
+    assert list(result)[:3] == [*table, "prediction"]
+    assert result["prediction"].tolist() == predict(model, new, unseen="missing").tolist()
+
+
+def test_a_prediction_of_the_tables_own_never_hides_ours(check, iris, iris_tree):
+    table = iris.iloc[[0, 149]].assign(prediction="old")
+    with pytest.raises(Exception, match=r"(?i)ambiguous"):
+        check.run(f"SELECT prediction FROM ({iris_tree.to_sql(TABLE, check.dialect)}) AS q", table)
+    query = iris_tree.to_sql(TABLE, check.dialect, keep=[])
+    assert check.run(f"SELECT prediction FROM ({query}) AS q", table)["prediction"].tolist() == ["setosa", "virginica"]
+    with pytest.raises(ValueError, match="keep names 'Prediction'"):
+        iris_tree.to_sql(TABLE, keep=["Prediction"])
+
+
+@pytest.mark.parametrize(
+    ("term", "values"),
+    [
+        ("floor(log10(x))", [10.0**power for power in range(-5, 16)]),
+        ("floor(log2(x))", [2.0**power for power in range(-31, 60, 4)]),
+        ("I(x %/% 0.1)", np.arange(-10, 30) / 10),
+        ("I(x %% -0.1)", np.arange(-10, 30) / 10),
+        ("log1p(x)", 1e-12 * (1 + np.arange(20) * 1e-5)),
+        ("expm1(x)", 1e-12 * (1 + np.arange(20) * 1e-5)),
+        ("pmin(2^x, 1000)", [-5000.0, -1.0, 2.0, 5000.0]),
+        ("round(x, 10)", 1e9 + 1000 * np.arange(9.0)),
+        ("trunc(x) + ceiling(x)", [-1e30, -1.5, 0.5, 2.0, 1e30]),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::pyc50.RCompatWarning")
+def test_arithmetic_is_exact_where_each_value_is_a_class(check, term, values):
+    table = pd.DataFrame({"x": np.repeat(values, 4), "y": np.repeat([f"c{i}" for i in range(len(values))], 4)})
+    model = C5_0(f"y ~ {term}", table, control={"CF": 0.99, "noGlobalPruning": True})
+    assert model.size > 1
+    check(model, table.iloc[::4])
+
+
+def test_an_expression_of_a_single(check):
+    table = pd.DataFrame({"x": np.arange(1, 41, dtype=np.float32) / 10, "y": [f"c{i // 2}" for i in range(40)]})
+    check(C5_0("y ~ floor(x * 10)", pd.concat([table] * 3)), table, x="real")
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ as.Date(x)", "y ~ factor(x)", "y ~ I(x > as.Date('2024-03-11'))"])
+@pytest.mark.parametrize(
+    ("kind", "spelling"),
+    [
+        ("text", "%Y-%m-%d"),
+        ("date", "%Y-%m-%d"),
+        ("text", "%Y-%m-%dT02:00:00+02:00"),
+        ("timestamptz", "%Y-%m-%d 00:00:00+00:00"),
+    ],
+)
+def test_dates_are_moments_however_they_are_held(check, formula, kind, spelling):
+    table = pd.DataFrame({"x": pd.to_datetime(["2024-03-10", "2024-03-11", "2024-03-12"] * 6), "y": list("abc") * 6})
+    check(C5_0(formula, table), table, table.assign(x=table["x"].dt.strftime(spelling)), x=kind)
+
+
+def test_decimals_as_levels(check):
+    table = pd.DataFrame({"x": [Decimal("1.50"), Decimal("2.00"), Decimal("0.25")] * 6, "y": list("abc") * 6})
+    check(C5_0("y ~ factor(x)", table), table, x="decimal(6, 2)")
+
+
+@pytest.mark.filterwarnings("ignore::pyc50.RCompatWarning")
+@pytest.mark.parametrize(
+    "spelled",
+    ["${:,.2f}".format, "{:.1f}%".format, lambda x: f"{x:_.1f} €".translate({46: 44, 95: 46}), lambda x: f"({x:,})"],
+)
+def test_amounts_are_read_from_text_or_from_numbers(check, spelled):
+    table = pd.DataFrame({"x": [spelled(50.5 * i) for i in range(1, 41)], "y": [f"c{i // 4}" for i in range(40)]})
+    model = C5_0("y ~ x", table)
+    check(model, pd.DataFrame({"x": [*table["x"], "N/A", None, "much"]}), refused=[42])
+    check(model, pd.DataFrame({"x": [-1500.125, 1.125, 1500.125]}))
+
+
+def test_what_databases_write_differently_is_refused():
+    table = pd.DataFrame(
+        {"x": [1e-5, 2e-5] * 6, "day": pd.to_datetime(["2024-01-01", "2024-01-02"] * 6), "y": list("ab") * 6}
+    )
+    for term, message in (
+        ("paste(x, 'u')", "very small or very long numbers"),
+        ("paste(day, 'u')", "a date has no SQL"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            C5_0(f"y ~ {term}", table).to_sql("t")
 
 
 @pytest.mark.parametrize(
@@ -108,10 +207,10 @@ def test_levels_that_are_computed_numbers(check):
     check(C5_0("y ~ factor(x)", table), pd.concat([table, table.assign(x=0.3)]))
 
 
-def test_text_that_is_no_number_is_missing_in_sqlite(iris, iris_tree):
+def test_text_that_is_no_number_is_missing_on_request_in_sqlite(iris, iris_tree):
     with closing(sqlite3.connect(":memory:")) as database:
         iris.loc[[130] * 4].assign(**{"Petal.Length": ["4,5", "?", None, "5.8"]}).to_sql("t", database)
-        rows = database.execute(iris_tree.to_sql("t", "sqlite")).fetchall()
+        rows = database.execute(iris_tree.to_sql("t", "sqlite", unseen="missing")).fetchall()
     assert [round(row[-1], 3) for row in rows] == [0.068, 0.068, 0.068, 0.619]
 
 
@@ -129,7 +228,7 @@ def test_refusals_name_their_cause(iris):
 @pytest.mark.parametrize("dialect", DATABASES)
 def test_the_iris_query_can_be_read(iris_tree, dialect):
     query = iris_tree.to_sql("flowers", dialect)
-    assert len(query) < 3000
+    assert len(query) < 4500
     assert "RECURSIVE" not in query
     assert "WHEN x_petal_length <= 1.9000000357627866e0 THEN 'setosa'" in query
 
@@ -152,9 +251,12 @@ def _by_level(values, formula="y ~ x"):
         ([0.1, 0.2, 1e-5], "y ~ factor(x)", np.float32([0.1, 0.2, 1e-5, 0.4]), "real"),
         ([0.1, 0.2], "y ~ I(x == 0.1)", np.float32([0.1, 0.2]), "real"),
         (["a", "A", "b"], "y ~ x", ["a", "A", "b", "B"], "case-blind"),
+        (["Red", "Été", "b"], "y ~ x", ["RED", "red\u00a0", "ÉTÉ", "été", "B", "rose"], "text"),
+        (["red", "blue"], "y ~ I(x == 'red')", [" RED", "Blue", "rose", "?"], "text"),
+        (["01", "02", "F"], "y ~ x", [1, 2, 3], "bigint"),
         (["a", "A"], "y ~ I(x == 'a')", ["a", "A"], "case-blind"),
         (["a b", "\u00e9", "c"], "y ~ x", [" a \t b", "e\u0301", "c\n", "?", ""], "text"),
-        ([1.0, 2.0, 3.0], "y ~ x", ["1", " 2.0 ", "3e0", "", "NA", "?"], "text"),
+        ([1.0, 2.0, 3.0], "y ~ x", ["1", " 2.0 ", "3e0", "", "NA", "?", "N/A", "two"], "text"),
         ([0.0, 1.0, 4.0], "y ~ I(1 / x > 0.5) + pmax(log(x), -1)", [0.0, 1.0, 4.0], "double"),
     ],
 )
@@ -162,14 +264,11 @@ def test_a_value_is_read_as_predict_reads_it(check, fitted, formula, given, kind
     model = _by_level(fitted, formula)
     assert model.size > 1
     table = pd.DataFrame({"x": pd.Series(given, dtype=object if isinstance(given, list) else None)})
-    check(model, table, table.astype(str).astype(float) if kind == "real" else None, x=kind)
+    check(model, table, table.astype(str).astype(float) if kind == "real" else None, refused=None, x=kind)
 
 
-def test_infinity_is_missing(check, iris, iris_tree):
-    table = iris.loc[[1, 51, 130]]
-    check(
-        iris_tree, table.assign(**{"Petal.Length": np.nan}), table.assign(**{"Petal.Length": [np.inf, -np.inf, np.inf]})
-    )
+def test_infinity_is_refused(check, iris, iris_tree):
+    check(iris_tree, iris.loc[[1, 51, 130]].assign(**{"Petal.Length": [np.inf, -np.inf, 1e39]}), refused=range(3))
 
 
 def test_two_columns_of_text_are_compared_as_text(check):
@@ -186,6 +285,7 @@ _TERMS = [
     *("x", "log(n)", "I(x / n)", "round(x, 1)", "poly(x, 2)", "cut(x, 3)", "pmin(x, n)", "factor(n)", "n", "flag"),
     *("f", "code", "as.integer(flag)", "I(f == g)", "I(code %in% c('1', '3'))", "paste(f, flag)", "interaction(f, g)"),
     *("ifelse(flag, x, n)", "I(flag & x > 0)", "as.numeric(code)", "is.na(f)", "I(n %% 3)", "day"),
+    *("I(n %/% 0.2)", "floor(log10(10^n))", "factor(n / 4)", "paste(n / 4, g)", "as.Date(day)"),
 ]
 _STORED = {
     "x": ["double", "text"],
@@ -193,11 +293,11 @@ _STORED = {
     "flag": ["boolean", "text"],
     "code": ["text", "bigint", "double"],
     "f": ["text", "case-blind"],
-    "day": ["timestamp", "date"],
+    "day": ["timestamp", "date", "text"],
 }
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(16))
 def test_random_formulas_on_columns_of_random_types(check, seed):
     random, size = np.random.RandomState(seed), 150
     table = pd.DataFrame(
@@ -224,7 +324,7 @@ def test_random_formulas_on_columns_of_random_types(check, seed):
         rules=seed % 3 == 0,
         control=control,
     )
-    check(model, table, **{name: str(random.choice(kinds)) for name, kinds in _STORED.items()})
+    check(model, table, refused=None, **{name: str(random.choice(kinds)) for name, kinds in _STORED.items()})
 
 
 def _chain(depth):

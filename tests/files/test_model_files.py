@@ -1,6 +1,5 @@
 """Saving and loading: our JSON, pickle, and R's RDS."""
 
-from pyc50._cli import main
 import copy
 import gzip
 import json
@@ -16,6 +15,7 @@ import pytest
 
 import pyc50
 from pyc50 import C5_0, C5imp, load, predict, read_rds
+from pyc50._cli import main
 from pyc50._files.format import VERSION
 from pyc50._files.json_model import checksum
 from tests.r_reference import session
