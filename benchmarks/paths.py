@@ -91,8 +91,11 @@ def against(library: str) -> tuple[float, float]:
     return theirs, ours(lambda: C5_0("y ~ .", table))
 
 
-def in_duckdb(**options: Any) -> tuple[float, float]:
-    """The query's result goes to a table of the database's own. `predict` gives probabilities for the same table."""
+def in_duckdb(within: str | None = None, **options: Any) -> tuple[float, float]:
+    """The query's result goes to a table of the database's own. `predict` gives probabilities for the same table.
+
+    `within` is a query around ours, which is then timed beside the writing of that table.
+    """
     import duckdb
 
     table = data("credit_data")
@@ -101,6 +104,10 @@ def in_duckdb(**options: Any) -> tuple[float, float]:
     database.from_df(rows.astype(dict.fromkeys(rows.select_dtypes("category"), object))).create("credit")
     fetched = database.table("credit").df()
     query = f"CREATE OR REPLACE TABLE scored AS {model.to_sql('credit')}"
+    if within:
+        return ours(lambda: database.execute(within.format(model.to_sql("credit")))), ours(
+            lambda: database.execute(query)
+        )
     return ours(lambda: database.execute(query)), ours(lambda: model.predict(fetched, type="prob"))
 
 
@@ -139,6 +146,11 @@ ROWS = {
     "sql": Row("DuckDB / `predict`, 500,000 rows of credit_data: a tree", in_duckdb, most=12),
     "sql-trials": Row("the same, 10 trials", lambda: in_duckdb(trials=10), most=50),
     "sql-rules": Row("the same, rules", lambda: in_duckdb(rules=True), most=12),
+    "sql-sum": Row(
+        "DuckDB, 10 trials: the sum of a probability / the whole table",
+        lambda: in_duckdb("SELECT SUM(prob_bad) FROM ({})", trials=10),
+        most=2,
+    ),
     "soft": Row("R / ours: soft thresholds, credit_data, 10 trials", lambda: in_r_order(credit(), 10, fuzzy=True), 3),
     "extreme": Row(
         "R / ours: weights 1e9 apart, credit_data, 10 trials",

@@ -5,6 +5,7 @@ import time
 from typing import Any, Self
 
 from pyc50._checks import flag
+from pyc50._threads import stop_if_cancelled
 
 _PATIENCE = 1.0  # Seconds before the bar appears.
 
@@ -16,6 +17,7 @@ class Progress:
         self._bar: Any = None
 
     def __enter__(self) -> Self:
+        stop_if_cancelled()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -23,7 +25,8 @@ class Progress:
             self._bar.close()
 
     def reach(self, done: float | None) -> None:
-        """With None, as for a pipe, it shows only the time."""
+        """With None, as for a pipe, it shows only the time. Work that has been cancelled ends here."""
+        stop_if_cancelled()
         is_known, done = done is not None, min(done, self._total) if done and done > 0 else 0
         if self._pending and time.monotonic() - self._started >= _PATIENCE:
             self._pending = False

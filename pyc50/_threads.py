@@ -4,8 +4,8 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import copy_context
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 from pyc50._checks import whole
@@ -57,3 +57,24 @@ def in_threads(function: Callable[[_T], _R], items: Iterable[_T], threads: int) 
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+class Cancellation:
+    """Only the main thread hears Ctrl-C. By this it tells the threads that work for it to give up."""
+
+    is_set = False
+
+    def run(self, job: Callable[..., _R], *arguments: object) -> _R:
+        token = _cancellation.set(self)
+        try:
+            return job(*arguments)
+        finally:
+            _cancellation.reset(token)
+
+
+def stop_if_cancelled() -> None:
+    if (cancellation := _cancellation.get()) and cancellation.is_set:
+        raise CancelledError
+
+
+_cancellation: ContextVar[Cancellation | None] = ContextVar("cancellation", default=None)

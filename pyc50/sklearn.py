@@ -1,19 +1,20 @@
 """C5.0 as a scikit-learn classifier."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from pyc50._caller import RCompatWarning, silenced
-from pyc50._checks import flag, number, optional, whole
+from pyc50._checks import flag, number, one_of, optional, whole
 from pyc50._columns.labels import as_label
 from pyc50._columns.tables import Table
 from pyc50._control import C5_0Control
+from pyc50._frame.matching import RARE
 from pyc50._learn.c50 import C5_0
-from pyc50._model.predict import predict_rows
+from pyc50._model.predict import Predictions, predict_rows
 from pyc50._types import ColumnLike, CostMatrix, TableLike
 from pyc50._views.measures import importance
 
@@ -31,8 +32,6 @@ __all__ = ["C50Classifier"]
 class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """C5.0 trees or rules, boosted or not. A DataFrame's categories, text and missing values need no preparation.
 
-    A level not seen in `fit` counts as missing.
-
     Parameters
     ----------
     trials, rules, n_jobs
@@ -42,6 +41,9 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     costs
         A row for each predicted class and a column for each true one, in the order of `classes_`. With costs there is
         no `predict_proba`.
+    unseen
+        A level not seen in `fit` is `"missing"`, or an `"error"`. With `"rare"` it is missing, unless such levels fill
+        over a tenth of 50 or more rows in a tested column of at most 20 levels, as when one has been renamed.
 
     Attributes
     ----------
@@ -76,6 +78,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         early_stopping: bool = True,
         max_depth: int | None = None,
         costs: CostMatrix | None = None,
+        unseen: Literal["rare", "missing", "error"] = "rare",
         n_jobs: int | None = None,
     ) -> None:
         self.trials = trials
@@ -90,6 +93,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.early_stopping = early_stopping
         self.max_depth = max_depth
         self.costs = costs
+        self.unseen = unseen
         self.n_jobs = n_jobs
 
     def __sklearn_tags__(self) -> Any:
@@ -182,9 +186,8 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> C50Classifier().fit(X, y).predict(X.loc[[130]]).tolist()
         ['virginica']
         """
-        table = self._table(X, reset=False)
-        codes = self.model_.predict(table, unseen="missing", n_jobs=self.n_jobs).cat.codes
-        return np.asarray(self.classes_.take(codes.to_numpy()))
+        codes = self._predictions(X).labels()
+        return np.asarray(self.classes_.take(codes))
 
     @available_if(lambda self: self.costs is None)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: TableLike) -> NDArray[np.float64]:
@@ -209,8 +212,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> C50Classifier().fit(X, y).predict_proba(X.loc[[130]]).round(3).tolist()
         [[0.048, 0.333, 0.619]]
         """
-        table = self._table(X, reset=False)
-        return np.array(self.model_.predict(table, type="prob", unseen="missing", n_jobs=self.n_jobs))
+        return self._predictions(X).probabilities()
 
     def staged_predict(self, X: TableLike) -> Iterator[NDArray[Any]]:
         """The predictions after each boosting trial in turn.
@@ -234,8 +236,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> len(list(C50Classifier(trials=3).fit(X, y).staged_predict(X)))
         3
         """
-        table = self._table(X, reset=False)
-        for codes in predict_rows(self.model_._fit, table, unseen="missing", n_jobs=self.n_jobs).staged_labels():
+        for codes in self._predictions(X).staged_labels():
             yield self.classes_.take(codes)
 
     @property
@@ -248,6 +249,10 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
 
+    def _predictions(self, X: Any) -> Predictions:
+        table, unseen = self._table(X, reset=False), one_of("unseen", self.unseen, ("rare", "missing", "error"))
+        return predict_rows(self.model_._fit, table, unseen=RARE if unseen == RARE else unseen, n_jobs=self.n_jobs)
+
     def _table(self, X: Any, *, reset: bool) -> pd.DataFrame:
         """Columns are matched by position, once scikit-learn has checked their names and number."""
         if not reset:
@@ -255,6 +260,8 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if hasattr(X, "columns"):
             table = Table(X, "X").frame
         else:
+            if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":  # NumPy would make its numbers text.
+                X = np.array(X, object)
             array = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
             table = pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])])
             X = array

@@ -79,7 +79,10 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch, iris
         for command in re.findall(r"^pyc50 (.*)", code, re.MULTILINE) if language == "sh" else ():
             assert main(shlex.split(command)) == 0
     plt.close("all")
-    assert [link for link in re.findall(r"\]\(([\w./-]+)[#)]", text) if not (page.parent / link).exists()] == []
+    targets = [(page.parent / link).resolve() for link in re.findall(r"\]\(([\w./-]+)[#)]", text)]
+    source = (ROOT / "pyc50").resolve()  # A wheel is tested without it.
+    installed = [Path(pyc50.__path__[0], t.relative_to(source)) if t.is_relative_to(source) else t for t in targets]
+    assert [target for target in installed if not target.exists()] == []
 
 
 @pytest.mark.parametrize("name", CALLABLES)

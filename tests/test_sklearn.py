@@ -31,6 +31,7 @@ def test_it_is_the_same_model_with_no_preprocessing(xy):
     assert [stage.tolist() for stage in estimator.staged_predict(x)] == [
         predict(model, x, t).tolist() for t in range(1, 6)
     ]
+    estimator.set_params(unseen="missing")
     with pytest.warns(UserWarning, match="no value of column 'Job'"):
         assert (estimator.predict(x.assign(Job="astronaut")) == estimator.predict(x.assign(Job=None))).all()
 

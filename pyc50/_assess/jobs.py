@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from pyc50._progress import Progress
-from pyc50._threads import thread_count
+from pyc50._threads import Cancellation, thread_count
 
 _T = TypeVar("_T")
 
@@ -18,9 +18,12 @@ def run_all(
     thread_count(n_jobs, 0)
     streams = joblib.parallel.get_active_backend()[0].supports_return_generator
     parallel = joblib.Parallel(n_jobs, prefer="threads", return_as="generator" if streams else "list")
-    finished = []
-    with Progress(progress, what, len(arguments)) as bar:
-        for result in parallel(joblib.delayed(job)(*each) for each in arguments):
-            finished.append(result)
-            bar.reach(len(finished))
+    finished, cancellation = [], Cancellation()
+    try:
+        with Progress(progress, what, len(arguments)) as bar:
+            for result in parallel(joblib.delayed(cancellation.run)(job, *each) for each in arguments):
+                finished.append(result)
+                bar.reach(len(finished))
+    finally:
+        cancellation.is_set = True
     return finished

@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from pyc50._engine.core.structures import Doubles
+from pyc50._limits import MAX_GRID_POINTS
 
 Rule = Literal["best", "oneSE", "tolerance"]
 _TOLERANCE = 1.5  # In per cent of the best figure.
@@ -21,3 +22,8 @@ def choose(figures: Doubles, *, maximize: bool, rule: Rule = "best", standard_er
     else:
         return best
     return int(np.argmax(qualifies)) if qualifies.any() else best
+
+
+def refuse_large_grid(argument: str, points: int) -> None:
+    if points > MAX_GRID_POINTS:
+        raise ValueError(f"{argument} has {points:,} points, and the limit is {MAX_GRID_POINTS:,}")

@@ -1,5 +1,6 @@
 """Choosing a learner's options by cross-validation over a grid."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import product
@@ -13,7 +14,7 @@ from pyc50._assess.assessment import Assessment, assess, describe_folds, with_si
 from pyc50._assess.folds import Fold, split_folds
 from pyc50._assess.jobs import run_all
 from pyc50._assess.resample import Answers, Resample
-from pyc50._assess.selection import choose
+from pyc50._assess.selection import choose, refuse_large_grid
 from pyc50._assess.splits import FoldsLike
 from pyc50._assess.task import Learner, LearnerOptions, Task, learner_arguments
 from pyc50._checks import flag, listing, one_of, suggestion, whole
@@ -180,7 +181,8 @@ def tune(
 
 def _points(grid: Any) -> list[dict[str, Any]]:
     if isinstance(grid, Mapping):
-        choices = [[v] if isinstance(v, str) or not isinstance(v, Iterable) else v for v in grid.values()]
+        choices = [[v] if isinstance(v, str) or not isinstance(v, Iterable) else list(v) for v in grid.values()]
+        refuse_large_grid("grid", math.prod(map(len, choices)))
         grid = [dict(zip(grid, values, strict=True)) for values in product(*choices)]
     elif isinstance(grid, pd.DataFrame):
         grid = grid.astype(object).where(grid.notna(), None).to_dict("records")
@@ -188,6 +190,7 @@ def _points(grid: Any) -> list[dict[str, Any]]:
         raise ValueError(
             "grid must map options to lists of values, or be a list or DataFrame of points, and not be empty"
         )
+    refuse_large_grid("grid", len(grid))
     return [{name: None if value is None else as_label(value) for name, value in point.items()} for point in grid]
 
 

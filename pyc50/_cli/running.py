@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that no draft is left.
     try:
         with warnings.catch_warnings(record=True) as caught, spelling_arguments(as_flag):
             _refuse_overwriting_input(options)
@@ -31,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:
         _tell("error", error)
         return 1
+    finally:
+        signal.signal(signal.SIGTERM, handler)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         _tell("warning", message)
     return 0

@@ -40,16 +40,25 @@ def _from_arrow_table(data: Any) -> pd.DataFrame:
     """A column that was once a named index of pandas' is a column still."""
     schema = data.schema
     for place, field in enumerate(schema):
-        schema = schema.set(place, field.with_type(_without_views(field.type)))
-    frame: pd.DataFrame = (data if schema == data.schema else data.cast(schema)).to_pandas()
+        schema = schema.set(place, field.with_type(_usable(field.type, is_enum=is_polars_enum(field))))
+    frame: pd.DataFrame = (data if schema == data.schema else data.cast(schema)).to_pandas(types_mapper=_kept_opaque)
     for name in frame.index.names:
         if name in data.column_names and name not in frame:
             frame[name] = frame.index.get_level_values(str(name))
     return frame
 
 
+def is_polars_enum(field: Any) -> bool:
+    return any(key.startswith(b"_PL_ENUM") for key in field.metadata or ())
+
+
+def _kept_opaque(kind: Any) -> Any:
+    """pandas would give the raw bytes of an extension type, which `kind_of` could not then tell from text."""
+    return pd.ArrowDtype(kind) if "binary" in str(getattr(kind, "storage_type", "")) else None
+
+
 def _from_polars(column: Any) -> "pd.Series[Any]":
-    """Polars' own conversion needs pyarrow, and makes an Enum ordered, though only an Enum can declare levels."""
+    """Polars' own conversion makes an Enum ordered, though only an Enum can declare levels."""
     if hasattr(column.dtype, "categories") and type(column.dtype).__name__ == "Enum":
         return pd.Series(pd.Categorical(column.to_list(), column.dtype.categories.to_list()))
     is_beyond_numpy = column.dtype.is_nested() or str(column.dtype).endswith("Int128")
@@ -74,14 +83,14 @@ def as_series(values: Any, argument: str) -> "pd.Series[Any]":
     return pd.Series(values)
 
 
-def _without_views(kind: Any) -> Any:
+def _usable(kind: Any, *, is_enum: bool = False) -> Any:
     """An Arrow type that pandas can work with, in place of `string_view` and its kin."""
     import pyarrow
 
     if hasattr(kind, "index_type"):
-        return pyarrow.dictionary(pyarrow.int32(), _without_views(kind.value_type), kind.ordered)
+        return pyarrow.dictionary(pyarrow.int32(), _usable(kind.value_type), kind.ordered and not is_enum)
     return {"string_view": pyarrow.large_string(), "binary_view": pyarrow.large_binary()}.get(str(kind), kind)
 
 
 def from_arrow(values: Any) -> "pd.Series[Any]":
-    return pd.Series(values.cast(_without_views(values.type)).to_pandas())
+    return pd.Series(values.cast(_usable(values.type)).to_pandas(types_mapper=_kept_opaque))

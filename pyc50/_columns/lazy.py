@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -76,12 +77,27 @@ class _DuckDB(LazyTable):
         return list(self.data.columns)
 
     def count(self) -> int:
-        return int(self.data.aggregate("count(*)").fetchall()[0][0])
+        with _interruptible():
+            return int(self.data.aggregate("count(*)").fetchall()[0][0])
 
     def batches(self, names: Sequence[str], rows: int) -> Iterator[pd.DataFrame]:
-        chosen = self.data.project(", ".join('"' + name.replace('"', '""') + '"' for name in names))
-        reader = getattr(chosen, "to_arrow_reader", None) or chosen.fetch_arrow_reader  # Its name before 1.5.
-        return (Table(batch, "data").frame for batch in reader(rows))
+        # By place, since DuckDB takes `a` and `A` for one name.
+        chosen = {f"#{place} AS c{place}": name for place, name in enumerate(self.names(), 1) if name in names}
+        query = self.data.project(", ".join(chosen))
+        with _interruptible():
+            for batch in (getattr(query, "to_arrow_reader", None) or query.fetch_arrow_reader)(rows):  # Before 1.5.
+                yield Table(batch, "data").frame.set_axis(list(chosen.values()), axis=1)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """DuckDB makes an error of its own of Ctrl-C."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt) or "Query interrupted" in str(error):
+            raise KeyboardInterrupt from None
+        raise
 
 
 class _Arrow(LazyTable):
@@ -101,8 +117,9 @@ class _Arrow(LazyTable):
             buffered = {"pre_buffer": False, "use_buffered_stream": True, "buffer_size": 1 << 16}
             options["fragment_scan_options"] = pyarrow.dataset.ParquetFragmentScanOptions(**buffered)
         columns = {name: pyarrow.dataset.field(name) for name in names}
+        fields = [self.data.schema.field(name) for name in names]  # With what they say of their types.
         for batch in self.data.to_batches(columns=columns, **options):
-            yield Table(batch.replace_schema_metadata(None), "data").frame
+            yield Table(pyarrow.record_batch(batch.columns, pyarrow.schema(fields)), "data").frame
 
 
 def lazy_table(data: Any) -> LazyTable | None:

@@ -28,6 +28,8 @@ def kind_of(column: "pd.Series[Any]", name: str) -> ColumnKind:
         return "factor"
     if isinstance(dtype, pd.ArrowDtype) and dtype.name in ("string_view[pyarrow]", "binary_view[pyarrow]"):
         return "text"
+    if extension := getattr(getattr(dtype, "pyarrow_dtype", None), "extension_name", None):
+        raise TypeError(f"column {name!r} has the type {extension}, which C5.0 cannot use; cast it, or leave it out")
     if dtype.kind in _BY_DTYPE:
         return _BY_DTYPE[dtype.kind]
     if isinstance(dtype, pd.StringDtype):

@@ -124,7 +124,7 @@ class Table:
             raise ValueError(
                 f"{argument} has {len(column)} values but {self.argument} has {len(self)} rows; pass one for each row"
             )
-        labelled = self.has_index and isinstance(values, pd.Series | pd.DataFrame)
+        labelled = self.has_index and (isinstance(values, pd.Series | pd.DataFrame) or hasattr(values, "divisions"))
         if labelled and not column.index.equals(self.frame.index):
             raise ValueError(
                 f"the index of {argument} disagrees with that of {self.argument}; align them, "

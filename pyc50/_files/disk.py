@@ -93,8 +93,9 @@ def _by_draft(target: Path, old: os.stat_result | None) -> Iterator[IO[bytes]]:
         file: IO[bytes] | None = None
         can_replace = False
         with _unless_barred(old):
-            file = stack.enter_context(draft.open("x+b"))
+            file = draft.open("x+b")
             stack.callback(draft.unlink, missing_ok=True)
+            stack.enter_context(file)  # So that it is closed first, as Windows requires.
             if old is not None:
                 new = draft.stat()
                 if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):

@@ -131,7 +131,8 @@ class _Table:
             raise ValueError("its step_dummy() has contrasts other than R's usual ones")
         whole = bool(_one(step, "one_hot"))
         for name, terms in member(step, "levels").by_name().items() if member(step, "levels") else ():
-            variable = replace(self.variables[name], levels=terms.attributes["values"].texts())
+            is_ordered = terms.attributes["dataClasses"].texts() == ["ordered"]  # An earlier step may have undone it.
+            variable = Variable(self.variables[name].columns, terms.attributes["values"].texts(), is_ordered)
             if variable.columns == [Column(name)] and name in self.inputs:
                 self.inputs[name] = replace(self.inputs[name], closed=True)
             for place, (level, column) in enumerate(code(variable, whole=whole, from_r=True).items(), 1):

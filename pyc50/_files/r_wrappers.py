@@ -1,7 +1,8 @@
 """Finding the C5.0 models in one of R's objects, and what caret, parsnip or a workflow does to rows before them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -9,10 +10,10 @@ from pyc50._checks import listing
 from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import ColumnKind
 from pyc50._files.r_language import to_expressions
-from pyc50._files.r_objects import Language, Vector, classes_of, member
+from pyc50._files.r_objects import Language, Symbol, Vector, classes_of, member
 from pyc50._files.r_recipes import baked
-from pyc50._formula.design import Variable, imputed, model_matrix, scaled, shifted
-from pyc50._formula.expressions import Column, Expression, substituted
+from pyc50._formula.design import Variable, imputed, model_matrix, only_column, scaled, shifted
+from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of, substituted
 from pyc50._frame.schema import Input
 
 _KINDS: dict[str, ColumnKind] = {
@@ -31,11 +32,16 @@ class Preparation:
 
     columns: dict[str, Expression] | None = None
     inputs: dict[str, Input] = field(default_factory=dict)
+    dummies: dict[str, set[Expression]] = field(default_factory=dict)  # A factor may have the name of one of them.
+    outcome: Any = None  # In R's language.
 
-    def of(self, name: str) -> Expression:
+    def of(self, name: str, factors: Container[str] = ()) -> Expression:
+        """`factors` are the columns that the model takes as such."""
         if self.columns is None:
             return Column(name)
         for spelling in (name, name.strip("`"), quoted_name(name)):
+            if spelling in self.dummies and not (name in factors and spelling in self.columns):
+                return only_column(name, self.dummies[spelling])
             if spelling in self.columns:
                 return self.columns[spelling]
         raise ValueError(f"pyc50 cannot tell how R made its predictor {name!r}")
@@ -73,9 +79,10 @@ def preparation_of(value: Any) -> Preparation:
 
 def _caret(train: Vector) -> Preparation:
     if recipe := member(train, "recipe"):
-        return Preparation(*baked(recipe))
+        return _from_recipe(recipe)
     terms, steps = member(train, "terms"), member(train, "preProcess")
-    prepared = _from_terms(terms, member(train, "xlevels"), member(train, "contrasts")) if terms else Preparation()
+    details = (member(train, name) for name in ("xlevels", "contrasts", "ptype"))
+    prepared = _from_terms(terms, *details) if terms else Preparation()
     if steps is None:
         return prepared
     methods = {name: columns.texts() for name, columns in member(steps, "method").by_name().items() if columns}
@@ -95,7 +102,12 @@ def _caret(train: Vector) -> Preparation:
         columns[name] = shifted(columns[name], -low) if low else columns[name]
     for name in methods.get("medianImpute", ()):
         columns[name] = imputed(columns[name], member(steps, "median", name))
-    return Preparation(columns, prepared.inputs)
+    return replace(prepared, columns=columns, dummies={})
+
+
+def _from_recipe(recipe: Vector) -> Preparation:
+    roles = zip(*(member(recipe, "var_info", part).texts() for part in ("variable", "role")), strict=True)
+    return Preparation(*baked(recipe), outcome=next((Symbol(name) for name, role in roles if role == "outcome"), None))
 
 
 def _workflow(workflow: Vector) -> Preparation:
@@ -104,14 +116,16 @@ def _workflow(workflow: Vector) -> Preparation:
         raise ValueError(f"its workflow ends with {listing(actions.by_name())}, which pyc50 cannot repeat")
     blueprint = member(workflow, "pre", "mold", "blueprint")
     if recipe := member(blueprint, "recipe"):
-        prepared = Preparation(*baked(recipe))
+        prepared = _from_recipe(recipe)
     elif terms := member(blueprint, "terms", "predictors"):
         columns = member(blueprint, "ptypes", "predictors").by_name()
         levels = {
             name: column.attributes["levels"] for name, column in columns.items() if "levels" in column.attributes
         }
         levels |= member(blueprint, "levels").by_name() if member(blueprint, "levels") else {}
-        prepared = _from_terms(terms, Vector.named(levels), None)
+        prepared = _from_terms(terms, Vector.named(levels), None, member(blueprint, "ptypes", "predictors"))
+        outcomes = member(blueprint, "terms", "outcomes")
+        prepared.outcome = outcomes and outcomes.attributes["predvars"].arguments[0][1]
     else:
         prepared = Preparation()
 
@@ -119,34 +133,59 @@ def _workflow(workflow: Vector) -> Preparation:
     inner = preparation_of(member(workflow, "fit", "fit"))
     if inner.columns is None:
         return prepared
-    return Preparation({name: substituted(e, prepared.of) for name, e in inner.columns.items()}, prepared.inputs)
+    source = partial(prepared.of, factors=[name for name, each in inner.inputs.items() if each.kind == "factor"])
+    columns = {name: substituted(e, source) for name, e in inner.columns.items()}
+    dummies = {name: {substituted(e, source) for e in each} for name, each in inner.dummies.items()}
+    return replace(prepared, columns=columns, dummies=dummies)
 
 
-def _from_terms(terms: Language, xlevels: Vector | None, contrasts: Vector | None) -> Preparation:
-    """Every column that R could have made of a formula: its variables, and their dummy columns in either coding."""
+def _from_terms(
+    terms: Language, xlevels: Vector | None, contrasts: Vector | None, example: Vector | None = None
+) -> Preparation:
+    """Every column that R could have made of a formula: its variables, and their dummy columns in either coding.
+
+    `example` is a table with the types of the columns, if R kept one.
+    """
     for name, kind in contrasts.by_name().items() if contrasts else ():
         if kind.values[:1] not in ([b"contr.treatment"], [b"contr.poly"]):
             raise ValueError(f"{name!r} has contrasts other than R's usual ones")
     classes = {name: kind.decode() for name, kind in terms.attributes["dataClasses"].by_name().items()}
     levels = {name: values.texts() for name, values in xlevels.by_name().items()} if xlevels else {}
-    incidence = terms.attributes["factors"]
-    labels = incidence.attributes["dimnames"].values[0].texts()
-    variables, whole_columns, inputs = {}, {}, {}
+    dated = {
+        name: classes_of(column)[0]
+        for name, column in (example.by_name() if example else {}).items()
+        if {"Date", "POSIXct"} & set(classes_of(column))
+    }
+    incidence, has_outcome = terms.attributes["factors"], terms.attributes["response"].values[0]
+    labels = incidence.attributes["dimnames"].values[0].texts() if incidence.values else list(classes)
+    variables, whole_columns, inputs = {}, {}, {name: Input(name, "date") for name in dated}
     rows = list(zip(labels, classes.items(), terms.attributes["predvars"].arguments, strict=False))
-    for label, (name, kind), (_, language) in rows[terms.attributes["response"].values[0] :]:
-        expressions = to_expressions(language)
+    for label, (name, kind), (_, language) in rows[has_outcome:]:
+        expressions = [_counted_as_in_r(name, expression, dated) for expression in to_expressions(language)]
         own: Any = [False, True] if kind == "logical" else levels.get(name)
         variables[label] = Variable(expressions, own, kind == "ordered")
         if len(expressions) == 1:
             whole_columns[name] = expressions[0]
         if expressions == [Column(name)] and kind in _KINDS:
-            inputs[name] = Input(name, _KINDS[kind], tuple(levels.get(name, ())), kind == "ordered", closed=True)
+            known = "factor" if name in levels else _KINDS[kind]
+            inputs[name] = Input(name, known, tuple(levels.get(name, ())), kind == "ordered", closed=True)
 
-    used = [
-        [label for label, n in zip(labels, column, strict=True) if n] for column in incidence.matrix_columns().values()
-    ]
+    terms_used = incidence.matrix_columns().values() if incidence.values else ()
+    used = [[label for label, n in zip(labels, column, strict=True) if n] for column in terms_used]
     codings = [term for names in used for term in _every_coding(names, variables)]
-    return Preparation(model_matrix(variables, codings, from_r=True) | whole_columns, inputs)
+    outcome = rows[0][2][1] if has_outcome else None
+    return Preparation(whole_columns, inputs, model_matrix(variables, codings, from_r=True), outcome)
+
+
+def _counted_as_in_r(name: str, expression: Expression, dated: dict[str, str]) -> Expression:
+    """R counts a Date in days, as we do, but a POSIXct in seconds, and the time between two in any unit."""
+    for column, kind in dated.items():
+        days = Call("as.numeric", (Column(column),))
+        if expression in (Column(column), days):
+            return days if kind == "Date" else Call("*", (days, Constant(86400)))
+        if kind != "Date" and column in columns_of(expression):
+            raise ValueError(f"its formula has {name}, which pyc50 cannot compute from a POSIXct as R does")
+    return expression
 
 
 def _every_coding(names: list[str], variables: dict[str, Variable]) -> Iterator[list[tuple[str, bool]]]:

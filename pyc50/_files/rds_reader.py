@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import fields, replace
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -28,7 +29,7 @@ _DECLARATION = re.compile(rb"((?:\\.|[^:\\])*): (.*)\.")
 _EVALUATION = re.compile(r"^Evaluation on (?:training|test|pruning) data \((\d+) cases.*$", re.MULTILINE)
 _SCORE = re.compile(r"^(?: *\d+|boost)?\t[ \d]*?(\d+)\( *[\d.]+%\) *([\d.]*)(?: *<<)?$", re.MULTILINE)
 _USAGE = re.compile(r"^\t *([\d.]+)%\t(.*)$", re.MULTILINE)
-_NO_REPORT = "R saved this model without its report, as caret does with trim = TRUE.\n"
+_NO_REPORT = "R saved this model without its report, as butcher and caret's trim = TRUE do.\n"
 
 
 def read_r_model(path: str | PathLike[str], name: str | None) -> Fit:
@@ -36,7 +37,10 @@ def read_r_model(path: str | PathLike[str], name: str | None) -> Fit:
     try:
         value = _chosen(dict(models_in(saved)), name, saved)
         fit, prepared = _fit(inner_model(value).by_name()), preparation_of(value)
-        schema = fit.schema.with_columns(prepared.of, prepared.inputs.values())
+        factors = {predictor.name for predictor in fit.schema.predictors if predictor.arity}
+        schema = fit.schema.with_columns(partial(prepared.of, factors=factors), prepared.inputs.values())
+        if prepared.outcome is not None:
+            schema = replace(schema, outcome=deparse(prepared.outcome), response=_response(prepared.outcome))
         return check_fit(replace(fit, schema=schema))
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
         detail = error if isinstance(error, ValueError) else f"it is not laid out as expected ({error!r})"
@@ -78,23 +82,25 @@ def _fit(model: dict[str, Any]) -> Fit:
     declared = [_declared(line) for line in declarations[: len(declarations) - weighted]]
     shown_names = [_read(name) for name, _ in declared]
     expressions, left_side = _variables(model)
-    response = None
-    with suppress(ValueError):  # Only `prune` needs it.
-        response = None if left_side is None else to_expressions(left_side)[0]
     require(len(expressions) == len(declared) and len(shown_classes) == len(classes), "its list of attributes")
     predictors = tuple(
         _predictor(name, expressions[name], kind) for name, (_, kind) in zip(expressions, declared, strict=True)
     )
 
     built = parse_classifiers(text, shown_classes, shown_names, predictors)
-    report = model["output"].values[0].decode(errors="replace") if "output" in model else _NO_REPORT
+    report = (
+        model["output"].values[0].decode(errors="replace")
+        if getattr(model.get("output"), "values", None)
+        else _NO_REPORT
+    )
     _, *sections = _EVALUATION.split(report)
     training, *test = [
         _evaluation(int(cases), section, len(built), len(classes), shown_names)
         for cases, section in zip(sections[::2], sections[1::2], strict=True)
     ] or [_no_evaluation(len(built), len(classes), len(predictors))]
-    options = {name: value.values[0] for name, value in model["control"].by_name().items()}
-    options |= {"label": options["label"].decode(), "seed": options["seed"] if options["sample"] else 0}
+    control = model["control"].by_name() if "names" in model["control"].attributes else {}  # butcher empties it.
+    options = {name: value.texts()[0] for name, value in control.items()}
+    options["seed"] = options["seed"] if options.get("sample") else 0
     return Fit(
         learner="C5.0",
         call=deparse(model["call"]) if "call" in model else "C5.0()",
@@ -103,7 +109,7 @@ def _fit(model: dict[str, Any]) -> Fit:
             predictors,
             class_list.startswith(b"[ordered]"),
             outcome=left_side and deparse(left_side),
-            response=response,
+            response=_response(left_side),
         ),
         control=C5_0Control(
             **{option.name: options[option.name] for option in fields(C5_0Control) if option.name in options}
@@ -117,6 +123,12 @@ def _fit(model: dict[str, Any]) -> Fit:
         weighted=weighted,
         r_report=report,
     )
+
+
+def _response(left_side: Any) -> Expression | None:
+    with suppress(ValueError):  # A prediction does not need it.
+        return None if left_side is None else to_expressions(left_side)[0]
+    return None
 
 
 def _declared(line: bytes) -> tuple[bytes, bytes]:

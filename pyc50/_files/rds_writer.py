@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from pyc50._checks import listing
 from pyc50._columns.labels import r_text, squeezed, text_of
 from pyc50._engine.core.structures import Classifier, FlatTree
 from pyc50._files.disk import write_file
@@ -69,6 +70,8 @@ def _as_r_can_hold(fit: Fit) -> Fit:
     label = "outcome"
     while label in names:
         label += "X"
+    if dated := [fitted.name for fitted in fit.schema.fitted_inputs if fitted.kind == "date"]:
+        raise ValueError(f"R's C50 cannot hold {listing(dated)}, which holds dates")
     renumbered = [kept.index(place) if place in kept else 0 for place in range(len(fit.schema.predictors))]
     built = tuple(_renumbered(classifier, renumbered) for classifier in fit.classifiers)
     return replace(

@@ -7,9 +7,11 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
+from pyc50._checks import listing
 from pyc50._columns.labels import Label, r_text
-from pyc50._formula.expressions import Call, Constant, Expression
+from pyc50._formula.expressions import Call, Constant, Expression, columns_of
 
+MOST_POLYNOMIAL_LEVELS = 22  # For which R's `contr.poly` is the polynomials.
 Term = Sequence[tuple[str, bool]]  # Its variables, each with whether it keeps a column for every level.
 
 
@@ -20,9 +22,14 @@ class Variable:
     ordered: bool = False
 
 
-def model_matrix(variables: Mapping[str, Variable], terms: Sequence[Term], *, from_r: bool) -> dict[str, Expression]:
-    """Each column under R's name. In an interaction, the first variable's columns vary fastest."""
-    columns = {}
+def model_matrix(
+    variables: Mapping[str, Variable], terms: Sequence[Term], *, from_r: bool
+) -> dict[str, set[Expression]]:
+    """The columns of each of R's names: level 2 of `Q1` is `Q12`, as another column may be.
+
+    In an interaction, the first variable's columns vary fastest.
+    """
+    columns: dict[str, set[Expression]] = {}
     for term in terms:
         coded = [
             [(name + suffix, column) for suffix, column in code(variables[name], whole=whole, from_r=from_r).items()]
@@ -30,8 +37,15 @@ def model_matrix(variables: Mapping[str, Variable], terms: Sequence[Term], *, fr
         ]
         for backwards in product(*reversed(coded)):
             names, factors = zip(*reversed(backwards), strict=True)
-            columns[":".join(names)] = reduce(lambda left, right: Call("*", (left, right)), factors)
+            columns.setdefault(":".join(names), set()).add(reduce(lambda x, y: Call("*", (x, y)), factors))
     return columns
+
+
+def only_column(name: str, columns: set[Expression]) -> Expression:
+    if len(columns) > 1:
+        sources = sorted({source for column in columns for source in columns_of(column)})
+        raise ValueError(f"R gives the name {name!r} to dummy columns of {listing(sources)}; rename one of those")
+    return next(iter(columns))
 
 
 def code(variable: Variable, *, whole: bool, from_r: bool) -> dict[str, Expression]:
@@ -40,8 +54,13 @@ def code(variable: Variable, *, whole: bool, from_r: bool) -> dict[str, Expressi
         return {str(i) if len(variable.columns) > 1 else "": part for i, part in enumerate(variable.columns, 1)}
     levels = tuple(variable.levels)
     if variable.ordered and not whole:
+        if from_r and len(levels) > MOST_POLYNOMIAL_LEVELS:
+            raise ValueError(
+                f"{listing(columns_of(variable.columns[0]))} has {len(levels)} ordered levels, and beyond "
+                f"{MOST_POLYNOMIAL_LEVELS} R codes them by rounding noise, which cannot be repeated"
+            )
         # R's values have noise that depends on its linear algebra. Its cuts are at those values, so stay under them.
-        below = 1e-12 if from_r else 0.0
+        below = 1e-9 if from_r else 0.0
         contrasts = {
             ".L.Q.C"[2 * degree - 2 : 2 * degree] or f"^{degree}": [value - below for value in values]
             for degree, values in enumerate(_polynomials(len(levels)), 1)

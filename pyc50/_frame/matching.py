@@ -22,6 +22,13 @@ from pyc50._frame.schema import Input, Schema
 _TRUTHS = LevelIndex([False, True])
 
 
+class _Rare(str):
+    """A way with unseen levels that only the estimator offers."""
+
+
+RARE = _Rare("rare")  # They are missing, unless they are so many that a level must have been renamed.
+
+
 class UnseenLevels(ValueError):
     def __init__(self, message: str, column: str = "") -> None:
         super().__init__(message)
@@ -80,7 +87,8 @@ def match_levels(
     occurs = np.bincount(codes[codes >= 0], minlength=len(places)) > 0
     strangers = [code for code in unknown if occurs[code]]
     new, known = listing(labels[code] for code in strangers), listing(t for t in index.spelled if t not in ("?", "N/A"))
-    if strangers and unseen == "error":
+    is_common = unseen is RARE and len(codes) >= 50 and len(index.levels) <= 20
+    if strangers and (unseen == "error" or (is_common and 10 * np.isin(codes, strangers).sum() > len(codes))):
         raise UnseenLevels(
             f"column {name!r} has levels that the model was not fitted with: {new}. "
             f"It knows {known}; pass {argument('unseen', 'missing')} to treat others as missing",

@@ -139,7 +139,13 @@ def _in_memory(given: DataArguments, keep_removed: bool, progress: bool) -> Tabl
     reach.plain |= reach.removed if keep_removed else set()
     with Progress(progress, "Reading", 1) as bar:
         table = Table(gathered(lazy, reach, bar.reach), argument)
-    table.has_index, table.unread = False, lazy.names()
+    vectors = (given.y, given.weights, given.subset, given.groups)
+    table.unread, table.has_index = (
+        lazy.names(),
+        hasattr(given.table, "divisions") and any(hasattr(v, "iloc") or hasattr(v, "divisions") for v in vectors),
+    )
+    if table.has_index:  # Dask's rows have labels, which only a Series beside them needs.
+        table.frame.index = given.table.index.compute()
     return table
 
 

@@ -93,7 +93,8 @@ class Fit:
     def for_prediction(self) -> list[Tree | Ruleset]:
         """The classifiers as `predict` uses them: for C5.0, rounded as in the model text."""
         twins = np.array([predictor.not_applicable_twin for predictor in self.schema.predictors], np.int32)
-        exact = np.array([predictor.origin != 0 for predictor in self.schema.predictors])
+        is_from_text = self.r_report is not None  # Its cuts were rounded once already.
+        exact = np.array([is_from_text or predictor.origin != 0 for predictor in self.schema.predictors])
         ready: list[Tree | Ruleset] = []
         for flat in self.classifiers:
             if isinstance(flat, FlatRules):

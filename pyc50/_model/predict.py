@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import one_of
+from pyc50._columns.numbers import is_date_column
 from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Cells, Doubles, Ints
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
 from pyc50._frame.encode import encode_new, predictor_gaps
-from pyc50._frame.matching import table_for
+from pyc50._frame.matching import RARE, table_for
 from pyc50._model.fit import Fit
 from pyc50._model.scoring import probabilities, root_shares, smooth
 from pyc50._model.smoothing import pseudo_counts
@@ -95,12 +96,26 @@ def predict_rows(
     schema, trials = fit.schema, fit.trials_to_use(trials)
     table = newdata if isinstance(newdata, Table) else table_for(schema, newdata)
     wanted = range(len(schema.predictors)) if every_column else fit.tested_predictors
-    cells = encode_new(schema, table, wanted, one_of("unseen", unseen, ("error", "missing")))
+    if fit.r_report is not None:
+        _refuse_unknown_dates(fit, table)
+    cells = encode_new(
+        schema, table, wanted, unseen if unseen is RARE else one_of("unseen", unseen, ("error", "missing"))
+    )
     predictions = Predictions(fit, cells, table.frame.index, trials, n_jobs)
     if keeps_every_row(na_action):
         return predictions
     rows = complete_rows(predictor_gaps(schema, table), na_action)
     return predictions if rows is None else predictions.take(rows)
+
+
+def _refuse_unknown_dates(fit: Fit, table: Table) -> None:
+    used = (name for place in fit.tested_predictors for name in fit.schema.predictors[place].inputs)
+    for name, column in table.columns([name for name in used if name not in fit.schema.input_named]).items():
+        if is_date_column(column):
+            raise ValueError(
+                f"column {name!r} holds dates, and R's file does not say whether it counted them in days, as for a "
+                "Date, or in seconds, as for a POSIXct; give the column as those numbers since 1970"
+            )
 
 
 def predict_at_nodes(fit: Fit, trial: int) -> tuple[Ints, Doubles]:

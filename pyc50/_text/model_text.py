@@ -69,7 +69,7 @@ def _tree_lines(tree: FlatTree, schema: Schema, cut: _CutText) -> Iterator[str]:
         if node.kind == Kind.THRESHOLD:
             predictor = schema.predictors[node.predictor]
             line += f' cut="{cut(predictor, node.cut, 8)}"'
-            if node.high > node.cut:
+            if node.high > node.cut or node.low < node.high < node.cut:  # The latter once R has rounded it.
                 line += "".join(f' {end}="{cut(predictor, getattr(node, end), 7)}"' for end in ("low", "mid", "high"))
         elif node.kind == Kind.SUBSET:
             line += "".join(f" {_elements(schema, node.predictor, group)}" for group in layout.groups(index))

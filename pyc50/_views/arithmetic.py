@@ -18,6 +18,8 @@ from pyc50._model.predict import new_batch
 from pyc50._model.scoring import confidence_of, root_shares, smooth, smoothing_text
 from pyc50._views.wording import condition_text, conjunction, count_text
 
+_MOST_LEVELS = 20  # Of one condition, that are listed in every row's steps.
+
 
 @lru_cache(1 << 14)
 def figure(x: float) -> str:
@@ -90,7 +92,7 @@ class TreeExplainer(Explainer):
         """For each node, its parent, and the predictor and the condition that lead to it."""
         layout = self.layout
         return {
-            node.first + branch: (index, test.predictor, condition_text(test, self.fit.schema))
+            node.first + branch: (index, test.predictor, condition_text(test, self.fit.schema, _MOST_LEVELS))
             for index, node in enumerate(layout.nodes)
             for branch, test in enumerate(layout.tests(index))
         }
@@ -217,7 +219,8 @@ class RuleExplainer(Explainer):
     def _rules(self) -> list[tuple[int, float, str]]:
         schema = self.fit.schema
         return [
-            (rule.label, confidence_of(rule), conjunction(tests, schema)) for rule, tests in rules_of(self.flat, schema)
+            (rule.label, confidence_of(rule), conjunction(tests, schema, _MOST_LEVELS))
+            for rule, tests in rules_of(self.flat, schema)
         ]
 
     def reached(self) -> list[tuple[int, ...]]:

@@ -28,17 +28,20 @@ def level_texts(test: Test, schema: Schema) -> list[str]:
     return [text if text.strip() else f'"{text}"' for text in map(text_of, levels_of(test, schema))]
 
 
-def condition_text(test: Test, schema: Schema) -> str:
+def condition_text(test: Test, schema: Schema, most: int | None = None) -> str:
+    """With `most`, only so many levels are listed."""
     predictor = schema.predictors[test.predictor]
     if test.relation == Relation.EQUALS:
         return f"{predictor.name} = {level_texts(test, schema)[0]}"
     if test.relation == Relation.AMONG:
-        return f"{predictor.name} in {{{', '.join(level_texts(test, schema))}}}"
+        shown = level_texts(replace(test, values=test.values[:most]), schema)
+        more = [f"and {len(test.values) - len(shown):,} more"] if len(shown) < len(test.values) else []
+        return f"{predictor.name} in {{{', '.join(shown + more)}}}"
     return f"{predictor.name} {_OPERATORS[test.relation]} {predictor.cut_text(test.cut)}"
 
 
-def conjunction(tests: Iterable[Test], schema: Schema) -> str:
-    return " and ".join(condition_text(test, schema) for test in tests)
+def conjunction(tests: Iterable[Test], schema: Schema, most: int | None = None) -> str:
+    return " and ".join(condition_text(test, schema, most) for test in tests)
 
 
 def structured(test: Test, schema: Schema) -> tuple[str, str, Any]:

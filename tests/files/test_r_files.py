@@ -2,34 +2,71 @@
 
 import gzip
 import re
+from contextlib import closing
 from pathlib import Path
 
+import duckdb
 import numpy as np
+import pandas as pd
 import pytest
 from xopen import xopen
 
-from pyc50 import load, predict, read_rds
-from tests.r_reference import session
-from tests.r_reference.models import WRAPPED, WRAPPED_START
+from pyc50 import evaluate, load, predict, read_rds
+from tests.r_reference.models import WRAPPED, run_wrapped, wrapped_table
+from tests.r_reference.record import recorded
 
 RDS = Path(__file__).parents[1] / "r_reference" / "rds"
 
 
 @pytest.fixture
-def saved(credit, tmp_path):
+def saved(tmp_path):
     """Run R's code, which may write to `path`. It gives that path, and the code's value."""
-    path = tmp_path / "model"
-    return lambda code: (path, session.run(f"{WRAPPED_START}; {code}", d=credit.iloc[:700], path=str(path)))
+    return lambda code: (tmp_path / "model", run_wrapped(code, tmp_path / "model"))
+
+
+@pytest.mark.parametrize("name", WRAPPED)
+def test_a_wrapped_model_predicts_raw_rows_as_r_does(name, tmp_path):
+    read_rds(RDS / f"{name}.rds").save(tmp_path / "model.json")
+    model, table = load(tmp_path / "model.json"), wrapped_table()
+    assert np.max(model.size) > 1
+    np.testing.assert_allclose(predict(model, table, type="prob"), recorded("rds/wrapped")[name], rtol=0, atol=1e-15)
+    with closing(duckdb.connect()) as database:
+        database.register("t", table)
+        scored = database.sql(model.to_sql("t", keep=[])).df()
+    np.testing.assert_allclose(scored.iloc[:, 1:], recorded("rds/wrapped")[name], rtol=0, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["caret_formula", "parsnip", "workflow_formula", "workflow_recipe"])
+def test_a_wrapped_model_knows_its_outcome(name):
+    model, table = read_rds(RDS / f"{name}.rds"), wrapped_table()
+    assert evaluate(model, table).accuracy == (predict(model, table) == table["Status"]).mean()
 
 
 @pytest.mark.needs_r
-@pytest.mark.parametrize("name", WRAPPED)
-def test_a_wrapped_model_predicts_raw_rows_as_r_does(name, saved, credit):
-    answer = "list(rows = as.integer(rownames(d)), prob = unname(as.matrix(predict(m, d, type = 'prob'))))"
-    path, theirs = saved(f"{WRAPPED[name]}; saveRDS(m, path); {answer}")
-    read_rds(path).save(path)
-    ours = predict(load(path), credit.loc[theirs["rows"]], type="prob")
-    np.testing.assert_allclose(ours, theirs["prob"], rtol=0, atol=1e-15)
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("ordered(Age %% 24)", "'Age' has 24 ordered levels"),
+        ("I(as.numeric(when) / 2)", "from a POSIXct"),
+    ],
+)
+def test_what_r_computes_in_its_own_way_is_refused(formula, message, saved):
+    path, _ = saved(
+        f"none <- caret::trainControl('none'); "
+        f"saveRDS(caret::train(Status ~ {formula}, e, method = 'C5.0Tree', trControl = none), path); 1"
+    )
+    with pytest.raises(ValueError, match=message):
+        read_rds(path)
+
+
+@pytest.mark.needs_r
+def test_dates_of_a_type_that_r_did_not_keep_are_refused(saved):
+    path, classes = saved("m <- C5.0(Status ~ as.numeric(when), e); saveRDS(m, path); as.character(predict(m, e))")
+    table = wrapped_table()
+    with pytest.raises(ValueError, match="column 'when' holds dates"):
+        predict(read_rds(path), table)
+    seconds = (table["when"] - pd.Timestamp(0)).dt.total_seconds()
+    assert predict(read_rds(path), table.assign(when=seconds)).tolist() == classes
 
 
 @pytest.mark.needs_r

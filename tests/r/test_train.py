@@ -171,3 +171,14 @@ def test_pre_processing_learns_from_the_training_rows_alone():
     x = pd.DataFrame({"x": [0.0] * 12 + [9.0] * 8 + [9.0] * 20 + [np.nan]})
     y, control = ["a"] * 12 + ["b"] * 28 + ["a"], r.trainControl(index=[range(1, 21)], indexOut=[[41]])
     assert r.train(x, y, "C5.0Tree", "medianImpute", trControl=control).results["Accuracy"].item() == 1
+
+
+def test_dummies_that_r_cannot_name_or_compute_are_not_passed_over():
+    table = pd.DataFrame({"Q1": r.factor([1, 2] * 24), "Q12": range(48), "y": ["a"] * 24 + ["b"] * 24})
+    once = r.trainControl("none")
+    with pytest.raises(ValueError, match="the name 'Q12' to dummy columns of 'Q1', 'Q12'"):
+        r.train("y ~ Q1 + Q12", table, "C5.0Tree", trControl=once)
+    with pytest.warns(RCompatWarning, match="24 ordered levels"):
+        assert r.train("y ~ ordered(Q12 %/% 2)", table, "C5.0Tree", trControl=once).model.size == 2
+    with pytest.raises(ValueError, match="cannot be repeated"):
+        r.train("y ~ ordered(Q12 %/% 2)", table, "C5.0Tree", trControl=once, bug_compatible=True)

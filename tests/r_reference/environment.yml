@@ -5,6 +5,7 @@ channels:
 dependencies:
   - r-base=4.5
   - r-c50=0.2.0
+  - r-butcher
   - r-caret
   - r-jsonlite
   - r-mlbench

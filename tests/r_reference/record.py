@@ -10,7 +10,7 @@ from pyc50 import data
 from tests.r_reference import session
 from tests.r_reference.around import AROUND
 from tests.r_reference.lines import CSV, LINES, WORDS
-from tests.r_reference.models import MODELS
+from tests.r_reference.models import MODELS, WRAPPED, run_wrapped
 from tests.r_reference.trainings import recorded_trainings
 from tests.r_reference.trials import recorded_problems, stable
 
@@ -50,6 +50,13 @@ def main():
         for name, (table, code) in MODELS.items()
     }
     _write("rds/predictions", predictions)
+    record_wrapped()
+
+
+def record_wrapped():
+    answer = "saveRDS(m, path, compress = 'xz'); unname(as.matrix(predict(m, d, type = 'prob')))"
+    answers = {name: run_wrapped(f"{code}; {answer}", HERE / "rds" / f"{name}.rds") for name, code in WRAPPED.items()}
+    _write("rds/wrapped", answers)
 
 
 if __name__ == "__main__":

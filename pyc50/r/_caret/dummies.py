@@ -6,11 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from pyc50._caller import RCompatWarning, warn
 from pyc50._columns.factors import is_ordered, with_own_levels
 from pyc50._columns.labels import as_label
 from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import kind_of
-from pyc50._formula.design import Term, Variable, model_matrix
+from pyc50._formula.design import MOST_POLYNOMIAL_LEVELS, Term, Variable, model_matrix, only_column
 from pyc50._formula.expressions import Call, Column, Expression, evaluate, substituted
 from pyc50._formula.terms import Terms
 from pyc50._frame.declare import refuse_many_levels
@@ -27,7 +28,7 @@ class Design:
     inputs: tuple[Input, ...]
 
 
-def design_of(frame: ModelFrame) -> Design:
+def design_of(frame: ModelFrame, *, as_r: bool) -> Design:
     """Without a formula's terms, the columns stay as they are."""
     columns = {name: column.reset_index(drop=True) for name, column in frame.columns.items()}
     if (expanded := frame.observations.formula.terms) is None:
@@ -36,7 +37,14 @@ def design_of(frame: ModelFrame) -> Design:
     variables = {name: _variable(parts, columns) for name, parts in expanded.variables.items()}
     shown = {name: quoted_name(name) if isinstance(frame.expressions.get(name), Column) else name for name in variables}
     terms = [[(shown[name], whole) for name, whole in term] for term in _coded(expanded, variables)]
-    coded = model_matrix({shown[name]: variable for name, variable in variables.items()}, terms, from_r=False)
+    matrix = model_matrix({shown[name]: variable for name, variable in variables.items()}, terms, from_r=False)
+    coded = {name: only_column(name, columns) for name, columns in matrix.items()}
+    for name, variable in variables.items():
+        if variable.ordered and len(variable.levels or ()) > MOST_POLYNOMIAL_LEVELS:
+            fault = f"R codes the {len(variable.levels or ())} ordered levels of {name!r} partly by rounding noise"
+            if as_r:
+                raise ValueError(f"{fault}, which cannot be repeated; leave out bug_compatible")
+            warn(f"{fault}; here they get the true polynomials.", RCompatWarning)
     if not coded:
         raise ValueError("the formula leaves no predictors")
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from pyc50._assess.selection import refuse_large_grid
 from pyc50._checks import flag, listing, number, one_of, whole
 from pyc50._columns.labels import as_label
 from pyc50._columns.tables import Table
@@ -78,6 +79,7 @@ def given_grid(method: str, given: Any) -> Grid:
     if isinstance(given, Mapping):  # As in R's `data.frame`, one value serves every row.
         given = {name: v[0] if isinstance(v, list | tuple) and len(v) == 1 else v for name, v in given.items()}
     table = Table(given, "tuneGrid")
+    refuse_large_grid("tuneGrid", len(table))
     table.rename([name.removeprefix(".") for name in table.names])
     if sorted(table.names) != sorted(PARAMETERS[method]) or not len(table):
         raise ValueError(

@@ -132,7 +132,7 @@ def train(
     table, observations = Table(given.table, "data").frame, observations_of(given, as_r=as_r, expand=True)
     frame = model_frame(observations, na_action, as_r=as_r)
     _refuse_missing(frame, na_action)
-    design = design_of(frame)
+    design = design_of(frame, as_r=as_r)
     classes, labels = declare_classes(frame.outcome, frame.outcome_name)
     outcome = pd.Categorical.from_codes(labels, pd.Index(list(classes)), is_ordered(frame.outcome))
     fixed["control"] = C5_0Control(seed=0, bug_compatible=as_r)
