@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from timeit import timeit
 from typing import Any
 
 import numpy as np
@@ -111,6 +112,38 @@ def in_duckdb(within: str | None = None, **options: Any) -> tuple[float, float]:
     return ours(lambda: database.execute(query)), ours(lambda: model.predict(fetched, type="prob"))
 
 
+def _rivals() -> tuple[Any, Any, pd.DataFrame, Any]:
+    """10 trials on credit_data, and LightGBM with as many trees and leaves; and the rows as each takes them."""
+    from lightgbm import LGBMClassifier
+
+    x, y = credit().drop(columns="y"), credit()["y"]
+    model, coded = (
+        C5_0(x, y, trials=10),
+        x.apply(lambda s: s.cat.codes if s.dtype == "category" else s).to_numpy(float, na_value=np.nan),
+    )
+    rival = LGBMClassifier(n_estimators=10, num_leaves=round(np.mean(model.size)), min_child_samples=2, verbose=-1)
+    return model, rival.fit(coded, y).booster_, x, coded
+
+
+def contributing() -> tuple[float, float]:
+    model, rival, x, coded = _rivals()
+    x, coded = pd.concat([x] * 5), np.tile(coded, (5, 1))
+    return ours(lambda: model.contributions(x)), ours(lambda: rival.predict(coded, pred_contrib=True))
+
+
+def one_record(first: str, second: str) -> tuple[float, float]:
+    """For a thousand calls."""
+    model, rival, x, coded = _rivals()
+    record = x.iloc[5].to_dict()
+    calls = {
+        "predict": lambda: model.predict(record, type="prob"),
+        "reasons": lambda: model.reasons(record),
+        "explain": lambda: model.explain(record)[0],
+        "lightgbm": lambda: rival.predict(coded[5:6]),
+    }
+    return ours(lambda: timeit(calls[first], number=1000)), ours(lambda: timeit(calls[second], number=1000))
+
+
 def credit() -> pd.DataFrame:
     return data("credit_data").rename(columns={"Status": "y"})
 
@@ -143,6 +176,10 @@ ROWS = {
     "explain": Row("`explain(...).to_frame()` / `predict`, 10,000 rows, 10 trials", explaining, most=200),
     "lightgbm": Row("LightGBM's tree / ours, 100,000 x 20", lambda: against("lightgbm"), least=1),
     "ydf": Row("YDF's CART / ours, 100,000 x 20", lambda: against("ydf"), least=1),
+    "contributions": Row("`contributions` / LightGBM's `pred_contrib`, 22,270 rows, 10 trees", contributing, most=1),
+    "record": Row("1,000 records as dicts / LightGBM's as arrays", lambda: one_record("predict", "lightgbm"), most=3),
+    "record-reasons": Row("their `reasons` / `predict`", lambda: one_record("reasons", "predict"), most=10),
+    "record-explain": Row("their `explain` / `predict`", lambda: one_record("explain", "predict"), most=10),
     "sql": Row("DuckDB / `predict`, 500,000 rows of credit_data: a tree", in_duckdb, most=12),
     "sql-trials": Row("the same, 10 trials", lambda: in_duckdb(trials=10), most=50),
     "sql-rules": Row("the same, rules", lambda: in_duckdb(rules=True), most=12),

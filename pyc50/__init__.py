@@ -2,14 +2,16 @@
 
 from pyc50 import r
 from pyc50._api.evaluation import Evaluation, evaluate
-from pyc50._api.functions import C5imp, as_party, load, plot, plot_importance, plot_trials, predict, read_rds, summary
+from pyc50._api.functions import C5imp, as_party, load, plot, predict, read_rds, summary
 from pyc50._api.model import Model, Summary
+from pyc50._api.plots import plot_contributions, plot_importance, plot_trials
 from pyc50._assess.assessment import Assessment, cross_validate, holdout
 from pyc50._assess.tuning import Tuning, tune
 from pyc50._caller import RCompatWarning
 from pyc50._control import C4_5Control, C5_0Control, ID3Control
 from pyc50._datasets import data
 from pyc50._learn.c50 import C5_0
+from pyc50._learn.calibrate import calibrate
 from pyc50._learn.classic import C4_5, ID3, gains
 from pyc50._learn.prune import prune
 from pyc50._read.data import read_data
@@ -36,6 +38,7 @@ __all__ = [
     "Tuning",
     "__version__",
     "as_party",
+    "calibrate",
     "cross_validate",
     "data",
     "evaluate",
@@ -43,6 +46,7 @@ __all__ = [
     "holdout",
     "load",
     "plot",
+    "plot_contributions",
     "plot_importance",
     "plot_trials",
     "predict",

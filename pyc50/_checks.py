@@ -83,7 +83,11 @@ def refuse_unknown(function: str, given: Mapping[str, Any], known: Iterable[str]
         options = list(getattr(control, "__dataclass_fields__", ()))
         hint = suggestion(name, [*known, *options])
         meant = next((option for option in options if hint.endswith(f"{option!r}?")), None)
-        if control and meant:
+        if control and name == "sampling":  # caret's word, which is nothing like the control's `sample`.
+            hint = (
+                '; for a rare class, pass class_weight="balanced" to C5_0, or use r.train with trainControl(sampling=)'
+            )
+        elif control and meant:
             hint = f"; write control={control.__name__}({meant}={value!r})"
         raise TypeError(f"{function}() has no argument {name!r}{hint}")
 

@@ -79,6 +79,7 @@ Smoothing: TypeAlias = (
 )
 Importance: TypeAlias = Literal["usage", "splits"]
 CurveKind: TypeAlias = Literal["roc", "precision-recall", "calibration", "gain"]
-Metric: TypeAlias = Literal["accuracy", "kappa", "cost", "auc", "brier", "log_loss"]
+Metric: TypeAlias = Literal["accuracy", "kappa", "cost", "auc", "average_precision", "brier", "log_loss"]
 DialectName: TypeAlias = Literal["duckdb", "sqlite", "postgresql", "postgres", "spark"]
-PruningMethod: TypeAlias = Literal["minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl"]
+PruningMethod: TypeAlias = Literal["minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl", "utility"]
+ClassWeight: TypeAlias = Literal["balanced"] | Mapping[Any, float] | Series

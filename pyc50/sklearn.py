@@ -15,8 +15,9 @@ from pyc50._control import C5_0Control
 from pyc50._frame.matching import RARE
 from pyc50._learn.c50 import C5_0
 from pyc50._model.predict import Predictions, predict_rows
-from pyc50._types import ColumnLike, CostMatrix, TableLike
-from pyc50._views.measures import importance
+from pyc50._types import ClassWeight, ColumnLike, CostMatrix, TableLike
+from pyc50._views.explain import reached
+from pyc50._views.measures import entropy_removed, importance
 
 if not TYPE_CHECKING:
     optional("sklearn", "sklearn")
@@ -34,13 +35,13 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    trials, rules, n_jobs
+    trials, rules, class_weight, calibrate, n_jobs
         As for `pyc50.C5_0`.
     subset, bands, winnow, no_global_pruning, cf, min_cases, fuzzy_threshold, early_stopping, max_depth
         As for `pyc50.C5_0Control`, in snake case.
     costs
         A row for each predicted class and a column for each true one, in the order of `classes_`. With costs there is
-        no `predict_proba`.
+        no `predict_proba`, unless `calibrate` is true.
     unseen
         A level not seen in `fit` is `"missing"`, or an `"error"`. With `"rare"` it is missing, unless such levels fill
         over a tenth of 50 or more rows in a tested column of at most 20 levels, as when one has been renamed.
@@ -52,7 +53,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     classes_, n_features_in_, feature_names_in_
         As usual in scikit-learn.
     feature_importances_
-        Each feature's attribute usage, scaled to sum to 1.
+        The entropy that each feature's tests remove, or for rules its attribute usage, scaled to sum to 1.
 
     Examples
     --------
@@ -78,6 +79,8 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         early_stopping: bool = True,
         max_depth: int | None = None,
         costs: CostMatrix | None = None,
+        class_weight: ClassWeight | None = None,
+        calibrate: bool = False,
         unseen: Literal["rare", "missing", "error"] = "rare",
         n_jobs: int | None = None,
     ) -> None:
@@ -93,6 +96,8 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.early_stopping = early_stopping
         self.max_depth = max_depth
         self.costs = costs
+        self.class_weight = class_weight
+        self.calibrate = calibrate
         self.unseen = unseen
         self.n_jobs = n_jobs
 
@@ -157,8 +162,11 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         costs: Any = self.costs
         if not isinstance(costs, pd.DataFrame | None) and np.shape(costs) == (len(classes),) * 2:
             costs = pd.DataFrame(costs, classes, classes)
-        outcome = pd.Categorical.from_codes(codes, pd.Index(classes.tolist()))
+        outcome = pd.Series(pd.Categorical.from_codes(codes, pd.Index(classes.tolist())), table.index)
+        name = getattr(y, "name", None)  # By which `evaluate` finds the outcome in new rows.
+        outcome.name = None if name in table else name
         options: dict[str, Any] = {"trials": self.trials, "rules": self.rules, "costs": costs, "n_jobs": self.n_jobs}
+        options |= {"class_weight": self.class_weight, "calibrate": self.calibrate}
         with silenced(RCompatWarning):
             self.model_ = C5_0(table, outcome, weights=weights, control=control, progress=False, **options)
         self.classes_, self._names = classes, list(map(str, table.columns))
@@ -189,7 +197,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         codes = self._predictions(X).labels()
         return np.asarray(self.classes_.take(codes))
 
-    @available_if(lambda self: self.costs is None)  # type: ignore[untyped-decorator]
+    @available_if(lambda self: self.costs is None or self.calibrate)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: TableLike) -> NDArray[np.float64]:
         """The probability of every class for each row.
 
@@ -215,7 +223,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._predictions(X).probabilities()
 
     def staged_predict(self, X: TableLike) -> Iterator[NDArray[Any]]:
-        """The predictions after each boosting trial in turn.
+        """The predictions after each boosting trial in turn. Any calibration is the whole model's.
 
         Parameters
         ----------
@@ -236,15 +244,66 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> len(list(C50Classifier(trials=3).fit(X, y).staged_predict(X)))
         3
         """
-        for codes in self._predictions(X).staged_labels():
+        for codes, _ in self._predictions(X).stages():
             yield self.classes_.take(codes)
+
+    @available_if(lambda self: self.costs is None or self.calibrate)  # type: ignore[untyped-decorator]
+    def staged_predict_proba(self, X: TableLike) -> Iterator[NDArray[np.float64]]:
+        """The probabilities after each boosting trial in turn. Any calibration is the whole model's.
+
+        Parameters
+        ----------
+        X
+            A DataFrame or an array, with a column for each feature.
+
+        Returns
+        -------
+        Iterator
+            For each trial, an array with a column for each of `classes_`.
+
+        Examples
+        --------
+        >>> from pyc50 import data
+        >>> iris = data("iris")
+        >>> from pyc50.sklearn import C50Classifier
+        >>> X, y = iris.iloc[:, :4], iris["Species"]
+        >>> next(C50Classifier(trials=3).fit(X, y).staged_predict_proba(X)).shape
+        (150, 3)
+        """
+        return (shares for _, shares in self._predictions(X).stages())
+
+    def apply(self, X: TableLike) -> NDArray[Any]:
+        """The leaf that each row reaches, or the rules that it matches, as from `pyc50.Model.apply`.
+
+        Parameters
+        ----------
+        X
+            A DataFrame or an array, with a column for each feature.
+
+        Returns
+        -------
+        ndarray
+            A leaf's number, or a tuple of rules' numbers, for each row. A boosted model gives a column for each trial.
+
+        Examples
+        --------
+        >>> from pyc50 import data
+        >>> iris = data("iris")
+        >>> from pyc50.sklearn import C50Classifier
+        >>> X, y = iris.iloc[:, :4], iris["Species"]
+        >>> C50Classifier().fit(X, y).apply(X.loc[[1, 130]]).tolist()
+        [2, 6]
+        """
+        return reached(self._predictions(X)).to_numpy(copy=True)
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
         check_is_fitted(self)
         with silenced(RCompatWarning):
-            usage = importance(self.model_._fit, "usage", True)["Overall"].reindex(self._names, fill_value=0).to_numpy()
-        return np.asarray(usage / (usage.sum() or 1))
+            fit = self.model_._fit
+            found = importance(fit, "usage", True)["Overall"] if fit.has_rules else entropy_removed(fit)
+        scores = found.reindex(self._names, fill_value=0).to_numpy()
+        return np.asarray(scores / (scores.sum() or 1))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")

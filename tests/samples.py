@@ -103,6 +103,8 @@ _BUILDERS = {
     "moments": lambda: _departing("y ~ day + when", close_together(), control={"fuzzyThreshold": True}),
     "readings": lambda: _departing("y ~ .", untidy()),
     "cheap_costs": lambda: _departing("Status ~ .", gappy_credit(), costs=_COSTS / 4),
+    "calibrated": lambda: _credit(trials=3, class_weight="balanced", calibrate=True, costs=_COSTS),
+    "decided": lambda: (_credit(rules=True)[0].with_decision(threshold={"bad": 0.3}), gappy_credit()),
     "leaf": lambda: _credit(control=C5_0Control(minCases=400)),
     "no_rules": lambda: _credit(rules=True, control=C5_0Control(minCases=400)),
     "id3": lambda: (ID3("play ~ .", tennis()), tennis()),

@@ -5,8 +5,8 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import CancelledError
+from functools import partial
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,7 +22,7 @@ def test_other_threads_give_up_when_one_is_interrupted(iris):
 
     def job(interrupts):
         if interrupts:
-            started.wait()
+            started.wait(200)
             raise KeyboardInterrupt
         started.set()
         try:
@@ -33,25 +33,40 @@ def test_other_threads_give_up_when_one_is_interrupted(iris):
 
     with pytest.raises(KeyboardInterrupt):
         run_all(job, [(True,), (False,)], 2, False, "Folds")
-    assert ended.wait(600)
+    assert ended.wait(200)
 
 
 def test_ctrl_c_in_a_duckdb_query_is_a_keyboard_interrupt():
-    endless = duckdb.connect().sql("SELECT i, i > 9 AS y FROM range(10000000000000) AS t(i) WHERE hash(i) = 1")
-    timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
-    timer.start()
-    with pytest.raises(KeyboardInterrupt):
-        C5_0("y ~ i", endless)
+    script = """
+import os, signal, threading, time, duckdb, pyc50
+signal.signal(signal.SIGINT, signal.default_int_handler)
+slow = duckdb.sql("SELECT i, i > 9 AS y FROM range(2000000000) AS t(i) WHERE hash(i) = 1 OR i < 20")
+try:
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    pyc50.C5_0("y ~ i", slow)
+    time.sleep(60)
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    assert (
+        "interrupted"
+        in subprocess.run(
+            [sys.executable, "-c", script], capture_output=True, text=True, timeout=200, check=False
+        ).stdout
+    )
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_draft_and_no_traceback(number, iris, iris_tree, tmp_path):
+    hears_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background job does not.
     iris_tree.save(tmp_path / "tree.json")
     command = [sys.executable, "-m", "pyc50", "predict", "tree.json", "-", "-o", "out.csv"]
-    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        command, cwd=tmp_path, stdin=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=hears_ctrl_c
+    ) as process:
         process.stdin.write(pd.concat([iris] * 100).to_csv().encode())  # More than a pipe holds, so it is being read.
         process.send_signal(number)
-        errors = process.communicate()[1]
+        errors = process.communicate(timeout=200)[1]
     assert (process.returncode, b"Traceback" in errors) == (128 + number, False)
     assert [path.name for path in tmp_path.iterdir()] == ["tree.json"]
 

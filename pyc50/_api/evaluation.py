@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from pyc50._api.functions import checked_model
-from pyc50._api.model import Model
-from pyc50._api.outcomes import Drawable, Selection
-from pyc50._metrics.outcomes import figure_lines
-from pyc50._types import ColumnLike, CurveKind, Label, TableLike, Unseen
+from pyc50._api.outcomes import Drawable, ModelLike
+from pyc50._checks import whole
+from pyc50._metrics.outcomes import figure_lines, tables_text
+from pyc50._metrics.thresholds import threshold_table
+from pyc50._types import ColumnLike, CostMatrix, CurveKind, Label, TableLike, Unseen
 from pyc50._views.labelled_rows import LabelledRows
 from pyc50._views.plots.curves import plot_curves
 
@@ -24,11 +25,18 @@ class Evaluation(Drawable):
     ----------
     accuracy, accuracy_interval, kappa
         The share of right predictions, its exact 95% interval, and Cohen's kappa.
+    baseline
+        The accuracy of always choosing the commonest class of these rows.
     cost
-        The mean cost of a prediction. Without the model's `costs`, each error costs 1.
-    auc, brier, log_loss
+        The mean cost of a prediction. Without `costs`, each error costs 1.
+    auc, average_precision, brier, log_loss
         The figures for the probabilities, as scikit-learn defines them, except that the log loss takes none to be
-        below 1e-15. With more than two classes, `auc` is Hand and Till's.
+        below 1e-15. With more than two classes, `auc` is Hand and Till's, and `average_precision` is the mean over the
+        classes unless one was named as `positive`.
+    by_class
+        The `precision`, `recall`, `f1` and `rows` of each class.
+    by_group
+        With `by`, each group's figures; and for the positive class, the share `flagged`, `precision` and `recall`.
     confusion
         Counts, or with `weights` their sums, with a row for each predicted class and a column for each true one.
     predictions
@@ -45,16 +53,70 @@ class Evaluation(Drawable):
 
     def __init__(self, labelled: LabelledRows) -> None:
         self._labelled, outcomes = labelled, labelled.outcomes
-        self._figures = figures = outcomes.figures
+        figures = outcomes.figures
         self.accuracy, self.kappa, self.cost = figures["accuracy"], figures["kappa"], figures["cost"]
         self.auc, self.brier, self.log_loss = figures["auc"], figures["brier"], figures["log_loss"]
         self.accuracy_interval, self.confusion = outcomes.accuracy_interval(), outcomes.confusion()
+        self.baseline, self.average_precision = outcomes.baseline, figures["average_precision"]
+        self.by_class, self.by_group = outcomes.by_class(), labelled.by_group()
         self.predictions = pd.DataFrame(outcomes.columns(), labelled.index)
 
     def __repr__(self) -> str:
-        notes = {"accuracy": " (95% interval {:.4f} to {:.4f})".format(*self.accuracy_interval)}
-        lines = [f"Evaluation on {self._labelled.heading()}", "", *figure_lines(self._figures, notes)]
-        return "\n".join([*lines, "", str(self.confusion)])
+        outcomes, interval = self._labelled.outcomes, " (95% interval {:.4f} to {:.4f})".format(*self.accuracy_interval)
+        lines = [f"Evaluation on {self._labelled.heading()}", "", *figure_lines(outcomes, interval)]
+        groups = (
+            []
+            if self.by_group is None
+            else ["", self.by_group.dropna(axis=1, how="all").round(4).to_string(max_rows=60)]
+        )
+        return "\n".join([*lines, "", tables_text(outcomes), *groups])
+
+    def thresholds(self) -> pd.DataFrame:
+        """What each threshold on the positive class's probability would make of these rows, for `with_decision`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each `threshold` that gives another result, from the greatest: how many rows are `flagged`; the
+            `true_positives`, `false_positives`, `false_negatives` and `true_negatives`; `precision`, `recall` and the
+            mean `cost`.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data, evaluate
+        >>> credit = data("credit_data")
+        >>> model = C5_0("Status ~ .", credit.iloc[:3000])
+        >>> table = evaluate(model, credit.iloc[3000:]).thresholds()
+        >>> table.iloc[-1][["threshold", "flagged", "recall"]].tolist()
+        [0.0, 1454.0, 1.0]
+        """
+        self._labelled.fit.require_probabilities()
+        return threshold_table(self._labelled.outcomes)
+
+    def importance(self, repeats: int = 5, seed: int = 0) -> pd.DataFrame:
+        """How much worse the model does on these rows when one of their columns is shuffled.
+
+        Parameters
+        ----------
+        repeats
+            How many times to shuffle each.
+        seed
+            For the shuffles.
+
+        Returns
+        -------
+        DataFrame
+            For each predictor, from the greatest: its `importance`, which is the mean fall in AUC, or if there is no
+            AUC the rise in cost; and the `sd` of that over the shuffles. `attrs["metric"]` says which.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data, evaluate
+        >>> iris = data("iris")
+        >>> evaluate(C5_0("Species ~ .", iris), iris).importance().index[0]
+        'Petal.Length'
+        """
+        return self._labelled.importance(whole("repeats", repeats, 2, 1000), whole("seed", seed, 0, 2**32 - 1))
 
     def to_frame(self) -> pd.DataFrame:
         """Each leaf or rule, in training and on these rows.
@@ -102,11 +164,13 @@ class Evaluation(Drawable):
 
 
 def evaluate(
-    model: Model | Selection,
+    model: ModelLike,
     newdata: TableLike,
     y: str | ColumnLike | None = None,
     *,
     weights: str | ColumnLike | None = None,
+    costs: CostMatrix | None = None,
+    by: str | ColumnLike | None = None,
     positive: Label | None = None,
     unseen: Unseen = "error",
 ) -> Evaluation:
@@ -122,8 +186,13 @@ def evaluate(
         The true class of each row, or the name of a column of them.
     weights
         How much each row counts in every figure, or the name of a column of that. A weight of 0 leaves its row out.
+    costs
+        The cost of each error, as for `C5_0`, in place of any that the model has. They change no prediction.
+    by
+        The group of each row, or the name of a column of them, for `by_group`.
     positive
-        The class that the curves are for. By default, as in caret, it is the first of two.
+        The class that the curves and thresholds are for. By default, that of the model's own threshold, or else the one
+        of two that was rarer in training.
     unseen
         What to make of a level that the model was not fitted with: an `"error"`, or `"missing"`.
 
@@ -140,4 +209,4 @@ def evaluate(
     >>> round(evaluate(model, credit.iloc[3000:]).accuracy, 2)
     0.77
     """
-    return Evaluation(LabelledRows.of(checked_model(model)._fit, newdata, y, weights, positive, unseen))
+    return Evaluation(LabelledRows.of(checked_model(model)._fit, newdata, y, weights, positive, unseen, costs, by))

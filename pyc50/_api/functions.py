@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 import pandas as pd
 
 from pyc50._api.model import Model, Summary
-from pyc50._api.outcomes import Drawable, Selection, Summarisable
+from pyc50._api.outcomes import Drawable, Estimator, ModelLike, Selection, Summarisable
 from pyc50._checks import describe
 from pyc50._files.json_model import load_model
 from pyc50._files.rds_reader import read_r_model
@@ -21,7 +21,6 @@ from pyc50._types import (
 )
 from pyc50._views.measures import importance
 from pyc50._views.party import Party, party_of
-from pyc50._views.plots.charts import plot_errors_by_trial, plot_importances
 from pyc50._views.plots.style import titled
 
 if TYPE_CHECKING:
@@ -34,16 +33,20 @@ _T = TypeVar("_T")
 def checked_model(model: object) -> Model:
     if isinstance(model, Selection):
         return model.model
+    if any(kind.__module__ == "pyc50.sklearn" for kind in type(model).__mro__):
+        if not hasattr(model, "model_"):
+            raise ValueError("this C50Classifier is not fitted yet; call its fit first")
+        model = model.model_
     if not isinstance(model, Model):
         raise TypeError(f"model must be one that C5_0, ID3 or C4_5 returned, not {describe(model)}")
     return model
 
 
 @overload
-def summary(model: Selection) -> Summary: ...
+def summary(model: Selection | Estimator) -> Summary: ...
 @overload
 def summary(model: Summarisable[_T]) -> _T: ...
-def summary(model: Selection | Summarisable[Any]) -> Any:
+def summary(model: Selection | Estimator | Summarisable[Any]) -> Any:
     """The full report: the trees or rules, their errors, the confusion matrix and attribute usage.
 
     Parameters
@@ -69,7 +72,7 @@ def summary(model: Selection | Summarisable[Any]) -> Any:
 
 @overload
 def predict(
-    model: Model | Selection,
+    model: ModelLike,
     newdata: DaskTable,
     trials: int | None = ...,
     type: Literal["class", "prob"] = ...,
@@ -81,7 +84,7 @@ def predict(
 ) -> Any: ...
 @overload
 def predict(
-    model: Model | Selection,
+    model: ModelLike,
     newdata: TableLike,
     trials: int | None = ...,
     type: Literal["class", "raw"] = ...,
@@ -93,7 +96,7 @@ def predict(
 ) -> "pd.Series[Any]": ...
 @overload
 def predict(
-    model: Model | Selection,
+    model: ModelLike,
     newdata: TableLike,
     trials: int | None = ...,
     *,
@@ -105,7 +108,7 @@ def predict(
 ) -> pd.DataFrame: ...
 @overload
 def predict(
-    model: Model | Selection,
+    model: ModelLike,
     newdata: TableLike,
     trials: int | None,
     type: Literal["prob"],
@@ -120,7 +123,7 @@ def predict(model: Selection, *, type: Literal["class", "raw", "prob"] = ...) ->
 @overload
 def predict(
     *,
-    object: Model | Selection,
+    object: ModelLike,
     newdata: TableLike | DaskTable | None = ...,
     trials: int | None = ...,
     type: Literal["class", "raw", "prob"] = ...,
@@ -130,12 +133,12 @@ def predict(
     n_jobs: int | None = ...,
 ) -> Any: ...
 def predict(
-    model: Model | Selection | None = None,
+    model: ModelLike | None = None,
     newdata: TableLike | DaskTable | None = None,
     trials: int | None = None,
     type: Literal["class", "raw", "prob"] = "class",
     *,
-    object: Model | Selection | None = None,
+    object: ModelLike | None = None,
     na_action: NaAction | None = None,
     unseen: Unseen = "error",
     smoothing: Smoothing = "prior",
@@ -189,7 +192,7 @@ def predict(
     return method(newdata, trials, type, na_action=na_action, unseen=unseen, smoothing=smoothing, n_jobs=n_jobs)
 
 
-def C5imp(model: Model | Selection, metric: Importance = "usage", pct: bool = True) -> pd.DataFrame:
+def C5imp(model: ModelLike, metric: Importance = "usage", pct: bool = True) -> pd.DataFrame:
     """The importance of each predictor.
 
     Parameters
@@ -220,7 +223,7 @@ def C5imp(model: Model | Selection, metric: Importance = "usage", pct: bool = Tr
     return importance(checked_model(model)._fit, metric, pct)
 
 
-def as_party(model: Model | Selection, trial: int = 0) -> Party:
+def as_party(model: ModelLike, trial: int = 0) -> Party:
     """One trial's tree, with its nodes numbered as by R's `as.party`.
 
     Parameters
@@ -247,7 +250,7 @@ def as_party(model: Model | Selection, trial: int = 0) -> Party:
 
 
 def plot(
-    model: Model | Drawable,
+    model: Model | Estimator | Drawable,
     trial: int = 0,
     subtree: int | None = None,
     ax: "Axes | None" = None,
@@ -292,61 +295,6 @@ def plot(
             "trial, subtree and max_depth apply to a model; to draw the one that was chosen, pass its .model"
         )
     return titled(model.plot(ax=ax), ax, main)
-
-
-def plot_importance(
-    model: Model | Selection, metric: Importance = "usage", ax: "Axes | None" = None, *, top: int = 30
-) -> "Figure":
-    """Draw `C5imp` as bars.
-
-    Parameters
-    ----------
-    model
-        A fitted model.
-    metric
-        As for `C5imp`.
-    ax
-        Axes to draw into. By default, a new figure.
-    top
-        How many predictors to show.
-
-    Returns
-    -------
-    Figure
-        The matplotlib figure.
-
-    Examples
-    --------
-    >>> from pyc50 import C5_0, data, plot_importance
-    >>> iris = data("iris")
-    >>> model = C5_0("Species ~ .", iris)
-    >>> plot_importance(model, top=3).savefig("importance.png")
-    """
-    return plot_importances(checked_model(model)._fit, metric, ax, top)
-
-
-def plot_trials(model: Model | Selection, ax: "Axes | None" = None) -> "Figure":
-    """Draw the error rate against the number of boosting trials: of the vote so far, and of each trial alone.
-
-    Parameters
-    ----------
-    model
-        A boosted model.
-    ax
-        Axes to draw into. By default, a new figure.
-
-    Returns
-    -------
-    Figure
-        The matplotlib figure.
-
-    Examples
-    --------
-    >>> from pyc50 import C5_0, data, plot_trials
-    >>> iris = data("iris")
-    >>> plot_trials(C5_0("Species ~ .", iris, trials=10)).savefig("trials.png")
-    """
-    return plot_errors_by_trial(checked_model(model)._fit, ax)
 
 
 def load(path: FilePath) -> Model:

@@ -1,6 +1,7 @@
 """A fitted model: R's fields as attributes, and the views and files as methods."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -16,18 +17,33 @@ from pyc50._files.json_model import save_model
 from pyc50._files.rds_writer import write_rds
 from pyc50._files.state_reader import fit_from_state
 from pyc50._files.state_writer import state_of
-from pyc50._model.fit import Fit
+from pyc50._model.decision import read_decision
+from pyc50._model.fit import Fit, without_last_stage
 from pyc50._model.predict import predict_rows
+from pyc50._model.rulesets import counted_ruleset
 from pyc50._text.model_text import classifiers_text, cost_text, names_text
 from pyc50._text.overview import call_text, overview_text, sizes
 from pyc50._text.report import report_text
-from pyc50._types import ColumnLike, DaskTable, DialectName, FilePath, Label, NaAction, Smoothing, TableLike, Unseen
+from pyc50._types import (
+    ColumnLike,
+    CostMatrix,
+    DaskTable,
+    DialectName,
+    FilePath,
+    Label,
+    NaAction,
+    Smoothing,
+    TableLike,
+    Unseen,
+)
+from pyc50._views.edited_rules import statements_in
 from pyc50._views.explain import Explanations, reached
 from pyc50._views.html import model_html
 from pyc50._views.labelled_rows import LabelledRows
 from pyc50._views.measures import boost_results
 from pyc50._views.plots import plot_model
 from pyc50._views.plots.style import titled
+from pyc50._views.reasons import Attribution
 from pyc50._views.report import report_page
 from pyc50._views.table import model_table
 
@@ -119,7 +135,7 @@ class Model:
     @property
     def costMatrix(self) -> pd.DataFrame | None:
         """The costs that were given, with a row for each predicted class."""
-        costs = self._fit.costs
+        costs = self._fit.error_costs
         if costs is None:
             return None
         labels = [self._fit.schema.classes[place] for place in costs.order]
@@ -325,14 +341,14 @@ class Model:
         return titled(plot_model(self._fit, trial, subtree, ax, max_depth), ax, main)
 
     def to_frame(self) -> pd.DataFrame:
-        """The leaves or rules of every trial, as a table. A ruleset's default class is no row.
+        """The leaves or rules of every trial, as a table.
 
         Returns
         -------
         DataFrame
             Its columns are `trial` (from 0), `node` (as in `as_party`) or `rule` (as in the report), `conditions`
             as text, `tests` as a tuple of `(predictor, operator, value)`, `class`, `cover`, `errors`, `confidence`
-            and `lift`.
+            and `lift`. A ruleset also has each rule's `vote`, and the `default` class.
 
         Examples
         --------
@@ -343,6 +359,64 @@ class Model:
         ['Petal.Length <= 1.9', 'setosa', ...50.0...]
         """
         return model_table(self._fit)
+
+    def with_rules(self, rules: TableLike, data: TableLike, y: str | ColumnLike | None = None) -> "Model":
+        """A ruleset made of the rules in a table, such as `to_frame()` after an expert has edited it.
+
+        Parameters
+        ----------
+        rules
+            Only its columns `conditions` and `class` are read. A condition may be on any of the model's predictors.
+        data
+            The rows on which each rule's figures and vote, and the default class, are counted.
+        y
+            The true class of each of those rows, or the name of a column of them, if it is not the model's outcome.
+
+        Returns
+        -------
+        Model
+            A new model, with no costs, calibration or decision. This one does not change.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> model = C5_0("Species ~ .", iris, rules=True)
+        >>> rules = model.to_frame()
+        >>> rules.loc[0, "conditions"] = "Petal.Width < 1"
+        >>> model.with_rules(rules, iris).to_frame().loc[0, "cover"].item()
+        50.0
+        """
+        fit, call = without_last_stage(self._fit), f"{self.call}.with_rules({describe(rules)}, {describe(data)})"
+        return Model(counted_ruleset(fit, call, statements_in(rules, fit), data, y))
+
+    def with_decision(
+        self, costs: CostMatrix | None = None, *, threshold: Mapping[Any, float] | None = None
+    ) -> "Model":
+        """A model that chooses its class from its probabilities, by costs or by a threshold.
+
+        Parameters
+        ----------
+        costs
+            As for `C5_0`. Each row gets the class of least expected cost.
+        threshold
+            One class and a probability, such as `{"bad": 0.2}`. A row gets that class from that probability up, and
+            otherwise the most probable of the others.
+
+        Returns
+        -------
+        Model
+            A new model, with the same probabilities. This one does not change.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> C5_0("Species ~ .", iris).with_decision(threshold={"versicolor": 0.3}).predict(iris.loc[[130]]).tolist()
+        ['versicolor']
+        """
+        self._fit.require_probabilities()
+        return Model(replace(self._fit, decision=read_decision(costs, threshold, self._fit.schema.classes)))
 
     def apply(self, newdata: TableLike, *, unseen: Unseen = "error") -> "pd.Series[Any] | pd.DataFrame":
         """The leaf that each row reaches, or the rules that it matches.
@@ -398,6 +472,72 @@ class Model:
         '(6 x 4/6 + 1/3) / (6 + 1) = 0.619'
         """
         return Explanations(predict_rows(self._fit, newdata, trials, unseen=unseen))
+
+    def contributions(
+        self, newdata: TableLike | DaskTable, target: Label | None = None, *, unseen: Unseen = "error"
+    ) -> pd.DataFrame:
+        """How far each predictor moves each row's probability of one class. For trees, these are Shapley values.
+
+        Parameters
+        ----------
+        newdata, unseen
+            As for `pyc50.predict`. For a Dask DataFrame, the result is one too.
+        target
+            The class. By default, that of the model's own threshold, or else the one of two that was rarer in training.
+
+        Returns
+        -------
+        DataFrame
+            A column for each predictor, and `base`. A row sums to its probability of the class. Predictors that are
+            made from one column count as that column.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> C5_0("Species ~ .", iris).contributions(iris.loc[[130]], "virginica").loc[130].round(3).tolist()
+        [0.0, 0.0, 0.501, -0.213, 0.331]
+        """
+        return self._attributed(Attribution.to_frame, newdata, target, unseen)
+
+    def reasons(
+        self, newdata: TableLike | DaskTable, target: Label | None = None, *, top: int = 3, unseen: Unseen = "error"
+    ) -> pd.DataFrame:
+        """Each row's strongest contributions towards one class, in words.
+
+        Parameters
+        ----------
+        newdata, target, unseen
+            As for `contributions`.
+        top
+            The most reasons to give. A predictor that points away from the class is none, so a row may have fewer.
+
+        Returns
+        -------
+        DataFrame
+            The columns `reason_1` and so on, such as `Income = 80` or `Assets is missing`; and then
+            `contribution_1` and so on.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> C5_0("Species ~ .", iris).reasons(iris.loc[[130]], "virginica").loc[130, "reason_1"]
+        'Petal.Length = 5.8'
+        """
+        return self._attributed(partial(Attribution.reasons, top=top), newdata, target, unseen)
+
+    def _attributed(
+        self,
+        view: Callable[[Attribution], pd.DataFrame],
+        newdata: Any,
+        target: Any,
+        unseen: str,
+        n_jobs: int | None = None,
+    ) -> pd.DataFrame:
+        if is_lazy(newdata):
+            return predict_lazily(partial(self._attributed, view, target=target, unseen=unseen, n_jobs=1), newdata)  # type: ignore[no-any-return]
+        return view(Attribution(self._fit, newdata, target, unseen, n_jobs))
 
     @overload
     def to_html(
@@ -485,7 +625,7 @@ class Model:
         Returns
         -------
         str
-            A query for the table's columns, `prediction` and, without costs, `prob_<class>` for each class.
+            A query for the table's columns, `prediction` and, if the model has them, `prob_<class>` for each class.
 
         Examples
         --------

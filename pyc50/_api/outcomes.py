@@ -1,7 +1,7 @@
 """What R's generic functions take beside a model: the results of tuning, and others that draw or summarise."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from pyc50._api.model import Model
 
@@ -31,3 +31,12 @@ class Selection(Drawable):
 @runtime_checkable
 class Summarisable(Protocol[_T_co]):
     def summary(self) -> _T_co: ...
+
+
+class Estimator(Protocol):
+    """A fitted `C50Classifier`."""
+
+    model_: Model
+
+
+ModelLike: TypeAlias = Model | Selection | Estimator

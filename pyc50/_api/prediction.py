@@ -23,9 +23,9 @@ def predict_table(
         fit.schema.class_dtype,
     )
     if kind == "prob":
-        return pd.DataFrame(made.probabilities(smoothing), made.index.copy(), classes.categories.copy(), copy=False)
+        return pd.DataFrame(made.probabilities(smoothing), made.index.view(), classes.categories.view(), copy=False)
     return pd.Series(
-        pd.Categorical.from_codes(made.labels(), dtype=classes, validate=False), made.index.copy(), copy=False
+        pd.Categorical.from_codes(made.labels(), dtype=classes, validate=False), made.index.view(), copy=False
     )
 
 

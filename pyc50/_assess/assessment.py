@@ -17,7 +17,7 @@ from pyc50._columns.levels import place_of_class
 from pyc50._engine.weighting import average_weight
 from pyc50._learn.c50 import C5_0
 from pyc50._limits import MAX_TRIALS
-from pyc50._metrics.outcomes import METRICS, OF_PROBABILITIES, Outcomes, figure_lines
+from pyc50._metrics.outcomes import OF_PROBABILITIES, Outcomes, figure_lines, tables_text
 from pyc50._types import (
     ColumnLike,
     CurveKind,
@@ -38,9 +38,9 @@ class Assessment(Drawable):
 
     Attributes
     ----------
-    accuracy, accuracy_interval, kappa, cost, auc, brier, log_loss, confusion
-        As in an `Evaluation`. The interval counts each row once, however often it was tested. `auc` is the mean over
-        the folds that have one.
+    accuracy, accuracy_interval, baseline, kappa, cost, auc, average_precision, brier, log_loss, confusion, by_class
+        As in an `Evaluation`. The interval counts each row once, however often it was tested. `auc` and
+        `average_precision` are means over the folds that have one.
     size
         The mean number of leaves or rules, per trial if boosted.
     folds
@@ -66,15 +66,18 @@ class Assessment(Drawable):
     confusion: pd.DataFrame
     predictions: pd.DataFrame
     accuracy_interval: tuple[float, float]
+    baseline: float
+    by_class: pd.DataFrame
     auc: float
+    average_precision: float
     brier: float
     log_loss: float
     _outcomes: Outcomes
 
     def __repr__(self) -> str:
         spread = f" (sd {self.folds['accuracy'].std():.4f} over {len(self.folds)} folds)" if len(self.folds) > 1 else ""
-        figures = figure_lines({name: getattr(self, name) for name in METRICS}, {"accuracy": spread})
-        return "\n".join([self.title, "", *figures, f"{'Size':<9} {self.size:.1f}", "", str(self.confusion)])
+        figures = [*figure_lines(self._outcomes, spread), f"{'Size':<9} {self.size:.1f}"]
+        return "\n".join([self.title, "", *figures, "", tables_text(self._outcomes)])
 
     def plot(self, kind: CurveKind = "roc", ax: "Axes | None" = None, *, positive: Label | None = None) -> "Figure":
         """Draw a curve from the probabilities that each row got while it was held out.
@@ -98,9 +101,8 @@ class Assessment(Drawable):
         >>> from pyc50 import cross_validate, data
         >>> cross_validate("Species ~ .", data("iris"), seed=1).plot("gain").savefig("gain.png")
         """
-        place = (
-            None if positive is None else place_of_class(list(self._outcomes.classes.categories), positive, "positive")
-        )
+        classes, place = list(self._outcomes.classes.categories), self._outcomes.positive
+        place = place if positive is None else place_of_class(classes, positive, "positive")
         return plot_curves(replace(self._outcomes, positive=place), kind, ax)
 
 
@@ -205,7 +207,8 @@ def describe_folds(folds: Sequence[Fold]) -> str:
 
 def _try(task: Task, fold: Fold) -> Answers:
     resample = Resample(task, fold.train, fold.test)
-    return resample.test(resample.fit(), [MAX_TRIALS], probabilities=task.has_probabilities)[0]
+    fit = resample.fit()
+    return resample.test(fit, [MAX_TRIALS], probabilities=fit.has_probabilities)[0]
 
 
 def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[Answers]) -> Assessment:
@@ -223,6 +226,8 @@ def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[Answers
         **with_size(pooled.figures, float(table["size"].mean())),
         folds=table,
         confusion=pooled.confusion(),
+        baseline=pooled.baseline,
+        by_class=pooled.by_class(),
         predictions=predictions.iloc[np.lexsort((tested, predictions["repeat"]))],
         accuracy_interval=pooled.accuracy_interval(np.unique(tested, return_index=True)[1]),
         _outcomes=pooled,
@@ -235,7 +240,9 @@ def _outcomes(task: Task, fold: Fold, made: Answers) -> Outcomes:
     if weights is not None and task.as_r:  # R gives the average weight to a row that has none.
         weights = np.where(weights > 0, weights, average_weight(np.asarray(task.weights)))
     costs = task.costs.of_errors if task.costs else None
-    return Outcomes(task.classes, task.labels[fold.test], made.labels, made.probabilities, costs, weights, trained)
+    return Outcomes(
+        task.classes, task.labels[fold.test], made.labels, made.probabilities, costs, weights, trained, task.positive
+    )
 
 
 def with_size(figures: dict[str, float], size: float) -> dict[str, float]:

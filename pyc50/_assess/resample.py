@@ -26,6 +26,7 @@ class Answers:
     labels: Ints
     probabilities: Doubles | None
     size: float  # The model's leaves or rules, per trial.
+    trials: int = 1  # Those that it kept.
 
 
 class Resample:
@@ -82,5 +83,5 @@ class Resample:
         for count in set(used):
             each = replace(self._rows[unseen], fit=fit, trials=count)
             size = fmean(part.size for part in fit.classifiers[:count])
-            made[count] = Answers(each.labels(), each.probabilities() if probabilities else None, size)
+            made[count] = Answers(each.labels(), each.probabilities() if probabilities else None, size, count)
         return [made[count] for count in used]

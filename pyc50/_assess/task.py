@@ -19,9 +19,10 @@ from pyc50._learn.c50 import C5_0, fit_c50
 from pyc50._learn.classic import C4_5, ID3, fit_classic
 from pyc50._learn.common import checked_control
 from pyc50._model.costs import read_costs
+from pyc50._model.decision import rarer_of_two
 from pyc50._model.fit import Fit
 from pyc50._rows import keeps_every_row
-from pyc50._types import ColumnLike, CostMatrix, NaAction, Subset, TableLike
+from pyc50._types import ClassWeight, ColumnLike, CostMatrix, NaAction, Subset, TableLike
 
 Learner = Callable[..., Model]
 _CONTROLS: dict[Learner, Any] = {C5_0: C5_0Control, ID3: ID3Control, C4_5: C4_5Control}
@@ -40,6 +41,8 @@ class LearnerOptions(TypedDict, total=False):
     rules: bool
     control: Control | Mapping[str, Any] | None
     costs: CostMatrix | None
+    class_weight: ClassWeight | None
+    calibrate: bool
 
 
 def learner_arguments(
@@ -50,7 +53,7 @@ def learner_arguments(
         raise TypeError(f"learner must be C5_0, ID3 or C4_5, not {describe(learner)}")
     known = ["x", "y", "subset", "na_action", "control"]
     if learner is C5_0:
-        known += ["weights", "trials", "rules", "costs"]
+        known += ["weights", "trials", "rules", "costs", "class_weight", "calibrate"]
     unknown = {name: value for name, value in options.items() if name not in known}
     every = [*known, "folds", "repeats", "groups", "learner", "seed", "n_jobs"]
     refuse_unknown(function, unknown, every, _CONTROLS[learner])
@@ -93,10 +96,15 @@ class Task:
         if self.groups is not None and (ungrouped := np.count_nonzero((self.groups < 0) & (self.uses > 0))):
             raise ValueError(f"groups is missing in {ungrouped:,} rows; give each a group, or leave them out")
         costs = options.get("costs")
-        self.costs = None if costs is None else read_costs(costs, schema.classes, bug_compatible=as_r)
+        with silenced(*[RCompatWarning] if options.get("calibrate") else []):
+            self.costs = None if costs is None else read_costs(costs, schema.classes, bug_compatible=as_r)
+        used = self.uses > 0
+        counted = self.uses[used] * (1 if self.weights is None or as_r else self.weights[used])
+        self.positive = rarer_of_two(np.bincount(self.labels[used], counted))
 
     @property
     def has_probabilities(self) -> bool:
+        """Whether C5.0's own are to be had."""
         return self.costs is None or not self.costs.listed.any()
 
     def fit(

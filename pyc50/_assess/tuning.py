@@ -1,9 +1,10 @@
 """Choosing a learner's options by cross-validation over a grid."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import product
+from statistics import fmean
 from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
@@ -17,9 +18,9 @@ from pyc50._assess.resample import Answers, Resample
 from pyc50._assess.selection import choose, refuse_large_grid
 from pyc50._assess.splits import FoldsLike
 from pyc50._assess.task import Learner, LearnerOptions, Task, learner_arguments
-from pyc50._checks import flag, listing, one_of, suggestion, whole
+from pyc50._checks import flag, listing, number, one_of, suggestion, whole
 from pyc50._columns.labels import as_label
-from pyc50._learn.c50 import C5_0
+from pyc50._learn.c50 import C5_0, hint_if_constant
 from pyc50._learn.classic import C4_5, ID3
 from pyc50._limits import MAX_TRIALS
 from pyc50._metrics.outcomes import GREATER_IS_BETTER, METRICS, OF_PROBABILITIES
@@ -51,7 +52,8 @@ class Tuning(Selection):
     Attributes
     ----------
     results
-        A row for each point of the grid, with the figures of its `Assessment`.
+        A row for each point of the grid, with the figures of its `Assessment`; and if any is boosted, the mean number
+        of trials that the folds' models `kept`.
     best
         The best point.
     model
@@ -77,7 +79,9 @@ class Tuning(Selection):
     assessment: Assessment
 
     def __repr__(self) -> str:
+        asked, kept = self.model.trials.values()
         best = ", ".join(f"{name} = {value}" for name, value in self.best.items())
+        best += f" (boosting stopped early, and its model kept {kept} of {asked} trials)" * (kept < asked)
         table = self.results.dropna(axis=1, how="all").to_string(index=False, float_format="{:.4g}".format)
         return f"{self.title}\n\n{table}\n\nBest: {best}"
 
@@ -107,7 +111,7 @@ class Tuning(Selection):
         if kind is not None:
             return self.assessment.plot(kind, ax)
         shown = "accuracy" if self.metric == "cost" and self.model.costMatrix is None else self.metric
-        return plot_grid(self.results, list(self.best), shown, f"{METRICS[shown]}, cross-validated", ax)
+        return plot_grid(self.results, list(self.best), shown, f"{METRICS.get(shown, shown)}, cross-validated", ax)
 
 
 def tune(
@@ -118,7 +122,7 @@ def tune(
     folds: FoldsLike = 10,
     repeats: int = 1,
     groups: str | ColumnLike | None = None,
-    metric: Metric = "cost",
+    metric: Metric | Callable[[Assessment], float] = "cost",
     learner: Learner = C5_0,
     seed: int | None = None,
     n_jobs: int | None = None,
@@ -135,11 +139,12 @@ def tune(
         As for `cross_validate`.
     grid
         A mapping from options to the values to cross, or a list or DataFrame of points. The options may be
-        `trials`, `rules` (or caret's `model`, `"tree"` or `"rules"`) and any of the learner's control. The
-        default for `C5_0` is 1, 10 and 20 trials, rules or a tree, with and without winnowing.
+        `trials`, `rules` (or caret's `model`, `"tree"` or `"rules"`), `class_weight`, `calibrate` and any of the
+        learner's control. The default for `C5_0` is 1, 10 and 20 trials, rules or a tree, with and without winnowing.
     metric
-        What to choose by: `"accuracy"`, `"kappa"`, `"auc"`, `"brier"`, `"log_loss"` or `"cost"`, which without
-        `costs` is the error rate.
+        What to choose by: `"accuracy"`, `"kappa"`, `"auc"`, `"average_precision"`, `"brier"`, `"log_loss"` or
+        `"cost"`, which without `costs` is the error rate. Or a function of a point's `Assessment`, of which more is
+        better.
 
     Returns
     -------
@@ -151,14 +156,17 @@ def tune(
     >>> from pyc50 import data, tune
     >>> iris = data("iris")
     >>> tune("Species ~ .", iris, grid={"trials": [1, 5], "CF": [0.1, 0.25]}, seed=1).results.shape
-    (4, 10)
+    (4, 12)
     """
     given, others = learner_arguments("tune", formula, data, learner, options, groups)
     task = Task.of(given, others, n_jobs)
-    if one_of("metric", metric, METRICS) in OF_PROBABILITIES and not task.has_probabilities:
-        raise ValueError(f"metric={metric!r} needs probabilities, which a model fitted with costs does not give")
     points = _points(_GRIDS[learner] if grid is None else grid)
     settings = [_settings(task, point) for point in points]
+    name = "score" if callable(metric) else one_of("metric", metric, METRICS)
+    if name in OF_PROBABILITIES and not (task.has_probabilities or all(setting["calibrate"] for setting in settings)):
+        raise ValueError(
+            f"metric={name!r} needs probabilities, which a model with costs gives only with calibrate=True"
+        )
     drawn = split_folds(task, folds, repeats, seed)
 
     by_fold = run_all(_try_all, [(task, fold, settings) for fold in drawn], n_jobs, progress, "Folds")
@@ -170,18 +178,26 @@ def tune(
         | with_size({name: getattr(a, name) for name in METRICS}, a.size)
         for point, a in zip(points, assessed, strict=True)
     )
-    if table[metric].isna().all():
+    if any(setting.get("trials", 1) > 1 for setting in settings):
+        table["kept"] = [fmean(answers.trials for answers in each) for each in zip(*by_fold, strict=True)]
+    if callable(metric):
+        table[name] = [number("what metric gives", metric(assessment)) for assessment in assessed]
+    if table[name].isna().all():
         raise ValueError(
             f"metric={metric!r} has no value here, since the rows that each fold tests are all of one class"
         )
-    best = choose(table[metric].round(12).to_numpy(), maximize=metric in GREATER_IS_BETTER)
-    model = Model(task.fit(given, settings[best], progress=progress))
-    return Tuning(title, table, points[best], model, metric, assessed[best])
+    best = choose(table[name].round(12).to_numpy(), maximize=callable(metric) or name in GREATER_IS_BETTER)
+    fit = task.fit(given, settings[best], progress=progress)
+    if task.is_c50:
+        hint_if_constant(fit)
+    return Tuning(title, table, points[best], Model(fit), name, assessed[best])
 
 
 def _points(grid: Any) -> list[dict[str, Any]]:
     if isinstance(grid, Mapping):
-        choices = [[v] if isinstance(v, str) or not isinstance(v, Iterable) else list(v) for v in grid.values()]
+        choices = [
+            [v] if isinstance(v, str | Mapping) or not isinstance(v, Iterable) else list(v) for v in grid.values()
+        ]
         refuse_large_grid("grid", math.prod(map(len, choices)))
         grid = [dict(zip(grid, values, strict=True)) for values in product(*choices)]
     elif isinstance(grid, pd.DataFrame):
@@ -191,7 +207,10 @@ def _points(grid: Any) -> list[dict[str, Any]]:
             "grid must map options to lists of values, or be a list or DataFrame of points, and not be empty"
         )
     refuse_large_grid("grid", len(grid))
-    return [{name: None if value is None else as_label(value) for name, value in point.items()} for point in grid]
+    return [
+        {name: value if isinstance(value, Mapping | None) else as_label(value) for name, value in point.items()}
+        for point in grid
+    ]
 
 
 def _settings(task: Task, point: dict[str, Any]) -> dict[str, Any]:
@@ -199,9 +218,13 @@ def _settings(task: Task, point: dict[str, Any]) -> dict[str, Any]:
     control, point, settings = task.options["control"], dict(point), {}
     known = [field.name for field in fields(control)]
     if task.is_c50:
-        known += ["trials", "rules", "model"]
+        known += ["trials", "rules", "model", "class_weight", "calibrate"]
     if unknown := [name for name in point if name not in known]:
-        hint = suggestion(str(unknown[0]), known) or f"; it may have {listing(known, 20)}"
+        hint = (
+            "; for a rare class, try class_weight" * (unknown[0] == "sampling")
+            or suggestion(str(unknown[0]), known)
+            or f"; it may have {listing(known, 20)}"
+        )
         raise ValueError(f"grid has no option {unknown[0]!r}{hint}")
     if "bug_compatible" in point:
         raise ValueError("bug_compatible changes what the rows mean, so it cannot be in the grid; give it in control")
@@ -212,6 +235,8 @@ def _settings(task: Task, point: dict[str, Any]) -> dict[str, Any]:
     if task.is_c50:
         settings["trials"] = whole("trials", point.pop("trials", task.options.get("trials", 1)), 1, MAX_TRIALS)
         settings["rules"] = flag("rules", point.pop("rules", task.options.get("rules", False)))
+        settings["calibrate"] = flag("calibrate", point.pop("calibrate", task.options.get("calibrate", False)))
+        settings["class_weight"] = point.pop("class_weight", task.options.get("class_weight"))
     return settings | {"control": replace(control, **point)}
 
 
@@ -221,11 +246,13 @@ def _try_all(task: Task, fold: Fold, settings: list[dict[str, Any]]) -> list[Ans
     latest: dict[tuple[Any, ...], Fit] = {}  # For each family of points that differ only in `trials`.
     for place in sorted(range(len(settings)), key=lambda place: -settings[place].get("trials", 1)):
         setting = settings[place]
-        family = setting["control"], setting.get("rules")
-        used = _trials_serving(latest[family], setting.get("trials", 1)) if family in latest else None
+        family = setting["control"], setting.get("rules"), repr(setting.get("class_weight")), setting.get("calibrate")
+        can_serve = family in latest and not setting.get("calibrate")
+        used = _trials_serving(latest[family], setting.get("trials", 1)) if can_serve else None
         if used is None:
             latest[family] = resample.fit(**setting)
-        outcomes[place] = resample.test(latest[family], [used or MAX_TRIALS], probabilities=task.has_probabilities)[0]
+        fit = latest[family]
+        outcomes[place] = resample.test(fit, [used or MAX_TRIALS], probabilities=fit.has_probabilities)[0]
     return [outcomes[place] for place in range(len(settings))]
 
 

@@ -38,6 +38,8 @@ def build_parser() -> argparse.ArgumentParser:
     predict.add_argument("--type", choices=["class", "prob"], default="class", help="classes or probabilities")
     predict.add_argument("--trials", type=int, help="use only the first so many trials")
     predict.add_argument("--keep", nargs="+", action="extend", default=[], metavar="COLUMN", help="columns to copy")
+    predict.add_argument("--reasons", type=int, metavar="N", help="add each row's N strongest reasons for a class")
+    predict.add_argument("--target", metavar="CLASS", help="that class, by default the rarer of two")
     judges = command(run.evaluate), command(run.report, "the .html file, in place of standard output")
     for judge in judges:
         judge.add_argument("--outcome", dest="y", metavar="COLUMN", help="the true classes, if not the model's outcome")
@@ -82,6 +84,8 @@ def _add_fit_options(fit: argparse.ArgumentParser) -> None:
     add("--rules", action="store_true", help="make rules, not a tree")
     add("--weights", metavar="COLUMN", help="a column of case weights")
     add("--costs", metavar="FILE", help="a labelled CSV matrix with a row for each predicted class, or C5.0's .costs")
+    add("--class-weight", nargs="+", metavar="CLASS=WEIGHT", help="the word balanced, or a weight for some classes")
+    add("--calibrate", action="store_true", help="calibrate the probabilities; any costs then choose the class")
     add("--subset", dest="rows", metavar="CONDITION", help='the rows to use, such as "age > 30"')
     add("--na-action", choices=["pass", "omit", "fail"], help="what to do with rows that have missing values")
     add("--cf", dest="CF", type=float, help="the confidence factor (default 0.25)")

@@ -44,6 +44,15 @@ def _costs(path: str) -> Any:
     return table.iloc[:, -len(labels) :].set_axis(labels)
 
 
+def _class_weight(given: list[str]) -> Any:
+    try:
+        return (
+            "balanced" if given == ["balanced"] else {x.rpartition("=")[0]: float(x.rpartition("=")[2]) for x in given}
+        )
+    except ValueError:
+        raise ValueError(f"--class-weight must be balanced, or pairs such as bad=5, not {listing(given)}") from None
+
+
 def _load(options: argparse.Namespace) -> Model:
     is_rs = options.model.lower().endswith((".rds", ".rdata", ".rda"))
     return read_rds(options.model, options.name) if is_rs else load(options.model)
@@ -61,6 +70,8 @@ def fit(options: argparse.Namespace) -> None:
         subset=options.rows,
         na_action=options.na_action,
         costs=options.costs and _costs(options.costs),
+        class_weight=options.class_weight and _class_weight(options.class_weight),
+        calibrate=options.calibrate,
         n_jobs=options.n_jobs,
         trials=options.trials,
         rules=options.rules,
@@ -80,10 +91,15 @@ def summary(options: argparse.Namespace) -> None:
 def predict(options: argparse.Namespace) -> None:
     """Write a prediction for each row."""
     model = _load(options)
+    if options.reasons is not None and options.trials is not None:
+        raise ValueError("--reasons are for all of a model's trials, so they do not go with --trials")
     with output_to(options.output) as output, Progress(not options.no_progress, "Predicting", 1) as bar:
         for batch in read_batches(*_file(options)):
             result: Any = model.predict(batch.table, options.trials, options.type, unseen=options.unseen)
             added = {"prediction": result} if result.ndim == 1 else dict(result.rename(columns=text_of).items())
+            if options.reasons is not None:
+                reasons: Any = model.reasons(batch.table, options.target, top=options.reasons, unseen=options.unseen)
+                added |= dict(reasons.items())
             if twice := added.keys() & options.keep:
                 raise ValueError(f"--keep names {listing(twice)}, which the output has already")
             output.write(_kept(batch.table, options) | added)

@@ -7,6 +7,7 @@ from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyc50._checks import describe, listing, suggestion
@@ -14,6 +15,8 @@ from pyc50._columns.adapters import as_frame, as_series
 from pyc50._columns.names import make_name
 from pyc50._columns.readings import Reading
 from pyc50._columns.text import Conventions
+
+_SCALARS = {str, int, float, bool, type(None), np.float64, np.int64}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,7 +60,11 @@ class Table:
         self._keyed_by_name = len(self.position) == len(self.names) and self.names == labels
 
     def __len__(self) -> int:
-        return len(self.frame)
+        return len(self.index)
+
+    @cached_property
+    def index(self) -> "pd.Index[Any]":
+        return self.frame.index
 
     def __contains__(self, name: object) -> bool:
         return name in self.position
@@ -131,3 +138,25 @@ class Table:
                 f"or pass {argument} as an array (.to_numpy()) to match by position"
             )
         return column.set_axis(self.frame.index)
+
+
+class Record(Table):
+    """One row, as a service has it. It becomes a DataFrame only if that is needed, since making one takes so long."""
+
+    has_index, is_named, conventions, index = False, True, Conventions(), pd.RangeIndex(1)
+
+    def __init__(self, values: dict[str, Any], argument: str) -> None:
+        self.argument, self.unread, self.values = argument, [], list(values.values())
+        self.rename(list(values))
+
+    @staticmethod
+    def is_one(data: Any) -> bool:
+        return type(data) is dict and set(map(type, data)) == {str} and set(map(type, data.values())) <= _SCALARS
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:  # type: ignore[override]
+        return pd.DataFrame([self.values])
+
+    def array(self, name: str) -> Any:
+        value = self.values[self.position[name]]
+        return np.array([value], object if type(value) is str else None)

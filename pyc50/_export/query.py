@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from pyc50._columns.labels import text_of
 from pyc50._export.dialects import Dialect, joined, real
 from pyc50._export.inputs import Inputs
@@ -11,6 +13,8 @@ from pyc50._export.stages import Stages
 from pyc50._export.trees import TreeWriter
 from pyc50._export.values import Values
 from pyc50._export.verdicts import Verdict, Writer
+from pyc50._model.calibration import FLOOR, Calibration
+from pyc50._model.decision import Decision
 from pyc50._model.fit import Fit
 
 
@@ -23,16 +27,42 @@ def query_text(fit: Fit, dialect: Dialect, table: Sequence[str], unseen: str, ke
     stages.close()
     verdict = _verdict(writer, fit, 0, "") if fit.trials.kept == 1 else _vote(writer, fit)
     outputs = {"prediction": verdict.label}
-    if not fit.declares_costs:
+    if fit.has_probabilities:
         total = stages.define("total", "total", verdict.total)
-        for label, amount in zip(fit.schema.classes, verdict.amounts, strict=True):
-            share = f"{amount} / {total}"  # If no rule holds, all classes are equally likely.
-            outputs[f"prob_{text_of(label)}"] = (
-                f"COALESCE({share}, {real(1 / len(verdict.amounts))})" if fit.has_rules else share
-            )
+        shares = [f"{amount} / {total}" for amount in verdict.amounts]
+        if fit.has_rules:  # If no rule holds, all classes are equally likely.
+            shares = [f"COALESCE({share}, {real(1 / len(shares))})" for share in shares]
+        if fit.calibration:
+            shares = _calibrated(stages, fit.calibration, shares)
+        if fit.last_stage:
+            shares = [stages.define("probabilities", f"p_{c}", dialect.double(p)) for c, p in enumerate(shares, 1)]
+            outputs["prediction"] = _decided(writer, fit.last_stage, shares)
+        outputs |= {f"prob_{text_of(label)}": share for label, share in zip(fit.schema.classes, shares, strict=True)}
     if refused:
         outputs = {name: case_sql([(f"{refused} IS NOT TRUE", sql)]) for name, sql in outputs.items()}
     return stages.query(table, outputs, keep)
+
+
+def _calibrated(stages: Stages, calibration: Calibration, shares: list[str]) -> list[str]:
+    powers = (f"POWER({stages.dialect.double(share)} + {real(FLOOR)}, {real(calibration.slope)})" for share in shares)
+    scaled = zip(np.exp(calibration.intercepts), powers, strict=True)
+    odds = [stages.define("calibration", f"odds_{c}", f"{real(b)} * {power}") for c, (b, power) in enumerate(scaled, 1)]
+    total = stages.define("calibration", "all_odds", joined("+", odds))
+    return [f"{each} / {total}" for each in odds]
+
+
+def _decided(writer: Writer, decision: Decision, shares: list[str]) -> str:
+    """As `Decision.labels`."""
+    if decision.costs:
+        risks = (
+            joined("+", [f"{real(c)} * {p}" for c, p in zip(row, shares, strict=True)])
+            for row in decision.costs.of_errors
+        )
+        shares = [writer.stages.define("decision", f"saving_{c}", f"-({risk})") for c, risk in enumerate(risks, 1)]
+    elif (label := decision.label) is not None:
+        merit = case_sql([(f"{shares[label]} >= {real(decision.threshold)}", "2e0")], "-1e0")
+        shares = [*shares[:label], writer.stages.define("decision", "over_threshold", merit), *shares[label + 1 :]]
+    return writer.winner("decision_", shares, 0)
 
 
 def _verdict(writer: Writer, fit: Fit, trial: int, prefix: str) -> Verdict:

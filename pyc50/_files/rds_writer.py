@@ -27,6 +27,9 @@ _RESERVED_NAMES = re.compile(r"attributes (ex|in)cluded$|case weight$|case_weigh
 def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame | None) -> None:
     if fit.learner != "C5.0":
         raise ValueError(f"R's C50 holds only C5.0 models, not {fit.learner}; use save() instead")
+    if fit.last_stage:
+        stage = "a decision" if fit.calibration is None else "a calibration"
+        raise ValueError(f"R's C50 cannot hold {stage}, so it would predict otherwise; use save() or to_sql() instead")
     written = _as_r_can_hold(fit)
     schema, control, text = written.schema, asdict(fit.c50_control), classifiers_text(written, from_origin=True)
     del control["bug_compatible"], control["maxDepth"]  # R has neither.

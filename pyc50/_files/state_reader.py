@@ -20,7 +20,9 @@ from pyc50._formula.expressions import Call, Column, Constant, Expression
 from pyc50._formula.functions import FUNCTIONS
 from pyc50._frame.schema import Input, Predictor, Schema
 from pyc50._limits import MAX_FORMULA_NESTING
+from pyc50._model.calibration import Calibration
 from pyc50._model.costs import Costs
+from pyc50._model.decision import Decision
 from pyc50._model.fit import Fit
 from pyc50._model.soundness import check_fit, require
 
@@ -56,6 +58,7 @@ def _migrated(model: Any, version: int) -> Any:
         as_r: dict[str, Any] = {"unit": "", "format": None, "missing": [], "as_r": True}
         inputs = [fitted | as_r for fitted in model["schema"]["inputs"]]
         model = model | {"schema": model["schema"] | {"predictors": predictors, "inputs": inputs}, "costs": costs}
+        model |= dict.fromkeys(["class_weights", "calibration", "decision"])
     return model
 
 
@@ -91,15 +94,19 @@ def _records(columns: Any, keys: dict[str, str], dtype: np.dtype[np.void]) -> Re
 
 def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
     schema, learner = _schema(model["schema"], own_functions), model["learner"]
-    classes, costs, winnowing = len(schema.classes), model["costs"], model["winnowing"]
+    classes, winnowing = len(schema.classes), model["winnowing"]
+    class_weights, calibration, decision = model["class_weights"], model["calibration"], model["decision"]
     require(model["stopped"] in (None, "accurate", "inaccurate"), "the reason for stopping")
     require(model["control"].get("seed", learner != "C5.0" or None) is not None, "the seed")
     built = tuple(_classifier(part, classes, learner != "C5.0") for part in model["classifiers"])
     if winnowing is not None:
         winnowing = Winnowing(_array(winnowing["removed"], bool), _array(winnowing["importance"], np.float64))
-    if costs is not None:
-        given = _array(costs["given"], np.float64).reshape(classes, -1)
-        costs = Costs(given, tuple(map(_count, costs["order"])), _typed(costs["unit"], float))
+    if calibration is not None:
+        intercepts = _array(calibration["intercepts"], np.float64)
+        calibration = Calibration(_typed(calibration["slope"], float), intercepts, _count(calibration["rows"]))
+    if decision is not None:
+        label = None if decision["class"] is None else _count(decision["class"])
+        decision = Decision(_costs(decision["costs"], classes), label, _typed(decision["threshold"], float))
     return Fit(
         learner=learner,
         call=_typed(model["call"], str),
@@ -110,7 +117,10 @@ def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
         training=_evaluation(model["training"], classes),
         test=None if model["test"] is None else _evaluation(model["test"], classes),
         requested=_count(model["requested"]),
-        costs=costs,
+        costs=_costs(model["costs"], classes),
+        class_weights=None if class_weights is None else _array(class_weights, np.float64),
+        calibration=calibration,
+        decision=decision,
         pruned_by=tuple(_typed(method, str) for method in model["pruned_by"]),
         r_report=_optional_text(model["r_report"]),
         weighted=_typed(model["weighted"], bool),
@@ -119,6 +129,13 @@ def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
         r_misreports=_typed(model["r_misreports"], bool),
         approximate=_typed(model["approximate"], bool),
     )
+
+
+def _costs(part: Any, classes: int) -> Costs | None:
+    if part is None:
+        return None
+    given = _array(part["given"], np.float64).reshape(classes, -1)
+    return Costs(given, tuple(map(_count, part["order"])), _typed(part["unit"], float))
 
 
 def _classifier(part: Any, classes: int, classic: bool) -> Classifier:

@@ -16,12 +16,13 @@ from pyc50._engine.predict.evaluate import ErrorCounts, Score
 from pyc50._files.format import CONDITION_KEYS, CONTROL_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
 from pyc50._formula.expressions import Column, Constant, Expression
 from pyc50._frame.schema import Schema
+from pyc50._model.costs import Costs
 from pyc50._model.fit import Fit
 
 
 def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
     """Any functions of the caller's that the formula uses are put in `own_functions`, under their names."""
-    costs, winnowing = fit.costs, fit.trials.winnowing
+    winnowing, calibration, decision = fit.trials.winnowing, fit.calibration, fit.decision
     model = {
         "learner": fit.learner,
         "call": fit.call,
@@ -29,7 +30,7 @@ def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
         "schema": _schema(fit.schema, own_functions),
         "rows": fit.rows,
         "weighted": fit.weighted,
-        "costs": costs and {"order": list(costs.order), "given": _numbers(costs.given), "unit": costs.unit},
+        "costs": _costs(fit.costs),
         "winnowing": winnowing
         and {"removed": _numbers(winnowing.removed), "importance": _numbers(winnowing.importance)},
         "requested": fit.requested,
@@ -44,8 +45,17 @@ def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
         "pruned_by": list(fit.pruned_by),
         "approximate": fit.approximate,
         "r_report": fit.r_report,
+        "class_weights": None if fit.class_weights is None else _numbers(fit.class_weights),
+        "calibration": calibration
+        and {"slope": calibration.slope, "intercepts": _numbers(calibration.intercepts), "rows": calibration.rows},
+        "decision": decision
+        and {"costs": _costs(decision.costs), "class": decision.label, "threshold": decision.threshold},
     }
     return {"format": FORMAT, "version": VERSION, "model": model}
+
+
+def _costs(costs: Costs | None) -> dict[str, Any] | None:
+    return None if costs is None else {"order": list(costs.order), "given": _numbers(costs.given), "unit": costs.unit}
 
 
 def _numbers(array: Any) -> list[Any]:

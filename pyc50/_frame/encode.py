@@ -1,5 +1,6 @@
 """From new rows to the engine's cells, by what the fit declared."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.labels import Label, spelling
 from pyc50._columns.levels import LevelIndex
 from pyc50._columns.numbers import as_days, as_doubles, is_plain_text, refuse_infinite
-from pyc50._columns.tables import Table
+from pyc50._columns.tables import Record, Table
 from pyc50._columns.text import NO_VALUE, Conventions
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints
 from pyc50._formula.expressions import Column, columns_of, evaluate_column, texts_of
@@ -20,22 +21,41 @@ from pyc50._formula.named_columns import NamedColumns
 from pyc50._frame.matching import as_fitted, as_numbers, marks_of_missing, match_levels
 from pyc50._frame.schema import Input, Predictor, Schema
 
-_COMPUTED = Conventions()
+_COMPUTED, _UNKNOWN = Conventions(), Input("", "text")
 
 
 def encode_new(schema: Schema, table: Table, wanted: Sequence[int], unseen: str) -> Cells:
     """Only the `wanted` predictors are read. The cells of the others are missing."""
-    cells = np.empty((len(schema.predictors), len(table)), np.float32)
-    cells[:] = schema.missing_cells
+    cells = schema.missing_cells.repeat(len(table), axis=1)
+    if isinstance(table, Record) and not (wanted := _left_to_read(cells[:, 0], schema, table, wanted)):
+        return cells
     predictors = [schema.predictors[place] for place in wanted]
     with np.errstate(over="ignore"):
-        for place, values in zip(wanted, _values(schema, table, predictors, unseen), strict=True):
-            _encode(cells[place], schema, schema.predictors[place], values, table, unseen)
+        for place, predictor, values in zip(
+            wanted, predictors, _values(schema, table, predictors, unseen), strict=True
+        ):
+            _encode(cells[place], schema, predictor, values, table, unseen)
     return cells
+
+
+def _left_to_read(row: Cells, schema: Schema, record: Record, wanted: Sequence[int]) -> list[int]:
+    """Fill in the cells whose values are just as the fit had them, since an array for each would take far longer."""
+    left = []
+    for place in wanted:
+        name, predictor = schema.copied_columns[place], schema.predictors[place]
+        if name not in record.position or (cell := _cell_of(predictor, record.values[record.position[name]])) is None:
+            left.append(place)
+        else:
+            row[place] = cell
+    return left
 
 
 def _values(schema: Schema, table: Table, predictors: Sequence[Predictor], unseen: str) -> Iterator[Any]:
     """An array for each predictor."""
+    if schema.is_plain:
+        table.require(names := [predictor.name for predictor in predictors])
+        yield from map(table.array, names)
+        return
     table.require(list(dict.fromkeys(name for predictor in predictors for name in predictor.inputs)))
     texts: dict[str, list[str]] = {}
     for predictor in predictors:
@@ -63,17 +83,17 @@ def _encode(row: Cells, schema: Schema, predictor: Predictor, values: Any, table
     is_plain = isinstance(predictor.expression, Column)
     name, conventions = (predictor.inputs[0], table.conventions) if is_plain else (predictor.name, _COMPUTED)
     if predictor.arity:
-        if len(row) <= 16 and not conventions.file and all(type(v) is str and v in predictor.codes for v in values):
-            row[:] = [predictor.codes[value] for value in values]
+        if len(row) <= 16 and not conventions.file and None not in (found := [_cell_of(predictor, v) for v in values]):
+            row[:] = found
             return
         column = pd.Series(values, name=name)
         codes, labels = codes_and_labels(column.fillna("") if conventions.file else column)
-        missing = marks_of_missing(schema.input_named.get(name) or Input(name, "text"), conventions)
+        missing = marks_of_missing(schema.input_named.get(name) or _UNKNOWN, conventions)
         places, _ = match_levels(name, predictor.index, codes, labels, unseen, missing)
         row[:] = np.maximum(places, MISSING_CODE).astype(np.float32).take(codes)
         return
     not_applicable = None
-    reading = (schema.input_named.get(name) or Input(name, "text")).reading
+    reading = (schema.input_named.get(name) or _UNKNOWN).reading
     if predictor.kind == "numeric" and values.dtype.kind in "iuf" and not (predictor.origin or reading.missing):
         row[:] = values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
     else:
@@ -86,6 +106,15 @@ def _encode(row: Cells, schema: Schema, predictor: Predictor, values: Any, table
     refuse_infinite(row, row, f"column {predictor.name!r}")
     if not_applicable is not None:
         row[not_applicable] = NOT_APPLICABLE_NUMBER
+
+
+def _cell_of(predictor: Predictor, value: Any) -> float | None:
+    """For a value that needs no matching: a level as it is spelled, a number, or none. For any other, None."""
+    if type(value) is str:
+        return predictor.codes.get(value) if predictor.arity else None
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return MISSING_CODE if predictor.arity else math.nan
+    return value if not predictor.arity and isinstance(value, int | float) and abs(value) < 3.4e38 else None
 
 
 def predictor_gaps(schema: Schema, table: Table) -> dict[str, "pd.Series[Any]"]:

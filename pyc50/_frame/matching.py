@@ -15,7 +15,7 @@ from pyc50._columns.levels import LevelIndex
 from pyc50._columns.numbers import kind_of, plain_numeric
 from pyc50._columns.numerals import plain_numbers
 from pyc50._columns.readings import numbers_in, reread_dates, reread_numbers
-from pyc50._columns.tables import Table
+from pyc50._columns.tables import Record, Table
 from pyc50._columns.text import BLANKS, NO_VALUE, Conventions, TextColumn
 from pyc50._frame.schema import Input, Schema
 
@@ -39,7 +39,7 @@ def table_for(schema: Schema, newdata: Any) -> Table:
     """New data, with its columns under the model's names."""
     if isinstance(newdata, pd.Series) and _is_one_row(schema, newdata):
         newdata = pd.DataFrame([newdata.tolist()], [newdata.name or 0], newdata.index)
-    table = Table(newdata, "newdata")
+    table = (Record if Record.is_one(newdata) else Table)(newdata, "newdata")
     absent = [name for name in schema.inputs if name not in table]
     if (absent and not (table.is_named and schema.named)) or not (table.is_named or table.conventions.file):
         names = list(schema.input_named) if len(table.names) == len(schema.fitted_inputs) else schema.inputs

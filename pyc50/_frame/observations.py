@@ -145,7 +145,7 @@ def _in_memory(given: DataArguments, keep_removed: bool, progress: bool) -> Tabl
         hasattr(given.table, "divisions") and any(hasattr(v, "iloc") or hasattr(v, "divisions") for v in vectors),
     )
     if table.has_index:  # Dask's rows have labels, which only a Series beside them needs.
-        table.frame.index = given.table.index.compute()
+        table.index = table.frame.index = given.table.index.compute()
     return table
 
 

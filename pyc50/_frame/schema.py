@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -50,7 +50,7 @@ class Predictor:
     from_text: bool = False  # Whether the levels are just the values of a text column, as they first appeared.
     origin: float = 0.0  # What is taken from a number, or from a date's days, before it is rounded to a single.
 
-    @property
+    @cached_property
     def arity(self) -> int:
         return len(self.levels) + 1 if self.kind == "categorical" else 0
 
@@ -62,6 +62,10 @@ class Predictor:
     @cached_property
     def inputs(self) -> list[str]:
         return columns_of(self.expression)
+
+    @property
+    def player(self) -> str:
+        return self.inputs[0] if len(set(self.inputs)) == 1 else self.name
 
     @property
     def measured(self) -> Expression:
@@ -97,7 +101,7 @@ class Predictor:
         index.spelled |= {"?": MISSING_CODE, "N/A": NOT_APPLICABLE_CODE}
         return index
 
-    @property
+    @cached_property
     def codes(self) -> dict[str, int]:
         """The engine's value for each spelling."""
         return self.index.spelled
@@ -158,6 +162,23 @@ class Schema:
                 if call.function != "ifelse" and any(isinstance(v, str) for value in values for v in several(value)):
                     kinds |= {part.name: "text" for part in call.arguments if isinstance(part, Column)}
         return kinds | {fitted.name: fitted.kind for fitted in self.fitted_inputs}
+
+    @cached_property
+    def players(self) -> list[str]:
+        """What can be given credit: the predictors, except that all those made from one column count as that column."""
+        return list(dict.fromkeys(predictor.player for predictor in self.predictors))
+
+    @cached_property
+    def player_of(self) -> Ints:
+        places = {name: place for place, name in enumerate(self.players)}
+        return np.array([places[predictor.player] for predictor in self.predictors], np.int32)
+
+    @cached_property
+    def copied_columns(self) -> list[Any]:
+        """For each predictor, the column whose numbers or levels it takes just as they are, or None."""
+        marked = {fitted.name for fitted in self.fitted_inputs if fitted.reading.missing}
+        plain = ((p, isinstance(p.expression, Column) and p.kind != "date" and not p.origin) for p in self.predictors)
+        return [p.inputs[0] if is_plain and p.inputs[0] not in marked else None for p, is_plain in plain]
 
     @cached_property
     def is_plain(self) -> bool:

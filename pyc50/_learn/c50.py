@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyc50._api.model import Model
-from pyc50._caller import warn
+from pyc50._caller import argument, warn
 from pyc50._checks import describe, flag, number, refuse_unknown
 from pyc50._columns.labels import spelling, text_of
 from pyc50._control import C5_0Control
@@ -20,24 +20,43 @@ from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.sampling import draw_test, draw_training
 from pyc50._frame.observations import DataArguments
 from pyc50._frame.training import Encoded, encode_arguments
+from pyc50._learn.calibrate import FOLDS, calibration_by_folds
+from pyc50._learn.class_weights import class_weights_of
 from pyc50._learn.common import call_of, checked_control
 from pyc50._limits import MAX_TRIALS
 from pyc50._model.costs import read_costs
+from pyc50._model.decision import read_decision
 from pyc50._model.fit import Fit
 from pyc50._progress import Progress
 from pyc50._rng import uniforms
 from pyc50._threads import thread_count
 from pyc50._types import (
+    ClassWeight,
     ColumnLike,
     CostMatrix,
     DataOrY,
     FormulaOrX,
     NaAction,
+    Positions,
     Subset,
     TableLike,
 )
 
-_KEYWORDS = ("formula", "data", "x", "y", "weights", "na_action", "trials", "rules", "control", "costs", "n_jobs")
+_KEYWORDS = (
+    "formula",
+    "data",
+    "x",
+    "y",
+    "weights",
+    "na_action",
+    "trials",
+    "rules",
+    "control",
+    "costs",
+    "n_jobs",
+    "class_weight",
+    "calibrate",
+)
 _SIGNS_ONLY = re.compile(r"[!-+\-./<-@\[\]_`{}~ ]*[!-+\-./<-@\[\]_`{}~] *")
 
 
@@ -54,6 +73,8 @@ def C5_0(
     rules: bool = False,
     control: C5_0Control | Mapping[str, Any] | None = None,
     costs: CostMatrix | None = None,
+    class_weight: ClassWeight | None = None,
+    calibrate: bool = False,
     n_jobs: int | None = None,
     progress: bool = True,
     **unknown: Never,
@@ -82,7 +103,13 @@ def C5_0(
         Further options; see `C5_0Control`.
     costs
         The cost of each error, with a row for each predicted class and a column for each true one: a DataFrame
-        labelled with the classes, or an array in class order. Every error must cost more than 0.
+        labelled with the classes, or an array in class order. Every error must cost more than 0. With `calibrate`,
+        costs do not shape the trees, but choose the class from the probabilities.
+    class_weight
+        `"balanced"`, so that a rare class counts as much as a common one; or a mapping from classes to weights.
+    calibrate
+        Make the probabilities match how often each class occurs, as five folds of the training rows show. That takes
+        five more fits.
     n_jobs
         The number of threads, which never changes the model. By default, the cores that are free.
     progress
@@ -101,9 +128,16 @@ def C5_0(
     """
     refuse_unknown("C5_0", unknown, _KEYWORDS, C5_0Control)
     given = DataArguments.of("C5_0", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
-    return Model(
-        fit_c50(given, trials=trials, rules=rules, control=control, costs=costs, n_jobs=n_jobs, progress=progress)
-    )
+    options: dict[str, Any] = {"trials": trials, "rules": rules, "costs": costs, "class_weight": class_weight}
+    made = fit_c50(given, control=control, calibrate=calibrate, n_jobs=n_jobs, progress=progress, **options)
+    hint_if_constant(made)
+    return Model(made)
+
+
+def hint_if_constant(made: Fit) -> None:
+    if not len(made.tested) and made.c50_control.maxDepth != 0:
+        remedy = f"; if a class is rare, pass {argument('class_weight', 'balanced')} and {argument('calibrate', True)}"
+        warn("this model tests nothing, so every row gets the same class" + remedy * (made.class_weights is None))
 
 
 def fit_c50(
@@ -113,6 +147,8 @@ def fit_c50(
     trials: int = 1,
     rules: bool = False,
     costs: CostMatrix | None = None,
+    class_weight: ClassWeight | None = None,
+    calibrate: bool = False,
     n_jobs: int | None = None,
     progress: bool = False,
     earlier_average: float | None = None,
@@ -124,7 +160,8 @@ def fit_c50(
     """
     trials, rules = int(number("trials", trials, 1, MAX_TRIALS)), flag("rules", rules)
     control = checked_control(control, C5_0Control)
-    shown = {"trials": trials if trials > 1 else None, "rules": rules or None, "costs": costs}
+    shown: dict[str, Any] = {"trials": trials if trials > 1 else None, "rules": rules or None, "costs": costs}
+    shown |= {"class_weight": class_weight, "calibrate": flag("calibrate", calibrate) or None}
     call = call_of("C5_0", given.described() | {k: describe(v) for k, v in shown.items() if v is not None}, control)
     if control.bands > 2 and not rules:
         warn("rule banding only works with rules; rules was changed to True")
@@ -134,12 +171,17 @@ def fit_c50(
 
     encoded = encoded or encode_arguments(given, as_r=control.bug_compatible, progress=progress)
     classes = encoded.schema.classes
-    matrix = None if costs is None else read_costs(costs, classes, bug_compatible=control.bug_compatible)
+    decision = read_decision(costs, None, classes) if calibrate else None
+    matrix = None if costs is None or calibrate else read_costs(costs, classes, bug_compatible=control.bug_compatible)
     table = None if matrix is None else matrix.effective
     chosen, held_out = _draw(encoded, control)
-    training, case_weights = encoded.labelled(chosen)
+    training, own_weights = encoded.labelled(chosen)
     if len(training.labels) == 0:
         raise ValueError(f"sample={control.sample} leaves none of the {len(chosen)} rows with a class to train on")
+    case_weights, by_class = own_weights, None
+    if class_weight is not None:
+        by_class = class_weights_of(class_weight, classes, training.labels, own_weights)
+        case_weights = np.asarray(by_class[training.labels] * (1 if own_weights is None else own_weights), np.float32)
 
     options = FitOptions(
         trials=trials,
@@ -163,7 +205,7 @@ def fit_c50(
             tested = encoded.labelled(held_out)[0]
             test = evaluate(built.built[: built.kept], tested, len(classes), table, control.bands, pool)
     unlabelled = encoded.rows.labels < 0
-    return Fit(
+    made = Fit(
         learner="C5.0",
         call=call,
         schema=encoded.schema,
@@ -178,7 +220,19 @@ def fit_c50(
         unlabelled_training=bool((unlabelled & chosen).any()),
         unlabelled_test=bool((unlabelled & held_out).any()),
         r_misreports=as_r is not None and not control.bug_compatible and not as_r.same_as(true),
+        class_weights=by_class,
     )
+    if not calibrate:
+        return made
+    with Progress(progress, "Calibrating", FOLDS * trials) as bar:
+
+        def of_fold(fold: int, rows: Positions) -> Fit:
+            pool = ThreadPool(threads, lambda done: bar.reach(fold * trials + done))
+            weights = None if case_weights is None else case_weights[rows]
+            return replace(made, trials=fit(training.take(rows), encoded.domain, weights, None, options, pool)[0])
+
+        calibration = calibration_by_folds(training, own_weights, of_fold, len(classes))
+    return replace(made, calibration=calibration, decision=decision)
 
 
 def _draw(encoded: Encoded, control: C5_0Control) -> tuple[Mask, Mask]:

@@ -3,39 +3,48 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from pyc50._api.functions import checked_model
 from pyc50._api.model import Model
-from pyc50._checks import describe, number, one_of
+from pyc50._api.outcomes import ModelLike
+from pyc50._checks import describe, number, one_of, whole
 from pyc50._engine.classic.post_pruning import PostPruner
-from pyc50._engine.core.structures import FlatTree, Mask, Sample
+from pyc50._engine.core.structures import FlatRules, FlatTree, Mask, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.predict.evaluate import evaluate
-from pyc50._frame.encode import true_classes
-from pyc50._frame.matching import table_for
-from pyc50._model.fit import Fit
-from pyc50._model.predict import predict_rows
+from pyc50._model.fit import Fit, without_last_stage
+from pyc50._model.layout import rules_of
+from pyc50._model.predict import labelled_sample
+from pyc50._model.rulesets import counted_ruleset, most_useful
 from pyc50._types import PruningMethod, TableLike
 
-_METHODS = ("minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl")
+_METHODS = ("minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl", "utility")
 
 
-def prune(model: Model, method: PruningMethod, data: TableLike | None = None, *, alpha: float | None = None) -> Model:
-    """Cut back a single tree's tests by one of the textbook methods. docs/learners.md defines each.
+def prune(
+    model: ModelLike,
+    method: PruningMethod,
+    data: TableLike | None = None,
+    *,
+    alpha: float | None = None,
+    size: int | None = None,
+) -> Model:
+    """Cut back a tree's tests by one of the textbook methods, or a ruleset's rules. docs/learners.md defines each.
 
     Parameters
     ----------
     model
-        A single tree, fitted without costs.
+        A single tree or ruleset, fitted without costs.
     method
-        `"minimum-error"`, `"pessimistic"`, `"mdl"`, `"reduced-error"` or `"cost-complexity"`.
+        `"minimum-error"`, `"pessimistic"`, `"mdl"`, `"reduced-error"` or `"cost-complexity"`; or for a
+        ruleset `"utility"`, which keeps the rules that matter most on `data`, and counts their figures on it.
     data
         Separate rows, as a table that includes the outcome or as a pair `(x, y)`. `"reduced-error"` needs them,
         and `"cost-complexity"` chooses `alpha` on them if it is not given. The summary evaluates the new tree
         on them.
     alpha
         For `"cost-complexity"`: what a leaf must save, as a share of the training cases.
+    size
+        For `"utility"`: the most rules to keep.
 
     Returns
     -------
@@ -51,12 +60,19 @@ def prune(model: Model, method: PruningMethod, data: TableLike | None = None, *,
     3
     """
     fit = checked_model(model)._fit
-    tree, classes = fit.single_tree("prune"), len(fit.schema.classes)
     if fit.cost_table is not None:
         raise ValueError("prune counts errors, so would undo what this model learnt from its costs; lower CF instead")
     if one_of("method", method, _METHODS) != "cost-complexity" and alpha is not None:
         raise ValueError(f"alpha applies to 'cost-complexity', not to {method!r}")
-    separate = None if data is None else _labelled(fit, data)
+    if (method == "utility") != (size is not None):
+        raise ValueError("'utility' needs size, the most rules to keep, and no other method takes it")
+    fit = without_last_stage(fit)
+    if method == "utility":
+        return Model(_by_utility(fit, data, whole("size", size, 1)))
+    if fit.has_rules and fit.trials.kept == 1:
+        raise ValueError(f"{method!r} needs a single tree, but this model has rules; use 'utility'")
+    tree, classes = fit.single_tree("prune"), len(fit.schema.classes)
+    separate = None if data is None else labelled_sample(fit, *_x_and_y(fit, data))
     pruner = PostPruner(tree, fit.schema.arity)
     cut, note = _choose(fit, pruner, method, separate, alpha)
     pruned = pruner.applied(cut)
@@ -87,14 +103,24 @@ def prune(model: Model, method: PruningMethod, data: TableLike | None = None, *,
     )
 
 
-def _labelled(fit: Fit, data: Any) -> Sample:
-    """The rows that have a class, from a table that includes the outcome or from a pair `(x, y)`."""
+def _x_and_y(fit: Fit, data: Any) -> tuple[Any, Any]:
+    """From a table that includes the outcome, or from such a pair."""
     x, y = data if isinstance(data, tuple) and len(data) == 2 else (data, None)
     if y is None and fit.schema.response is None:
         raise ValueError("the model does not know which column is its outcome; pass data=(x, y)")
-    table = table_for(fit.schema, x)
-    classes = true_classes(fit.schema, table, y)
-    return Sample(predict_rows(fit, table, unseen="missing").cells, classes).take(np.flatnonzero(classes >= 0))
+    return x, y
+
+
+def _by_utility(fit: Fit, data: Any, size: int) -> Fit:
+    ruleset = fit.classifiers[0]
+    if not isinstance(ruleset, FlatRules) or fit.trials.kept > 1 or data is None:
+        raise ValueError("'utility' needs a single ruleset, and rows in data")
+    call, (x, y) = f'prune({fit.call}, "utility", {describe(data)}, size={size})', _x_and_y(fit, data)
+    rules = [(rule.label, tests) for rule, tests in rules_of(ruleset, fit.schema)]
+    counted = counted_ruleset(fit, call, rules, x, y)
+    kept, default = most_useful(counted, labelled_sample(counted, x, y), size)
+    pruned = counted_ruleset(fit, call, [rules[number] for number in kept], x, y, default)
+    return replace(pruned, pruned_by=(*fit.pruned_by, "utility"))
 
 
 def _choose(

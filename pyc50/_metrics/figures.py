@@ -98,6 +98,13 @@ def auc_of(scores: Doubles, is_case: Mask, weights: Doubles | None = None) -> fl
     return RocCurve.of(scores, is_case, weights).area if is_case.any() and not is_case.all() else math.nan
 
 
+def average_precision_of(scores: Doubles, is_case: Mask, weights: Doubles) -> float:
+    """The mean, over the cases, of the precision among the rows that score as much or more."""
+    places = np.unique(-scores, return_inverse=True)[1]
+    cases, rows = np.bincount(places, weights * is_case), np.bincount(places, weights)
+    return share(math.fsum(cases * cases.cumsum() / rows.cumsum()), cases.sum())
+
+
 def pairwise_auc_of(probabilities: Doubles, truth: Codes, weights: Doubles | None) -> float:
     """Hand and Till's: the mean AUC of one class against another, over all the pairs that have rows."""
     totals = np.bincount(truth, weights)

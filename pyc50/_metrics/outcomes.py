@@ -19,6 +19,7 @@ from pyc50._metrics.figures import (
     RocCurve,
     accuracy_of,
     auc_of,
+    average_precision_of,
     brier_of,
     confusion_of,
     kappa_of,
@@ -33,12 +34,14 @@ METRICS = {
     "kappa": "Kappa",
     "cost": "Cost",
     "auc": "AUC",
+    "average_precision": "Avg prec.",
     "brier": "Brier",
     "log_loss": "Log loss",
 }
-GREATER_IS_BETTER = ("accuracy", "kappa", "auc")
-OF_PROBABILITIES = ("auc", "brier", "log_loss")
+GREATER_IS_BETTER = ("accuracy", "kappa", "auc", "average_precision")
+OF_PROBABILITIES = ("auc", "average_precision", "brier", "log_loss")
 _MOST_CURVES = 8
+_BY_ROW = ("truth", "predicted", "probabilities", "weights")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +53,7 @@ class Outcomes:
     costs: Doubles | None
     weights: Doubles | None
     trained: Mask  # The classes that the model had rows of.
-    positive: int | None = None  # The class whose curves are wanted. By default, the first of two, or each of more.
+    positive: int | None = None  # The class that curves and thresholds are for, if one is.
     folds: tuple["Outcomes", ...] = ()  # If several models made these predictions, those of each.
 
     @classmethod
@@ -59,7 +62,7 @@ class Outcomes:
             parts = [getattr(fold, field) for fold in folds]
             return None if parts[0] is None else np.concatenate(parts)
 
-        by_row = {field: joined(field) for field in ("truth", "predicted", "probabilities", "weights")}
+        by_row = {field: joined(field) for field in _BY_ROW}
         trained = np.logical_or.reduce([fold.trained for fold in folds])
         return replace(folds[0], **by_row, trained=trained, folds=tuple(folds))
 
@@ -99,9 +102,10 @@ class Outcomes:
         if self.probabilities is None:
             return figures | dict.fromkeys(OF_PROBABILITIES, math.nan)
         scored = self._shares[:, self._used], (self._used.cumsum() - 1)[self.truth], self.weights
-        return figures | {"auc": self._auc(), "brier": brier_of(*scored), "log_loss": log_loss_of(*scored)}
+        figures |= {"auc": self.auc(), "average_precision": self._average_precision()}
+        return figures | {"brier": brier_of(*scored), "log_loss": log_loss_of(*scored)}
 
-    def _auc(self) -> float:
+    def auc(self) -> float:
         """One model's probabilities do not rank rows against another's, nor those of a class that it never saw."""
         if self.folds:
             return mean_of(fold.figures["auc"] for fold in self.folds)
@@ -111,6 +115,34 @@ class Outcomes:
             return pairwise_auc_of(shares, truth, weights)
         label = int(np.argmax(self.trained))
         return auc_of(shares[:, label], truth == label, weights)
+
+    def _average_precision(self) -> float:
+        """Of the positive class, or else the mean over the classes."""
+        if self.folds:
+            return mean_of(replace(fold, positive=self.positive)._average_precision() for fold in self.folds)
+        labels = np.flatnonzero(self.trained).tolist() if self.positive is None else [self.positive]
+        return mean_of(average_precision_of(self._shares[:, c], self.truth == c, self.row_weights) for c in labels)
+
+    @property
+    def commonest(self) -> Any:
+        return self.classes.categories[int(self.counts.sum(axis=0).argmax())]
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always choosing the commonest class of these rows."""
+        return float(self.counts.sum(axis=0).max() / self.counts.sum())
+
+    def by_class(self) -> pd.DataFrame:
+        right, said, rows = (
+            pd.Series(x, self.classes.categories)
+            for x in (self.counts.diagonal(), self.counts.sum(1), self.counts.sum(0))
+        )
+        table = {"precision": right / said, "recall": right / rows, "f1": 2 * right / (said + rows), "rows": rows}
+        return pd.DataFrame(table)[self._used].rename_axis("class")
+
+    def take(self, rows: Positions) -> "Outcomes":
+        fields = (field for field in _BY_ROW if getattr(self, field) is not None)
+        return replace(self, **{field: getattr(self, field)[rows] for field in fields})
 
     def accuracy_interval(self, distinct: Positions | None = None) -> tuple[float, float]:
         """If some rows were tested more than once, it is only as narrow as the `distinct` ones allow.
@@ -174,7 +206,15 @@ def _taken(weights: Doubles | None, rows: Mask) -> Doubles | None:
     return None if weights is None else weights[rows]
 
 
-def figure_lines(figures: dict[str, float], notes: dict[str, str]) -> list[str]:
+def figure_lines(outcomes: Outcomes, beside_accuracy: str) -> list[str]:
     """As they are printed. One that has no meaning is left out."""
-    shown = {name: value for name, value in figures.items() if not math.isnan(value)}
-    return [f"{METRICS[name]:<9} {value:.4f}{notes.get(name, '')}" for name, value in shown.items()]
+    shown = {name: value for name, value in outcomes.figures.items() if not math.isnan(value)}
+    accuracy, *others = (f"{METRICS[name]:<9} {value:.4f}" for name, value in shown.items())
+    baseline = (
+        f"{'Baseline':<9} {outcomes.baseline:.4f} (the accuracy of always choosing {text_of(outcomes.commonest)})"
+    )
+    return [accuracy + beside_accuracy, baseline, *others]
+
+
+def tables_text(outcomes: Outcomes) -> str:
+    return f"{outcomes.confusion()}\n\n{outcomes.by_class().round(4)}"

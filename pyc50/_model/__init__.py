@@ -3,6 +3,8 @@
 Read `fit` first: a `Fit` is all that is kept.
 
     predict      the one way from a table to classes and probabilities
+    calibration  the last stage that every caller shares, with `decision`
+    rulesets     a ruleset made of given rules
     costs        the cost matrix, as it was given and as the engine takes it
     scoring      how counts become a probability or a lift, with the pseudo-counts that `smoothing` chooses
     layout       which nodes are shown, in what order and under what numbers

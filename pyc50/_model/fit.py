@@ -1,13 +1,14 @@
 """Everything that is kept of a fit."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
-from pyc50._caller import warn, warn_departure
+from pyc50._caller import argument, warn, warn_departure
 from pyc50._checks import number
+from pyc50._columns.levels import place_of_class
 from pyc50._control import C5_0Control, Control
 from pyc50._engine.core.ruleset import Ruleset, ruleset_from_flat
 from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Kind, Mask
@@ -16,7 +17,9 @@ from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import ErrorCounts
 from pyc50._engine.predict.rounding import round_rules, round_tree
 from pyc50._frame.schema import Schema
+from pyc50._model.calibration import Calibration
 from pyc50._model.costs import Costs
+from pyc50._model.decision import Decision, rarer_of_two
 
 Learner = Literal["C5.0", "ID3", "C4.5"]
 
@@ -40,6 +43,9 @@ class Fit:
     pruned_by: tuple[str, ...] = ()  # The methods applied by `prune`.
     approximate: bool = False  # Whether `training` was worked out from fractional counts at the leaves.
     r_report: str | None = None  # The report of a model that R fitted.
+    class_weights: Doubles | None = None  # By which the rows' own weights were multiplied.
+    calibration: Calibration | None = None
+    decision: Decision | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the compiled classifiers, which are made again when they are needed."""
@@ -69,11 +75,52 @@ class Fit:
         return sorted(set(self.tested.tolist()))
 
     @property
-    def trained_classes(self) -> Mask:
-        """Those that had training rows. R keeps no count of them for a ruleset, so then they are all taken to."""
+    def class_sizes(self) -> Doubles:
+        """In training, without class weights. R keeps no count of them for a ruleset, which has only their shares."""
         first = self.classifiers[0]
-        counts = first.dist[0] if isinstance(first, FlatTree) else self.training.confusion.sum(axis=1)
-        return np.asarray((counts > 0) | (not counts.any()))
+        if isinstance(first, FlatTree):
+            return np.asarray(first.dist[0] / (1 if self.class_weights is None else self.class_weights))
+        if self.training.confusion.any():
+            return np.asarray(self.training.confusion.sum(axis=1), np.float64)
+        shares = np.full(len(self.schema.classes), np.nan)
+        shares[first.rules["label"]] = first.rules["prior"]
+        rest = max(1 - np.nansum(shares), 1e-6) / max(np.isnan(shares).sum(), 1)
+        return np.where(np.isnan(shares), rest, shares)
+
+    @property
+    def trained_classes(self) -> Mask:
+        return self.class_sizes > 0
+
+    @property
+    def last_stage(self) -> Decision | None:
+        """What chooses the class from the probabilities, unless C5.0's own class stands."""
+        return self.decision or (None if self.calibration is None else Decision())
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.calibration is not None or not self.declares_costs
+
+    @property
+    def error_costs(self) -> Costs | None:
+        """Those by which the model is judged."""
+        return self.decision.costs if self.decision and self.decision.costs else self.costs
+
+    def positive_class(self, given: Any, argument: str) -> int | None:
+        """The class that is given, or that of the model's threshold, or the rarer of two."""
+        if given is not None:
+            return place_of_class(self.schema.classes, given, argument)
+        return self.decision.label if self.decision and self.decision.label is not None else self._rarer
+
+    @cached_property
+    def _rarer(self) -> int | None:
+        return rarer_of_two(self.class_sizes)
+
+    def require_probabilities(self) -> None:
+        if not self.has_probabilities:
+            raise ValueError(
+                "a model fitted with costs gives no class probabilities, as in R; to have both, fit it with "
+                f"{argument('calibrate', True)}"
+            )
 
     @property
     def cost_table(self) -> Doubles | None:
@@ -81,7 +128,7 @@ class Fit:
 
     @property
     def declares_costs(self) -> bool:
-        """Whether R's `cost` string has any lines, which rules out probabilities."""
+        """Whether R's `cost` string has any lines, which rules out C5.0's own probabilities."""
         return self.costs is not None and bool(self.costs.listed.any())
 
     @property
@@ -117,6 +164,8 @@ class Fit:
             return kept
         if number("trials", trials, 1) > kept:
             warn(f"trials should be at most {kept} for this model; predictions use {kept}")
+        if trials < kept and self.calibration is not None:
+            raise ValueError(f"this model was calibrated for all its {kept} trials; for fewer, fit another")
         return min(int(trials), kept)
 
     def single_tree(self, purpose: str) -> FlatTree:
@@ -137,3 +186,10 @@ class Fit:
                 "These figures are for the real training rows. After boosting stops early, R's C50 evaluates a list "
                 "in which some rows have overwritten others."
             )
+
+
+def without_last_stage(fit: Fit) -> Fit:
+    """For making another model of this one, whose probabilities will differ."""
+    if fit.last_stage:
+        warn("the new model has no calibration or decision, since those were for the old; give it its own")
+    return replace(fit, calibration=None, decision=None)

@@ -10,10 +10,10 @@ import pandas as pd
 from pyc50._checks import one_of
 from pyc50._columns.numbers import is_date_column
 from pyc50._columns.tables import Table
-from pyc50._engine.core.structures import Cells, Doubles, Ints
+from pyc50._engine.core.structures import Cells, Doubles, Ints, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
-from pyc50._frame.encode import encode_new, predictor_gaps
+from pyc50._frame.encode import encode_new, predictor_gaps, true_classes
 from pyc50._frame.matching import RARE, table_for
 from pyc50._model.fit import Fit
 from pyc50._model.scoring import probabilities, root_shares, smooth
@@ -41,32 +41,42 @@ class Predictions:
         return replace(self, cells=self.cells.take(rows, axis=1), index=self.index[rows])
 
     def labels(self) -> Ints:
+        decision = self.fit.last_stage
+        return decision.labels(self.probabilities()) if decision else self.own_labels()
+
+    def own_labels(self) -> Ints:
+        """C5.0's, before any decision."""
         return np.asarray(self._classified(scores=False).labels)
 
-    def staged_labels(self) -> Iterator[Ints]:
-        """Those of the first trial, of the first two, and so on."""
-        batch = new_batch(self.fit, self.cells, self._pool())
-        for trial, classifier in enumerate(self.fit.for_prediction[: self.trials]):
-            batch.classify(classifier, vote=True)
-            if trial:
-                batch.count_votes(self.fit.classifiers[0].default)
-            yield batch.labels.copy()
-
     def probabilities(self, smoothing: Any = "prior") -> Doubles:
-        fit = self.fit
-        if fit.declares_costs:
-            raise ValueError("a model fitted with costs gives no class probabilities, as in R; use type='class'")
-        is_tree = self.trials == 1 and not fit.has_rules
-        if not is_tree and not (isinstance(smoothing, str) and smoothing == "prior"):
-            raise ValueError("smoothing applies only to a single tree, not to rules or to several trials")
-        batch = self._classified(scores=True)
+        self.fit.require_probabilities()
+        is_plain_tree = self.trials == 1 and not self.fit.has_rules and self.fit.calibration is None
+        if not is_plain_tree and not (isinstance(smoothing, str) and smoothing == "prior"):
+            raise ValueError("smoothing applies only to a single tree, not to rules, several trials or a calibration")
+        return calibrated(self.fit, self.own_probabilities(smoothing))
+
+    def any_probabilities(self) -> Doubles | None:
+        return self.probabilities() if self.fit.has_probabilities else None
+
+    def own_probabilities(self, smoothing: Any = "prior") -> Doubles:
+        """C5.0's, before any calibration."""
+        fit, batch = self.fit, self._classified(scores=True)
         scores: Doubles = batch.scores
-        if is_tree:
+        if self.trials == 1 and not fit.has_rules:
             scores = smooth(scores, batch.support, pseudo_counts(smoothing, fit.rounded[0], fit.schema.classes))
         return probabilities(scores)
 
-    def any_probabilities(self) -> Doubles | None:
-        return None if self.fit.declares_costs else self.probabilities()
+    def stages(self) -> Iterator[tuple[Ints, Doubles]]:
+        """The labels and the probabilities of the first trial, of the first two, and so on."""
+        fit, first = self.fit, replace(self, trials=1)
+        yield first.labels(), calibrated(fit, first.own_probabilities())
+        batch = new_batch(fit, self.cells, self._pool(), scores=True)
+        for trial, classifier in enumerate(fit.for_prediction[: self.trials]):
+            batch.classify(classifier, vote=True)
+            if trial:
+                batch.count_votes(fit.classifiers[0].default)
+                shares = calibrated(fit, probabilities(batch.scores))
+                yield fit.last_stage.labels(shares) if fit.last_stage else batch.labels.copy(), shares
 
     def _pool(self) -> ThreadPool:
         return ThreadPool(thread_count(self.n_jobs, len(self.index) * self.trials))
@@ -77,6 +87,10 @@ class Predictions:
         if self.trials > 1:
             batch.count_votes(self.fit.classifiers[0].default)
         return batch
+
+
+def calibrated(fit: Fit, own: Doubles) -> Doubles:
+    return own if fit.calibration is None else fit.calibration.applied(own)
 
 
 def predict_rows(
@@ -101,11 +115,18 @@ def predict_rows(
     cells = encode_new(
         schema, table, wanted, unseen if unseen is RARE else one_of("unseen", unseen, ("error", "missing"))
     )
-    predictions = Predictions(fit, cells, table.frame.index, trials, n_jobs)
+    predictions = Predictions(fit, cells, table.index, trials, n_jobs)
     if keeps_every_row(na_action):
         return predictions
     rows = complete_rows(predictor_gaps(schema, table), na_action)
     return predictions if rows is None else predictions.take(rows)
+
+
+def labelled_sample(fit: Fit, data: Any, y: Any) -> Sample:
+    """The rows that have a class. A level that the model has not seen counts as missing."""
+    table = table_for(fit.schema, data)
+    classes = true_classes(fit.schema, table, y)
+    return Sample(predict_rows(fit, table, unseen="missing").cells, classes).take(np.flatnonzero(classes >= 0))
 
 
 def _refuse_unknown_dates(fit: Fit, table: Table) -> None:
@@ -122,7 +143,10 @@ def predict_at_nodes(fit: Fit, trial: int) -> tuple[Ints, Doubles]:
     """For each node of a trial's tree, the class that `predict` gives a case that ends there, and its probability."""
     batch = verdicts_at_nodes(fit.for_prediction[trial], fit.cost_table)
     shares = probabilities(smooth(batch.scores, batch.support, root_shares(fit.rounded[trial])))
-    return batch.labels, shares[np.arange(len(shares)), batch.labels]
+    labels = batch.labels
+    if fit.last_stage and fit.trials.kept == 1:
+        labels = fit.last_stage.labels(shares := calibrated(fit, shares))
+    return labels, shares[np.arange(len(shares)), labels]
 
 
 def predict_from_node(fit: Fit, trial: int, node: int) -> int:

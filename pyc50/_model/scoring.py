@@ -28,9 +28,9 @@ def root_shares(tree: FlatTree) -> Doubles:
 def probabilities(scores: Doubles) -> Doubles:
     """Each row's scores as shares of their total. If there are none, all classes are equally likely."""
     totals = scores.cumsum(axis=1)[:, -1:]  # In class order, as R adds them; `sum` would pair them up.
-    shares = np.full_like(scores, 1 / scores.shape[1])
-    np.divide(scores, totals, out=shares, where=totals != 0)
-    return shares
+    if totals.all():
+        return np.asarray(scores / totals)
+    return np.asarray(np.divide(scores, totals, out=np.full_like(scores, 1 / scores.shape[1]), where=totals != 0))
 
 
 def confidence_of(rule: Rule) -> float:

@@ -8,6 +8,7 @@ from pyc50._engine.core.structures import FlatRules, FlatTree, Ints, Kind, Relat
 from pyc50._engine.predict.evaluate import ErrorCounts
 from pyc50._formula.expressions import columns_of
 from pyc50._limits import MAX_CLASSES, MAX_LEVELS, MAX_TRIALS
+from pyc50._model.calibration import MOST_SLOPE
 from pyc50._model.fit import Fit
 
 
@@ -37,12 +38,19 @@ def check_fit(fit: Fit) -> Fit:
             _check_rules(classifier, classes, schema.arity)
     if trials.winnowing is not None:
         require(trials.winnowing.removed.shape == trials.winnowing.importance.shape == (predictors,), "the winnowing")
-    if fit.costs is not None:
-        require(sorted(fit.costs.order) == list(range(classes)), "the order of the costs")
+    for costs in filter(None, (fit.costs, fit.error_costs)):
+        require(sorted(costs.order) == list(range(classes)), "the order of the costs")
+        require(costs.given.shape == (classes, classes) and (abs(costs.given) < 3.4e38).all(), "the cost matrix")
+        require(0 < costs.unit <= 1 and abs(costs.given).max() < 3.4e38 * costs.unit, "the unit of cost")
+    if (weights := fit.class_weights) is not None:
+        require(weights.shape == (classes,) and _within(weights, np.inf, 1e-300), "a class weight")
+    if calibration := fit.calibration:
+        require(0 <= calibration.slope <= MOST_SLOPE, "the slope of the calibration")
+        require(calibration.intercepts.shape == (classes,) and _within(abs(calibration.intercepts), 51), "an intercept")
+    if decision := fit.decision:
         require(
-            fit.costs.given.shape == (classes, classes) and (abs(fit.costs.given) < 3.4e38).all(), "the cost matrix"
+            fit.has_probabilities and (decision.label or 0) < classes and 0 <= decision.threshold <= 1, "the decision"
         )
-        require(0 < fit.costs.unit <= 1 and abs(fit.costs.given).max() < 3.4e38 * fit.costs.unit, "the unit of cost")
     for evaluation in filter(None, (fit.training, fit.test)):
         _check_evaluation(evaluation, classes, predictors, trials.kept)
     return fit

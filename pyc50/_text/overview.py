@@ -11,6 +11,7 @@ from pyc50._engine.core.structures import FlatTree
 from pyc50._model.fit import Fit
 from pyc50._model.layout import TreeLayout
 from pyc50._text.console import matrix_text, wrapped
+from pyc50._text.last_stage import last_stage_text
 
 
 def changed_options(control: Control) -> dict[str, object]:
@@ -48,7 +49,7 @@ def overview_text(fit: Fit) -> str:
     if fit.costs is not None and fit.declares_costs:
         names = [r_text(fit.schema.classes[place]) for place in fit.costs.order]
         text += "Cost Matrix:\n" + matrix_text(fit.costs.given, names, names)
-    return text
+    return text + last_stage_text(fit)
 
 
 def _phrases(fit: Fit) -> Iterator[str]:

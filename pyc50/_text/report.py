@@ -11,13 +11,17 @@ from pyc50._model.figures import single
 from pyc50._model.fit import Fit
 from pyc50._text.drawing import draw_rules, draw_tree
 from pyc50._text.evaluation import evaluation_text
+from pyc50._text.last_stage import last_stage_text
 from pyc50._version import __version__
 
 _UNLABELLED = "*** ignoring cases with bad or unknown class\n"
 
 
 def report_text(fit: Fit) -> str:
-    return fit.r_report or "".join([*_preamble(fit), *_trials(fit), *_evaluations(fit)])
+    text = fit.r_report or "".join([*_preamble(fit), *_trials(fit), *_evaluations(fit)])
+    if fit.last_stage:
+        text += "\nThe classes and errors above are C5.0's own. Its probabilities then pass through this last stage:\n"
+    return text + (f"\n{facts}" if (facts := last_stage_text(fit)) else "")
 
 
 def _preamble(fit: Fit) -> Iterator[str]:

@@ -5,13 +5,15 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.ruleset import Ruleset
-from pyc50._engine.core.structures import MISSING_CODE, Cells, Doubles, Records
+from pyc50._engine.core.structures import MISSING_CODE, Cells, Doubles, FlatTree, Records
 from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._frame.schema import Schema
 from pyc50._model.fit import Fit
 from pyc50._model.layout import TreeLayout, rules_of
 from pyc50._model.predict import new_batch
@@ -56,7 +58,7 @@ class Explainer(ABC):
 
     def account(self, row: int) -> Account:
         """Many rows share one, and it is written only once."""
-        key = self.key(row)
+        key = self.key(row) if self.cells.shape[1] > 1 else 0
         if key not in self._accounts:
             steps, costs, is_alone = self.steps(row), self.fit.cost_table, self.trial is None
             label, confidence = int(self.batch.labels[row]), float(self.batch.confidence[row])
@@ -82,20 +84,37 @@ class Explainer(ABC):
         """The confidence in the chosen class; if `normalised`, its probability."""
 
 
-class TreeExplainer(Explainer):
-    @cached_property
-    def layout(self) -> TreeLayout:
-        return TreeLayout(self.fitted, self.fit.schema)  # type: ignore[arg-type]
+class _TreeText:
+    """What is the same for every row. It is kept with its tree, since a service asks about one row at a time."""
 
-    @cached_property
-    def _steps(self) -> dict[int, tuple[int, int, str]]:
-        """For each node, its parent, and the predictor and the condition that lead to it."""
-        layout = self.layout
-        return {
-            node.first + branch: (index, test.predictor, condition_text(test, self.fit.schema, _MOST_LEVELS))
+    def __init__(self, fitted: FlatTree, rounded: FlatTree, schema: Schema) -> None:
+        self.layout = layout = TreeLayout(fitted, schema)
+        self.steps = {  # For each node, its parent, and the predictor and the condition that lead to it.
+            node.first + branch: (index, test.predictor, condition_text(test, schema, _MOST_LEVELS))
             for index, node in enumerate(layout.nodes)
             for branch, test in enumerate(layout.tests(index))
         }
+        self.counts: list[list[float]] = rounded.dist.tolist()
+        self.cases: list[float] = rounded.nodes["cases"].tolist()
+        self.priors, cases = root_shares(rounded), self.cases[0]
+        self.prior_texts = [
+            str(Fraction(int(count), int(cases)))
+            if count.is_integer() and cases.is_integer() and cases > 0
+            else figure(prior)
+            for count, prior in zip(self.counts[0], self.priors.tolist(), strict=True)
+        ]
+
+
+_texts: "WeakKeyDictionary[FlatTree, _TreeText]" = WeakKeyDictionary()
+
+
+class TreeExplainer(Explainer):
+    @cached_property
+    def _text(self) -> _TreeText:
+        assert isinstance(self.fitted, FlatTree)
+        if self.flat not in _texts:
+            _texts[self.flat] = _TreeText(self.fitted, self.flat, self.fit.schema)
+        return _texts[self.flat]
 
     @cached_property
     def _missing(self) -> np.ndarray:
@@ -118,23 +137,15 @@ class TreeExplainer(Explainer):
         return self._keys[row]
 
     @cached_property
-    def _counts(self) -> list[list[float]]:
-        return list(self.flat.dist.tolist())
-
-    @cached_property
-    def _priors(self) -> Doubles:
-        return root_shares(self.flat)
-
-    @cached_property
     def _arrivals(self) -> tuple[np.ndarray, Records]:
         rows, ends = self.batch.arrivals(self.compiled)
         return np.searchsorted(rows, np.arange(self.cells.shape[1] + 1)), ends
 
     def _number(self, index: int) -> int:
         """A branch that is not drawn has its parent's number."""
-        while index not in self.layout.numbers:
-            index = self._steps[index][0]
-        return self.layout.numbers[index]
+        while index not in self._text.layout.numbers:
+            index = self._text.steps[index][0]
+        return self._text.layout.numbers[index]
 
     def reached(self) -> np.ndarray:
         """For each case, the number of the leaf that takes most of it."""
@@ -156,10 +167,10 @@ class TreeExplainer(Explainer):
         for index, source, fraction in self._ends(row):
             conditions, node = [], index
             while node:
-                node, predictor, text = self._steps[node]
+                node, predictor, text = self._text.steps[node]
                 conditions.append(f"{text} (missing)" if missing[predictor] else text)
             counts = ", ".join(
-                [f"{figure(n)} {name}" for name, n in zip(self.classes, self._counts[source], strict=True) if n]
+                [f"{figure(n)} {name}" for name, n in zip(self.classes, self._text.counts[source], strict=True) if n]
             )
             holds = "holds" if source == index else "is empty; its parent holds"
             part = "" if fraction == 1 else f"{figure(fraction)} of the row: "
@@ -168,29 +179,24 @@ class TreeExplainer(Explainer):
         return lines
 
     def arithmetic(self, row: int, *, normalised: bool) -> str:
-        label, scores, support = self.batch.labels[row], self.batch.scores[row], self.batch.support[row]
-        ends, cases = self._ends(row), self.flat.nodes["cases"]
-        shares = [f"{figure(self._counts[source][label])}/{figure(cases[source])}" for _, source, _ in ends]
-        weight, score, working = figure(support), figure(scores[label]), ""
+        label, scores, support = int(self.batch.labels[row]), self.batch.scores[row], float(self.batch.support[row])
+        ends, cases = self._ends(row), self._text.cases
+        shares = [f"{figure(self._text.counts[source][label])}/{figure(cases[source])}" for _, source, _ in ends]
+        weight, score, working = figure(support), figure(float(scores[label])), ""
         if len(ends) == 1 and ends[0][2] == 1:
             score = shares[0]
         elif ends:
             weights = " + ".join(f"{figure(part)} x {figure(cases[source])}" for _, source, part in ends)
             parts = " + ".join(f"{figure(part)} x {share}" for (_, _, part), share in zip(ends, shares, strict=True))
             working = f"cases {weights} = {weight}; share {parts} = {score}; "
-        confidence = self.batch.confidence[row]
-        text = f"{working}{smoothing_text(weight, score, self._prior(label)).replace('*', 'x')} = "
+        confidence = float(self.batch.confidence[row])
+        text = f"{working}{smoothing_text(weight, score, self._text.prior_texts[label]).replace('*', 'x')} = "
         if not normalised:
             return f"{text}{confidence:.3f}"
-        total = smooth(scores[None], np.array([support]), self._priors).sum()
+        total = smooth(scores[None], np.array([support]), self._text.priors).sum()
         if abs(total - 1) > 1e-4:
             text += f"{figure(confidence)}; of all classes, {figure(confidence)} / {figure(total)} = "
         return f"{text}{confidence / total:.3f}"
-
-    def _prior(self, label: int) -> str:
-        count, cases = float(self.flat.dist[0, label]), float(self.flat.nodes["cases"][0])
-        whole = count.is_integer() and cases.is_integer() and cases > 0
-        return str(Fraction(int(count), int(cases))) if whole else figure(self._priors[label])
 
     def expected_costs(self, row: int, costs: Doubles) -> str:
         scores = self.batch.scores[row]

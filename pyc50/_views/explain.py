@@ -10,9 +10,10 @@ import pandas as pd
 
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import Cells
+from pyc50._model.calibration import FLOOR
 from pyc50._model.fit import Fit
 from pyc50._model.predict import Predictions
-from pyc50._views.arithmetic import RuleExplainer, TreeExplainer, share_of
+from pyc50._views.arithmetic import RuleExplainer, TreeExplainer, figure, share_of
 
 _MOST_SHOWN = 50
 
@@ -71,6 +72,8 @@ class Explanations(Sequence[Explanation]):
         self._fit, self._index = made.fit, made.index
         self._trials = [_explainer(made.fit, trial, made.cells, votes=made.trials > 1) for trial in range(made.trials)]
         self._labels, self._probabilities = made.labels(), made.any_probabilities()
+        if made.fit.last_stage:
+            self._own_labels, self._own = made.own_labels(), made.own_probabilities()
 
     def __len__(self) -> int:
         return len(self._index)
@@ -123,6 +126,26 @@ class Explanations(Sequence[Explanation]):
 
     def _reasons(self, row: int, label: int) -> tuple[tuple[str, ...], str]:
         """The steps and the arithmetic."""
+        if not (decision := self._fit.last_stage):
+            return self._own_reasons(row, label)
+        assert self._probabilities is not None
+        names, shares = list(map(text_of, self._fit.schema.classes)), self._probabilities[row]
+        steps, arithmetic = self._own_reasons(row, own := int(self._own_labels[row]))
+        steps += (f"C5.0 gives {names[own]}: {arithmetic}",)
+        if decision.costs:
+            costs = zip(names, decision.expected_costs(shares[None])[0], strict=True)
+            steps += (f"the least expected cost decides: {', '.join(f'{name} {cost:.3f}' for name, cost in costs)}",)
+        elif decision.label is not None:
+            side, flagged = "reaches" if label == decision.label else "is under", decision.label
+            steps += (f"{names[flagged]}, at {shares[flagged]:.3f}, {side} its threshold, {decision.threshold:g}",)
+        if not (calibration := self._fit.calibration):
+            return steps, f"the probability of {names[label]} = {shares[label]:.3f}"
+        odds = np.exp(calibration.intercepts) * (self._own[row].clip(0) + FLOOR) ** calibration.slope
+        power = f"({figure(self._own[row, label])} + {FLOOR})^{figure(calibration.slope)}"
+        working = f"{power} x {figure(np.exp(calibration.intercepts[label]))} = {figure(odds[label])}"
+        return steps, f"calibrated, {working}; of all classes, {share_of([odds[label]], odds.tolist())}"
+
+    def _own_reasons(self, row: int, label: int) -> tuple[tuple[str, ...], str]:
         accounts = [explainer.account(row) for explainer in self._trials]
         if len(accounts) == 1:
             return accounts[0].steps, accounts[0].arithmetic

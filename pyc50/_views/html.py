@@ -4,6 +4,7 @@ from html import escape
 
 from pyc50._columns.labels import text_of
 from pyc50._model.fit import Fit
+from pyc50._text.last_stage import last_stage_facts
 from pyc50._views.table import model_table
 from pyc50._views.wording import count_text
 
@@ -23,10 +24,11 @@ def model_html(fit: Fit) -> str:
     )
 
     rows = [_row("th", ["Rule" if fit.has_rules else "Node", "Conditions", "Class", "Cover", "Errors", "Confidence"])]
-    for _, number, conditions, _, label, cover, wrong, confidence, _ in table.head(_MOST_ROWS).itertuples(index=False):
+    for _, number, conditions, _, label, cover, wrong, confidence, *_ in table.head(_MOST_ROWS).itertuples(index=False):
         figures = [count_text(cover), count_text(abs(wrong)), f"{confidence:.3f}"]
         rows.append(_row("td", [str(number), conditions or "any row", text_of(label), *figures]))
     notes = [f"Default class: {text_of(fit.schema.classes[fit.classifiers[0].default])}."] if fit.has_rules else []
+    notes += [f"{name}: {text}." for name, text in last_stage_facts(fit).items()]
     if len(table) > _MOST_ROWS:
         notes.append(f"The first {_MOST_ROWS} are shown; to_frame() has them all.")
     return (

@@ -1,13 +1,12 @@
 """A model beside new rows whose classes are known: in all, and leaf by leaf or rule by rule."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyc50._caller import caller_scope
-from pyc50._columns.levels import place_of_class
 from pyc50._engine.core.structures import Doubles, FlatTree, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._formula.named_columns import NamedColumns
@@ -15,10 +14,13 @@ from pyc50._formula.variables import Variables
 from pyc50._frame.encode import true_classes
 from pyc50._frame.matching import table_for
 from pyc50._frame.weights import refuse_invalid, weights_of
+from pyc50._limits import MAX_GROUPS
+from pyc50._metrics.figures import share
 from pyc50._metrics.outcomes import Outcomes
+from pyc50._model.decision import decision_costs
 from pyc50._model.fit import Fit
 from pyc50._model.layout import TreeLayout
-from pyc50._model.predict import new_batch, predict_rows
+from pyc50._model.predict import Predictions, new_batch, predict_rows
 from pyc50._views.table import model_table
 
 
@@ -29,24 +31,74 @@ class LabelledRows:
     index: "pd.Index[Any]"  # and their labels.
     unlabelled: int
     outcomes: Outcomes
+    groups: "pd.Series[Any] | None" = None
 
     @classmethod
-    def of(cls, fit: Fit, newdata: Any, y: Any, weights: Any, positive: Any, unseen: str) -> "LabelledRows":
+    def of(
+        cls, fit: Fit, newdata: Any, y: Any, weights: Any, positive: Any, unseen: str, costs: Any = None, by: Any = None
+    ) -> "LabelledRows":
         schema, table = fit.schema, table_for(fit.schema, newdata)
-        place = None if positive is None else place_of_class(schema.classes, positive, "positive")
+        place = fit.positive_class(positive, "positive")
+        matrix = fit.error_costs if costs is None else decision_costs(costs, schema.classes)
+        variables = Variables(NamedColumns(table), caller_scope())
         truth = true_classes(schema, table, y)
         counted = truth >= 0
         if weights is not None:
-            weights = weights_of(Variables(NamedColumns(table), caller_scope()).vector(weights, "weights"))
+            weights = weights_of(variables.vector(weights, "weights"))
             refuse_invalid(weights[counted])
             if not (counted := counted & (weights > 0)).any():
                 raise ValueError("weights is 0 in every row that has a class")
             weights = weights[counted]
         made = predict_rows(fit, table, unseen=unseen).take(np.flatnonzero(counted))
-        rows, costs = Sample(made.cells, truth[counted]), fit.costs.of_errors if fit.costs else None
+        rows, costs = Sample(made.cells, truth[counted]), matrix.of_errors if matrix else None
         predicted = made.labels(), made.any_probabilities()
         outcomes = Outcomes(schema.class_dtype, rows.labels, *predicted, costs, weights, fit.trained_classes, place)
-        return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), outcomes)
+        groups = None if by is None else variables.vector(by, "by")[counted]
+        return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), outcomes, groups)
+
+    def by_group(self) -> pd.DataFrame | None:
+        """Rows with no group make one of their own."""
+        if self.groups is None:
+            return None
+        codes, names = pd.factorize(self.groups, sort=True, use_na_sentinel=False)
+        if len(names) > MAX_GROUPS:
+            raise ValueError(
+                f"by has {len(names):,} different values, and the limit is {MAX_GROUPS:,}; cut it into ranges"
+            )
+        table = []
+        for code in range(len(names)):
+            part = self.outcomes.take(np.flatnonzero(codes == code))
+            row = {"rows": part.counts.sum(), "accuracy": np.nan, "baseline": part.baseline} | part.figures
+            if (label := part.positive) is not None:
+                right, said, real = part.counts[label, label], part.counts[label].sum(), part.counts[:, label].sum()
+                row |= {
+                    "flagged": share(said, row["rows"]),
+                    "precision": share(right, said),
+                    "recall": share(right, real),
+                }
+            table.append(row)
+        return pd.DataFrame(table, pd.Index(names, name=self.groups.name))
+
+    def importance(self, repeats: int, seed: int) -> pd.DataFrame:
+        """The predictors that are made from one column are shuffled together."""
+        fit, generator, cells = self.fit, np.random.RandomState(seed), self.rows.cells.copy()
+        made, by_auc = Predictions(fit, cells, self.index, fit.trials.kept), not np.isnan(self.outcomes.figures["auc"])
+
+        def loss() -> float:
+            if by_auc:
+                return -replace(self.outcomes, probabilities=made.probabilities()).auc()
+            return replace(self.outcomes, predicted=made.labels(), probabilities=None).figures["cost"]
+
+        rises, unshuffled = np.zeros((len(fit.schema.players), repeats)), loss()
+        for player in np.unique(fit.schema.player_of[fit.tested_predictors]):
+            own = fit.schema.player_of == player
+            for repeat in range(repeats):
+                cells[own] = self.rows.cells[own][:, generator.permutation(len(self.index))]
+                rises[player, repeat] = loss() - unshuffled
+            cells[own] = self.rows.cells[own]
+        table = pd.DataFrame({"importance": rises.mean(axis=1), "sd": rises.std(axis=1, ddof=1)}, fit.schema.players)
+        table.attrs["metric"] = "auc" if by_auc else "cost"
+        return table.sort_values("importance", ascending=False, kind="stable")
 
     def heading(self) -> str:
         weighted = "" if self.outcomes.weights is None else "weighted "

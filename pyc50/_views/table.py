@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyc50._engine.core.structures import FlatRules, FlatTree, Kind
@@ -12,6 +13,7 @@ from pyc50._model.fit import Fit
 from pyc50._model.layout import Test, TreeLayout, rules_of
 from pyc50._model.predict import predict_at_nodes
 from pyc50._model.scoring import confidence_of, reported_lift, root_shares
+from pyc50._views.tests_array import TestsArray
 from pyc50._views.wording import conjunction, narrowed, structured
 
 _Row = tuple[int, Sequence[Test], int, float, float, float, float]
@@ -28,6 +30,12 @@ def model_table(fit: Fit, trials: int | None = None) -> pd.DataFrame:
     columns = ["trial", "rule" if fit.has_rules else "node", "conditions", "tests", "class"]
     table = pd.DataFrame(rows, columns=[*columns, "cover", "errors", "confidence", "lift"])
     table["class"] = pd.Categorical.from_codes(table["class"].to_numpy(int), dtype=schema.class_dtype)
+    table["tests"] = TestsArray(table["tests"])
+    if fit.has_rules:
+        rulesets = [part for part in fit.rounded[:trials] if isinstance(part, FlatRules)]
+        table["vote"] = np.concatenate([ruleset.rules["vote"] for ruleset in rulesets]).astype(int)
+        defaults = np.repeat([ruleset.default for ruleset in rulesets], [ruleset.size for ruleset in rulesets])
+        table["default"] = pd.Categorical.from_codes(defaults, dtype=schema.class_dtype)
     return table
 
 

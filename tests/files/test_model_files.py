@@ -211,7 +211,9 @@ def test_fuzzed_rds(name, tmp_path):
     assert outcomes == {"refused", "used"}
 
 
-WRITABLE = [kind for kind in KINDS if kind not in ("dates", "moments", "readings", "id3", "c45")]
+WRITABLE = [
+    kind for kind in KINDS if kind not in ("dates", "moments", "readings", "calibrated", "decided", "id3", "c45")
+]
 
 
 @pytest.mark.parametrize("kind", WRITABLE)

@@ -63,7 +63,7 @@ def test_the_model_is_the_one_in_memory(stored, table, formula, options):
 
 def test_the_other_ways_to_fit(stored, table):
     x, y = table.drop(columns="Status"), table["Status"]
-    assert without_call(C5_0(stored(x), y.array)) == without_call(C5_0(x, y))
+    assert without_call(C5_0(stored(x), y.array)) == without_call(C5_0(x, y.array))
     assert without_call(C4_5("Status ~ Age + Job", stored(table))) == without_call(C4_5("Status ~ Age + Job", table))
     assert (
         cross_validate("Status ~ .", stored(table), folds=2, seed=1).cost

@@ -11,6 +11,7 @@ import pytest
 from pyc50 import C5_0, evaluate, load, predict, r, read_rds
 from pyc50.sklearn import C50Classifier
 from tests.r_reference import session
+from tests.samples import KINDS, model_of
 
 
 def fitted(values, formula="y ~ x"):
@@ -156,3 +157,20 @@ def test_a_series_is_one_row(iris, iris_tree, credit):
 def test_an_accent_matches_however_unicode_holds_it():
     model = C5_0({"x": ["\xe9", "e"] * 5}, ["a", "b"] * 5)
     assert predict(model, {"x": ["e\u0301", "e"]}).tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_dict_is_read_as_a_table_of_one_row_is(kind):
+    model, table = model_of(kind)
+    for record in table.iloc[::9][:12].to_dict("records"):
+        record = {name: None if pd.isna(value) else value for name, value in record.items()}
+        assert model.explain(record)[0] == model.explain(pd.DataFrame([record]))[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"Job": "cook"}, "'cook'"), ({"Income": 1e39}, "'Income' holds inf"), ({"Income": "much"}, "'much'")],
+)
+def test_a_dict_is_refused_as_a_table_is(credit, change, message):
+    with pytest.raises(ValueError, match=message):
+        predict(C5_0("Status ~ .", credit), credit.iloc[0].to_dict() | change)

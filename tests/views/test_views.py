@@ -90,8 +90,10 @@ def test_explanations_add_up_to_predicts_figures(kind):
     explained = model.explain(table).to_frame()
     assert explained["prediction"].equals(predict(model, table))
     for text in explained["arithmetic"]:
-        for left, right in re.findall(r"((?:m(?:ax|in))?[(\d][\d.,()+/x e-]*?) = ([\d.e-]+)", text):
-            assert eval(left.replace(" x ", " * ")) == pytest.approx(float(right), rel=0.02, abs=0.004)
+        for left, right in re.findall(r"((?:m(?:ax|in))?[(\d][\d.,()+/x^ e-]*?) = ([\d.e-]+)", text):
+            assert eval(left.replace(" x ", " * ").replace("^", "**")) == pytest.approx(
+                float(right), rel=0.02, abs=0.004
+            )
     if not model.cost:
         probabilities = predict(model, table, type="prob").to_numpy()[
             range(len(table)), explained["prediction"].cat.codes

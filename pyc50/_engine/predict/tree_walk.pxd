@@ -3,7 +3,7 @@ from pyc50._engine.core.vector cimport vector
 from pyc50._engine.core.query cimport Query
 from pyc50._engine.core.cases cimport Cases
 from pyc50._engine.core.buckets cimport Buckets
-from pyc50._engine.core.tree cimport Tree
+from pyc50._engine.core.tree cimport Node, Tree
 
 cdef struct Arrival:       # part of one case, at a node
     int node
@@ -33,5 +33,6 @@ cdef cppclass Walker:      # one thread's working space
 cdef Query training_query(Cases cases)
 cdef int walk_case(Walker* walker, Tree tree, const Query* query, Py_ssize_t row, int node,
                    int parent) except -1 nogil
+cdef double lower_share(const Node* test, double value, bint fitting) noexcept nogil
 cdef int walk_block(Walker* walker, Tree tree, const Query* query, int start, int size) except -1 nogil
 cdef int walk_to_node(Walker* walker, Tree tree, const Query* query, int node, int parent) except -1 nogil

@@ -117,7 +117,7 @@ def _follow(
         walker.pending.push_back(Arrival(test.first, here.node, here.fraction))
     else:
         # R drops small fractions at every threshold, even a hard one, and does not make up for them.
-        share = _lower_share(test, value, query.fitting)
+        share = lower_share(test, value, query.fitting)
         lower, upper, least = here.fraction * share, here.fraction * (1 - share), 1e-6
         if query.fitting:
             lower, upper, least = single(lower), single(here.fraction * single(1 - share)), 0.01
@@ -129,10 +129,9 @@ def _follow(
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _lower_share(test: cython.pointer[cython.const[Node]], value: cython.double, fitting: cython.bint) -> cython.double:
+def lower_share(test: cython.pointer[cython.const[Node]], value: cython.double, fitting: cython.bint) -> cython.double:
     if value <= test.low:
         return 1.0
     if value >= test.high:

@@ -57,6 +57,16 @@ def plot_importances(fit: Fit, metric: str, ax: "Axes | None", top: int) -> "Fig
     return plot_scores(importance(fit, metric, True)["Overall"].head(whole("top", top, 1)), meaning, ax)
 
 
+def plot_shuffled(table: pd.DataFrame, ax: "Axes | None", top: int) -> "Figure":
+    rows = table.head(whole("top", top, 1))
+    figure, axes = axes_for(ax, 7, 0.9 + 0.3 * len(rows))
+    axes.barh(range(len(rows)), rows["importance"], xerr=rows["sd"], color=COLOURS[0], ecolor=ink_on(figure))
+    axes.set_yticks(range(len(rows)), [wrapped(name, 40, 1) for name in rows.index], **LITERAL)
+    change = "Fall in AUC" if table.attrs["metric"] == "auc" else "Rise in cost"
+    axes.set(xlabel=f"{change} when the column is shuffled, with its sd", ylim=(len(rows) - 0.4, -0.6))
+    return figure
+
+
 def plot_scores(scores: "pd.Series[float]", meaning: str, ax: "Axes | None") -> "Figure":
     figure, axes = axes_for(ax, 7, 0.9 + 0.3 * len(scores))
     bars = axes.barh(range(len(scores)), scores, color=COLOURS[0])

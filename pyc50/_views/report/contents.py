@@ -10,6 +10,7 @@ from pyc50._columns.labels import text_of
 from pyc50._metrics.curves import CURVES, Curve
 from pyc50._metrics.outcomes import METRICS
 from pyc50._model.fit import Fit
+from pyc50._text.last_stage import last_stage_facts
 from pyc50._version import __version__
 from pyc50._views.labelled_rows import LabelledRows
 from pyc50._views.measures import importance
@@ -32,6 +33,7 @@ def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
         ("Rules" if fit.has_rules else "Leaves") + " a trial" * (kept > 1): f"{size:,.0f}",
         "Training error": f"{training.overall.errors / training.cases:.1%}" if training.cases else "",
     }
+    facts |= last_stage_facts(fit)
     metric = "usage" if training.cases else "splits"  # R may have saved a model without its report.
     scores = importance(fit, metric, True)["Overall"]
     return {
@@ -79,6 +81,7 @@ def _evaluation(labelled: LabelledRows) -> dict[str, Any]:
     counts, figures = outcomes.counts, outcomes.figures
     shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:_MOST_CONFUSED])
     notes = {"accuracy": "95% interval {:.3f} to {:.3f}".format(*outcomes.accuracy_interval())}
+    notes["accuracy"] += f"; always {text_of(outcomes.commonest)} would give {outcomes.baseline:.3f}"
     notes["cost"] = "the error rate" if outcomes.costs is None else "a row, by the model's costs"
     return {
         "rows": labelled.heading(),

@@ -1,0 +1,34 @@
+"""What a model does beyond C5.0, in words: its class weights, its calibration and its decision."""
+
+import numpy as np
+
+from pyc50._columns.labels import text_of
+from pyc50._model.fit import Fit
+
+
+def last_stage_facts(fit: Fit) -> dict[str, str]:
+    classes, facts = list(map(text_of, fit.schema.classes)), {}
+
+    def by_class(values: np.ndarray) -> str:
+        return ", ".join(f"{name} {value:.4g}" for name, value in zip(classes, values, strict=True))
+
+    if fit.class_weights is not None:
+        facts["Class weights"] = by_class(fit.class_weights)
+    if calibration := fit.calibration:
+        parameters = f"slope {calibration.slope:.4g}; intercepts {by_class(calibration.intercepts)}"
+        facts["Calibration"] = f"learnt from {calibration.rows:,} held-out predictions; {parameters}"
+    if (decision := fit.last_stage) and decision.costs:
+        pairs = zip(*np.nonzero(costs := decision.costs.of_errors), strict=True)
+        listed = [f"{classes[true]} taken for {classes[said]} costs {costs[said, true]:g}" for said, true in pairs]
+        facts["Decision"] = (
+            f"the class of least expected cost, where {', '.join(listed[:12])}{', ...' * (len(listed) > 12)}"
+        )
+    elif decision and decision.label is not None:
+        facts["Decision"] = f"{classes[decision.label]} from a probability of {decision.threshold:g} up"
+    elif decision:
+        facts["Decision"] = "the most probable class"
+    return facts
+
+
+def last_stage_text(fit: Fit) -> str:
+    return "".join(f"{name}: {text}\n" for name, text in last_stage_facts(fit).items())

@@ -1,0 +1,91 @@
+"""Contributions as a table, and the strongest of them in words."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyc50._caller import argument
+from pyc50._checks import listing, whole
+from pyc50._columns.labels import as_label, text_of
+from pyc50._columns.origins import number_at
+from pyc50._columns.text import NO_VALUE
+from pyc50._frame.matching import marks_of_missing, table_for
+from pyc50._model.contributions import contributions_of
+from pyc50._model.fit import Fit
+from pyc50._model.predict import predict_rows
+from pyc50._types import Positions
+
+_LEAST = 1e-9  # A smaller contribution is only rounding.
+
+
+class Attribution:
+    """The contributions to one class's probability, beside the rows that they are for."""
+
+    def __init__(self, fit: Fit, newdata: Any, target: Any, unseen: str, n_jobs: int | None = None) -> None:
+        fit.require_probabilities()
+        if (place := fit.positive_class(target, "target")) is None:
+            raise ValueError(
+                f"say which class to explain: pass {argument('target')} with one of {listing(fit.schema.classes)}"
+            )
+        self.schema, self.target, self.table = fit.schema, fit.schema.classes[place], table_for(fit.schema, newdata)
+        self.made = predict_rows(fit, self.table, unseen=unseen, n_jobs=n_jobs)
+        found = contributions_of(self.made, place)
+        self.values, self.base = found.values, found.base
+
+    def to_frame(self) -> pd.DataFrame:
+        names = ["`base`" if name == "base" else name for name in self.schema.players]
+        return pd.DataFrame(
+            np.column_stack([self.values, self.base]), self.made.index.copy(), [*names, "base"], copy=False
+        )
+
+    def reasons(self, top: int) -> pd.DataFrame:
+        top = whole("top", top, 1, 1000)
+        order = np.argsort(-self.values, axis=1, kind="stable")[:, :top]
+        sizes, words = np.full((len(order), top), np.nan), np.full((len(order), top), None)
+        strongest = np.take_along_axis(self.values, order, axis=1)
+        order[strongest < _LEAST] = -1
+        sizes[:, : order.shape[1]] = np.where(order < 0, np.nan, strongest)
+        for player in set(order.ravel().tolist()) - {-1}:
+            rows, ranks = np.nonzero(order == player)
+            words[rows, ranks] = self.in_words(player, rows)
+        columns = {f"reason_{rank + 1}": pd.array(words[:, rank], "string") for rank in range(top)}
+        return pd.DataFrame(
+            columns | {f"contribution_{rank + 1}": sizes[:, rank] for rank in range(top)},
+            self.made.index.copy(),
+            copy=False,
+        )
+
+    def in_words(self, player: int, rows: Positions) -> list[str]:
+        """A column's values are as they were given, and those of a predictor made from several as it computed them."""
+        name, place = self.schema.players[player], int(np.argmax(self.schema.player_of == player))
+        predictor, fitted = self.schema.predictors[place], self.schema.input_named.get(name)
+        if name in predictor.inputs:
+            values = self.table.array(name)[rows].tolist()
+        elif predictor.arity:
+            values = [predictor.spellings[int(cell)] for cell in self.made.cells[place, rows]]
+        else:
+            values = [
+                cell if np.isnan(cell) else number_at(cell, predictor.origin)
+                for cell in self.made.cells[place, rows].tolist()
+            ]
+        is_number = self.schema.kinds.get(name) in ("numeric", "date")
+        marks = {
+            "?",
+            *(NO_VALUE if is_number else ()),
+            *(marks_of_missing(fitted, self.table.conventions) if fitted else ()),
+        }
+        texts = {value: "?" if pd.isna(value) else _text(value) for value in set(values)}
+        said = {
+            value: f"{name} is missing" if text in marks else f"{name} = {text or repr('')}"
+            for value, text in texts.items()
+        }
+        return [said[value] for value in values]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return np.format_float_positional(
+            value, 7 if value == np.float32(value) and value % 1 else 12, fractional=False, trim="-"
+        )
+    return text_of(as_label(value)).strip().removesuffix(" 00:00:00")
