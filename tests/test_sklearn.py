@@ -41,10 +41,9 @@ def test_an_object_array_with_missing_values(xy):
     assert C50Classifier().fit(x.to_numpy(), y).score(x.to_numpy(), y) > 0.8
 
 
-def test_feature_importances(iris):
-    assert C50Classifier().fit(iris.iloc[:, :4], iris["Species"]).feature_importances_ == pytest.approx(
-        [0, 0, 0.6, 0.4], abs=1e-4
-    )
+def test_a_rulesets_feature_importances_are_its_usage(iris):
+    found = C50Classifier(rules=True).fit(iris.iloc[:, :4], iris["Species"]).feature_importances_
+    assert found == pytest.approx(np.array([0, 0, 96, 62.67]) / 158.67)
 
 
 def test_a_zero_weight_drops_its_row_and_others_are_refused(xy):

@@ -79,6 +79,11 @@ class Table:
             for name in names
         }
 
+    @property
+    def source(self) -> str | None:
+        """The name of its file, if it has one."""
+        return self.conventions.file_name or self.frame.attrs.get("pyc50.source")
+
     @cached_property
     def _by_r_name(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,10 @@ class Conventions:
     decimal: str | None = None
     dayfirst: bool | None = None
     missing: tuple[str, ...] = ()
+
+    @property
+    def file_name(self) -> str | None:
+        return PurePath(self.file).name if self.file and PurePath(self.file).suffix else None
 
     @property
     def likely_mark(self) -> str | None:

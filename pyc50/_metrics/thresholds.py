@@ -1,5 +1,7 @@
 """What each threshold on one class's probability would make of some rows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -11,8 +13,8 @@ from pyc50._model.decision import likeliest_other
 _MARGIN = 1e-6  # SQL's probabilities agree with ours only so far, so no threshold is closer to one than this.
 
 
-def threshold_table(outcomes: Outcomes) -> pd.DataFrame:
-    """From the threshold that flags fewest rows, down to 0."""
+def threshold_table(outcomes: Outcomes, chosen: Sequence[float] | None = None) -> pd.DataFrame:
+    """Unless some are `chosen`, each that gives another result, from that which flags fewest rows down to 0."""
     label, probabilities, truth, weights = (
         outcomes.positive,
         outcomes.probabilities,
@@ -38,6 +40,8 @@ def threshold_table(outcomes: Outcomes) -> pd.DataFrame:
     table = pd.DataFrame({"threshold": thresholds} | {k: v.astype(outcomes.counts.dtype) for k, v in counts.items()})
     table["precision"], table["recall"] = hits / table["flagged"], table["true_positives"] / hits[-1]
     table["cost"] = (unflagged.sum() + flagged(costs[label, truth] * weights - unflagged)) / weights.sum()
+    if chosen is not None:
+        table = table.iloc[np.searchsorted(scores, np.negative(chosen), "right")].assign(threshold=np.array(chosen))
     return table.dropna(subset="threshold").reset_index(drop=True)
 
 

@@ -88,6 +88,8 @@ def _typed(text: FileText) -> pd.DataFrame:
         table = table.set_axis(pd.Index(labels).rename(None)) if labels.notna().any() else table
     if (readings := readings_text({name: reading for name, (reading, _) in read.items()})) != "[]":
         table.attrs["pyc50.readings"] = readings
+    if name := text.conventions.file_name:
+        table.attrs["pyc50.source"] = name
     return table
 
 

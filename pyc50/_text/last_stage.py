@@ -1,13 +1,24 @@
 """What a model does beyond C5.0, in words: its class weights, its calibration and its decision."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from pyc50._columns.labels import text_of
+from pyc50._model.costs import Costs
 from pyc50._model.fit import Fit
 
 
-def last_stage_facts(fit: Fit) -> dict[str, str]:
-    classes, facts = list(map(text_of, fit.schema.classes)), {}
+def costs_text(fit: Fit, costs: Costs, named: Callable[[Any], str] = text_of) -> str:
+    classes, matrix = list(map(named, fit.schema.classes)), costs.of_errors
+    pairs = np.argwhere(matrix)
+    listed = [f"{classes[true]} taken for {classes[said]} costs {matrix[said, true]:g}" for said, true in pairs[:12]]
+    return ", ".join(listed) + f", and so on for {len(pairs) - 12:,} more pairs" * (len(pairs) > 12)
+
+
+def last_stage_facts(fit: Fit, named: Callable[[Any], str] = text_of) -> dict[str, str]:
+    classes, facts = list(map(named, fit.schema.classes)), {}
 
     def by_class(values: np.ndarray) -> str:
         return ", ".join(f"{name} {value:.4g}" for name, value in zip(classes, values, strict=True))
@@ -18,11 +29,7 @@ def last_stage_facts(fit: Fit) -> dict[str, str]:
         parameters = f"slope {calibration.slope:.4g}; intercepts {by_class(calibration.intercepts)}"
         facts["Calibration"] = f"learnt from {calibration.rows:,} held-out predictions; {parameters}"
     if (decision := fit.last_stage) and decision.costs:
-        pairs = zip(*np.nonzero(costs := decision.costs.of_errors), strict=True)
-        listed = [f"{classes[true]} taken for {classes[said]} costs {costs[said, true]:g}" for said, true in pairs]
-        facts["Decision"] = (
-            f"the class of least expected cost, where {', '.join(listed[:12])}{', ...' * (len(listed) > 12)}"
-        )
+        facts["Decision"] = f"the class of least expected cost, where {costs_text(fit, decision.costs, named)}"
     elif decision and decision.label is not None:
         facts["Decision"] = f"{classes[decision.label]} from a probability of {decision.threshold:g} up"
     elif decision:

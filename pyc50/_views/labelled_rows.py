@@ -32,6 +32,7 @@ class LabelledRows:
     unlabelled: int
     outcomes: Outcomes
     groups: "pd.Series[Any] | None" = None
+    source: str | None = None  # The name of their file.
 
     @classmethod
     def of(
@@ -54,7 +55,23 @@ class LabelledRows:
         predicted = made.labels(), made.any_probabilities()
         outcomes = Outcomes(schema.class_dtype, rows.labels, *predicted, costs, weights, fit.trained_classes, place)
         groups = None if by is None else variables.vector(by, "by")[counted]
-        return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), outcomes, groups)
+        return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), outcomes, groups, table.source)
+
+    def predictions(self) -> Predictions:
+        return Predictions(self.fit, self.rows.cells, self.index, self.fit.trials.kept)
+
+    def sample(self, most: int) -> "LabelledRows":
+        """The same rows every time."""
+        if len(self.index) <= most:
+            return self
+        rows = np.sort(np.random.RandomState(0).permutation(len(self.index))[:most])
+        return LabelledRows(self.fit, self.rows.take(rows), self.index[rows], 0, self.outcomes.take(rows))
+
+    def uncovered(self, trial: int) -> float:
+        """How many of the rows no rule of a ruleset holds for."""
+        batch = new_batch(self.fit, self.rows.cells, ThreadPool(1), scores=True)
+        batch.classify(self.fit.for_prediction[trial])
+        return float(self.outcomes.row_weights[~batch.scores.any(axis=1)].sum())
 
     def by_group(self) -> pd.DataFrame | None:
         """Rows with no group make one of their own."""
@@ -82,7 +99,7 @@ class LabelledRows:
     def importance(self, repeats: int, seed: int) -> pd.DataFrame:
         """The predictors that are made from one column are shuffled together."""
         fit, generator, cells = self.fit, np.random.RandomState(seed), self.rows.cells.copy()
-        made, by_auc = Predictions(fit, cells, self.index, fit.trials.kept), not np.isnan(self.outcomes.figures["auc"])
+        made, by_auc = replace(self.predictions(), cells=cells), not np.isnan(self.outcomes.figures["auc"])
 
         def loss() -> float:
             if by_auc:

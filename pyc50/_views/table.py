@@ -21,9 +21,8 @@ _Row = tuple[int, Sequence[Test], int, float, float, float, float]
 
 def model_table(fit: Fit, trials: int | None = None) -> pd.DataFrame:
     schema, rows = fit.schema, list[tuple[Any, ...]]()
-    for trial, classifier in enumerate(fit.classifiers[:trials]):
-        entries = _leaves(classifier, fit, trial) if isinstance(classifier, FlatTree) else _rules(classifier, schema)
-        for number, tests, *figures in entries:
+    for trial in range(fit.trials.kept)[:trials]:
+        for number, tests, *figures in entries_of(fit, trial):
             rows.append(
                 (trial, number, conjunction(tests, schema), tuple(structured(t, schema) for t in tests), *figures)
             )
@@ -37,6 +36,11 @@ def model_table(fit: Fit, trials: int | None = None) -> pd.DataFrame:
         defaults = np.repeat([ruleset.default for ruleset in rulesets], [ruleset.size for ruleset in rulesets])
         table["default"] = pd.Categorical.from_codes(defaults, dtype=schema.class_dtype)
     return table
+
+
+def entries_of(fit: Fit, trial: int) -> Iterator[_Row]:
+    part = fit.classifiers[trial]
+    return _leaves(part, fit, trial) if isinstance(part, FlatTree) else _rules(part, fit.schema)
 
 
 def _leaves(tree: FlatTree, fit: Fit, trial: int) -> Iterator[_Row]:

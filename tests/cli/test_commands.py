@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from pyc50 import C5_0, evaluate, load
+from pyc50 import C5_0, evaluate, load, read_data
 
 
 @pytest.mark.parametrize("model", ["model.json", "model.rds"])
@@ -22,7 +22,7 @@ def test_fit_predict_and_plot(run, model):
 def test_evaluate_and_report(run, iris, iris_tree):
     assert run("evaluate", "tree.json", "iris.csv") == (0, f"{evaluate(iris_tree, iris)}\n", "")
     assert run("report", "tree.json", "iris.csv", "--positive", "virginica", "-o", "page.html") == (0, "", "")
-    assert Path("page.html").read_text() == iris_tree.to_html(newdata=iris, positive="virginica")
+    assert Path("page.html").read_text() == iris_tree.to_html(newdata=read_data("iris.csv"), positive="virginica")
     assert run("report", "tree.json")[1] == iris_tree.to_html()
 
 

@@ -12,6 +12,7 @@ import pytest
 
 from pyc50 import C5_0, C5imp, calibrate, evaluate, plot_contributions, plot_importance, predict
 from pyc50._cli import main
+from pyc50._model.contributions import contributions_of
 from pyc50._model.layout import TreeLayout
 from pyc50._model.predict import predict_rows
 from pyc50.sklearn import C50Classifier
@@ -216,3 +217,9 @@ def test_the_estimators_importances_are_the_entropy_removed(iris):
     width = entropy(50, 50) - entropy(49, 5) - entropy(1, 45)
     found = C50Classifier().fit(iris.iloc[:, :4], iris["Species"]).feature_importances_
     np.testing.assert_allclose(found, np.array([0, 0, length, width]) / (length + width))
+
+
+def test_the_number_of_threads_changes_nothing(credit):
+    fit = C5_0("Status ~ .", credit, trials=3)._fit
+    one, three = (contributions_of(predict_rows(fit, credit, n_jobs=n_jobs), 0).values for n_jobs in (1, 3))
+    np.testing.assert_array_equal(one, three)

@@ -4,6 +4,7 @@ import gzip
 import io
 import subprocess
 import sys
+import zipfile
 
 import pandas as pd
 import pytest
@@ -51,9 +52,8 @@ def test_a_second_header_is_named(clean):
     pd.testing.assert_frame_equal(read(["X1,X2,X3,Y", HEADER, *ROWS], skip=1), clean)
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
-def test_workbooks(suffix, clean, tmp_path):
-    path, dated = tmp_path / f"book.{suffix}", clean.assign(day=pd.date_range("2024-01-01", periods=12))
+def test_workbooks(clean, tmp_path):
+    path, dated = tmp_path / "book.xlsx", clean.assign(day=pd.date_range("2024-01-01", periods=12))
     with pd.ExcelWriter(path) as book:
         pd.DataFrame(["Sales by shop"]).to_excel(book, sheet_name="Sales", header=False, index=False)
         dated.to_excel(book, sheet_name="Sales", startrow=2, index=False)
@@ -63,6 +63,25 @@ def test_workbooks(suffix, clean, tmp_path):
         assert read_data(path, sheet=sheet).to_dict("list") == {"zip": ["007", "010"], "x": [1 / 3, 2]}
     with pytest.raises(ValueError, match="no sheet 'Rates'; its sheets are 'Sales', 'Codes'"):
         read_data(path, sheet="Rates")
+
+
+def test_opendocument(clean, tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell, line.split(',')))}</table:table-row>" for line in UNTIDY["titles"]
+    )
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+    )
+    sheet = f'<office:spreadsheet><table:table table:name="Sales">{rows}</table:table></office:spreadsheet>'
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body>{sheet}</office:body></office:document-content>",
+        )
+    pd.testing.assert_frame_equal(read_data(tmp_path / "book.ods"), clean)
 
 
 def test_a_damaged_workbook_is_named():

@@ -1,13 +1,15 @@
 """The report, in a real browser."""
 
+import io
 import shutil
 from importlib.util import find_spec
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from pyc50 import C5_0, evaluate
+from pyc50 import C5_0, evaluate, r, read_data
 from tests.conftest import need
 from tests.samples import KINDS, model_of, noisy
 
@@ -75,7 +77,7 @@ def test_rules_sort_and_filter_in_the_chosen_trial(opened, credit):
     model, new = C5_0("Status ~ .", credit.iloc[:3000], rules=True, trials=3), credit.iloc[3000:]
     page, table = opened(model, new), evaluate(model, new).to_frame().query("trial == 2")
     page.select_option("#trial", "2")
-    page.get_by_role("button", name="New errors").press("Enter")
+    page.get_by_role("button", name="New wrong").press("Enter")
     page.get_by_label("Filter").fill("seniority")
     page.select_option("#class", label="bad")
     expected = table[table["conditions"].str.contains("Seniority") & (table["class"] == "bad")]
@@ -91,9 +93,18 @@ def test_a_large_tree_puts_on_the_page_only_what_is_in_view(opened):
     page = opened(model)
     assert page.locator(".node").count() < 50
     page.click("#unfold")
-    assert page.locator("#tree .node").count() == 2 * model.size - 1
+    page.click("#next")
+    assert (
+        page.locator("#tree .node").count(),
+        f"101 to 200 of {2 * model.size - 1:,}" in page.inner_text("#count"),
+    ) == (100, True)
     page.select_option("#view", "table")
-    assert page.locator("#table tbody tr").count() == 200
+    page.get_by_role("button", name="Node").click()
+    assert page.locator("#table tbody tr").count() == 100
+    last = page.locator("#table a").first
+    number = last.inner_text()
+    last.click()
+    assert (int(number), f"node {number}" in page.inner_text(":focus")) == (2 * model.size - 1, True)
 
 
 @pytest.mark.parametrize("rules", [False, True])
@@ -105,3 +116,126 @@ def test_users_text_stays_text(opened, rules):
     assert page.title().startswith("</title><i>y")
     assert set(page.locator("#confusion th[scope=row]").all_text_contents()) == set(texts)
     assert f"<b>x</b> = {texts[0]}" in page.text_content("#model")
+
+
+def printed(page):
+    from pypdf import PdfReader
+
+    sheets = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
+    return [" ".join(normalize("NFKC", sheet.extract_text()).split()) for sheet in sheets]
+
+
+def test_the_first_screen_gives_the_verdict_and_what_the_model_is_for(opened, credit, tmp_path):
+    costs = r.matrix([0, 5, 1, 0], 2, dimnames=[["bad", "good"]] * 2)
+    model = C5_0("Status ~ .", credit[:3000].assign(idle=1), rules=True, costs=costs, calibrate=True)
+    credit[3000:].to_csv(tmp_path / "applicants.csv", index=False)
+    new = read_data(tmp_path / "applicants.csv")
+    page, judged = opened(model, new), evaluate(model, new)
+    box = page.locator("#figures").bounding_box()
+    assert box["y"] + box["height"] < 900
+    facts = page.inner_text("#facts")
+    assert all(text in facts for text in ("bad taken for good costs 5", "Calibration", "idle"))
+    assert "1,454 rows of applicants.csv" in page.inner_text("#evaluation")
+    assert f"misses {judged.confusion.loc['good', 'bad']}." in page.inner_text("#verdict")
+    assert f"{judged.by_class.loc['bad', 'recall']:.1%}" in page.inner_text("#by-class")
+    assert f"No rule holds for {model.apply(new).map(len).eq(0).sum()} of" in page.inner_text("#about")
+    assert page.locator("#importance th").first.inner_text() == judged.importance().index[0]
+    assert (
+        page.locator("#contributions th").first.inner_text()
+        == model.contributions(new).drop(columns="base").abs().mean().idxmax()
+    )
+    flagged = judged.predictions["prob_bad"].ge(0.3).sum()
+    assert f"0.3\t{flagged}\t" in page.inner_text("#thresholds")
+
+
+def test_print_loses_no_class_and_every_page_has_its_headings(opened, credit):
+    names = [f"kind{i:02}" for i in range(30)]
+    table = pd.DataFrame({"x": np.arange(600), "y": np.repeat(names, 20)})
+    page = opened(C5_0("y ~ x", table), table)
+    text = " ".join(printed(page))
+    assert all(f"Actual → {' '.join(names[i : i + 6])}" in text for i in range(0, 30, 6))
+    assert "8 commonest of the 30 classes" in text
+
+    page = opened(C5_0("Status ~ .", credit[:3000], trials=2, control={"earlyStopping": False}), credit[3000:])
+    sheets = [sheet for sheet in printed(page) if "node " in sheet]
+    assert (len(sheets) > 2, all("New rows" in sheet for sheet in sheets)) == (True, True)
+    page.select_option("#trial", "1")
+    page.select_option("#view", "table")
+    page.fill("#filter", "Seniority")
+    assert page.locator("#errors polyline").count() == 3
+    sheets = printed(page)
+    assert all(text in " ".join(sheets) for text in ("The tree of trial 1", "match the filter “Seniority”"))
+    assert all("New wrong" in sheet for sheet in sheets if " and " in sheet and "Seniority <=" in sheet)
+
+
+@pytest.mark.parametrize(
+    ("query", "wanted"),
+    [
+        ("time", lambda tests: any(name == "Time" for name, _, _ in tests)),
+        ("Seniority > 2", lambda tests: ("Seniority", ">", 2) in tests),
+        ("Job = partime", lambda tests: any(name == "Job" and "partime" in value for name, _, value in tests)),
+        (
+            "Records = yes and Income <=",
+            lambda tests: ("Records", "==", "yes") in tests and ("Income", "<=") in [t[:2] for t in tests],
+        ),
+    ],
+)
+def test_the_filter_finds_columns_and_conditions(opened, credit, query, wanted):
+    model = C5_0("Status ~ .", credit)
+    page, leaves = opened(model), model.to_frame()
+    page.select_option("#view", "table")
+    page.fill("#filter", query)
+    expected = [text for text, tests in zip(leaves["conditions"], leaves["tests"], strict=True) if wanted(tests)]
+    assert page.locator("td.conditions").all_inner_texts() == expected != []
+    assert page.inner_text("#count").startswith(f"{len(expected)} of {model.size} leaves match")
+    assert f"{model.size} leaves" in page.inner_text("#facts")
+
+
+def test_soft_cuts_show_their_bands(opened, iris):
+    page = opened(C5_0("Species ~ .", iris, control={"fuzzyThreshold": True}))
+    assert "Petal.Length <= 1.9 (wholly to 1.9, partly to 3.3)" in page.inner_text("#tree")
+    page.select_option("#view", "table")
+    assert "Petal.Length > 1.9 (partly from 1.9, wholly from 3.3) and" in page.inner_text("#table")
+
+
+def test_going_back_shows_the_trial_that_is_chosen(opened, credit):
+    page = opened(C5_0("Status ~ .", credit, trials=5))
+    page.select_option("#trial", "3")
+    page.goto("about:blank")
+    page.go_back()
+    page.wait_for_timeout(200)
+    page.get_by_role("treeitem").last.click()
+    assert page.inner_text("#model-title") == f"The tree of trial {page.input_value('#trial')}"
+
+
+def test_a_share_is_rounded_once(opened):
+    table = pd.DataFrame({"x": [0] * 11 + [1] * 20, "y": ["a"] * 6 + ["b"] * 25})
+    page = opened(C5_0("y ~ x", table, control={"CF": 0.99, "noGlobalPruning": True}), table)
+    assert page.inner_text("#tree").count("54.5%") == 2
+
+
+def test_hebrew_keeps_its_condition_in_order(opened):
+    page = opened(C5_0("y ~ .", pd.DataFrame({"גיל": range(20), "y": ["a"] * 10 + ["b"] * 10})))
+    lefts = (
+        page.locator(".condition")
+        .nth(1)
+        .evaluate(
+            """(element) => ["ג", "<", "=", "9"].map((letter) => {
+            const [range, place] = [new Range(), element.firstChild.data.indexOf(letter)];
+            range.setStart(element.firstChild, place);
+            range.setEnd(element.firstChild, place + 1);
+            return range.getBoundingClientRect().left;
+        })"""
+        )
+    )
+    assert lefts == sorted(lefts)
+
+
+def test_every_level_of_a_deep_tree_has_its_own_indent(opened):
+    x = pd.DataFrame({"x": np.arange(900.0)})
+    page = opened(C5_0(x, (x["x"] // 30 % 2).astype(int)), width=768)
+    page.click("#unfold")
+    indents = page.locator("#tree .condition").evaluate_all(
+        "(all) => all.map((each) => getComputedStyle(each).paddingLeft)"
+    )
+    assert len(set(indents)) == 30

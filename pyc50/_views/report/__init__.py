@@ -1,7 +1,7 @@
 """The report: a `Fit`, and perhaps new rows, in; one page that needs no other file, out.
 
-`contents` gathers what it shows, as JSON. `page.js` builds the page from that within `page.html`, and puts every text
-of the user's in as text, never as markup.
+`contents` and `judgement` gather what it shows, as JSON. The scripts build the page from that within `page.html`, and
+put every text of the user's in as text, never as markup.
 """
 
 import base64
@@ -17,9 +17,9 @@ from pyc50._views.report.contents import contents_of
 
 
 def report_page(fit: Fit, labelled: LabelledRows | None) -> str:
-    template, style, script = (
-        files(__name__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-    )
+    parts = ("html", "css", "elements.js", "model.js", "judgement.js")
+    template, style, *scripts = (files(__name__).joinpath(f"page.{part}").read_text("utf-8") for part in parts)
+    script = "\n".join(scripts)
     contents = contents_of(fit, labelled)
     return Template(template).substitute(
         title=escape(contents["title"]).encode("ascii", "xmlcharrefreplace").decode(),

@@ -1,109 +1,112 @@
-"""What the report shows, as plain lists and numbers."""
+"""What the report shows of the model itself, as plain lists and numbers."""
 
-import math
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from pyc50._columns.labels import text_of
-from pyc50._metrics.curves import CURVES, Curve
-from pyc50._metrics.outcomes import METRICS
+from pyc50._engine.core.structures import FlatTree, Relation
+from pyc50._frame.schema import Schema
 from pyc50._model.fit import Fit
-from pyc50._text.last_stage import last_stage_facts
+from pyc50._model.layout import Test, TreeLayout
+from pyc50._model.predict import predict_at_nodes
+from pyc50._text.last_stage import costs_text, last_stage_facts
 from pyc50._version import __version__
 from pyc50._views.labelled_rows import LabelledRows
 from pyc50._views.measures import importance
-from pyc50._views.party import party_of
-from pyc50._views.table import model_table
+from pyc50._views.report.judgement import judgement_of, new_errors_by_trial
+from pyc50._views.report.text import isolated, number
+from pyc50._views.table import entries_of, model_table
+from pyc50._views.wording import level_texts
 
-_MOST_POINTS = 400  # Of a curve.
-_MOST_CONFUSED = 30  # With more classes, only the commonest are in the confusion matrix.
+_OPERATORS = {Relation.EQUALS: "=", Relation.AT_MOST: "<=", Relation.ABOVE: ">", Relation.AMONG: "in"}
+_FIGURES = {"cover": "cover", "errors": "errors", "confidence": "confidence", "lift": "lift"}
+_FIGURES |= {"test_cover": "testCover", "test_errors": "testErrors"}
 
 
 def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
     schema, kept, training = fit.schema, fit.trials.kept, fit.training
     kind = f"{'boosted ' * (kept > 1)}{fit.learner} {'ruleset' if fit.has_rules else 'tree'}"
     table = model_table(fit) if labelled is None else labelled.table()
-    size = sum(part.size for part in fit.classifiers) / kept
+    size = f"{len(table) / kept:,.0f} {'rules' if fit.has_rules else 'leaves'}"
+    who = "C5.0 alone" if fit.last_stage else "it"
+    errors = f"; {who} gets {training.overall.errors / max(training.cases, 1):.1%} of them wrong"
     facts = {
-        "Training rows": f"{training.cases or fit.rows:,}",
-        "Predictors": f"{len(schema.predictors):,}",
-        "Trials": f"{kept}" * (kept > 1),
-        ("Rules" if fit.has_rules else "Leaves") + " a trial" * (kept > 1): f"{size:,.0f}",
-        "Training error": f"{training.overall.errors / training.cases:.1%}" if training.cases else "",
+        "Model": f"{kept} trials, with {size} on average" if kept > 1 else size,
+        "Training": f"{training.cases or fit.rows:,} rows of {len(schema.predictors):,} predictors"
+        + errors * bool(training.cases),
+        **({"Costs": costs_text(fit, fit.costs, isolated)} if fit.costs and fit.declares_costs else {}),
+        **last_stage_facts(fit, isolated),
     }
-    facts |= last_stage_facts(fit)
     metric = "usage" if training.cases else "splits"  # R may have saved a model without its report.
-    scores = importance(fit, metric, True)["Overall"]
+    scores, tested = importance(fit, metric, True)["Overall"], set(fit.tested_predictors)
+    unused = [isolated(p.name) for place, p in enumerate(schema.predictors) if place not in tested]
+    if unused:
+        facts["Not used"] = ", ".join(unused[:30]) + f", and {len(unused) - 30:,} more" * (len(unused) > 30)
     return {
-        "title": f"{schema.outcome}: a {kind}" if schema.outcome else f"A {kind}",
+        "title": f"{isolated(schema.outcome)}: a {kind}" if schema.outcome else f"A {kind}",
         "call": fit.call,
         "version": __version__,
-        "facts": [[name, value] for name, value in facts.items() if value],
-        "classes": list(map(text_of, schema.classes)),
-        "importance": {"metric": metric, "scores": [[name, round(score, 2)] for name, score in scores.items()]},
-        "trials": [_trial(fit, trial, table[table["trial"] == trial]) for trial in range(kept)],
-        "evaluation": labelled and _evaluation(labelled),
+        "facts": list(facts.items()),
+        "classes": list(map(isolated, schema.classes)),
+        "usage": {"metric": metric, "scores": [[isolated(name), number(x / 100)] for name, x in scores.items() if x]},
+        "trials": [_trial(fit, trial, table[table["trial"] == trial], labelled) for trial in range(kept)],
+        "errors": _errors_by_trial(fit, labelled) if kept > 1 else None,
+        "evaluation": labelled and judgement_of(labelled),
     }
 
 
-def _trial(fit: Fit, trial: int, table: pd.DataFrame) -> dict[str, Any]:
+def _trial(fit: Fit, trial: int, table: pd.DataFrame, labelled: LabelledRows | None) -> dict[str, Any]:
     """`rows` are its leaves or rules. A tree also has its `nodes`, depth first."""
-    names = {"cover": "cover", "errors": "errors", "confidence": "confidence", "lift": "lift"}
-    names |= {"test_cover": "testCover", "test_errors": "testErrors", "test_confidence": "testConfidence"}
-    rows = pd.DataFrame(
-        {"number": table.iloc[:, 1], "conditions": table["conditions"], "label": table["class"].cat.codes}
-    )
-    figures = [
-        {names[str(name)]: _number(x) for name, x in row.items()}
-        for row in table.filter(list(names)).to_dict("records")
+    schema, tree = fit.schema, fit.classifiers[trial]
+    rows = [
+        {"number": place, "conditions": [_condition(test, schema) for test in tests], "label": label}
+        | {_FIGURES[str(name)]: number(x) for name, x in figures.items()}
+        for (place, tests, label, *_), figures in zip(
+            entries_of(fit, trial), table.filter(list(_FIGURES)).to_dict("records"), strict=True
+        )
     ]
-    listed = [row | more for row, more in zip(rows.to_dict("records"), figures, strict=True)]
-    if fit.has_rules:
-        return {"rows": listed, "otherwise": fit.classifiers[trial].default}
-    places = {label: place for place, label in enumerate(fit.schema.classes)}
-    nodes = [
-        {
-            "depth": depth,
-            "condition": node.condition,
-            "label": places[node.prediction],
-            "cover": _number(node.n),
-            "counts": [[place, _number(count)] for place, count in enumerate(node.counts.values()) if count > 0],
-        }
-        for node, depth in party_of(fit, trial).walk()
-    ]
-    return {"rows": listed, "nodes": nodes}
+    if not isinstance(tree, FlatTree):
+        return {"rows": rows, "otherwise": tree.default, "uncovered": labelled and number(labelled.uncovered(trial))}
+    layout, labels, nodes = TreeLayout(tree, schema), predict_at_nodes(fit, trial)[0], []
+    depths, bands = {-1: -1}, fit.rounded[trial].nodes[["low", "high"]].tolist()
+    for index, parent, test in layout.walk():
+        depths[index] = depths[parent] + 1
+        counts = [[place, number(count)] for place, count in enumerate(tree.dist[index].tolist()) if count > 0]
+        condition = test and _condition(test, schema, *bands[parent])
+        cover = number(layout.nodes[index].cases)
+        nodes.append(
+            {
+                "depth": depths[index],
+                "condition": condition,
+                "label": int(labels[index]),
+                "cover": cover,
+                "counts": counts,
+            }
+        )
+    return {"rows": rows, "nodes": nodes}
 
 
-def _evaluation(labelled: LabelledRows) -> dict[str, Any]:
-    outcomes = labelled.outcomes
-    counts, figures = outcomes.counts, outcomes.figures
-    shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:_MOST_CONFUSED])
-    notes = {"accuracy": "95% interval {:.3f} to {:.3f}".format(*outcomes.accuracy_interval())}
-    notes["accuracy"] += f"; always {text_of(outcomes.commonest)} would give {outcomes.baseline:.3f}"
-    notes["cost"] = "the error rate" if outcomes.costs is None else "a row, by the model's costs"
-    return {
-        "rows": labelled.heading(),
-        "figures": [
-            [METRICS[name], f"{x:.3f}", notes.get(name, "")] for name, x in figures.items() if not math.isnan(x)
+def _condition(test: Test, schema: Schema, low: float = 0, high: float = 0) -> list[Any]:
+    """The predictor, the operator, and the cut or the levels; and for a soft threshold, its band."""
+    predictor = schema.predictors[test.predictor]
+    values = list(map(isolated, level_texts(test, schema))) if test.values else [predictor.cut_text(test.cut)]
+    condition = [isolated(predictor.name), _OPERATORS[test.relation], values]
+    if low < high and not test.values:
+        ends = predictor.cut_text(low), predictor.cut_text(high)
+        is_lower = test.relation == Relation.AT_MOST
+        condition.append(
+            ("wholly to {0}, partly to {1}" if is_lower else "partly from {0}, wholly from {1}").format(*ends)
+        )
+    return condition
+
+
+def _errors_by_trial(fit: Fit, labelled: LabelledRows | None) -> list[dict[str, Any]]:
+    training = fit.training
+    lines = {
+        "Training rows, each trial alone": [
+            score.errors / training.cases for score in training.trials if training.cases
         ],
-        "confusion": {"labels": shown.tolist(), "counts": counts[np.ix_(shown, shown)].round(4).tolist()},
-        "charts": [
-            {"kind": kind, "titles": titles, "curves": [_curve(label, curve) for label, curve in curves.items()]}
-            for kind, titles in CURVES.items()
-            if (curves := outcomes.curves(kind))
-        ],
+        "Training rows, the vote so far": [errors / training.cases for errors in training.stages],
+        "New rows, the vote so far": new_errors_by_trial(labelled) if labelled else [],
     }
-
-
-def _curve(label: int, curve: Curve) -> dict[str, Any]:
-    """Points too close to tell apart are left out."""
-    travelled = np.append(0, np.hypot(np.diff(curve.x), np.diff(curve.y)).cumsum())
-    kept = np.unique(np.searchsorted(travelled, np.linspace(0, travelled[-1], _MOST_POINTS)))
-    points = np.column_stack([curve.x, curve.y])[kept if len(travelled) > _MOST_POINTS else slice(None)]
-    return {"label": label, "note": curve.note, "baseline": curve.baseline, "points": points.round(4).tolist()}
-
-
-def _number(x: float) -> float | None:
-    return round(x, 4) + 0.0 if math.isfinite(x) else None
+    return [{"name": name, "values": list(map(number, values))} for name, values in lines.items() if values]

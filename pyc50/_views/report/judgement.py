@@ -1,0 +1,136 @@
+"""What the report shows of the model on new rows. It holds figures about them, and none of them."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyc50._metrics.curves import CURVES, Curve
+from pyc50._metrics.outcomes import METRICS
+from pyc50._metrics.thresholds import threshold_table
+from pyc50._model.contributions import contributions_of
+from pyc50._views.labelled_rows import LabelledRows
+from pyc50._views.report.text import isolated, number
+
+_MOST_POINTS = 400  # Of a curve.
+_MOST_CONFUSED = 30  # With more classes, only the commonest are in the confusion matrix.
+_MOST_ROWS = 5000  # That are shuffled, or whose contributions are found.
+_MEANINGS = {
+    "accuracy": "The share of the rows that get their own class. Higher is better.",
+    "kappa": "How far the accuracy is from chance, 0, towards perfection, 1. Higher is better.",
+    "cost": "The mean cost of a prediction, by the model's costs. Lower is better.",
+    "auc": "The chance that a row of a class is ranked above one that is not. Higher is better; 0.5 is chance.",
+    "average_precision": "How pure the top of the ranking is. Higher is better; chance gives the class's share.",
+    "brier": "The mean squared error of the probabilities. Lower is better.",
+    "log_loss": "It punishes being sure and wrong. Lower is better.",
+}
+
+
+def judgement_of(labelled: LabelledRows) -> dict[str, Any]:
+    outcomes, some = labelled.outcomes, labelled.sample(_MOST_ROWS)
+    counts, shuffled = outcomes.counts, some.importance(5, 0)
+    shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:_MOST_CONFUSED])
+    by_class = outcomes.by_class()
+    places = outcomes.classes.categories.get_indexer(by_class.index).tolist()
+    return {
+        "rows": labelled.heading() + (f" of {isolated(labelled.source)}" if labelled.source else ""),
+        "verdict": _verdict(labelled),
+        "figures": _figures(labelled),
+        "byClass": [
+            [place, number(row[3]), number(counts[place].sum()), number(counts[place, place]), *map(number, row[:3])]
+            for place, row in zip(places, by_class.to_numpy().tolist(), strict=True)
+        ],
+        "confusion": {"labels": shown.tolist(), "counts": counts[np.ix_(shown, shown)].round(4).tolist()},
+        "charts": [
+            {"kind": kind, "titles": titles, "curves": [_curve(label, curve) for label, curve in curves.items()]}
+            for kind, titles in CURVES.items()
+            if (curves := outcomes.curves(kind))
+        ],
+        "positive": outcomes.positive,
+        "thresholds": _thresholds(labelled),
+        "sampled": len(some.index) if some is not labelled else None,
+        "importance": {
+            "metric": shuffled.attrs["metric"],
+            "scores": [[isolated(name), number(x), number(sd)] for name, x, sd in shuffled.itertuples() if x or sd],
+        },
+        "contributions": _contributions(some) if labelled.fit.has_probabilities else None,
+    }
+
+
+def _verdict(labelled: LabelledRows) -> str:
+    outcomes = labelled.outcomes
+    text = f"It is right for {outcomes.figures['accuracy']:.1%} of these rows. "
+    text += f"Always choosing {isolated(outcomes.commonest)} would be right for {outcomes.baseline:.1%}."
+    if (label := outcomes.positive) is not None and (real := outcomes.counts[:, label].sum()):
+        name, found = isolated(outcomes.classes.categories[label]), outcomes.counts[label, label]
+        text += f" Of the {real:,.0f} that are {name}, it finds {found:,.0f} and misses {real - found:,.0f}."
+        text += f" It wrongly says {name} for {outcomes.counts[label].sum() - found:,.0f} others."
+    return text
+
+
+def _figures(labelled: LabelledRows) -> list[list[str]]:
+    outcomes = labelled.outcomes
+    known = {
+        name: x
+        for name, x in outcomes.figures.items()
+        if not math.isnan(x) and (name != "cost" or outcomes.costs is not None)
+    }
+    accuracy, *others = (
+        [METRICS[name].replace("Avg prec.", "Average precision"), f"{x:.3f}", _MEANINGS[name]]
+        for name, x in known.items()
+    )
+    accuracy[2] += " Its 95% interval is {:.3f} to {:.3f}.".format(*outcomes.accuracy_interval())
+    baseline = [
+        "Baseline",
+        f"{outcomes.baseline:.3f}",
+        "The accuracy of always choosing the commonest class. The model's should be higher, unless costs matter more.",
+    ]
+    return [accuracy, baseline, *others]
+
+
+def _thresholds(labelled: LabelledRows) -> list[dict[str, Any]]:
+    """Some round ones, the model's own, and that of least cost."""
+    outcomes, decision = labelled.outcomes, labelled.fit.decision
+    if outcomes.probabilities is None or outcomes.positive is None:
+        return []
+    every = threshold_table(outcomes)
+    notes = dict.fromkeys([0.9, 0.7, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05], "") | {
+        every.nsmallest(1, "cost")["threshold"].item(): "least cost here"
+    }
+    if decision and decision.label == outcomes.positive:
+        notes[decision.threshold] = ", ".join(filter(None, ["in force", notes.get(decision.threshold)]))
+    table = threshold_table(outcomes, sorted(notes, reverse=True))
+    return [
+        {str(k): number(x) for k, x in row.items()} | {"note": notes[row["threshold"]]}
+        for row in table.to_dict("records")
+    ]
+
+
+def _contributions(labelled: LabelledRows) -> dict[str, Any]:
+    """For the positive class, or else the rarest."""
+    fit, label = labelled.fit, labelled.outcomes.positive
+    label = int(np.argmin(np.where(fit.trained_classes, fit.class_sizes, np.inf))) if label is None else label
+    sizes = np.average(abs(contributions_of(labelled.predictions(), label).values), 0, labelled.outcomes.weights)
+    order = np.argsort(-sizes, kind="stable")
+    return {
+        "label": label,
+        "scores": [[isolated(fit.schema.players[p]), number(sizes[p])] for p in order if sizes[p] > 1e-9],
+    }
+
+
+def new_errors_by_trial(labelled: LabelledRows) -> list[float]:
+    """Of C5.0's own vote, as the training rows' are."""
+    own = replace(labelled.predictions(), fit=replace(labelled.fit, calibration=None, decision=None))
+    return [
+        float(np.average(labels != labelled.rows.labels, weights=labelled.outcomes.weights))
+        for labels, _ in own.stages()
+    ]
+
+
+def _curve(label: int, curve: Curve) -> dict[str, Any]:
+    """Points too close to tell apart are left out."""
+    travelled = np.append(0, np.hypot(np.diff(curve.x), np.diff(curve.y)).cumsum())
+    kept = np.unique(np.searchsorted(travelled, np.linspace(0, travelled[-1], _MOST_POINTS)))
+    points = np.column_stack([curve.x, curve.y])[kept if len(travelled) > _MOST_POINTS else slice(None)]
+    return {"label": label, "note": curve.note, "baseline": curve.baseline, "points": points.round(4).tolist()}
