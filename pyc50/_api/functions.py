@@ -15,6 +15,7 @@ from pyc50._types import (
     FilePath,
     Importance,
     NaAction,
+    Series,
     Smoothing,
     TableLike,
     Unseen,
@@ -45,8 +46,10 @@ def checked_model(model: object) -> Model:
 @overload
 def summary(model: Selection | Estimator) -> Summary: ...
 @overload
+def summary(model: "pd.Series[Any]") -> "pd.Series[int]": ...
+@overload
 def summary(model: Summarisable[_T]) -> _T: ...
-def summary(model: Selection | Estimator | Summarisable[Any]) -> Any:
+def summary(model: Selection | Estimator | Summarisable[Any] | Series) -> Any:
     """The full report: the trees or rules, their errors, the confusion matrix and attribute usage.
 
     Parameters
@@ -67,6 +70,9 @@ def summary(model: Selection | Estimator | Summarisable[Any]) -> Any:
     >>> "Petal.Length <= 1.9: setosa (50)" in str(summary(model))
     True
     """
+    if isinstance(model, pd.Series) and isinstance(model.dtype, pd.CategoricalDtype):  # Such as predicted classes.
+        counts = model.value_counts(sort=False, dropna=False)
+        return pd.Series(counts.to_numpy(), counts.index.astype(object).fillna("NA's").rename(None))
     return (model if isinstance(model, Summarisable) else checked_model(model)).summary()
 
 
@@ -257,6 +263,7 @@ def plot(
     *,
     max_depth: int | None = None,
     main: str | None = None,
+    legacy_axes: bool = False,
 ) -> "Figure":
     """Draw one trial's tree, or the cover and confidence of its rules.
 
@@ -275,6 +282,8 @@ def plot(
         Fold the tree below this many tests. By default, it is drawn as deep as shows at most 120 leaves.
     main
         A title.
+    legacy_axes
+        For the result of `r.roc`, label the horizontal axis as 1 less the specificity.
 
     Returns
     -------
@@ -288,13 +297,15 @@ def plot(
     >>> model = C5_0("Species ~ .", iris)
     >>> plot(model).savefig("tree.png")
     """
+    if legacy_axes and not hasattr(model, "specificities"):
+        raise ValueError("legacy_axes applies only to the result of r.roc")
     if not isinstance(model, Drawable):
         return checked_model(model).plot(trial, subtree, ax, max_depth=max_depth, main=main)
     if (trial, subtree, max_depth) != (0, None, None):
         raise ValueError(
             "trial, subtree and max_depth apply to a model; to draw the one that was chosen, pass its .model"
         )
-    return titled(model.plot(ax=ax), ax, main)
+    return titled(model.plot(ax=ax, **{"legacy_axes": True} if legacy_axes else {}), ax, main)
 
 
 def load(path: FilePath) -> Model:

@@ -53,7 +53,7 @@ class Split:
     out_id: Positions
 
     def __repr__(self) -> str:
-        return f"<Training/Testing/Total>\n<{len(self.in_id)}/{len(self.out_id)}/{len(self.in_id) + len(self.out_id)}>"
+        return f"<Training/Testing/Total>\n<{len(self.in_id)}/{len(self.out_id)}/{len({*self.in_id, *self.out_id})}>"
 
 
 FoldsLike: TypeAlias = int | Folds | Split | pd.DataFrame | Splitter

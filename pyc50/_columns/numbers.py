@@ -55,6 +55,10 @@ def is_plain_text(column: "pd.Series[Any]") -> bool:
     return inferred == "string" or {str} < types <= {str, int, float}
 
 
+def is_decimal(column: "pd.Series[Any]") -> bool:
+    return (pd.api.types.infer_dtype(column) if column.dtype == object else column.dtype.name).startswith("decimal")
+
+
 def is_date_column(column: "pd.Series[Any]") -> bool:
     return column.dtype.kind == "M" or (
         column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyc50._caller import warn_departure
 from pyc50._columns.labels import squeezed, text_of
-from pyc50._columns.numbers import is_plain_text, plain_numeric
+from pyc50._columns.numbers import is_decimal, is_plain_text, plain_numeric
 from pyc50._columns.readings import Reading, interpret, levels_of
 from pyc50._columns.tables import Table
 from pyc50._columns.text import TextColumn, Unreadable
@@ -54,7 +54,7 @@ class NamedColumns(Mapping[str, "pd.Series[Any]"]):
     def _read(self, name: str, column: "pd.Series[Any]") -> tuple[Reading, Any]:
         conventions, uses = self.table.conventions, self._uses.get(name, set())
         is_text, is_declared = is_plain_text(column), not uses.isdisjoint(_FACTORS)
-        if not is_text and column.dtype.kind == "O" and pd.api.types.infer_dtype(column) == "decimal":
+        if not is_text and is_decimal(column):
             column = plain_numeric(column)
         if not conventions.file and (self.as_r or (is_text and (is_declared or not uses.isdisjoint(_OF_TEXT)))):
             return Reading(as_r=True), column

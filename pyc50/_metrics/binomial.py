@@ -4,6 +4,8 @@
 def chance_of_at_least(successes: float, trials: float, rate: float) -> float:
     from scipy.special import betainc
 
+    if successes < rate * trials:  # By the lesser tail, so that a certainty is exactly 1.
+        return 1 - float(betainc(trials - successes + 1, successes, 1 - rate)) if successes else 1.0
     return float(betainc(successes, trials - successes + 1, rate)) if successes else 1.0
 
 

@@ -3,6 +3,8 @@
 There is a module for each R package, and for base R one for each job.
 """
 
+from typing import TYPE_CHECKING
+
 from pyc50._assess.splits import Folds, Split
 from pyc50.r._caret.balancing import downSample, upSample
 from pyc50.r._caret.comparison import Resamples, ResamplesSummary, resamples
@@ -12,23 +14,27 @@ from pyc50.r._caret.importance import VarImp, varImp
 from pyc50.r._caret.partition import createDataPartition, createFolds, createMultiFolds, createResample
 from pyc50.r._caret.resampled_confusion import ResampledConfusion
 from pyc50.r._caret.result import Train
-from pyc50.r._caret.summaries import defaultSummary, mnLogLoss, postResample, twoClassSummary
+from pyc50.r._caret.summaries import defaultSummary, mnLogLoss, postResample, prSummary, twoClassSummary
 from pyc50.r._caret.train import train
 from pyc50.r._catools import sample_split
 from pyc50.r._dplyr import sample_frac, sample_n, slice_sample
-from pyc50.r._factors import cut, factor, interaction, relevel
+from pyc50.r._factors import as_factor, cut, factor, interaction, relevel
 from pyc50.r._gmodels import CrossTable, CrossTabulation
 from pyc50.r._irr import Agreement, kappa2
 from pyc50.r._proc import Roc, auc, roc
 from pyc50.r._random import get_state, rnorm, runif, set_seed, set_state
 from pyc50.r._read import read_csv, read_csv2, read_delim, read_table
-from pyc50.r._rsample import initial_split, testing, training, vfold_cv
+from pyc50.r._rocr import performance, prediction
+from pyc50.r._rsample import bootstraps, initial_split, testing, training, vfold_cv
 from pyc50.r._sample import sample
 from pyc50.r._tables import expand_grid, matrix, prop_table, table
+from pyc50.r._tidymodels.models import C5_rules, boost_tree, decision_tree, finalize_model, fit, tune
+from pyc50.r._tidymodels.resampling import collect_metrics, fit_resamples, last_fit, select_best, tune_grid
 from pyc50.r._vectors import na_omit, order, rows, subset
 
 __all__ = [
     "Agreement",
+    "C5_rules",
     "ConfusionMatrix",
     "CrossTable",
     "CrossTabulation",
@@ -41,26 +47,38 @@ __all__ = [
     "Train",
     "TrainControl",
     "VarImp",
+    "as_factor",
     "auc",
+    "boost_tree",
+    "bootstraps",
+    "collect_metrics",
     "confusionMatrix",
     "createDataPartition",
     "createFolds",
     "createMultiFolds",
     "createResample",
     "cut",
+    "decision_tree",
     "defaultSummary",
     "downSample",
     "expand_grid",
     "factor",
+    "finalize_model",
+    "fit",
+    "fit_resamples",
     "get_state",
     "initial_split",
     "interaction",
     "kappa2",
+    "last_fit",
     "matrix",
     "mnLogLoss",
     "na_omit",
     "order",
+    "performance",
     "postResample",
+    "prSummary",
+    "prediction",
     "prop_table",
     "read_csv",
     "read_csv2",
@@ -76,6 +94,7 @@ __all__ = [
     "sample_frac",
     "sample_n",
     "sample_split",
+    "select_best",
     "set_seed",
     "set_state",
     "slice_sample",
@@ -85,8 +104,25 @@ __all__ = [
     "train",
     "trainControl",
     "training",
+    "tune",
+    "tune_grid",
     "twoClassSummary",
     "upSample",
     "varImp",
     "vfold_cv",
 ]
+
+_INSTEAD = {
+    **dict.fromkeys(("recipe", "workflow"), "give the model and a formula to r.fit or r.tune_grid"),
+    **dict.fromkeys(
+        ("tune_bayes", "grid_regular", "grid_random", "grid_space_filling"),
+        "give r.tune_grid a table from r.expand_grid",
+    ),
+    **dict.fromkeys(("set_engine", "set_mode"), "give the engine's arguments to the model, as in r.boost_tree(CF=0.1)"),
+    "metric_set": 'list the names, as in metrics=["accuracy", "roc_auc"]',
+}
+
+if not TYPE_CHECKING:  # A type checker would take every name to exist.
+
+    def __getattr__(name: str) -> None:
+        raise AttributeError(f"pyc50.r has no {name}" + (f"; {_INSTEAD[name]}" if name in _INSTEAD else ""))

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from pyc50._checks import flag, whole
 from pyc50._columns.adapters import as_series
-from pyc50._columns.factors import as_factor, with_own_levels
+from pyc50._columns.factors import as_factor as with_levels
+from pyc50._columns.factors import with_own_levels
 from pyc50._columns.labels import as_label
 from pyc50._columns.numbers import as_doubles, kind_of
 from pyc50._formula import factors, intervals
@@ -48,12 +49,34 @@ def factor(
     >>> r.factor([1, 0, 1], labels=["no", "yes"]).tolist()
     ['yes', 'no', 'yes']
     """
-    made = as_factor(as_series(x, "x"), None if levels is None else as_series(levels, "levels").dropna().tolist())
+    made = with_levels(as_series(x, "x"), None if levels is None else as_series(levels, "levels").dropna().tolist())
     if labels is not None:
         made = relabelled(made, as_series(labels, "labels"))
     if ordered is not None:
         made = made.as_ordered() if flag("ordered", ordered) else made.as_unordered()
     return _like(x, made)
+
+
+def as_factor(x: ColumnLike) -> Any:
+    """R's `as.factor`. Unlike `factor`, it keeps the unused levels of a factor, which can change a tree.
+
+    Parameters
+    ----------
+    x
+        The values.
+
+    Returns
+    -------
+    Series or Categorical
+        A Series, with its index, if `x` is one.
+
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> len(r.as_factor(data("iris")["Species"].iloc[:5]).cat.categories)
+    3
+    """
+    return _like(x, with_own_levels(as_series(x, "x")))
 
 
 def cut(

@@ -67,13 +67,15 @@ class Roc(Drawable):
         sides = f"{len(self.controls)} controls {controls} {self.direction} {len(self.cases)} cases {cases}"
         return f"Data: {predictor} in {sides}.\n{self.auc}"
 
-    def plot(self, ax: "Axes | None" = None) -> "Figure":
+    def plot(self, ax: "Axes | None" = None, *, legacy_axes: bool = False) -> "Figure":
         """Draw the curve.
 
         Parameters
         ----------
         ax
             Axes to draw into, such as those of another curve. By default, a new figure.
+        legacy_axes
+            Label the horizontal axis as 1 less the specificity.
 
         Returns
         -------
@@ -85,7 +87,7 @@ class Roc(Drawable):
         >>> from pyc50 import r
         >>> r.roc(["no", "no", "yes"], [0.1, 0.5, 0.7]).plot().savefig("roc.png")
         """
-        return plot_roc(self.specificities, self.sensitivities, self.auc, ax)
+        return plot_roc(self.specificities, self.sensitivities, self.auc, ax, legacy_axes)
 
 
 def roc(

@@ -101,6 +101,40 @@ def vfold_cv(
     return pd.DataFrame(made, pd.RangeIndex(1, len(made) + 1))
 
 
+def bootstraps(
+    data: TableLike, times: int = 25, strata: str | ColumnLike | None = None, breaks: int = 4, pool: float = 0.1
+) -> pd.DataFrame:
+    """rsample's `bootstraps`: rows drawn with replacement to train on, and those never drawn to test on.
+
+    Parameters
+    ----------
+    data, strata, breaks, pool
+        As for `initial_split`.
+    times
+        How many resamples.
+
+    Returns
+    -------
+    DataFrame
+        A row for each: its `Split` in `splits`, and its name in `id`.
+
+    Examples
+    --------
+    >>> from pyc50 import data, r
+    >>> [len(r.training(split)) for split in r.bootstraps(data("iris"), 2)["splits"]]
+    [150, 150]
+    """
+    table, count = Table(data, "data"), whole("times", times, 1, 10_000)
+    drawn = [
+        [sample(members, len(members), True) for _ in range(count)] for members in _strata(table, strata, breaks, pool)
+    ]
+    chosen = [
+        parts[0] if strata is None else np.concatenate(list(map(np.sort, parts))) for parts in zip(*drawn, strict=True)
+    ]
+    splits = [Split(data, each + 1, rows_other_than(each, len(table)) + 1) for each in chosen]
+    return pd.DataFrame({"splits": splits, "id": numbered("Bootstrap", count)}, pd.RangeIndex(1, count + 1))
+
+
 def training(x: Split) -> Any:
     """rsample's `training`, which for a fold it calls `analysis`.
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from pyc50._checks import flag, one_of, whole
 from pyc50._columns.adapters import as_series
 from pyc50._columns.factors import as_factor, codes_and_labels
+from pyc50._columns.labels import text_of
 from pyc50._types import ColumnLike, Label, TableLike
 from pyc50.r._vectors import aligned
 
@@ -66,6 +67,27 @@ def matrix(
     )
 
 
+class CountTable(pd.DataFrame):
+    """A table of two factors, which prints as R's does. What is computed from it is a plain DataFrame."""
+
+    def __repr__(self) -> str:
+        return table_text(self)
+
+
+def table_text(counts: pd.DataFrame) -> str:
+    side, top = (str(axis.name or "") for axis in counts.axes)
+    rows, columns = (["<NA>" if label is pd.NA else text_of(label) for label in axis] for axis in counts.axes)
+    longest = max(map(len, rows), default=0)
+    width = max(len(side), longest + 2)
+    lines = [side.ljust(width), *(label.ljust(longest).rjust(width) for label in rows)]
+    common = max((len(str(count)) for count in counts.to_numpy().ravel()), default=0)  # R formats them together.
+    for name, values in zip(columns, counts.to_numpy().T, strict=True):
+        lines = [
+            f"{line} {cell!s:>{max(common, len(name))}}" for line, cell in zip(lines, [name, *values], strict=True)
+        ]
+    return "\n".join([" " * width + top, *lines])
+
+
 def table(
     *vectors: ColumnLike,
     dnn: str | Sequence[str] | None = None,
@@ -77,7 +99,7 @@ def table(
     Parameters
     ----------
     *vectors, **named
-        One or two vectors. A keyword names that side of the table.
+        One or two vectors. Keywords name the sides of the table: both, or neither.
     dnn
         The names of the sides.
     useNA
@@ -94,6 +116,11 @@ def table(
     >>> r.table(["y", "x", "y"]).to_dict()
     {'x': 1, 'y': 2}
     """
+    if vectors and named:
+        raise TypeError(
+            "name both vectors or neither: Python puts the unnamed one first, which would transpose R's "
+            f"table({next(iter(named))} = a, b). Write r.table(a, b, dnn=[...]), or name both"
+        )
     columns = aligned([*vectors, *named.values()], "table")
     names = [*[None] * len(vectors), *named] if dnn is None else [dnn] if isinstance(dnn, str) else list(dnn)
     if len(columns) > 2 or len(names) != len(columns):
@@ -106,7 +133,7 @@ def table(
     counts = np.zeros(shape, np.int64)
     np.add.at(counts, tuple(code[known] for code in codes), 1)
     axes = [pd.Index(labels, name=name) for labels, name in zip(levels, names, strict=True)]
-    return pd.Series(counts, axes[0]) if len(axes) == 1 else pd.DataFrame(counts, *axes)
+    return pd.Series(counts, axes[0]) if len(axes) == 1 else CountTable(counts, *axes)
 
 
 def _table_side(column: "pd.Series[Any]", use_na: str) -> tuple[NDArray[np.intp], Any]:
@@ -148,15 +175,14 @@ def prop_table(x: TableLike | ColumnLike, margin: Literal[1, 2] | None = None) -
         return (x if isinstance(x, pd.Series | pd.DataFrame) else counts) / np.broadcast_to(totals, counts.shape)
 
 
-def expand_grid(
-    columns: Mapping[str, Label | ColumnLike] | None = None, /, **named: Label | ColumnLike
-) -> pd.DataFrame:
+def expand_grid(*columns: Mapping[str, Label | ColumnLike] | ColumnLike, **named: Label | ColumnLike) -> pd.DataFrame:
     """R's `expand.grid`: a row for each combination of some values. The first column varies fastest.
 
     Parameters
     ----------
-    columns, **named
-        The values of each column: as keywords, or in a dict if their names are not Python's.
+    *columns, **named
+        The values of each column: as keywords, in a dict, or with no name, as `Var1` and so on. A matrix is its values,
+        column by column.
 
     Returns
     -------
@@ -169,7 +195,10 @@ def expand_grid(
     >>> r.expand_grid(trials=[1, 5], model=["tree", "rules"]).values.tolist()
     [[1, 'tree'], [5, 'tree'], [1, 'rules'], [5, 'rules']]
     """
-    given = {name: as_series([v] if np.isscalar(v) else v, name) for name, v in {**(columns or {}), **named}.items()}
+    every: dict[str, Any] = {}
+    for part in (*columns, named):
+        every |= part if isinstance(part, Mapping) else {f"Var{len(every) + 1}": part}
+    given = {name: as_series(v if np.ndim(v) == 1 else np.ravel(v, "F").tolist(), name) for name, v in every.items()}
     places = np.array(list(product(*(range(len(values)) for values in reversed(given.values())))), np.intp)
     made = {}
     for (name, values), chosen in zip(given.items(), places.reshape(-1, max(len(given), 1)).T[::-1], strict=False):

@@ -91,7 +91,7 @@ def test_arff_and_parquet(run, iris):
 @pytest.mark.filterwarnings("default")
 def test_fit_gives_the_model_of_read_data(run):
     rows = [
-        f'K{i:03},{i % 28 + 1}/{i % 12 + 1}/2024,"${i * 137:,}",{" RED" if i % 9 else "red"},{"ab"[i % 5 > 2]}'
+        f'K{i:03},{i % 28 + 1}/{i % 12 + 1}/2024,"${i * 137:,}",{" RED" if i % 9 else "red"},{"ab"[i > 40]}'
         for i in range(99)
     ]
     Path("fit.csv").write_text("\n".join(["key,the day,price,colour,y", *rows]))

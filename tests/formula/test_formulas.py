@@ -1,5 +1,5 @@
-import contextlib
 import pickle
+import re
 from math import log  # noqa: F401  (an imported `log` must not hide the formula's own)
 
 import numpy as np
@@ -184,5 +184,37 @@ WORDS = [
 @given(st.lists(st.sampled_from([*WORDS, *"+-*/:^~()),=<&!$[]`", "%in%"]), max_size=8))
 def test_any_text_fits_or_is_refused_plainly(words):
     text = " ".join(words)
-    with contextlib.suppress(ValueError, TypeError):
-        assert C5_0(f"Species ~ {text}{')' * (text.count('(') - text.count(')'))}", data("iris")).dims[0] == 150
+    try:
+        outcome = C5_0(f"Species ~ {text}{')' * (text.count('(') - text.count(')'))}", data("iris")).dims[0]
+    except (ValueError, TypeError) as error:
+        outcome = str(error)
+    assert outcome == 150 or re.search(r"Species ~ |formula|predictor|column|cannot compute", outcome)
+
+
+_NUMBERS = st.recursive(
+    st.sampled_from(["Sepal.Length", "Petal.Width"]).map(lambda name: (name, data("iris")[name].to_numpy())),
+    lambda inner: st.one_of(
+        inner.map(lambda x: (f"sqrt(abs({x[0]}))", np.sqrt(abs(x[1])))),
+        inner.map(lambda x: (f"(-{x[0]}^2)", -(x[1] ** 2))),
+        st.tuples(inner, inner).map(lambda p: (f"({p[0][0]} - 2.5 * {p[1][0]})", p[0][1] - 2.5 * p[1][1])),
+        st.tuples(inner, inner).map(
+            lambda p: (f"ifelse({p[0][0]} > 2, {p[1][0]}, 1)", np.where(p[0][1] > 2, p[1][1], 1))
+        ),
+    ),
+    max_leaves=4,
+).filter(lambda x: abs(x[1]).max() < 1e6)
+
+
+@settings(max_examples=100)
+@given(_NUMBERS)
+def test_any_expression_gives_the_model_of_its_values(term):
+    (text, values), iris = term, data("iris")
+    options = {"control": {"bug_compatible": True}}  # So that values that agree to 7 digits call for no remark.
+    written, computed = (
+        C5_0(f"Species ~ I({text})", iris, **options),
+        C5_0({"x": values}, iris["Species"].array, **options),
+    )
+    assert (
+        written.predict(iris, type="prob").to_numpy().tolist()
+        == computed.predict({"x": values}, type="prob").to_numpy().tolist()
+    )

@@ -137,8 +137,9 @@ def test_values_that_single_precision_would_merge_stay_apart(values, cut, rules,
         assert predict(again, table).astype(str).str.lower().tolist() == table["y"].astype(str).str.lower().tolist()
     assert [predict(model, table.iloc[[row]]).item() for row in (14, 15)] == [False, True]
     assert ("x", "<=", float(cut)) in [test for tests in model.to_frame()["tests"] for test in tests]
-    for text in (model.output, model.to_frame().to_csv(), model.to_html().replace("\\u003c", "<")):
+    for text in (model.output, model.to_frame().to_csv()):
         assert f"x <= {cut}" in text
+    assert f'["x","<=",["{cut}"]]' in model.to_html().replace("\\u003c", "<")
     assert f"/* {cut} */" in model.to_sql("t")
     assert f'cut="{cut}"' in model.tree + model.rules
 

@@ -14,8 +14,12 @@ dependencies:
   - r-dplyr
   - r-gmodels
   - r-irr
+  - r-mlmetrics
   - r-parsnip
   - r-proc
   - r-recipes
+  - r-rocr
   - r-rsample
+  - r-tune
   - r-workflows
+  - r-yardstick

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from pyc50 import data
-from tests.r_reference import session
+from tests.r_reference import session, tidy
 from tests.r_reference.around import AROUND
 from tests.r_reference.lines import CSV, LINES, WORDS
 from tests.r_reference.models import MODELS, WRAPPED, run_wrapped
@@ -51,6 +51,7 @@ def main():
     }
     _write("rds/predictions", predictions)
     record_wrapped()
+    _write("tidy", [tidy.theirs(seed) for seed in tidy.SEEDS])
 
 
 def record_wrapped():

@@ -58,7 +58,7 @@ def test_workbooks(clean, tmp_path):
         pd.DataFrame(["Sales by shop"]).to_excel(book, sheet_name="Sales", header=False, index=False)
         dated.to_excel(book, sheet_name="Sales", startrow=2, index=False)
         pd.DataFrame({"zip": ["007", "010"], "x": [1 / 3, 2]}).to_excel(book, sheet_name="Codes", index=False)
-    assert read_data(path).to_dict("list") == dated.to_dict("list")
+    assert read_data(path).to_dict("records") == dated.to_dict("records")
     for sheet in ("Codes", 2):
         assert read_data(path, sheet=sheet).to_dict("list") == {"zip": ["007", "010"], "x": [1 / 3, 2]}
     with pytest.raises(ValueError, match="no sheet 'Rates'; its sheets are 'Sales', 'Codes'"):

@@ -120,7 +120,17 @@ def plot_grid(results: pd.DataFrame, options: list[str], metric: str, label: str
     return figure
 
 
-def plot_roc(specificities: Doubles, sensitivities: Doubles, area: float, ax: "Axes | None") -> "Figure":
+def plot_line(x: Doubles, y: Doubles, across: str, up: str, ax: "Axes | None") -> "Figure":
+    """Drawing into the same axes again adds a line."""
+    figure, axes = axes_for(ax, 4.8, 4.6)
+    axes.plot(x, y, color=COLOURS[len(axes.lines) % len(COLOURS)])
+    axes.set(xlabel=across, ylabel=up)
+    return figure
+
+
+def plot_roc(
+    specificities: Doubles, sensitivities: Doubles, area: float, ax: "Axes | None", legacy_axes: bool
+) -> "Figure":
     """Drawing into the same axes again adds a curve."""
     figure, axes = axes_for(ax, 4.8, 4.6)
     if not axes.lines:
@@ -128,6 +138,9 @@ def plot_roc(specificities: Doubles, sensitivities: Doubles, area: float, ax: "A
     colour = COLOURS[(len(axes.lines) - 1) % len(COLOURS)]
     axes.plot(specificities, sensitivities, color=colour, label=f"AUC {area:.3f}")
     axes.set(xlabel="Specificity", ylabel="Sensitivity", xlim=(1.02, -0.02), ylim=(-0.02, 1.02), aspect="equal")
+    if legacy_axes:
+        ticks = np.linspace(1, 0, 6)
+        axes.set(xlabel="1 - Specificity", xticks=ticks, xticklabels=[f"{1 - tick:.1f}" for tick in ticks])
     axes.legend(frameon=False, loc="lower right")
     return figure
 

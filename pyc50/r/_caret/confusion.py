@@ -20,7 +20,7 @@ from pyc50._types import (
 )
 from pyc50.r._caret.resampled_confusion import ResampledConfusion, resampled_confusion
 from pyc50.r._caret.result import Train
-from pyc50.r._tables import table
+from pyc50.r._tables import table, table_text
 
 _HIDDEN = {
     "sens_spec": ("Precision", "Recall", "F1"),
@@ -88,7 +88,7 @@ class ConfusionMatrix:
         else:
             ending = f"\n\nStatistics by Class:\n\n{self.byClass[shown].T.to_string(float_format='{:.4f}'.format)}"
         figures = "\n".join("" if line is None else f"{line[0]:>23} : {line[1]}" for line in lines)
-        return f"Confusion Matrix and Statistics\n\n{self.table.to_string()}\n\n{heading}{figures}{ending}"
+        return f"Confusion Matrix and Statistics\n\n{table_text(self.table)}\n\n{heading}{figures}{ending}"
 
 
 def _rounded(x: float) -> str:

@@ -15,6 +15,7 @@ from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Doubles
 from pyc50._metrics.figures import Codes, accuracy_of, auc_of, confusion_of, kappa_of, log_loss_of, share
 from pyc50._types import ColumnLike
+from pyc50.r._rocr import Prediction, area_under
 from pyc50.r._vectors import aligned
 
 SummaryFunction = Callable[..., "pd.Series[float] | Mapping[str, float]"]
@@ -35,6 +36,21 @@ def _two_classes(predicted: Codes, truth: Codes, probabilities: Doubles, classes
         "ROC": auc_of(-first[known], truth[known] == 1),
         "Sens": share(counts[0, 0], counts[:, 0].sum()),
         "Spec": share(counts[1, 1], counts[:, 1].sum()),
+    }
+
+
+def _precision_recall(predicted: Codes, truth: Codes, probabilities: Doubles, classes: int) -> dict[str, float]:
+    if classes != 2:
+        raise ValueError(f"prSummary needs two classes, but there are {classes}")
+    counts, known = confusion_of(predicted, truth, classes), (truth >= 0) & ~np.isnan(probabilities[:, 0])
+    curve = Prediction.of(probabilities[known, 0], truth[known] == 0)
+    precision, recall = share(counts[0, 0], counts[0].sum()), share(counts[0, 0], counts[:, 0].sum())
+    area = area_under(curve.measure("rec")[1:], curve.measure("prec")[1:])  # It starts at the first row's recall.
+    return {
+        "AUC": area,
+        "Precision": precision,
+        "Recall": recall,
+        "F": share(2 * precision * recall, precision + recall),
     }
 
 
@@ -136,6 +152,28 @@ def twoClassSummary(
     return pd.Series(_scored(_two_classes, Table(data, "data"), lev))
 
 
+def prSummary(data: pd.DataFrame, lev: Sequence[Label] | None = None, model: str | None = None) -> "pd.Series[float]":
+    """caret's `prSummary`, for `trainControl`. The first class is the one to detect.
+
+    Parameters
+    ----------
+    data, lev, model
+        As for `twoClassSummary`.
+
+    Returns
+    -------
+    Series
+        `AUC`, which here is the area under the curve of precision against recall; `Precision`, `Recall` and `F`.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> r.prSummary({"obs": ["a", "a", "b"], "pred": ["a", "a", "b"], "a": [0.9, 0.6, 0.2]}).to_dict()
+    {'AUC': 0.5, 'Precision': 1.0, 'Recall': 1.0, 'F': 1.0}
+    """
+    return pd.Series(_scored(_precision_recall, Table(data, "data"), lev))
+
+
 def mnLogLoss(data: pd.DataFrame, lev: Sequence[Label] | None = None, model: str | None = None) -> "pd.Series[float]":
     """caret's `mnLogLoss`, for `trainControl`. A probability counts as at least 1e-15.
 
@@ -167,7 +205,7 @@ def _scored(scorer: Scorer, table: Table, lev: Sequence[Label] | None) -> dict[s
         raise ValueError(f"obs has none of the classes {listing(classes)}")
     probabilities = None
     if scorer is not _agreement:
-        wanted = classes[:1] if scorer is _two_classes else classes
+        wanted = classes[:1] if scorer in (_two_classes, _precision_recall) else classes
         probabilities = np.column_stack([as_doubles(c) for c in table.columns(list(map(str, wanted))).values()])
     return scorer(as_factor(predicted, classes).codes, as_factor(truth, classes).codes, probabilities, len(classes))
 
@@ -176,5 +214,6 @@ def _scored(scorer: Scorer, table: Table, lev: Sequence[Label] | None) -> dict[s
 SCORERS: dict[SummaryFunction, Scorer] = {
     defaultSummary: _agreement,
     twoClassSummary: _two_classes,
+    prSummary: _precision_recall,
     mnLogLoss: _log_loss,
 }
