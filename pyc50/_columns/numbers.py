@@ -50,13 +50,14 @@ def is_plain_text(column: "pd.Series[Any]") -> bool:
     """Whether it has any strings, and is no factor. A spreadsheet's reader may have put numbers among them."""
     if column.dtype != object:
         return re.match(r"(large_)?str", str(column.dtype)) is not None
-    inferred = pd.api.types.infer_dtype(column)
+    inferred = pd.api.types.infer_dtype(column.to_numpy())
     types = set(map(type, column.dropna())) if inferred.startswith("mixed") else set()
     return inferred == "string" or {str} < types <= {str, int, float}
 
 
 def is_decimal(column: "pd.Series[Any]") -> bool:
-    return (pd.api.types.infer_dtype(column) if column.dtype == object else column.dtype.name).startswith("decimal")
+    kind = pd.api.types.infer_dtype(column.to_numpy()) if column.dtype == object else column.dtype.name
+    return kind.startswith("decimal")
 
 
 def is_date_column(column: "pd.Series[Any]") -> bool:

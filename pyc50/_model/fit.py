@@ -11,7 +11,7 @@ from pyc50._checks import number
 from pyc50._columns.levels import place_of_class
 from pyc50._control import C5_0Control, Control
 from pyc50._engine.core.ruleset import Ruleset, ruleset_from_flat
-from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Kind, Mask
+from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Mask
 from pyc50._engine.core.tree import Tree, tree_from_flat
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import ErrorCounts
@@ -63,7 +63,7 @@ class Fit:
     def tested(self) -> Ints:
         """The predictor of every test, or of every condition of a rule."""
         each = [
-            part.nodes["predictor"][part.nodes["kind"] != Kind.LEAF]
+            part.nodes["predictor"][part.nodes["forks"] > 0]
             if isinstance(part, FlatTree)
             else part.conditions["predictor"]
             for part in self.classifiers
