@@ -261,7 +261,8 @@ class Spark(Dialect):
         return f"REGEXP_REPLACE(REGEXP_REPLACE({text}, r'^\\s+|\\s+$', ''), r'[ \\t]+', ' ')"
 
     def pick(self, place: str, values: Sequence[str]) -> str:
-        return f"ELEMENT_AT(ARRAY({', '.join(values)}), {place})"
+        """Spark takes ELEMENT_AT to be never NULL, even at a NULL place, and so drops a COALESCE around it."""
+        return f"TRY_ELEMENT_AT(ARRAY({', '.join(values)}), {place})"
 
     def text(self, x: str) -> str:
         return f"CAST({x} AS STRING)"

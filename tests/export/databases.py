@@ -100,6 +100,7 @@ class Spark(Database):
         spark, declared = _spark(), self.declared(table, types)
         columns = ", ".join(f"CAST(col{i} AS {kind})" for i, kind in enumerate(declared.values(), 1))
         stored = spark.sql(f"SELECT {columns} FROM VALUES {self.rows(table)}").toDF(*declared)
+        stored = stored.coalesce(1)  # Spark would work out a table of literals at once, and not optimize the query.
         stored.createOrReplaceTempView("`" + TABLE.replace("`", "``") + "`")
         result = spark.sql(query)
         return pd.DataFrame(result.collect(), columns=result.columns)
@@ -111,6 +112,8 @@ def _spark():
 
     settings = {
         "spark.ui.enabled": "false",
+        "spark.sql.codegen.wholeStage": "false",  # Compiling a query takes seconds.
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.driver.memory": "3g",
