@@ -63,7 +63,7 @@ def _specified(function: str, mode: str, engine: str, own: dict[str, Any], other
 
 
 def decision_tree(
-    mode: str = "classification", engine: str = "C5.0", *, min_n: Any = None, **options: Any
+    mode: str = "classification", engine: str = "C5.0", *, min_n: int | ToTune | None = None, **options: object
 ) -> Specification:
     """parsnip's `decision_tree`, with the C5.0 engine.
 
@@ -91,10 +91,10 @@ def boost_tree(
     mode: str = "classification",
     engine: str = "C5.0",
     *,
-    trees: Any = None,
-    min_n: Any = None,
-    sample_size: Any = None,
-    **options: Any,
+    trees: int | ToTune | None = None,
+    min_n: int | ToTune | None = None,
+    sample_size: float | ToTune | None = None,
+    **options: object,
 ) -> Specification:
     """parsnip's `boost_tree`, with the C5.0 engine. Any argument may be `r.tune()`.
 
@@ -126,7 +126,11 @@ def boost_tree(
 
 
 def C5_rules(
-    mode: str = "classification", trees: Any = None, min_n: Any = None, engine: str = "C5.0", **options: Any
+    mode: str = "classification",
+    trees: int | ToTune | None = None,
+    min_n: int | ToTune | None = None,
+    engine: str = "C5.0",
+    **options: object,
 ) -> Specification:
     """parsnip's `C5_rules`, which is `boost_tree` with `rules=True`.
 
