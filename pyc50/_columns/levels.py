@@ -114,3 +114,6 @@ def _as_shown(number: float) -> float:
 
 def _is_rs_spelling(level: Label) -> bool:
     return isinstance(level, str) and "e" in level and _number(level) is not None and number_text(float(level)) == level
+
+
+TRUTH_LEVELS = LevelIndex([False, True])

@@ -5,15 +5,13 @@ from functools import partial
 
 from pyc50._columns.dates import ISO
 from pyc50._columns.labels import text_of
-from pyc50._columns.levels import LevelIndex
+from pyc50._columns.levels import TRUTH_LEVELS, LevelIndex
 from pyc50._columns.readings import Reading, numbers_in
 from pyc50._columns.text import NO_VALUE
 from pyc50._export.dialects import real
 from pyc50._export.levels import Text, case_sql, is_date_text, level_sql, number_in
 from pyc50._export.stages import Stages
 from pyc50._frame.schema import Input, Schema
-
-_TRUTHS = LevelIndex([False, True])
 
 
 class Inputs:
@@ -77,7 +75,7 @@ class Inputs:
 
     def truth(self, name: str) -> str:
         """`'TRUE'` or `'FALSE'`."""
-        return self.level(name, self.stored(name), _TRUTHS, {0: "FALSE", 1: "TRUE"}, NO_VALUE)
+        return self.level(name, self.stored(name), TRUTH_LEVELS, {0: "FALSE", 1: "TRUE"}, NO_VALUE)
 
     def level(
         self, name: str, value: Text, index: LevelIndex, names: Mapping[int, str], missing: Collection[str] = ()

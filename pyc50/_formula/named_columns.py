@@ -15,7 +15,7 @@ from pyc50._columns.text import TextColumn, Unreadable
 from pyc50._columns.whole_columns import as_text, typed_column
 from pyc50._formula.expressions import Call, Column, Expression
 
-_FACTORS = ("factor", "as.factor", "ordered")
+FACTOR_FUNCTIONS = ("factor", "as.factor", "ordered")
 _OF_TEXT = (None, "as.Date", "as.character")  # None stands for the caller's own.
 
 
@@ -53,7 +53,7 @@ class NamedColumns(Mapping[str, "pd.Series[Any]"]):
 
     def _read(self, name: str, column: "pd.Series[Any]") -> tuple[Reading, Any]:
         conventions, uses = self.table.conventions, self._uses.get(name, set())
-        is_text, is_declared = is_plain_text(column), not uses.isdisjoint(_FACTORS)
+        is_text, is_declared = is_plain_text(column), not uses.isdisjoint(FACTOR_FUNCTIONS)
         if not is_text and is_decimal(column):
             column = plain_numeric(column)
         if not conventions.file and (self.as_r or (is_text and (is_declared or not uses.isdisjoint(_OF_TEXT)))):
@@ -101,7 +101,7 @@ class NamedColumns(Mapping[str, "pd.Series[Any]"]):
 
     def for_outcome(self, outcome: Expression) -> Mapping[str, "pd.Series[Any]"]:
         """The columns by which to evaluate it."""
-        is_factor = isinstance(outcome, Call) and outcome.function in _FACTORS and outcome.own is None
+        is_factor = isinstance(outcome, Call) and outcome.function in FACTOR_FUNCTIONS and outcome.own is None
         column = outcome.arguments[0] if isinstance(outcome, Call) and is_factor and outcome.arguments else outcome
         if not isinstance(column, Column):
             return self

@@ -15,6 +15,7 @@ from pyc50._caller import warn, warn_departure
 from pyc50._checks import listing
 from pyc50._formula.expansion import Expansion, combined, in_order
 from pyc50._formula.expressions import Call, Column, Expression, columns_of
+from pyc50._formula.named_columns import FACTOR_FUNCTIONS
 from pyc50._formula.places import Place, pointing_at
 from pyc50._formula.tokens import Token, deparsed, place_of, python_text, tokenize, tokens_between
 from pyc50._formula.transforms import learn_column
@@ -100,7 +101,7 @@ def read_formula(text: str, variables: Variables, *, as_r: bool, expand: bool) -
 def _made_from_outcome(formula: Formula, outcome: Expression) -> Iterator[str]:
     """A column is not computed from an outcome such as `x > 5`, but it is the outcome `factor(x)`."""
     sources = set(columns_of(outcome))
-    is_factor = isinstance(outcome, Call) and outcome.function in ("factor", "as.factor", "ordered")
+    is_factor = isinstance(outcome, Call) and outcome.function in FACTOR_FUNCTIONS
     relabelled = outcome.arguments[:1] if isinstance(outcome, Call) and is_factor else ()
     for name, value in formula.predictors.items():
         if value in relabelled or (isinstance(value, Call) and sources and sources <= set(columns_of(value))):

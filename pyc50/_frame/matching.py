@@ -11,15 +11,13 @@ from pyc50._caller import argument, warn
 from pyc50._checks import listing
 from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.labels import text_of
-from pyc50._columns.levels import LevelIndex
+from pyc50._columns.levels import TRUTH_LEVELS, LevelIndex
 from pyc50._columns.numbers import kind_of, plain_numeric
 from pyc50._columns.numerals import plain_numbers
 from pyc50._columns.readings import numbers_in, reread_dates, reread_numbers
 from pyc50._columns.tables import Record, Table
 from pyc50._columns.text import BLANKS, NO_VALUE, Conventions, TextColumn
 from pyc50._frame.schema import Input, Schema
-
-_TRUTHS = LevelIndex([False, True])
 
 
 class _Rare(str):
@@ -136,7 +134,7 @@ def as_fitted(
     (codes, labels), missing = codes_and_labels(column), marks_of_missing(fitted, conventions)
     values: Any
     if fitted.kind == "logical":
-        places, _ = match_levels(fitted.name, _TRUTHS, codes, labels, unseen, NO_VALUE)
+        places, _ = match_levels(fitted.name, TRUTH_LEVELS, codes, labels, unseen, NO_VALUE)
         values = pd.array([False, True], "boolean").take(places[codes], allow_fill=True)
         return pd.Series(values, column.index, name=column.name)
 

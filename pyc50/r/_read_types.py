@@ -1,7 +1,6 @@
 """Giving a column of a file R's type: logical, integer, numeric or character."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -68,7 +67,8 @@ def _from_text(column: TextColumn, kind: str | None, missing: set[str]) -> Any:
     if kind == "logical" or (
         kind is None and all(text.strip() in _LOGICAL for text in known) and (known or "?" not in column.texts)
     ):
-        _require(column, known, _LOGICAL.__contains__, "TRUE or FALSE")
+        if others := [text for text in known if text.strip() not in _LOGICAL]:
+            raise ValueError(f"{column.where(others[:1])} is not TRUE or FALSE")
         return column.truths([_LOGICAL.get(text.strip()) for text in column.texts])
     others = [text for text in known if not _is_numeral(text.strip())]
     if not others:
@@ -82,8 +82,3 @@ def _from_text(column: TextColumn, kind: str | None, missing: set[str]) -> Any:
     if len(others) <= 3 and len(known) >= 3 * len(others) + 2:
         warn(f"{column.where(others[:1])} is not a number, so the column is text; if it is missing, pass na_strings=")
     return None
-
-
-def _require(column: TextColumn, known: list[str], is_valid: Callable[[str], object], what: str) -> None:
-    if others := [text for text in known if not is_valid(text.strip())]:
-        raise ValueError(f"{column.where(others[:1])} is not {what}")

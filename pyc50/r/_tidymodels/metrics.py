@@ -17,28 +17,20 @@ _METRICS = ("accuracy", "kap", *OF_PROBABILITIES, *_BY_CLASS)
 
 
 def checked_metrics(metrics: str | Sequence[str] | None) -> list[str]:
-    names = (
-        ["roc_auc", "accuracy", "brier_class"]
-        if metrics is None
-        else [metrics]
-        if isinstance(metrics, str)
-        else metrics
-    )
+    if metrics is None:
+        return ["roc_auc", "accuracy", "brier_class"]
+    names = [metrics] if isinstance(metrics, str) else metrics
     if not len(names):
         raise ValueError("metrics must list some of yardstick's names")
     return list(dict.fromkeys(one_of("each of metrics", name, _METRICS) for name in names))
 
 
 def estimator_of(metric: str, classes: int) -> str:
-    return (
-        "binary"
-        if classes == 2
-        else "hand_till"
-        if metric == "roc_auc"
-        else "macro"
-        if metric in _BY_CLASS
-        else "multiclass"
-    )
+    if classes == 2:
+        return "binary"
+    if metric == "roc_auc":
+        return "hand_till"
+    return "macro" if metric in _BY_CLASS else "multiclass"
 
 
 def estimate_of(metric: str, made: Answers, truth: Ints, classes: int) -> float:
