@@ -39,7 +39,7 @@ class Test:
     """What a case must satisfy to take a branch, or as one condition of a rule."""
 
     predictor: int
-    relation: Relation
+    relation: int  # A `Relation`.
     cut: float = 0.0
     values: tuple[int, ...] = ()
 
@@ -128,6 +128,6 @@ def rules_of(ruleset: FlatRules, schema: Schema) -> list[tuple[Rule, list[Test]]
         if relation == Relation.AMONG:
             members = ruleset.members[value : value + schema.predictors[predictor].arity + 1]
             values = tuple(members.nonzero()[0].tolist())
-        tests.append(Test(predictor, Relation(relation), cut, values))
+        tests.append(Test(predictor, relation, cut, values))
     rules = [Rule(*fields) for fields in ruleset.rules.tolist()]
     return [(rule, tests[rule.first : rule.first + rule.size]) for rule in rules]

@@ -67,7 +67,7 @@ def _starts(sizes: Any) -> Any:
 def _check_tree(tree: FlatTree, classes: int, arity: Ints) -> None:
     nodes = tree.nodes
     require(len(nodes) > 0 and tree.dist.shape == (len(nodes), classes), "the size of a tree")
-    require(_within(nodes["kind"], len(Kind)), "a node's type")
+    require(_within(nodes["kind"], Kind.SUBSET + 1), "a node's type")
     require(_within(nodes["label"], classes), "a node's class")
     require(_within(nodes["predictor"], len(arity)), "a node's predictor")
     is_test = nodes["kind"] != Kind.LEAF
@@ -100,7 +100,7 @@ def _check_rules(ruleset: FlatRules, classes: int, arity: Ints) -> None:
         "a rule's size",
     )
     require(rules["first"] == _starts(rules["size"]), "a rule's first condition")
-    require(_within(conditions["relation"], len(Relation)), "a condition's type")
+    require(_within(conditions["relation"], Relation.AMONG + 1), "a condition's type")
     require(_within(conditions["predictor"], len(arity)), "a condition's predictor")
     arities = arity[conditions["predictor"]]
     equal, among = conditions["relation"] == Relation.EQUALS, conditions["relation"] == Relation.AMONG

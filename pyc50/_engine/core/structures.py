@@ -7,7 +7,6 @@ Cells
 """
 
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -27,7 +26,8 @@ FIRST_LEVEL_CODE = 2
 NOT_APPLICABLE_NUMBER = -np.inf
 
 
-class Kind(IntEnum):
+# These two are not enums: comparing an array with one runs Python code, in which NumPy would drop a Ctrl-C.
+class Kind:
     """The kinds of node, numbered as in the model text."""
 
     LEAF = 0
@@ -36,7 +36,7 @@ class Kind(IntEnum):
     SUBSET = 3
 
 
-class Relation(IntEnum):
+class Relation:
     """The kinds of condition in a rule."""
 
     EQUALS = 0

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+import traceback
 from pathlib import Path
 
 import numpy as np
@@ -44,8 +45,16 @@ def every_kind_of_call():
     ]
 
 
+def interrupt(_, frame):
+    """pandas' compiled code drops any exception that is raised within its `hasattr`, so there it is raised again."""
+    if any(caller.f_globals.get("__name__", "").startswith("pandas.") for caller, _ in traceback.walk_stack(frame)):
+        signal.alarm(5)
+    raise KeyboardInterrupt
+
+
 def be_interrupted():
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background process inherits an order to ignore it.
+    signal.signal(signal.SIGINT, interrupt)
+    signal.signal(signal.SIGALRM, interrupt)
     for call in itertools.cycle(every_kind_of_call()):
         try:
             os.write(1, b"ready\n")
@@ -54,6 +63,7 @@ def be_interrupted():
                 call()
             os.write(1, b"never stopped\n")
         except KeyboardInterrupt:
+            signal.alarm(0)
             os.write(1, b"stopped\n")
 
 
