@@ -5,6 +5,7 @@ from pyc50._api.evaluation import Evaluation, evaluate
 from pyc50._api.functions import C5imp, as_party, load, plot, predict, read_rds, summary
 from pyc50._api.model import Model, Summary
 from pyc50._api.plots import plot_contributions, plot_importance, plot_trials
+from pyc50._api.reading import read_data
 from pyc50._assess.assessment import Assessment, cross_validate, holdout
 from pyc50._assess.tuning import Tuning, tune
 from pyc50._caller import RCompatWarning
@@ -14,7 +15,6 @@ from pyc50._learn.c50 import C5_0
 from pyc50._learn.calibrate import calibrate
 from pyc50._learn.classic import C4_5, ID3, gains
 from pyc50._learn.prune import prune
-from pyc50._read.data import read_data
 from pyc50._version import __version__
 from pyc50._views.explain import Explanation, Explanations
 from pyc50._views.party import Party

@@ -10,6 +10,7 @@ import pandas as pd
 
 from pyc50._api.prediction import is_lazy, predict_lazily, predict_table
 from pyc50._checks import describe
+from pyc50._columns.names import quoted_name
 from pyc50._control import Control
 from pyc50._export import model_sql
 from pyc50._files.disk import write_file
@@ -17,6 +18,7 @@ from pyc50._files.json_model import save_model
 from pyc50._files.rds_writer import write_rds
 from pyc50._files.state_reader import fit_from_state
 from pyc50._files.state_writer import state_of
+from pyc50._formula.expressions import Column
 from pyc50._model.decision import read_decision
 from pyc50._model.fit import Fit, without_last_stage
 from pyc50._model.predict import predict_rows
@@ -205,7 +207,9 @@ class Model:
     @property
     def Terms(self) -> str | None:
         """The formula with `.` written out, or None for a fit from `x` and `y`."""
-        return self._fit.schema.formula()
+        schema = self._fit.schema
+        terms = (quoted_name(p.name) if isinstance(p.expression, Column) else p.name for p in schema.predictors)
+        return None if schema.outcome is None else f"{schema.outcome} ~ {' + '.join(terms)}"
 
     def summary(self) -> Summary:
         """The full report, as from `pyc50.summary`.

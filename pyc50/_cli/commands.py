@@ -3,6 +3,7 @@
 import argparse
 import io
 import sys
+from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ from typing import Any
 from pyc50._api import evaluation
 from pyc50._api.functions import load, read_rds
 from pyc50._api.model import Model
+from pyc50._api.reading import read_data
 from pyc50._checks import listing, optional
-from pyc50._cli.output import output_to
+from pyc50._cli.output import write_batches
 from pyc50._columns.labels import text_of
 from pyc50._columns.tables import FileText, Table
 from pyc50._control import C5_0Control
@@ -20,7 +22,6 @@ from pyc50._learn.c50 import C5_0
 from pyc50._model.costs import ListedCosts
 from pyc50._progress import Progress
 from pyc50._read.c45 import read_listed_costs
-from pyc50._read.data import read_data
 from pyc50._read.formats import read_batches, read_table
 from pyc50._read.layout import ReadOptions
 from pyc50._read.opening import PathOrFile, opened
@@ -45,10 +46,9 @@ def _costs(path: str) -> Any:
 
 
 def _class_weight(given: list[str]) -> Any:
+    pairs = [pair.rpartition("=") for pair in given]
     try:
-        return (
-            "balanced" if given == ["balanced"] else {x.rpartition("=")[0]: float(x.rpartition("=")[2]) for x in given}
-        )
+        return "balanced" if given == ["balanced"] else {label: float(weight) for label, _, weight in pairs}
     except ValueError:
         raise ValueError(f"--class-weight must be balanced, or pairs such as bad=5, not {listing(given)}") from None
 
@@ -93,17 +93,21 @@ def predict(options: argparse.Namespace) -> None:
     model = _load(options)
     if options.reasons is not None and options.trials is not None:
         raise ValueError("--reasons are for all of a model's trials, so they do not go with --trials")
-    with output_to(options.output) as output, Progress(not options.no_progress, "Predicting", 1) as bar:
-        for batch in read_batches(*_file(options)):
-            result: Any = model.predict(batch.table, options.trials, options.type, unseen=options.unseen)
+    write_batches(options.output, _predictions(model, options))
+
+
+def _predictions(model: Model, options: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    with Progress(not options.no_progress, "Predicting", 1) as bar:
+        for rows, done in read_batches(*_file(options)):
+            result: Any = model.predict(rows, options.trials, options.type, unseen=options.unseen)
             added = {"prediction": result} if result.ndim == 1 else dict(result.rename(columns=text_of).items())
             if options.reasons is not None:
-                reasons: Any = model.reasons(batch.table, options.target, top=options.reasons, unseen=options.unseen)
+                reasons: Any = model.reasons(rows, options.target, top=options.reasons, unseen=options.unseen)
                 added |= dict(reasons.items())
             if twice := added.keys() & options.keep:
                 raise ValueError(f"--keep names {listing(twice)}, which the output has already")
-            output.write(_kept(batch.table, options) | added)
-            bar.reach(batch.done)
+            yield _kept(rows, options) | added
+            bar.reach(done)
 
 
 def _kept(rows: Any, options: argparse.Namespace) -> dict[str, Any]:

@@ -40,16 +40,13 @@ def _from_arrow_table(data: Any) -> pd.DataFrame:
     """A column that was once a named index of pandas' is a column still."""
     schema = data.schema
     for place, field in enumerate(schema):
-        schema = schema.set(place, field.with_type(_usable(field.type, is_enum=is_polars_enum(field))))
+        is_enum = any(key.startswith(b"_PL_ENUM") for key in field.metadata or ())
+        schema = schema.set(place, field.with_type(_usable(field.type, is_enum=is_enum)))
     frame: pd.DataFrame = (data if schema == data.schema else data.cast(schema)).to_pandas(types_mapper=_kept_opaque)
     for name in frame.index.names:
         if name in data.column_names and name not in frame:
             frame[name] = frame.index.get_level_values(str(name))
     return frame
-
-
-def is_polars_enum(field: Any) -> bool:
-    return any(key.startswith(b"_PL_ENUM") for key in field.metadata or ())
 
 
 def _kept_opaque(kind: Any) -> Any:

@@ -20,10 +20,9 @@ def codes_and_labels(column: "pd.Series[Any]") -> tuple[NDArray[Any], Any]:
         return values.codes, values.categories
     if isinstance(column.dtype, pd.ArrowDtype) and re.match(r"dictionary|\w+_view", column.dtype.name):
         return codes_and_labels(from_arrow(values.__arrow_array__()))
+    is_numpys = column.dtype.kind != "M" and isinstance(column.dtype, np.dtype)
     try:
-        return pd.factorize(
-            column.to_numpy() if column.dtype.kind != "M" and isinstance(column.dtype, np.dtype) else values
-        )
+        return pd.factorize(column.to_numpy() if is_numpys else values)
     except (TypeError, NotImplementedError) as error:
         raise TypeError(f"column {column.name!r} holds lists or other values that cannot be levels") from error
 

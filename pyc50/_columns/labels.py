@@ -55,12 +55,8 @@ def text_of(label: Label) -> str:
 
 def r_text(label: Label) -> str:
     """A label as R writes it. That differs only for a round number: 100000 is `1e+05`."""
-    text = text_of(label)
-    return number_text(float(text)) if text.endswith("0000") and _is_number(label) and len(text) < 16 else text
-
-
-def _is_number(label: Label) -> bool:
-    return isinstance(label, int | float | np.number)
+    is_round = (text := text_of(label)).endswith("0000") and isinstance(label, int | float | np.number)
+    return number_text(float(text)) if is_round and len(text) < 16 else text
 
 
 def squeezed(text: str) -> str:

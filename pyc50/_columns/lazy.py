@@ -1,92 +1,66 @@
 """Tables that are not in memory, behind one interface: their names, their length, and their rows a batch at a time."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
-
-import pandas as pd
+from typing import Any, NamedTuple
 
 from pyc50._checks import library_of
 from pyc50._columns.tables import Table
 
-_T = TypeVar("_T")
+
+class LazyTable(NamedTuple):
+    names: list[str]
+    count_rows: Callable[[], int]
+    batches: Callable[[Sequence[str], int], Iterable[Any]]  # These columns, about so many rows at a time, in order.
+    map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]] = map  # Reads batches, and calls a function.
 
 
-class LazyTable(ABC):
-    def __init__(self, data: Any) -> None:
-        self.data = data
-
-    @abstractmethod
-    def names(self) -> list[str]: ...
-
-    @abstractmethod
-    def count(self) -> int: ...
-
-    @abstractmethod
-    def batches(self, names: Sequence[str], rows: int) -> Iterator[pd.DataFrame]:
-        """These columns, in order of the rows, about so many at a time."""
-
-    def map(self, function: Callable[[pd.DataFrame], _T], names: Sequence[str], rows: int) -> Iterator[_T]:
-        return map(function, self.batches(names, rows))
+def lazy_table(data: Any) -> LazyTable | None:
+    """None for anything but a Dask DataFrame, a Polars LazyFrame, a DuckDB relation or an Arrow dataset."""
+    kind, mark = _KINDS.get(library_of(data), (None, ""))
+    return kind(data) if kind and hasattr(type(data), mark) else None
 
 
-class _Dask(LazyTable):
-    """A batch is a partition."""
+def _dask(data: Any) -> LazyTable:
+    import dask
 
-    def names(self) -> list[str]:
-        return list(map(str, self.data.columns))
+    def partitions(names: Sequence[str], rows: int) -> Any:
+        return data[[label for label in data.columns if str(label) in names]].to_delayed()
 
-    def count(self) -> int:
-        return len(self.data)
-
-    def _parts(self, names: Sequence[str]) -> list[Any]:
-        return list(self.data[[label for label in self.data.columns if str(label) in names]].to_delayed())
-
-    def batches(self, names: Sequence[str], rows: int) -> Iterator[pd.DataFrame]:
-        return (part.compute() for part in self._parts(names))
-
-    def map(self, function: Callable[[pd.DataFrame], _T], names: Sequence[str], rows: int) -> Iterator[_T]:
-        """On the workers, all in one graph, so that no earlier step of the caller's is done twice."""
-        import dask
-
-        results = list(dask.compute(*map(dask.delayed(function), self._parts(names))))
+    def on_workers(function: Callable[[Any], Any], parts: Iterable[Any]) -> Iterator[Any]:
+        """All in one graph, so that no earlier step of the caller's is done twice."""
+        results = list(dask.compute(*map(dask.delayed(function), parts)))
         while results:
             yield results.pop(0)
 
-
-class _Polars(LazyTable):
-    def names(self) -> list[str]:
-        return list(self.data.collect_schema().names())
-
-    def count(self) -> int:
-        import polars
-
-        return int(self.data.select(polars.len()).collect(engine="streaming").item())
-
-    def batches(self, names: Sequence[str], rows: int) -> Iterator[pd.DataFrame]:
-        import polars
-
-        # By place, since Polars takes a name such as `*` as a pattern.
-        chosen = self.data.select(polars.nth([place for place, name in enumerate(self.names()) if name in names]))
-        return (Table(batch, "data").frame for batch in chosen.collect_batches(chunk_size=rows))
+    return LazyTable(list(map(str, data.columns)), data.__len__, partitions, on_workers)
 
 
-class _DuckDB(LazyTable):
-    def names(self) -> list[str]:
-        return list(self.data.columns)
+def _polars(data: Any) -> LazyTable:
+    import polars
 
-    def count(self) -> int:
+    def batches(names: Sequence[str], rows: int) -> Any:
+        places = [place for place, name in enumerate(every) if name in names]  # A name such as `*` would be a pattern.
+        return data.select(polars.nth(places)).collect_batches(chunk_size=rows)
+
+    every = list(data.collect_schema().names())
+    return LazyTable(every, lambda: data.select(polars.len()).collect(engine="streaming").item(), batches)
+
+
+def _duckdb(data: Any) -> LazyTable:
+    def count() -> int:
         with _interruptible():
-            return int(self.data.aggregate("count(*)").fetchall()[0][0])
+            return int(data.aggregate("count(*)").fetchall()[0][0])
 
-    def batches(self, names: Sequence[str], rows: int) -> Iterator[pd.DataFrame]:
+    def batches(names: Sequence[str], rows: int) -> Iterator[Any]:
         # By place, since DuckDB takes `a` and `A` for one name.
-        chosen = {f"#{place} AS c{place}": name for place, name in enumerate(self.names(), 1) if name in names}
-        query = self.data.project(", ".join(chosen))
+        chosen = {f"#{place} AS c{place}": name for place, name in enumerate(data.columns, 1) if name in names}
+        query = data.project(", ".join(chosen))
         with _interruptible():
             for batch in (getattr(query, "to_arrow_reader", None) or query.fetch_arrow_reader)(rows):  # Before 1.5.
-                yield Table(batch, "data").frame.set_axis(list(chosen.values()), axis=1)
+                yield batch.rename_columns(list(chosen.values()))
+
+    return LazyTable(list(data.columns), count, batches)
 
 
 @contextmanager
@@ -100,37 +74,26 @@ def _interruptible() -> Iterator[None]:
         raise
 
 
-class _Arrow(LazyTable):
-    def names(self) -> list[str]:
-        return Table(self.data.schema.empty_table(), "data").names
+def _arrow(data: Any) -> LazyTable:
+    import pyarrow.dataset
 
-    def count(self) -> int:
-        return int(self.data.count_rows())
+    # By default it reads on ahead, however slowly the batches are taken; and a row group may be the whole file.
+    options: dict[str, Any] = {"batch_readahead": 0, "fragment_readahead": 0, "use_threads": False}
+    if isinstance(getattr(data, "format", None), pyarrow.dataset.ParquetFileFormat):
+        buffered = {"pre_buffer": False, "use_buffered_stream": True, "buffer_size": 1 << 16}
+        options["fragment_scan_options"] = pyarrow.dataset.ParquetFragmentScanOptions(**buffered)
 
-    def batches(self, names: Sequence[str], rows: int) -> Iterator[pd.DataFrame]:
-        import pyarrow.dataset
+    def batches(names: Sequence[str], rows: int) -> Iterator[Any]:
+        schema = pyarrow.schema(map(data.schema.field, names))  # With what the fields say of their types.
+        for batch in data.to_batches(columns={x: pyarrow.dataset.field(x) for x in names}, batch_size=rows, **options):
+            yield pyarrow.record_batch(batch.columns, schema)
 
-        options: dict[str, Any] = {"batch_size": rows, "batch_readahead": 0, "fragment_readahead": 0}
-        options["use_threads"] = False  # Its threads would read on ahead, however slowly the batches are taken.
-        if isinstance(getattr(self.data, "format", None), pyarrow.dataset.ParquetFileFormat):
-            # By default it reads a whole row group ahead, which may be the whole file.
-            buffered = {"pre_buffer": False, "use_buffered_stream": True, "buffer_size": 1 << 16}
-            options["fragment_scan_options"] = pyarrow.dataset.ParquetFragmentScanOptions(**buffered)
-        columns = {name: pyarrow.dataset.field(name) for name in names}
-        fields = [self.data.schema.field(name) for name in names]  # With what they say of their types.
-        for batch in self.data.to_batches(columns=columns, **options):
-            yield Table(pyarrow.record_batch(batch.columns, pyarrow.schema(fields)), "data").frame
+    return LazyTable(Table(data.schema.empty_table(), "data").names, data.count_rows, batches)
 
 
-def lazy_table(data: Any) -> LazyTable | None:
-    """None for anything but a Dask DataFrame, a Polars LazyFrame, a DuckDB relation or an Arrow dataset."""
-    kind, mark = _KINDS.get(library_of(data), (None, ""))
-    return kind(data) if kind and hasattr(type(data), mark) else None
-
-
-_KINDS: dict[str, tuple[Callable[[Any], LazyTable], str]] = {
-    "dask": (_Dask, "select_dtypes"),
-    "polars": (_Polars, "collect"),
-    "duckdb": (_DuckDB, "project"),
-    "pyarrow": (_Arrow, "get_fragments"),
+_KINDS = {
+    "dask": (_dask, "select_dtypes"),
+    "polars": (_polars, "collect"),
+    "duckdb": (_duckdb, "project"),
+    "pyarrow": (_arrow, "get_fragments"),
 }

@@ -61,9 +61,8 @@ def is_decimal(column: "pd.Series[Any]") -> bool:
 
 
 def is_date_column(column: "pd.Series[Any]") -> bool:
-    return column.dtype.kind == "M" or (
-        column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime")
-    )
+    kind = pd.api.types.infer_dtype(column.to_numpy()) if column.dtype == object else column.dtype.kind
+    return kind in ("M", "date", "datetime")
 
 
 def as_doubles(column: "pd.Series[Any]") -> NDArray[np.float64]:
@@ -92,14 +91,6 @@ def as_dates(column: "pd.Series[Any]", format: str = "ISO8601") -> "pd.Series[An
     """Moments in UTC, from dates, times or ISO text."""
     values = column.astype(object) if isinstance(column.dtype, pd.ArrowDtype | pd.CategoricalDtype) else column
     return pd.to_datetime(values, utc=True, format=format).dt.tz_localize(None)
-
-
-def rounded(x: Any, digits: int) -> Any:
-    """R's `round`: of the two candidates, the nearer as computed in double, and on a tie the even one."""
-    scale = 10.0**digits
-    down = np.floor(x * scale)
-    below, above = x - down / scale, (down + 1) / scale - x
-    return (down + ((above < below) | ((above == below) & (down % 2 == 1)))) / scale
 
 
 def refuse_infinite(singles: NDArray[np.float32], values: NDArray[Any], what: str) -> None:

@@ -76,17 +76,12 @@ def plain_numbers(texts: Any, mark: str | None, missing: Iterable[str]) -> NDArr
         return None
     if mark == ",":
         texts = pyarrow.compute.replace_substring(texts, ",", ".")
-    with suppress(pyarrow.ArrowInvalid):
-        return _doubles(texts if first else without(texts, missing))
-    with suppress(pyarrow.ArrowInvalid):
-        return _doubles(without(texts, missing))
+    for has_marks in (False, True):
+        with suppress(pyarrow.ArrowInvalid):
+            if len(cells := without(texts, missing) if has_marks else texts) > 1000:
+                cells.slice(0, 100).cast("float64")  # Arrow is slow to fail on many cells.
+            return np.concatenate([[], *(part.to_numpy(zero_copy_only=False) for part in cells.cast("float64").chunks)])
     return None
-
-
-def _doubles(texts: Any) -> NDArray[np.float64]:
-    if len(texts) > 1000:
-        texts.slice(0, 100).cast("float64")  # Arrow is slow to fail on many cells.
-    return np.concatenate([[], *(chunk.to_numpy(zero_copy_only=False) for chunk in texts.cast("float64").chunks)])
 
 
 def without(texts: Any, missing: Iterable[str]) -> Any:

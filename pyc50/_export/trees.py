@@ -14,12 +14,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pyc50._columns.labels import text_of
-from pyc50._columns.origins import greatest_at
 from pyc50._engine.core.constants import is_weightless
 from pyc50._engine.core.structures import Doubles, FlatTree, Kind, Relation
 from pyc50._export.dialects import joined, real
 from pyc50._export.levels import case_sql
 from pyc50._export.verdicts import Verdict, Writer
+from pyc50._model.cuts import greatest_at
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Node, Test, TreeLayout
 from pyc50._model.predict import predict_at_nodes, predict_from_node

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pyc50._columns.labels import text_of
-from pyc50._columns.origins import greatest_at
 from pyc50._engine.core.structures import Relation
 from pyc50._export.dialects import Dialect, real
 from pyc50._export.levels import case_sql
 from pyc50._export.stages import Stages
 from pyc50._frame.schema import Schema
+from pyc50._model.cuts import cut_text, greatest_at
 from pyc50._model.layout import Test
 
 
@@ -35,7 +35,7 @@ class Writer:
         x, predictor = self.columns[test.predictor], self.schema.predictors[test.predictor]
         if test.relation in (Relation.EQUALS, Relation.AMONG):
             return self.dialect.among(x, list(dict.fromkeys(predictor.spellings[value] for value in test.values)))
-        note = f" /* {predictor.cut_text(test.cut)} */" if predictor.kind == "date" or predictor.origin else ""
+        note = f" /* {cut_text(predictor, test.cut)} */" if predictor.kind == "date" or predictor.origin else ""
         cut = real(greatest_at(test.cut, predictor.origin))
         return f"{x} {'<=' if test.relation == Relation.AT_MOST else '>'} {cut}{note}"
 

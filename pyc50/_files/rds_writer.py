@@ -13,6 +13,7 @@ from pyc50._engine.core.structures import Classifier, FlatTree
 from pyc50._files.disk import write_file
 from pyc50._files.r_language import r_call, to_language
 from pyc50._files.r_objects import Language, Symbol, Vector, serialized
+from pyc50._formula.expressions import Call, Constant
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.fit import Fit
 from pyc50._text.model_text import classifiers_text, cost_text, names_text
@@ -128,7 +129,8 @@ def _terms(schema: Schema) -> Language:
     computed: list[Any] = []
     for predictor in schema.predictors:
         try:
-            computed.append(to_language(predictor.measured))
+            from_origin = Call("-", (predictor.expression, Constant(predictor.origin)))
+            computed.append(to_language(from_origin if predictor.origin else predictor.expression))
             if _has_two_spellings(predictor):
                 for function in ("as.character", "as.numeric", "as.character"):
                     computed[-1] = r_call(function, computed[-1])

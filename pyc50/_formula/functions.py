@@ -13,7 +13,7 @@ import pandas as pd
 
 from pyc50._columns.factors import as_factor, with_own_levels
 from pyc50._columns.labels import text_of
-from pyc50._columns.numbers import as_dates, as_days, as_doubles, kind_of, rounded
+from pyc50._columns.numbers import as_dates, as_days, as_doubles, kind_of
 from pyc50._formula.factors import interaction, relabelled, with_first_level
 from pyc50._formula.intervals import cut
 
@@ -159,6 +159,14 @@ def several(values: Any) -> Sequence[Any]:
 
 def _log(x: Any, base: Any = None) -> Any:
     return np.log(numbers(x)) if base is None else np.log(numbers(x)) / np.log(numbers(base))
+
+
+def rounded(x: Any, digits: int) -> Any:
+    """R's `round`: of the two candidates, the nearer as computed in double, and on a tie the even one."""
+    scale = 10.0**digits
+    down = np.floor(x * scale)
+    below, above = x - down / scale, (down + 1) / scale - x
+    return (down + ((above < below) | ((above == below) & (down % 2 == 1)))) / scale
 
 
 def _round(x: Any, digits: int = 0) -> Any:

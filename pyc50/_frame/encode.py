@@ -31,10 +31,8 @@ def encode_new(schema: Schema, table: Table, wanted: Sequence[int], unseen: str)
         return cells
     predictors = [schema.predictors[place] for place in wanted]
     with np.errstate(over="ignore"):
-        for place, predictor, values in zip(
-            wanted, predictors, _values(schema, table, predictors, unseen), strict=True
-        ):
-            _encode(cells[place], schema, predictor, values, table, unseen)
+        for place, values in zip(wanted, _values(schema, table, predictors, unseen), strict=True):
+            _encode(cells[place], schema, schema.predictors[place], values, table, unseen)
     return cells
 
 

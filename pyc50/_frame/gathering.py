@@ -1,14 +1,13 @@
 """From a table that is not in memory to a compact one that gives the same model.
 
-Each batch is made small where it is read: a plain numeric predictor becomes singles, and text becomes codes. What an
-expression uses stays as it is, since a transform learns from the whole column.
+Each batch is made small where it is read: a plain numeric predictor becomes singles, and equal texts become one
+object. What an expression uses stays as it is, since a transform learns from the whole column.
 """
 
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,9 +26,8 @@ _BATCH_CELLS = 12_000_000
 _BYTES_A_ROW = 80  # Beside those of its cells.
 
 
-@dataclass(frozen=True, eq=False)
-class _Rounding:
-    """What is needed to round one batch of a column as R rounds the whole."""
+class _Rounding(NamedTuple):
+    """What is needed, beside its singles, to round one batch of a column as R rounds the whole."""
 
     decimals: int
     places: NDArray[np.intp]  # Of the values almost halfway between two singles,
@@ -38,87 +36,56 @@ class _Rounding:
     is_exact: bool  # Whether those, or else its singles, are just its values.
 
 
-@dataclass(frozen=True, eq=False)
-class _Batch:
-    size: int
-    singles: Cells  # A row for each of the columns in `roundings`.
-    roundings: dict[str, _Rounding]
-    texts: dict[str, tuple[NDArray[np.int32], list[Any]]]  # Codes, and their labels.
-    others: dict[str, "pd.Series[Any]"]
-
-
 def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) -> pd.DataFrame:
     """The columns that a formula reaches. One that it only leaves out is there, but blank."""
-    names = [name for name in table.names() if name in reach.plain or name in reach.computed]
-    size, step = table.count(), _BATCH_CELLS // max(len(names), 1) + 1
+    names = [name for name in table.names if name in reach.plain or name in reach.computed]
+    size, plain = table.count_rows(), sorted(reach.plain)
     if not (size and names):
-        return pd.DataFrame(index=range(size), columns=table.names())
+        return pd.DataFrame(index=range(size), columns=table.names)
     _refuse_too_large(table, names, size)
 
     # One block goes back to the system when it is freed, as many small ones may not. An unused row takes no memory.
-    block = iter(np.empty((len(reach.plain), size), np.float32))
-    singles: dict[str, Cells] = {}
-    roundings: dict[str, list[tuple[int, _Rounding]]] = {name: [] for name in names}
-    pieces: dict[str, list[pd.Series[Any]]] = {name: [] for name in names}
-    shared: dict[Any, Any] = {}  # One object for each text, however many rows have it.
-    start = 0
-    for batch in table.map(partial(_compact, frozenset(reach.plain)), names, min(step, size // 50 + 2048)):
-        if (end := start + batch.size) > size:
-            start = end
+    singles = dict(zip(plain, np.empty((len(plain), size), np.float32), strict=True))
+    pieces: dict[str, dict[int, Any]] = {name: {} for name in names}  # By the row at which each starts.
+    batches, start = table.batches(names, min(_BATCH_CELLS // len(names) + 1, size // 50 + 2048)), 0
+    for rows, compacted in table.map(partial(_compact, frozenset(plain)), batches):
+        if (start := start + rows.shape[1]) > size:
             break
-        for row, (name, rounding) in zip(batch.singles, batch.roundings.items(), strict=True):
-            if name not in singles:
-                singles[name] = next(block)
-                singles[name][:start] = np.nan
-            singles[name][start:end] = row
-            roundings[name].append((start, rounding))
-        for name, (codes, labels) in batch.texts.items():
-            texts = np.array([*(shared.setdefault(x, x) if isinstance(x, str) else x for x in labels), None], object)
-            pieces[name].append(pd.Series(texts[codes], dtype=object))
-        for name, column in batch.others.items():
-            pieces[name].append(column)
-        for name in singles.keys() - batch.roundings.keys():  # A batch with no values need not have a numeric type.
-            singles[name][start:end] = np.nan
-        start = end
-        report(end / size)
+        numbers = iter(rows)
+        for name, piece in compacted.items():
+            pieces[name][start - rows.shape[1]] = piece
+            if isinstance(piece, _Rounding):
+                singles[name][start - rows.shape[1] : start] = next(numbers)
+        report(start / size)
     if arrow := sys.modules.get("pyarrow"):
         arrow.default_memory_pool().release_unused()
     if start != size:
         raise ValueError(f"data had {size:,} rows when they were counted, but not when they were read; store it first")
-
-    columns: dict[str, Any] = {}
-    for name in table.names():
-        if name in singles:
-            if any(piece.notna().any() for piece in pieces[name]):
-                raise TypeError(f"column {name!r} holds numbers in some of its parts, and other values in others")
-            columns[name] = _rounded(singles[name], roundings.pop(name))
-        elif name in pieces:
-            columns[name] = _joined(pieces.pop(name))
-        elif name in reach.removed:
-            columns[name] = np.broadcast_to(np.float32(np.nan), size)
-    return pd.DataFrame(columns, copy=False)
+    columns = dict.fromkeys(reach.removed, np.broadcast_to(np.float32(np.nan), size))
+    columns |= {name: _joined(name, pieces.pop(name), singles) for name in names}
+    return pd.DataFrame({name: columns[name] for name in table.names if name in columns}, copy=False)
 
 
-def _compact(plain: frozenset[str], rows: pd.DataFrame) -> _Batch:
-    table = Table(rows, "data")
-    columns = table.columns(table.names if len(table) else [])
-    kinds = {name: kind_of(column, name) for name, column in columns.items() if name in plain}
-    numeric = [name for name, kind in kinds.items() if kind == "numeric"]
-    batch = _Batch(len(table), np.empty((len(numeric), len(table)), np.float32), {}, {}, {})
-    for row, name in zip(batch.singles, numeric, strict=True):
-        values = as_doubles(columns.pop(name))
-        row[:], places = plain_singles(values), almost_halfway(values)
-        are_singles = np.array_equal(values, row, equal_nan=True)
-        doubles = None if are_singles or np.isinf(row).any() or not _may_merge(values) else values.copy()
-        is_exact = are_singles or doubles is not None
-        batch.roundings[name] = _Rounding(decimals_for(values), places, values[places], doubles, is_exact)
-    for name, column in columns.items():
-        if kinds.get(name) == "text":
-            codes, labels = codes_and_labels(column)
-            batch.texts[name] = codes.astype(np.int32), list(labels)
+def _compact(plain: frozenset[str], batch: Any) -> tuple[Cells, dict[str, Any]]:
+    """A row of singles for each plain numeric column, and for every column a `_Rounding` or a Series."""
+    table = Table(batch, "data")
+    pieces: dict[str, Any] = table.columns(table.names if len(table) else [])
+    numeric = {name for name, column in pieces.items() if name in plain and kind_of(column, name) == "numeric"}
+    rows = iter(singles := np.empty((len(numeric), len(table)), np.float32))
+    for name, column in pieces.items():
+        if name in numeric:
+            row, values = next(rows), as_doubles(column)
+            row[:], places = plain_singles(values), almost_halfway(values)
+            are_singles = np.array_equal(values, row, equal_nan=True)
+            doubles = None if are_singles or np.isinf(row).any() or not _may_merge(values) else values.copy()
+            is_exact = are_singles or doubles is not None
+            pieces[name] = _Rounding(decimals_for(values), places, values[places], doubles, is_exact)
+        elif name in plain and kind_of(column, name) == "text":
+            codes, labels = codes_and_labels(column)  # One object for each text, however many rows have it.
+            pieces[name] = pd.Series(np.array([*labels, None], object)[codes], dtype=object)
         else:
-            batch.others[name] = column.copy()  # So that it does not keep its batch alive.
-    return batch
+            pieces[name] = column.copy()  # So that it does not keep its batch alive.
+    return singles, pieces
 
 
 def _may_merge(values: NDArray[np.float64]) -> bool:
@@ -128,28 +95,35 @@ def _may_merge(values: NDArray[np.float64]) -> bool:
     return high - low < size / 50 or (size > 2**24 and not (values % 1 > 0).any()) or loses_distinctions(values)
 
 
-def _rounded(singles: Cells, roundings: Sequence[tuple[int, _Rounding]]) -> NDArray[Any]:
+def _joined(name: str, pieces: dict[int, Any], singles: dict[str, Cells]) -> Any:
+    parts = {start: piece for start, piece in pieces.items() if isinstance(piece, pd.Series)}
+    if len(parts) < len(pieces):
+        for start, part in parts.items():  # A batch with no values need not have a numeric type.
+            if part.notna().any():
+                raise TypeError(f"column {name!r} holds numbers in some of its parts, and other values in others")
+            singles[name][start : start + len(pieces.pop(start))] = np.nan
+        return _rounded(singles[name], pieces)
+    if all(isinstance(part.dtype, pd.CategoricalDtype) for part in parts.values()):
+        levels = pd.Index(list(dict.fromkeys(level for part in parts.values() for level in part.cat.categories)))
+        parts = {start: part.cat.set_categories(levels) for start, part in parts.items()}
+    return pd.concat(parts.values(), ignore_index=True)
+
+
+def _rounded(singles: Cells, roundings: dict[int, _Rounding]) -> NDArray[Any]:
     """A column whose values would merge stays in double precision, until it is given an origin."""
-    if any(rounding.doubles is not None for _, rounding in roundings):
+    if any(rounding.doubles is not None for rounding in roundings.values()):
         doubles, exact = singles.astype(np.float64), np.zeros(len(singles), bool)
-        for start, rounding in roundings:
+        for start, rounding in roundings.items():
             exact[start:] = rounding.is_exact
             if rounding.doubles is not None:
                 doubles[start : start + len(rounding.doubles)] = rounding.doubles
         if loses_distinctions(np.where(exact, doubles, np.nan)):
             return doubles
-    decimals = max(rounding.decimals for _, rounding in roundings)
-    for start, rounding in roundings:
+    decimals = max(rounding.decimals for rounding in roundings.values())
+    for start, rounding in roundings.items():
         if len(rounding.places):
             singles[start + rounding.places] = by_way_of_text(rounding.values, decimals)
     return singles
-
-
-def _joined(pieces: list["pd.Series[Any]"]) -> "pd.Series[Any]":
-    if all(isinstance(piece.dtype, pd.CategoricalDtype) for piece in pieces):
-        levels = pd.Index(list(dict.fromkeys(level for piece in pieces for level in piece.cat.categories)))
-        pieces = [piece.cat.set_categories(levels) for piece in pieces]
-    return pd.concat(pieces, ignore_index=True)
 
 
 def _refuse_too_large(table: LazyTable, names: Sequence[str], size: int) -> None:
@@ -157,7 +131,8 @@ def _refuse_too_large(table: LazyTable, names: Sequence[str], size: int) -> None
     available = available_bytes()
     if size * (12 * len(names) + _BYTES_A_ROW) <= available:
         return
-    first = next((batch for batch in table.batches(names, 10_000) if len(batch)), pd.DataFrame())
+    frames = (next(table.map(lambda x: Table(x, "data").frame, [batch])) for batch in table.batches(names, 10_000))
+    first = next(filter(len, frames), pd.DataFrame())
     few = sum(kind_of(column, str(name)) != "text" and column.nunique() < 500 for name, column in first.items())
     if (needed := size * (12 * len(names) - 4 * few + _BYTES_A_ROW)) > available:
         raise MemoryError(

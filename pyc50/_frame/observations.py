@@ -135,15 +135,13 @@ def _in_memory(given: DataArguments, keep_removed: bool, progress: bool) -> Tabl
     if (lazy := lazy_table(given.table)) is None:
         return Table(given.table, argument)
     others = [text for text in (given.weights, given.subset, given.groups) if isinstance(text, str)]
-    reach = reach_of(given.formula, others, lazy.names())
+    reach = reach_of(given.formula, others, lazy.names)
     reach.plain |= reach.removed if keep_removed else set()
     with Progress(progress, "Reading", 1) as bar:
         table = Table(gathered(lazy, reach, bar.reach), argument)
     vectors = (given.y, given.weights, given.subset, given.groups)
-    table.unread, table.has_index = (
-        lazy.names(),
-        hasattr(given.table, "divisions") and any(hasattr(v, "iloc") or hasattr(v, "divisions") for v in vectors),
-    )
+    is_labelled = any(hasattr(vector, "iloc") or hasattr(vector, "divisions") for vector in vectors)
+    table.unread, table.has_index = lazy.names, is_labelled and hasattr(given.table, "divisions")
     if table.has_index:  # Dask's rows have labels, which only a Series beside them needs.
         table.index = table.frame.index = given.table.index.compute()
     return table

@@ -12,9 +12,7 @@ import pandas as pd
 from pyc50._columns.collation import in_r_order
 from pyc50._columns.labels import Label, spelling, squeezed
 from pyc50._columns.levels import LevelIndex
-from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import ColumnKind
-from pyc50._columns.origins import date_at, number_at
 from pyc50._columns.readings import Reading
 from pyc50._engine.core.structures import FIRST_LEVEL_CODE, MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Ints
 from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of, parts, substituted
@@ -66,19 +64,6 @@ class Predictor:
     @property
     def player(self) -> str:
         return self.inputs[0] if len(set(self.inputs)) == 1 else self.name
-
-    @property
-    def measured(self) -> Expression:
-        """The expression, less any origin."""
-        return Call("-", (self.expression, Constant(self.origin))) if self.origin else self.expression
-
-    def cut_text(self, cut: float) -> str:
-        """A cut in the column's own terms. Like R's, it has 7 digits, unless it needs more to mean anything."""
-        if self.kind == "date":
-            return date_at(cut, self.origin)
-        if self.origin or 1e7 <= abs(cut) < 1e15:
-            return np.format_float_positional(number_at(cut, self.origin), trim="-")
-        return f"{cut:.7g}"
 
     @cached_property
     def coded_factors(self) -> dict[Expression, LevelIndex]:
@@ -133,12 +118,6 @@ class Schema:
         predictors = tuple(replace(p, expression=substituted(p.expression, source)) for p in self.predictors)
         needed = {name for predictor in predictors for name in columns_of(predictor.expression)}
         return replace(self, predictors=predictors, fitted_inputs=tuple(i for i in inputs if i.name in needed))
-
-    def formula(self) -> str | None:
-        if self.outcome is None:
-            return None
-        terms = (quoted_name(p.name) if isinstance(p.expression, Column) else p.name for p in self.predictors)
-        return f"{self.outcome} ~ {' + '.join(terms)}"
 
     @cached_property
     def inputs(self) -> list[str]:

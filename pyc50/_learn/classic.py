@@ -9,7 +9,6 @@ import pandas as pd
 from pyc50._api.model import Model
 from pyc50._caller import RCompatWarning, silenced
 from pyc50._checks import listing, refuse_unknown
-from pyc50._columns.origins import number_at
 from pyc50._control import C4_5Control, ID3Control
 from pyc50._engine.classic.gain import GainCalculator
 from pyc50._engine.classic.grow import grow_classic
@@ -22,6 +21,7 @@ from pyc50._engine.prune.tidy import move_thresholds
 from pyc50._frame.observations import DataArguments
 from pyc50._frame.training import Encoded, encode_arguments
 from pyc50._learn.common import call_of, checked_control
+from pyc50._model.cuts import number_at
 from pyc50._model.fit import Fit
 from pyc50._progress import Progress
 from pyc50._types import (

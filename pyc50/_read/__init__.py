@@ -1,6 +1,6 @@
 """Reading data: a file in, and batches of its rows out. It has no rules for what a value means; `_columns` has those.
 
-Read `data` first: it is `read_data`, which takes the batches from `formats`. `opening` decompresses and decodes.
+Read `formats` first, which tells a file's format and gives its batches. `opening` decompresses and decodes.
 
     delimited    CSV and its kin. `layout` finds the table, by the grammar of `records`, and `clutter` passes over
                  the rows that are not data

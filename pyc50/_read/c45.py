@@ -118,8 +118,7 @@ def read_cases(text: str, file: str, names: Names) -> pd.DataFrame:
         if kind == ["label"]:
             labels = pd.Index(texts, name=name)
         elif kind != ["ignore"] and name not in names.excluded:
-            is_number = len(kind) == 1 and kind[0] in _WORDS
-            missing = ("?", "N/A") if is_number else ("?",)
+            missing = ("?", "N/A") if len(kind) == 1 and kind[0] in _WORDS else ("?",)
             column = DeclaredColumn(file, name, [None if text in missing else text for text in texts], lines)
             columns[name] = _column(column, kind)
     if names.cuts:

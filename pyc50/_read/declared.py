@@ -38,12 +38,8 @@ class DeclaredColumn:
         codes = np.array([*self._each(places.__getitem__, f"one of its levels, {listing(levels)}"), -1])
         return pd.Categorical.from_codes(codes[self.codes], pd.Index(list(places)), ordered)
 
-    def text(self) -> Any:
-        return pd.Series([*self.distinct, None]).take(self.codes).array
-
 
 def frame_of(columns: dict[str, Any], size: int, outcome: str | None) -> pd.DataFrame:
     table = pd.DataFrame(columns, pd.RangeIndex(1, size + 1))
-    if outcome is not None:
-        table.attrs["outcome"] = outcome
+    table.attrs = {} if outcome is None else {"outcome": outcome}
     return table

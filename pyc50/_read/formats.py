@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +25,9 @@ _STARTS = {
 }
 _PARQUET_ROWS = 1 << 16
 
-
-@dataclass(frozen=True)
-class Batch:
-    table: Any  # `FileText`, or a table of pandas' or Arrow's whose file gave its types.
-    done: float | None = 1.0  # The share of the file that has now been read, if that is known.
+# A table, and the share of the file that has now been read, if that is known. The table is `FileText`, or one of
+# pandas' or Arrow's whose file gave its types.
+Batch = tuple[Any, float | None]
 
 
 def format_of(file: OpenFile) -> str | None:
@@ -39,15 +37,15 @@ def format_of(file: OpenFile) -> str | None:
 
 def read_table(source: PathOrFile, options: ReadOptions) -> Any:
     """The whole file, as one batch's table."""
-    (batch,) = read_batches(source, options, whole=True)
-    return batch.table
+    ((table, _),) = read_batches(source, options, whole=True)
+    return table
 
 
 def read_batches(source: PathOrFile, options: ReadOptions, *, whole: bool = False) -> Iterator[Batch]:
     """At least one. Unless the file is read `whole`, a row of only separators within it is a row."""
     if isinstance(source, str | Path) and (names := _names_beside(path := Path(source).expanduser(), options)):
         with opened(path.with_suffix(".data") if path.suffix == ".names" else path, options.encoding) as file:
-            yield Batch(read_cases(file.text(), file.name, names))
+            yield read_cases(file.text(), file.name, names), 1
         return
     with opened(source, options.encoding) as file:
         format = format_of(file)
@@ -59,7 +57,7 @@ def read_batches(source: PathOrFile, options: ReadOptions, *, whole: bool = Fals
         elif format == "Parquet":
             yield from _parquet(file, whole)
         elif format == "ARFF" or ".arff" in Path(file.name.lower()).suffixes[-2:]:
-            yield Batch(read_arff(file.text(), file.name))
+            yield read_arff(file.text(), file.name), 1
         else:
             yield from _delimited(DelimitedText(file, options), options, whole)
 
@@ -71,11 +69,11 @@ def _parquet(file: OpenFile, whole: bool) -> Iterator[Batch]:
     source = file.raw if is_plain else io.BytesIO(file.content(2))
     parquet = pyarrow.parquet.ParquetFile(source, buffer_size=1 << 16, pre_buffer=False)
     if whole or not (total := parquet.metadata.num_rows):
-        yield Batch(parquet.read())
+        yield parquet.read(), 1
         return
     done = 0
     for batch in parquet.iter_batches(_PARQUET_ROWS):
-        yield Batch(batch, (done := done + len(batch)) / total)
+        yield batch, (done := done + len(batch)) / total
 
 
 def _delimited(text: DelimitedText, options: ReadOptions, whole: bool) -> Iterator[Batch]:
@@ -86,7 +84,7 @@ def _delimited(text: DelimitedText, options: ReadOptions, whole: bool) -> Iterat
     batches = (rows.require_whole(file.name) for rows in without_clutter(iter(text), layout, keep_blank=not whole))
     for rows in [in_memory(file, batches)] if whole else batches:
         table = FileText(rows.cells.rename_columns(names), replace(conventions, lines=rows.lines), bool(layout.header))
-        yield Batch(table, file.done)
+        yield table, file.done
 
 
 def in_memory(file: OpenFile, batches: Iterable[Rows]) -> Rows:

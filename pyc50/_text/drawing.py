@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pyc50._engine.core.constants import holds_cases
 from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.schema import Predictor, Schema
+from pyc50._model.cuts import cut_text
 from pyc50._model.figures import single, tenth
 from pyc50._model.layout import Node, Test, TreeLayout, rules_of
 from pyc50._model.scoring import confidence_of, reported_lift
@@ -136,4 +137,4 @@ def _short_condition(test: Test, schema: Schema) -> str:
 
 
 def _cut(predictor: Predictor, cut: float) -> str:
-    return predictor.cut_text(cut) if predictor.origin else f"{cut:.7g}"
+    return cut_text(predictor, cut) if predictor.origin else f"{cut:.7g}"

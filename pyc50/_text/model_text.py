@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from pyc50._columns.labels import number_text, r_text
-from pyc50._columns.origins import number_at
 from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
 from pyc50._frame.schema import Predictor, Schema
+from pyc50._model.cuts import number_at
 from pyc50._model.figures import single
 from pyc50._model.fit import Fit
 from pyc50._model.layout import TreeLayout, rules_of

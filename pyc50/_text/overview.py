@@ -5,9 +5,9 @@ from dataclasses import fields
 from statistics import fmean
 
 from pyc50._columns.labels import number_text, r_text
-from pyc50._columns.numbers import rounded
 from pyc50._control import C5_0Control, Control
 from pyc50._engine.core.structures import FlatTree
+from pyc50._formula.functions import rounded
 from pyc50._model.fit import Fit
 from pyc50._model.layout import TreeLayout
 from pyc50._text.console import matrix_text, wrapped

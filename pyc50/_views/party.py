@@ -9,6 +9,7 @@ from pyc50._checks import whole
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import FlatTree, Kind, Relation
 from pyc50._frame.schema import Schema
+from pyc50._model.cuts import cut_text
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Node, Test, TreeLayout
 from pyc50._model.predict import predict_at_nodes
@@ -130,7 +131,7 @@ def _edge(node: Node, test: Test, schema: Schema) -> tuple[str, ...]:
     if test.values:
         return tuple(level_texts(test, schema))
     predictor, lower = schema.predictors[test.predictor], test.relation == Relation.AT_MOST
-    side = f"{'≤' if lower else '>'} {predictor.cut_text(test.cut)}"
+    side = f"{'≤' if lower else '>'} {cut_text(predictor, test.cut)}"
     if node.low == node.high:
         return (side,)
-    return side, f"wholly {'to' if lower else 'from'} {predictor.cut_text(node.low if lower else node.high)}"
+    return side, f"wholly {'to' if lower else 'from'} {cut_text(predictor, node.low if lower else node.high)}"

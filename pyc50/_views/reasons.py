@@ -8,10 +8,10 @@ import pandas as pd
 from pyc50._caller import argument
 from pyc50._checks import listing, whole
 from pyc50._columns.labels import as_label, text_of
-from pyc50._columns.origins import number_at
 from pyc50._columns.text import NO_VALUE
 from pyc50._frame.matching import marks_of_missing, table_for
 from pyc50._model.contributions import contributions_of
+from pyc50._model.cuts import number_at
 from pyc50._model.fit import Fit
 from pyc50._model.predict import predict_rows
 from pyc50._types import Positions

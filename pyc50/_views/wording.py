@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from pyc50._columns.labels import text_of
-from pyc50._columns.origins import number_at
 from pyc50._engine.core.structures import FIRST_LEVEL_CODE, Relation
 from pyc50._frame.schema import Schema
+from pyc50._model.cuts import cut_text, number_at
 from pyc50._model.layout import Test
 
 _OPERATORS = {Relation.EQUALS: "==", Relation.AT_MOST: "<=", Relation.ABOVE: ">", Relation.AMONG: "in"}
@@ -37,7 +37,7 @@ def condition_text(test: Test, schema: Schema, most: int | None = None) -> str:
         shown = level_texts(replace(test, values=test.values[:most]), schema)
         more = [f"and {len(test.values) - len(shown):,} more"] if len(shown) < len(test.values) else []
         return f"{predictor.name} in {{{', '.join(shown + more)}}}"
-    return f"{predictor.name} {_OPERATORS[test.relation]} {predictor.cut_text(test.cut)}"
+    return f"{predictor.name} {_OPERATORS[test.relation]} {cut_text(predictor, test.cut)}"
 
 
 def conjunction(tests: Iterable[Test], schema: Schema, most: int | None = None) -> str:
@@ -52,7 +52,7 @@ def structured(test: Test, schema: Schema) -> tuple[str, str, Any]:
         levels = levels_of(test, schema)
         value = levels[0] if test.relation == Relation.EQUALS else tuple(levels)
     elif predictor.kind == "date" and abs(predictor.origin + test.cut) < 2e6:
-        value = pd.Timestamp(predictor.cut_text(test.cut))
+        value = pd.Timestamp(cut_text(predictor, test.cut))
     else:
         value = number_at(test.cut, predictor.origin)
     return predictor.name, _OPERATORS[test.relation], value

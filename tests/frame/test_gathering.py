@@ -12,7 +12,7 @@ import pyarrow.dataset
 import pytest
 
 from pyc50 import C4_5, C5_0, RCompatWarning, cross_validate, data
-from pyc50._columns.lazy import _Arrow
+from pyc50._columns.lazy import lazy_table
 from pyc50._frame import observations
 from pyc50._learn import c50
 from pyc50._memory import available_bytes
@@ -95,9 +95,10 @@ def test_a_column_gets_the_origin_that_it_has_in_memory(stored, values):
 
 def test_only_the_formulas_columns_are_read(table, tmp_path, monkeypatch):
     table.to_parquet(tmp_path / "t.parquet")
-    asked, batches = [], _Arrow.batches
-    monkeypatch.setattr(_Arrow, "batches", lambda self, names, rows: asked.append(names) or batches(self, names, rows))
     lazy = pyarrow.dataset.dataset(tmp_path / "t.parquet")
+    asked, plain = [], lazy_table(lazy)
+    watched = plain._replace(batches=lambda names, rows: asked.append(names) or plain.batches(names, rows))
+    monkeypatch.setattr(observations, "lazy_table", lambda _: watched)
     C5_0("Status ~ log(Price) + Job", lazy)
     with pytest.warns(RCompatWarning, match="drops 'Home'"):
         C5_0("Status ~ . - Home", lazy)

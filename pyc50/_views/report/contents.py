@@ -6,6 +6,7 @@ import pandas as pd
 
 from pyc50._engine.core.structures import FlatTree, Relation
 from pyc50._frame.schema import Schema
+from pyc50._model.cuts import cut_text
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Test, TreeLayout
 from pyc50._model.predict import predict_at_nodes
@@ -89,10 +90,10 @@ def _trial(fit: Fit, trial: int, table: pd.DataFrame, labelled: LabelledRows | N
 def _condition(test: Test, schema: Schema, low: float = 0, high: float = 0) -> list[Any]:
     """The predictor, the operator, and the cut or the levels; and for a soft threshold, its band."""
     predictor = schema.predictors[test.predictor]
-    values = list(map(isolated, level_texts(test, schema))) if test.values else [predictor.cut_text(test.cut)]
+    values = list(map(isolated, level_texts(test, schema))) if test.values else [cut_text(predictor, test.cut)]
     condition = [isolated(predictor.name), _OPERATORS[test.relation], values]
     if low < high and not test.values:
-        ends = predictor.cut_text(low), predictor.cut_text(high)
+        ends = cut_text(predictor, low), cut_text(predictor, high)
         is_lower = test.relation == Relation.AT_MOST
         condition.append(
             ("wholly to {0}, partly to {1}" if is_lower else "partly from {0}, wholly from {1}").format(*ends)
