@@ -31,6 +31,18 @@ def noisy(rows: int, columns: int = 20, seed: int = 1) -> pd.DataFrame:
     return table
 
 
+def waves(rows: int, *, gaps: bool) -> pd.DataFrame:
+    """Twenty normal columns, of which four bear on the class. With `gaps`, a tenth of the cells are missing."""
+    random = np.random.default_rng(1)
+    x = random.standard_normal((20, rows))
+    score = np.sin(2 * x[0]) + x[1] * x[2] + abs(x[3]) + 0.7 * random.standard_normal(rows)
+    if gaps:
+        x[random.random(x.shape) < 0.1] = np.nan
+    table = pd.DataFrame(x.T, columns=[f"x{i}" for i in range(20)], copy=False)
+    table["y"] = pd.Categorical.from_codes((score > 0.8).astype(np.int8), ["a", "b"])
+    return table
+
+
 def many_levels(_: Path) -> pd.DataFrame:
     random = np.random.default_rng(1)
     levels, x = random.integers(2000, size=20_000), random.standard_normal(20_000)

@@ -1,7 +1,7 @@
 from pyc50._engine.core.vector cimport vector
 
 cdef extern from "sides.hpp" nogil:
-    void sort_by_side(int* rows, Py_ssize_t size, const float* values, float low, float high, int* spare,
+    void sort_by_side(int* rows, Py_ssize_t size, const float* values, bint large, float low, float high, int* spare,
                       Py_ssize_t* ends) noexcept
 
 cdef cppclass Buckets:          # one thread's working space

@@ -2,7 +2,7 @@ cimport cython
 from pyc50._engine.core.vector cimport vector
 
 from pyc50._engine.core.arithmetic cimport single
-from pyc50._engine.core.sorting cimport Entry
+from pyc50._engine.core.sorting cimport Listed, SortingRoom, list_by_value, listed_row
 from pyc50._engine.core.thread_pool cimport ThreadPool
 
 cdef extern from *:
@@ -16,6 +16,7 @@ cdef extern from *:
     void prefetch(const void* address) noexcept nogil
 
 cdef enum:
+    FEW_VALUES = 720         # a column with more is never counted in a histogram
     AHEAD = 48               # how far on in a sorted list to prefetch; such lists have twice this room to spare
     LEAD = 32                # the same in a node's rows, which have none
 
@@ -25,7 +26,7 @@ cdef struct Case:
 
 cdef struct Column:
     const float* values      # for each row, as in `structures.Cells`
-    int* order               # numeric: the rows by increasing value, the missing ones last; or null, see `order_of`
+    Listed* order            # numeric: the sorted list of all rows; null for few values in a large table
     Py_ssize_t known         # numeric: how many rows have a value
     Py_ssize_t distinct      # numeric: how many different values
     int arity                # 0 if numeric
@@ -40,6 +41,8 @@ cdef class Cases:
     cdef readonly object sample, domain, cost_matrix, shortcuts
     cdef readonly ThreadPool pool
     cdef object orders, records       # the memory behind each `Column.order`, and behind `case`
+    cdef vector[SortingRoom] rooms    # for each thread, while the columns are first sorted
+    cdef bint keeps_every_order
     cdef readonly Py_ssize_t size
     cdef readonly int n_classes, n_predictors
     cdef Case* case                   # for each row
@@ -52,16 +55,16 @@ cdef class Cases:
     cdef readonly bint cost_weighted     # two classes with costs: each weight carries its class's multiplier
     cdef vector[double] multiplier    # for each of those two classes
 
-    cdef int survey(self, Column* column) except -1 nogil
-    cdef int sort_column(self, const Column* column, vector[Entry]* entries) except -1 nogil
-    cdef int sort_rows(self, const Column* column, vector[int]* order) except -1 nogil
+    cdef int survey(self, Column* column, int thread) except -1 nogil
 
 
-cdef inline const int* order_of(Cases cases, const Column* column, vector[int]* room) except NULL nogil:
-    # A numeric column's rows by increasing value: as they were kept, or else sorted again into `room`.
+cdef inline const Listed* order_of(Cases cases, const Column* column, vector[Listed]* room) except NULL nogil:
+    # A numeric column's sorted list: as it was kept, or else sorted again into `room`.
+    cdef SortingRoom sorting
     if column.order:
         return column.order
-    cases.sort_rows(column, room)
+    room.resize(cases.size)
+    list_by_value(column.values, NULL, cases.size, room.data(), &sorting, cases.pool)
     return room.data()
 
 
@@ -72,12 +75,12 @@ cdef inline void prefetch_first(const void* table, Py_ssize_t stride, const int*
         prefetch(<const char*>table + rows[i] * stride)
 
 
-cdef inline Py_ssize_t rank_above(const Column* column, const int* order, double cut) noexcept nogil:
+cdef inline Py_ssize_t rank_above(const Column* column, const Listed* order, double cut) noexcept nogil:
     # How many of a numeric column's values are at most the cut.
     cdef Py_ssize_t low = 0, high = column.known, middle
     while low < high:
         middle = (low + high) // 2
-        if column.values[order[middle]] <= cut:
+        if column.values[listed_row(order[middle])] <= cut:
             low = middle + 1
         else:
             high = middle

@@ -2,16 +2,17 @@
 
 import cython
 import numpy as np
+from cython.cimports.libc.string import memcpy
 from cython.cimports.pyc50._engine.core.arithmetic import sums_are_exact
-from cython.cimports.pyc50._engine.core.cases import Case, Column
+from cython.cimports.pyc50._engine.core.cases import FEW_VALUES, Case, Column
 from cython.cimports.pyc50._engine.core.pointers import doubles, floats, ints, octets, words
-from cython.cimports.pyc50._engine.core.sorting import Entry, entry_of, is_unknown, key_of, row_of, sort_entries
+from cython.cimports.pyc50._engine.core.sorting import Listed, SortingRoom, is_first, is_missing, list_by_value
 from cython.cimports.pyc50._engine.core.thread_pool import ThreadPool
 from cython.cimports.pyc50._engine.core.vector import vector
 
 from pyc50._engine.core.structures import Cells, Domain, Doubles, Ints, Mask, Sample, Shortcuts
 
-_MOST_KEPT = 12_000_000  # With more numbers than this, memory matters more than the time to sort them again.
+_MOST_KEPT = 12_000_000  # With more numbers than this, a column of few values is sorted again when that is needed.
 
 
 @cython.final
@@ -46,8 +47,9 @@ class Cases:
             self.case[row] = Case(1.0, labels[row])
 
         numbers = np.count_nonzero(domain.arity == 0) * self.size
-        self.orders = np.empty(numbers, np.int32) if numbers <= _MOST_KEPT and self.shortcuts.kept_orders else None
-        order = ints(self.orders)
+        self.keeps_every_order = numbers <= _MOST_KEPT and self.shortcuts.kept_orders
+        self.orders = np.empty(numbers, np.int32)  # What is never written to takes no memory.
+        order = cython.cast(cython.pointer[Listed], ints(self.orders))
         self.columns = vector[Column](self.n_predictors)
         self.incomplete = np.zeros(self.size, np.bool_)
         incomplete = octets(self.incomplete)
@@ -64,57 +66,36 @@ class Cases:
                 for row in range(self.size):
                     value = column.values[row]
                     incomplete[row] |= value == 0 if column.arity else value != value
-            if column.arity == 0 and order:
+            if column.arity == 0:
                 column.order = order
                 order += self.size
         self.any_missing, self.large = domain.has_missing.any(), self.size > 50_000
         work: cython.double = 0.1 * numbers
+        self.rooms = vector[SortingRoom](pool.size)
         with cython.nogil:
             pool.run(_survey, cython.cast(cython.p_void, self), self.n_predictors, work)
+        self.rooms.clear()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def survey(self, column: cython.pointer[Column]) -> cython.int:
-        """Count a numeric column's known and its distinct values, and fill in its `order` if that is kept."""
-        size = self.size
-        entries = cython.declare(vector[Entry])
-        self.sort_column(column, cython.address(entries))
-        known: cython.Py_ssize_t = size
-        while known > 0 and is_unknown(entries[known - 1]):
+    def survey(self, column: cython.pointer[Column], thread: cython.int) -> cython.int:
+        """Sort a numeric column, and count its known and its distinct values."""
+        room = cython.declare(vector[Listed])
+        room.resize(0 if self.keeps_every_order else self.size)
+        order = column.order if self.keeps_every_order else room.data()
+        list_by_value(column.values, cython.NULL, self.size, order, self.rooms.data() + thread, self.pool)
+        known: cython.Py_ssize_t = self.size
+        while known > 0 and is_missing(order[known - 1]):
             known -= 1
-        distinct: cython.Py_ssize_t = known > 0
-        for i in range(1, known):
-            distinct += key_of(entries[i]) != key_of(entries[i - 1])
-        if column.order:
-            for i in range(size):
-                column.order[i] = row_of(entries[i])
+        distinct: cython.Py_ssize_t = 0
+        for i in range(known):
+            distinct += is_first(order[i])
         column.known, column.distinct = known, distinct
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def sort_column(
-        self, column: cython.pointer[cython.const[Column]], entries: cython.pointer[vector[Entry]]
-    ) -> cython.int:
-        spare = cython.declare(vector[Entry])
-        entries.resize(self.size)
-        for row in range(self.size):
-            entries.data()[row] = entry_of(column.values[row], row)
-        return sort_entries(entries.data(), self.size, cython.address(spare), self.pool)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def sort_rows(
-        self, column: cython.pointer[cython.const[Column]], order: cython.pointer[vector[cython.int]]
-    ) -> cython.int:
-        entries = cython.declare(vector[Entry])
-        self.sort_column(column, cython.address(entries))
-        order.resize(self.size)
-        for i in range(self.size):
-            order.data()[i] = row_of(entries[i])
+        if order != column.order and distinct > FEW_VALUES:
+            memcpy(column.order, order, self.size * cython.sizeof(Listed))
+        elif order != column.order:
+            column.order = cython.NULL
         return 0
 
     def order_matters(self, growing_rows: Ints, spread: float = 1) -> bool:
@@ -163,4 +144,4 @@ class Cases:
 @cython.exceptval(-1, check=False)
 def _survey(cases: cython.p_void, predictor: cython.int, thread: cython.int) -> cython.int:
     column = cython.cast(Cases, cases).columns.data() + predictor
-    return 0 if column.arity else cython.cast(Cases, cases).survey(column)
+    return 0 if column.arity else cython.cast(Cases, cases).survey(column, thread)

@@ -3,7 +3,7 @@ from pyc50._engine.core.vector cimport vector
 
 from pyc50._engine.core.cases cimport Cases
 from pyc50._engine.core.buckets cimport Buckets
-from pyc50._engine.core.tree cimport Node
+from pyc50._engine.core.tree cimport NOWHERE, Node
 
 cdef enum:
     UNKNOWN = -2           # as a branch: the cases with no value for the test. NOWHERE is those of no branch.
@@ -56,6 +56,11 @@ cdef inline Span part(Partitioner partitioner, const Partition* partition, int b
     return Span(start[0], start[1] - start[0])
 
 
+cdef inline Span parts(Partitioner partitioner, const Partition* partition, int first, int end) noexcept nogil:
+    cdef const Py_ssize_t* starts = partitioner.starts.data() + partition.base + 2
+    return Span(starts[first], starts[end] - starts[first])
+
+
 cdef inline int largest_part(Partitioner partitioner, const Partition* partition) noexcept nogil:
     # The branch with most rows of its own.
     cdef int branch, largest = 0
@@ -66,8 +71,7 @@ cdef inline int largest_part(Partitioner partitioner, const Partition* partition
 
 
 cdef inline Span known_part(Partitioner partitioner, const Partition* partition) noexcept nogil:
-    cdef const Py_ssize_t* starts = partitioner.starts.data() + partition.base
-    return Span(starts[1], starts[partition.forks + 2] - starts[1])
+    return parts(partitioner, partition, NOWHERE, partition.forks)
 
 
 cdef inline double* tally_of(Partitioner partitioner, const Partition* partition, int branch) noexcept nogil:

@@ -66,7 +66,7 @@ class Partitioner:
         """Start again with these rows, and count them."""
         self.rows.clear()
         self.rows.extend(rows, size)
-        self.scratch.resize(size)
+        self.scratch.resize(2 * size)
         self.count(Span(0, size))
         return 0
 
@@ -165,7 +165,7 @@ class Partitioner:
         self, test: cython.pointer[cython.const[Node]], span: Span, starts: cython.p_Py_ssize_t
     ) -> cython.void:
         values, rows = self.cases.columns[test.predictor].values, self.rows.data() + span.start
-        sort_by_side(rows, span.size, values, test.cut, test.cut, self.scratch.data(), starts + 3)
+        sort_by_side(rows, span.size, values, self.cases.large, test.cut, test.cut, self.scratch.data(), starts + 3)
         starts[1] = starts[2] = starts[3]
         starts[5] = span.size
 
@@ -291,14 +291,13 @@ class Partitioner:
         """Give `span` and `tally` the branch's cases, among them the unknown ones at `fraction` of their weight."""
         unknown = part(self, partition, UNKNOWN)
         span[0] = part(self, partition, branch)
-        tally = self.tally.data()
+        cases, tally = self.cases.case, self.tally.data()
         memcpy(tally, tally_of(self, partition, branch), self.cases.n_classes * cython.sizeof(cython.double))
         if unknown.size:
             self.cases.pool.check(unknown.size)
-            for i in range(unknown.start, unknown.start + unknown.size):
-                case = self.cases.case + self.rows[i]
-                case.weight = case.weight * fraction
-                tally[case.label] += case.weight
+            for row in self.rows.data()[unknown.start : unknown.start + unknown.size]:
+                cases[row].weight = cases[row].weight * fraction
+            self.add_up(unknown, tally)
         if self.in_r_order:
             span[0] = Span(unknown.start, unknown.size + span.size)
             self.add_up(part(self, partition, branch), tally)
@@ -320,10 +319,9 @@ class Partitioner:
             if starts[1] > starts[0]:
                 end = gather_unknown_last(rows + starts[0], end, column.values, column.arity == 0)
             starts[0], starts[1] = end - rows, starts[3 + branch]
-        unknown = part(self, partition, UNKNOWN)
-        for i in range(unknown.start, unknown.start + unknown.size):
-            case = self.cases.case + self.rows[i]
-            case.weight = case.weight / fraction
+        cases, unknown = self.cases.case, part(self, partition, UNKNOWN)
+        for row in self.rows.data()[unknown.start : unknown.start + unknown.size]:
+            cases[row].weight = cases[row].weight / fraction
         self.rows.resize(partition.top)
         return 0
 

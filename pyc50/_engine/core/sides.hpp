@@ -11,7 +11,7 @@
 
 #include "widest.hpp"
 
-// Where the next row of each kind goes. Those of neither side are written from the back.
+// Where the next row of each kind goes.
 struct SideCursors {
     int *lower, *upper, *neither;
 };
@@ -36,17 +36,19 @@ FOR_AVX2 static inline void append_chosen(int*& cursor, __m256i rows, int chosen
 }
 
 // Place the rows eight at a time, and return the first that is left over.
-FOR_AVX2 static inline const int* place_eights(const int* row, const int* end, const float* values, float low,
-                                               float high, SideCursors& cursors) {
+FOR_AVX2 static inline const int* place_eights(const int* row, const int* end, const float* values, bool large,
+                                               float low, float high, SideCursors& cursors) {
     SideCursors at = cursors;
     for (; end - row >= 8; row += 8) {
         const __m256i eight = _mm256_loadu_si256((const __m256i*)row);
+        if (large && end - row >= 48)
+            for (int i = 40; i < 48; ++i) __builtin_prefetch(values + row[i]);
         const __m256 x = {values[row[0]], values[row[1]], values[row[2]], values[row[3]],
                           values[row[4]], values[row[5]], values[row[6]], values[row[7]]};
         const int lower = _mm256_movemask_ps(__m256((x > -INFINITY) & (x <= low)));
         const int upper = _mm256_movemask_ps(__m256((x > low) & (x >= high)));
         append_chosen(at.upper, eight, upper);
-        for (int rest = 255 ^ lower ^ upper; rest; rest &= rest - 1) *--at.neither = row[__builtin_ctz(rest)];
+        append_chosen(at.neither, eight, 255 ^ lower ^ upper);
         append_chosen(at.lower, eight, lower);
     }
     cursors = at;
@@ -55,31 +57,32 @@ FOR_AVX2 static inline const int* place_eights(const int* row, const int* end, c
 #endif
 
 // Reorder rows, stably: first those of neither side, whose value is missing, not applicable or between `low` and
-// `high`; then those up to `low`; then the rest. `ends` gets where the first two end. `spare` is as long as `rows`.
-static inline void sort_by_side(int* rows, std::ptrdiff_t size, const float* values, float low, float high, int* spare,
-                                std::ptrdiff_t* ends) {
+// `high`; then those up to `low`; then the rest. `ends` gets where the first two end. `spare` is twice as long.
+// If the rows are from all over a `large` table, their values are prefetched.
+static inline void sort_by_side(int* rows, std::ptrdiff_t size, const float* values, bool large, float low, float high,
+                                int* spare, std::ptrdiff_t* ends) {
     SideCursors at{rows, spare, spare + size};
     const int* row = rows;
 #ifdef MAY_HAVE_AVX2
-    if (size >= 8 && has_avx2()) row = place_eights(rows, rows + size, values, low, high, at);
+    if (size >= 8 && has_avx2()) row = place_eights(rows, rows + size, values, large, low, high, at);
 #endif
     for (; row < rows + size; ++row) {
         const int one = *row;
         const float x = values[one];
         const bool applicable = x > -INFINITY, between = (x > low) & (x < high);
         if (between | !applicable) {
-            *--at.neither = one;
+            *at.neither++ = one;
             continue;
         }
         *at.lower = *at.upper = one;
         at.lower += !(x > low);
         at.upper += x > low;
     }
-    ends[0] = spare + size - at.neither;
+    ends[0] = at.neither - (spare + size);
     ends[1] = ends[0] + (at.lower - rows);
     if (ends[0]) {
         std::copy_backward(rows, at.lower, rows + ends[1]);
-        std::reverse_copy(at.neither, spare + size, rows);
+        std::copy(spare + size, at.neither, rows);
     }
     std::copy(spare, at.upper, rows + ends[1]);
 }

@@ -1,11 +1,58 @@
 """Sorting cases by value, in passes short enough for Ctrl-C to come between them."""
 
 import cython
+from cython.cimports.libc.math import NAN
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.libcpp.algorithm import sort
-from cython.cimports.pyc50._engine.core.sorting import DIGIT_BITS, DIGITS, Entry, row_of
+from cython.cimports.pyc50._engine.core.sorting import (
+    DIGIT_BITS,
+    DIGITS,
+    FIRST_BIT,
+    MISSING_BIT,
+    Entry,
+    Listed,
+    SortingRoom,
+    entry_of,
+    key_of,
+    row_of,
+)
 from cython.cimports.pyc50._engine.core.thread_pool import ThreadPool
 from cython.cimports.pyc50._engine.core.vector import vector
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def list_by_value(
+    values: cython.p_const_float,
+    rows: cython.p_const_int,
+    size: cython.Py_ssize_t,
+    listed: cython.pointer[Listed],
+    room: cython.pointer[SortingRoom],
+    pool: ThreadPool,
+) -> cython.int:
+    """Make a sorted list of these rows, or if that is null of all. Those with no value come last."""
+    room.entries.resize(size)
+    entries = room.entries.data()
+    for i in range(size):
+        row = rows[i] if rows else i
+        entries[i] = entry_of(values[row], row)
+    sort_entries(entries, size, cython.address(room.spare), pool)
+    list_entries(entries, size, listed)
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def list_entries(
+    entries: cython.pointer[cython.const[Entry]], size: cython.Py_ssize_t, listed: cython.pointer[Listed]
+) -> cython.void:
+    no_value = key_of(entry_of(NAN, 0))
+    for i in range(size):
+        first: Listed = i == 0 or key_of(entries[i]) != key_of(entries[i - 1])
+        missing: Listed = key_of(entries[i]) == no_value
+        listed[i] = row_of(entries[i]) | missing << MISSING_BIT | first << FIRST_BIT
 
 
 @cython.cfunc

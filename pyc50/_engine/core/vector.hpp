@@ -2,8 +2,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <vector>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "failure.hpp"
 
@@ -21,7 +26,12 @@ struct Allocator {
     bool operator!=(const Allocator&) const { return false; }
 
     T* allocate(std::size_t size) {
-        return (T*)(size < kLong ? operator new(size * sizeof(T)) : operator new(size * sizeof(T), kLine));
+        void* items = size < kLong ? operator new(size * sizeof(T)) : operator new(size * sizeof(T), kLine);
+#ifdef MADV_HUGEPAGE
+        // As NumPy does, since the kernels read and write all over their large arrays.
+        if (size * sizeof(T) >= 1 << 22) madvise((void*)(std::uintptr_t(items) & ~4095), size * sizeof(T), MADV_HUGEPAGE);
+#endif
+        return (T*)items;
     }
     void deallocate(T* items, std::size_t size) { size < kLong ? operator delete(items) : operator delete(items, kLine); }
 };

@@ -15,8 +15,7 @@ cdef struct OpenTest:          # a test whose branches are being grown
     bint entered           # whether the unknown cases now weigh their part in the branch in hand
     int heir               # the branch that inherits its histograms, or -1
     Partition partition
-    Span listed           # its cases' span of the sorted lists,
-    bint divided           # and whether those have been divided by it
+    size_t runs            # how many of the sorted lists' runs are below its own
     double unknown         # the weight of the cases with no value,
     double known           # and of the others
     double fraction        # the part of each unknown case that the branch in hand has
@@ -53,6 +52,7 @@ cdef class Grower:
     cdef int regrow(self, int node, int depth, const int* rows, Py_ssize_t size, bint counting) except -1 nogil
     cdef int start(self, int node, int depth, const int* rows, Span listed) except -1 nogil
     cdef int search(self, Py_ssize_t size) except -1 nogil
+    cdef int share_out(self, Py_ssize_t size) except -1 nogil
     cdef int finish(self) except -1 nogil
     cdef int visit(self, int node, Span span, bint counting, bint inherits) except -1 nogil
     cdef int evaluate(self, int item, int thread) except -1 nogil

@@ -14,7 +14,7 @@ from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partitioner,
 from cython.cimports.pyc50._engine.core.tree import NOWHERE, THRESHOLD, Tree, make_leaf, set_cut
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.grow.grower import OpenTest, SubtreeTask
-from cython.cimports.pyc50._engine.split.sorted_lists import Move, SortedLists, list_of
+from cython.cimports.pyc50._engine.split.sorted_lists import Move, Run, SortedLists, list_of
 from cython.cimports.pyc50._engine.split.splitter import Splitter
 
 
@@ -26,8 +26,9 @@ class Grower:
     def __init__(self, cases: Cases, splitter: Splitter, sorted_lists: SortedLists, thread: cython.int = -1) -> None:
         self.cases, self.splitter, self.sorted_lists, self.thread = cases, splitter, sorted_lists, thread
         move = cython.declare(Move)
-        move.parent = move.unknown = move.child = Span(0, 0)
-        move.largest = move.occupied = 0
+        move.parent = move.lower = move.upper = move.child = Span(0, 0)
+        move.rows = cython.NULL
+        move.picking = False
         self.partitioner, self.move, self.own_start = Partitioner(cases), move, 0
         self.tree, self.open_tests, self.tasks = Tree(cases.n_classes), vector[OpenTest](), vector[SubtreeTask]()
 
@@ -43,10 +44,14 @@ class Grower:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def start(self, node: cython.int, depth: cython.int, rows: cython.p_const_int, listed: Span) -> cython.int:
-        """Grow a subtree from these rows, which the sorted lists hold in the span `listed`."""
+        """Grow a subtree from these rows, in the span `listed` of the sorted lists. A helper finds them there."""
         self.depth = depth
         self.partitioner.load(rows, listed.size)
-        self.move.parent, self.move.unknown, self.move.child = Span(0, 0), Span(0, 0), listed
+        if self.thread >= 0 or self.partitioner.in_r_order:
+            self.sorted_lists.clear(cython.address(self.move))
+            self.move.child = listed
+        else:
+            self.sorted_lists.plan_start(cython.address(self.move), rows, listed)
         self.visit(node, Span(0, listed.size), False, False)
         return self.finish()
 
@@ -63,10 +68,9 @@ class Grower:
     ) -> cython.int:
         """Keep the node's test, and grow its branches afresh from these rows."""
         self.depth, self.progress_per_case = depth, 0.0
-        if self.thread >= 0:
-            self.sorted_lists.sort_in(rows, size, self.own_start, self.thread)
-        elif not self.partitioner.in_r_order:
-            self.sorted_lists.load(rows, size)
+        if not self.partitioner.in_r_order:
+            self.sorted_lists.plan_start(cython.address(self.move), rows, Span(self.own_start, size))
+            self.share_out(0)
         self.partitioner.load(rows, size)
         self.open(node, Span(0, size), self.own_start, counting, True)
         return self.finish()
@@ -123,18 +127,23 @@ class Grower:
         """Divide the sorted lists for the node in hand, and unless `size` is 0 find each predictor's best test."""
         if not (self.open_tests.empty() or self.partitioner.in_r_order):
             opened = cython.address(self.open_tests.back())
-            partition = cython.address(opened.partition)
-            self.sorted_lists.plan(
-                cython.address(self.move), self.partitioner, partition, opened.branch, opened.listed, opened.divided
-            )
-            opened.divided = True
+            move, partition = cython.address(self.move), cython.address(opened.partition)
+            while not self.sorted_lists.plan_branch(move, self.partitioner, partition, opened.branch):
+                self.share_out(0)
+        return self.share_out(size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def share_out(self, size: cython.Py_ssize_t) -> cython.int:
+        """Make the planned move in every list, and unless `size` is 0 search there."""
         self.searching = size > 0
         is_inexact: cython.bint = self.searching and self.splitter.node.inexact
         self.n_sorted = self.splitter.numeric.size() if is_inexact else self.sorted_lists.predictors.size()
         bundles: cython.int = self.splitter.histograms.bundles.size() if size else 0
         items = self.n_sorted + bundles
         if self.thread < 0:
-            each = 12.0 * size if self.partitioner.in_r_order else 1.0 * (size + self.move.parent.size)
+            each = 12.0 * size if self.partitioner.in_r_order else 1.0 * (self.move.child.size + self.move.parent.size)
             counting = 4.0 * size + 8.0 * self.splitter.histograms.n_bins
             work = each * self.n_sorted + counting * max(bundles - 1, 0)
             return self.cases.pool.run(_evaluate, cython.cast(cython.p_void, self), items, work)
@@ -155,8 +164,8 @@ class Grower:
         self.sorted_lists.apply(item, cython.address(self.move), thread)
         if not self.searching:
             return 0
-        entries = list_of(self.sorted_lists, item) + self.move.child.start
-        return self.splitter.evaluate_sorted(self.sorted_lists.predictors[item], entries, thread)
+        listed = list_of(self.sorted_lists, item) + self.move.child.start
+        return self.splitter.evaluate_sorted(self.sorted_lists.predictors[item], listed, thread)
 
     @cython.cfunc
     @cython.nogil
@@ -170,7 +179,8 @@ class Grower:
         test.first = first
         self.open_tests.resize(self.open_tests.size() + 1)
         opened = cython.address(self.open_tests.back())
-        opened.node, opened.branch, opened.regrown, opened.listed = node, -1, regrown, Span(listed, span.size)
+        opened.node, opened.branch, opened.regrown, opened.runs = node, -1, regrown, self.move.runs.size()
+        self.move.runs.push_back(Run(Span(listed, span.size), NOWHERE, test.forks))
         partition = cython.address(opened.partition)
         self.partitioner.divide(test, self.tree.routes.data(), span, partition)
         self.partitioner.count_parts(partition, self.partitioner.tally.data())
@@ -223,6 +233,7 @@ class Grower:
         """Finish the newest test, and collapse it if it is no use."""
         opened: OpenTest = self.open_tests.back()
         self.open_tests.pop_back()
+        self.move.runs.resize(opened.runs)
         self.partitioner.release(cython.address(opened.partition))
         if opened.regrown:
             return 0

@@ -50,7 +50,7 @@ class ParallelGrower:
         total = 0.0
         for row in members[:size]:
             total += self.cases.case[row].weight
-        task_size = size // (2 * threads) if self.helpers and not in_r_order else 0
+        task_size = size // (3 * threads) if self.helpers and not in_r_order else 0
         deepest = 2**31 - 1 if max_depth is None else max_depth
         self.lead.begin(leaf_ratio, deepest, in_r_order=in_r_order, progress_per_case=1 / total, task_size=task_size)
         helper: Grower
@@ -59,8 +59,6 @@ class ParallelGrower:
                 leaf_ratio, deepest, in_r_order=False, progress_per_case=0.0 if helper.thread else threads / total
             )
         with cython.nogil:
-            if not in_r_order:
-                self.lead.sorted_lists.load(members, size)
             self.lead.start(0, 0, members, Span(0, size))
             self.deal_tasks()
             work = 1.0 * self.lead.task_size * self.lead.tasks.size() * self.cases.n_predictors

@@ -25,7 +25,7 @@ cdef cppclass Walker:      # one thread's working space
     double support         # and the training weight behind those
     double confidence
     int label
-    vector[int] space      # room for the next two, each as long as a block
+    vector[int] space      # room for the next two: a block, and twice that
     int* rows
     int* spare
     char padding[64]       # keeps threads off each other's cache lines

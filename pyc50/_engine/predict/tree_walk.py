@@ -211,7 +211,7 @@ def walk_block(
     size: cython.int,
 ) -> cython.int:
     """Answer the query for `size` rows from `start`."""
-    walker.space.resize(2 * size)
+    walker.space.resize(3 * size)
     walker.rows = walker.space.data()
     walker.spare = walker.rows + size
     for i in range(size):
@@ -258,7 +258,7 @@ def _divide_numbers(
     """Stack the group's two sides, and return where they begin. The rows before that must go on alone."""
     ends = cython.declare(cython.Py_ssize_t[2])  # type: ignore[misc, valid-type]
     start = group.start
-    sort_by_side(walker.rows + start, group.end - start, values, test.low, test.high, walker.spare, ends)
+    sort_by_side(walker.rows + start, group.end - start, values, False, test.low, test.high, walker.spare, ends)
     walker.groups.push_back(RowsAtNode(test.first + 1, group.node, start + ends[0], start + ends[1]))
     walker.groups.push_back(RowsAtNode(test.first + 2, group.node, start + ends[1], group.end))
     return start + ends[0]

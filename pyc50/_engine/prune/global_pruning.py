@@ -8,12 +8,9 @@ from cython.cimports.libc.math import sqrt
 from cython.cimports.pyc50._engine.core.arithmetic import cheapest, single, single_sum
 from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
-from cython.cimports.pyc50._engine.core.query import Query
 from cython.cimports.pyc50._engine.core.tree import LEAF, Tree, dist, make_leaf, own_errors
 from cython.cimports.pyc50._engine.core.vector import vector
-from cython.cimports.pyc50._engine.predict.tree_walk import Walker, training_query, walk_case
 from cython.cimports.pyc50._engine.prune.global_pruning import Scan, Step
-from cython.cimports.pyc50._engine.prune.local_pruning import Pruner
 
 
 def relabel(tree: Tree, cases: Cases) -> None:
@@ -41,31 +38,6 @@ def count_errors(tree: Tree) -> float:
         for branch in range(here.first, here.first + here.forks):
             here.errors = single(here.errors + tree.nodes[branch].errors)
     return tree.nodes[0].errors
-
-
-def misclassified(pruner: Pruner) -> float:
-    """The weight of the cases that a pruner's tree gets wrong. The settled ones are known by their leaves."""
-    cases, tree = pruner.cases, pruner.tree
-    walker = cython.declare(Walker)
-    query: Query = training_query(cases)
-    weight = 0.0
-    pending = cython.declare(vector[cython.int], vector[cython.int](1, 0))
-    while not pending.empty():
-        node = pending.back()
-        pending.pop_back()
-        here = tree.nodes.data() + node
-        for branch in range(here.first, here.first + here.forks):
-            if pruner.memos[branch].reached:
-                pending.push_back(branch)
-        if here.kind == LEAF:
-            walk_case(cython.address(walker), tree, cython.address(query), 0, node, node)
-            for c in range(cases.n_classes):
-                weight += pruner.totals_of(node)[c] if c != walker.label else 0.0
-    for row in range(cases.size):
-        if pruner.unsettled[row]:
-            walk_case(cython.address(walker), tree, cython.address(query), row, 0, 0)
-            weight += cases.case[row].weight if cases.case[row].label != walker.label else 0.0
-    return weight
 
 
 def prune_globally(tree: Tree, cases: Cases, errors: cython.double) -> None:

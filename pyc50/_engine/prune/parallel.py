@@ -1,7 +1,7 @@
 """Pruning one tree on several threads.
 
-Without missing values, nothing that pruning does in one branch is seen in another. So each helper first prunes the
-subtrees that it grew, and the pass over the whole tree then takes up their results where it would have made its own.
+Without missing values, nothing that pruning does in one branch is seen in another. So the helpers first prune the
+subtrees that they grew, and the pass over the whole tree takes up their results where it would have made its own.
 """
 
 from typing import Any
@@ -10,7 +10,7 @@ import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.pyc50._engine.core.partitioner import Partition, Partitioner, Span, part
 from cython.cimports.pyc50._engine.core.pointers import ints
-from cython.cimports.pyc50._engine.core.tree import LEAF
+from cython.cimports.pyc50._engine.core.tree import LEAF, Tree
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.grow.grower import Grower
 from cython.cimports.pyc50._engine.prune.error_estimate import ErrorEstimator
@@ -53,6 +53,9 @@ class _SharedSubtrees:
     lead: Pruner
     helpers: list[Pruner]
     by_thread: vector[cython.p_void]  # The same, to be reached without the GIL.
+    grown: list[Tree]  # The helpers' trees, from which each subtree is copied by the thread that prunes it.
+    grown_by_thread: vector[cython.p_void]
+    arities: cython.p_const_int
     partitioner: Partitioner
     spans: vector[Span]  # For each of the lead's nodes, the rows that reach it.
     regrowing: cython.bint
@@ -60,8 +63,13 @@ class _SharedSubtrees:
 
     def __init__(self, lead: Pruner, growers: list[Grower], regrowing: bool, counting: bool) -> None:
         self.lead, self.regrowing, self.counting = lead, regrowing, counting
-        self.partitioner, self.helpers = Partitioner(lead.cases), []
+        self.partitioner, self.helpers, self.grown = Partitioner(lead.cases), [], []
+        self.arities = ints(lead.cases.domain.arity)
+        grower: Grower
         for grower in growers:
+            self.grown.append(grower.tree)
+            self.grown_by_thread.push_back(cython.cast(cython.p_void, grower.tree))
+            grower.tree = Tree(lead.cases.n_classes)
             helper = Pruner(grower, lead.estimator, int(lead.size), lead.flags)
             self.helpers.append(helper)
             self.by_thread.push_back(cython.cast(cython.p_void, helper))
@@ -79,7 +87,7 @@ class _SharedSubtrees:
             self.lead.grower.sorted_lists.reserve(longest * self.by_thread.size())
         work: cython.double = 8.0 * len(rows)
         with cython.nogil:
-            self.lead.cases.pool.run(_prune_own, cython.cast(cython.p_void, self), self.by_thread.size(), work)
+            self.lead.cases.pool.run(_prune_one, cython.cast(cython.p_void, self), self.lead.grower.tasks.size(), work)
         for helper in self.helpers:
             self.adopt(helper)
 
@@ -102,13 +110,18 @@ class _SharedSubtrees:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def prune_own(self, helper: Pruner) -> cython.int:
-        for task in self.lead.grower.tasks:
-            span: Span = self.spans[task.node]
-            if task.thread == helper.grower.thread and span.size:
-                rows, helper.depth = self.partitioner.rows.data() + span.start, task.depth
-                helper.prune(task.root, rows, span.size, self.regrowing, self.counting)
-                memcpy(rows, helper.partitioner.rows.data(), span.size * cython.sizeof(cython.int))
+    def prune_one(self, number: cython.int, helper: Pruner) -> cython.int:
+        task = self.lead.grower.tasks.data() + number
+        span: Span = self.spans[task.node]
+        if span.size == 0:
+            task.thread = -1
+            return 0
+        task.root = helper.tree.add_subtree(
+            cython.cast(Tree, self.grown_by_thread[task.thread]), task.root, self.arities
+        )
+        rows, helper.depth, task.thread = self.partitioner.rows.data() + span.start, task.depth, helper.grower.thread
+        helper.prune(task.root, rows, span.size, self.regrowing, self.counting)
+        memcpy(rows, helper.partitioner.rows.data(), span.size * cython.sizeof(cython.int))
         return 0
 
     def adopt(self, helper: Pruner) -> None:
@@ -118,7 +131,7 @@ class _SharedSubtrees:
         lead.totals.extend(helper.totals.data(), helper.totals.size())
         length = (lead.cases.n_classes + 1) * cython.sizeof(cython.double)
         for task in lead.grower.tasks:
-            if task.thread == helper.grower.thread and self.spans[task.node].size:
+            if task.thread == helper.grower.thread:
                 memcpy(lead.totals_of(task.node), helper.totals_of(task.root), length)
                 lead.memos[task.node] = helper.memos[task.root]
                 lead.memos[task.node].pruned_rows = self.partitioner.rows.data() + self.spans[task.node].start
@@ -127,6 +140,6 @@ class _SharedSubtrees:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _prune_own(shared: cython.p_void, helper: cython.int, thread: cython.int) -> cython.int:
-    pruner = cython.cast(_SharedSubtrees, shared).by_thread[helper]
-    return cython.cast(_SharedSubtrees, shared).prune_own(cython.cast(Pruner, pruner))
+def _prune_one(shared: cython.p_void, number: cython.int, thread: cython.int) -> cython.int:
+    pruner = cython.cast(_SharedSubtrees, shared).by_thread[thread]
+    return cython.cast(_SharedSubtrees, shared).prune_one(number, cython.cast(Pruner, pruner))

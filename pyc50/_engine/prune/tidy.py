@@ -5,6 +5,7 @@ from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.cases import Cases, order_of, rank_above
 from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
+from cython.cimports.pyc50._engine.core.sorting import Listed, listed_row
 from cython.cimports.pyc50._engine.core.tree import LEAF, MULTIWAY, NOWHERE, SUBSET, THRESHOLD, Tree, dist, set_cut
 from cython.cimports.pyc50._engine.core.vector import vector
 
@@ -67,7 +68,7 @@ def move_thresholds(tree: Tree, cases: Cases) -> None:
     for node in range(tree.nodes.size()):
         if tree.nodes[node].kind == THRESHOLD:
             tests[tree.nodes[node].predictor].push_back(node)
-    room = cython.declare(vector[cython.int])
+    room = cython.declare(vector[Listed])
     lowered = cython.declare(unordered_map[cython.double, cython.double])  # With few values, the same cuts recur.
     for predictor in range(cases.n_predictors):
         if tests[predictor].empty():
@@ -78,7 +79,7 @@ def move_thresholds(tree: Tree, cases: Cases) -> None:
         for node in tests[predictor]:
             test = tree.nodes.data() + node
             if not lowered.count(test.cut):
-                lowered[test.cut] = column.values[order[max(rank_above(column, order, test.cut) - 1, 0)]]
+                lowered[test.cut] = column.values[listed_row(order[max(rank_above(column, order, test.cut) - 1, 0)])]
             set_cut(test, lowered[test.cut])
 
 

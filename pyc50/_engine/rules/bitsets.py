@@ -13,6 +13,7 @@ from cython.cimports.pyc50._engine.core.arithmetic import single
 from cython.cimports.pyc50._engine.core.cases import Cases, order_of, rank_above
 from cython.cimports.pyc50._engine.core.partitioner import Partition, Partitioner, Span, part
 from cython.cimports.pyc50._engine.core.ruleset import ABOVE, AT_MOST, EQUALS, Condition, lowest_bit
+from cython.cimports.pyc50._engine.core.sorting import Listed, listed_row
 from cython.cimports.pyc50._engine.core.tree import LEAF, THRESHOLD, Tree
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.rules.bitsets import CaseSet, Coverage, Ranks, count_among, weigh_among
@@ -77,7 +78,7 @@ class Bitsets:
     @cython.exceptval(-1, check=False)
     def rank(self, predictor: cython.int) -> cython.int:
         column, ranks, size = self.cases.columns.data() + predictor, self.ranks.data() + predictor, self.cases.size
-        room = cython.declare(vector[cython.int])
+        room = cython.declare(vector[Listed])
         if ranks.slots.empty():
             return 0
         self.cases.pool.check(size)
@@ -94,7 +95,7 @@ class Bitsets:
         else:
             order = order_of(self.cases, column, cython.address(room))
             for i in range(size):
-                ranks.slots[i] = self.slots[order[i]]
+                ranks.slots[i] = self.slots[listed_row(order[i])]
             for node in range(self.tree.nodes.size()):
                 test = self.tree.nodes.data() + node
                 if test.kind == THRESHOLD and test.predictor == predictor:

@@ -16,6 +16,7 @@ cdef cppclass CutSearch:         # among the cuts on one predictor, at one node
     vector[double] spare       # room for `known`
     double side                # the least weight on each side of a cut
     double margin              # how far a rough score may be from the exact one
+    double most                # the bits of a cut with the least gain that can be chosen
     vector[double] below       # the batch of cuts: a row for each class, of its weight below each
     const double* above        # null, or the same above each, found by R's subtractions; then a row of the totals below
     float rough[BATCH]         # their rough scores, if they are `screened`

@@ -8,6 +8,7 @@ until the choice among predictors needs the exact one.
 
 import cython
 from cython.cimports.pyc50._engine.core.arithmetic import information, lg, single, xlg
+from cython.cimports.pyc50._engine.core.constants import EPSILON
 from cython.cimports.pyc50._engine.core.tree import THRESHOLD
 from cython.cimports.pyc50._engine.split.cut_search import BATCH, CutSearch, Gap, rough_bits
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split, Threshold
@@ -60,6 +61,7 @@ def begin_with(
     # Over twice the worst rounding error of a rough score: 2K terms of up to lg K bits per unit of weight.
     # Divided by the weight, it also bounds the error of a rough gain, with the exact one's rounding to single.
     search.margin = known * (2e-6 + 4e-7 * classes * min(classes - 1, 10))
+    search.most = known * split.threshold.base - EPSILON * total
     search.least, search.is_rough, search.best_position, search.ended = 1e38, False, -1, False
     return 1
 
@@ -79,7 +81,7 @@ def screen(search: cython.pointer[CutSearch], noted: cython.Py_ssize_t) -> cytho
         return noted
     rough: cython.p_float = search.rough
     least = rough_bits(search.below.data(), BATCH, search.known, search.node.n_present, noted, rough)
-    bar: cython.float = min(search.least, least) + search.margin
+    bar: cython.float = min(search.most, search.least, least) + search.margin
     count: cython.Py_ssize_t = 0
     if least <= bar:
         for j in range(noted):

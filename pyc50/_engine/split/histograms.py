@@ -13,6 +13,7 @@ from cython.cimports.libc.stdint import uint16_t
 from cython.cimports.libc.string import memset
 from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, order_of, prefetch, prefetch_first
 from cython.cimports.pyc50._engine.core.pointers import shorts
+from cython.cimports.pyc50._engine.core.sorting import Listed, listed_row
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.split.histograms import Bundle, Departure, Member, sum_rows
 from cython.cimports.pyc50._engine.split.node import NodeCases
@@ -60,7 +61,7 @@ class Histograms:
     @cython.exceptval(-1, check=False)
     def fill(self, bundle: cython.pointer[cython.const[Bundle]]) -> cython.int:
         """Find each case's bins, and the values of the numeric members."""
-        room = cython.declare(vector[cython.int])
+        room = cython.declare(vector[Listed])
         for m in range(bundle.width):
             self.cases.pool.check(self.cases.size)
             member = self.members.data() + bundle.first + m
@@ -73,7 +74,7 @@ class Histograms:
             rank: cython.int = 0
             order = order_of(self.cases, column, cython.address(room))
             for i in range(self.cases.size):
-                row = order[i]
+                row = listed_row(order[i])
                 if i < column.known and (i == 0 or column.values[row] != values[rank]):
                     rank += 1
                     values[rank] = column.values[row]

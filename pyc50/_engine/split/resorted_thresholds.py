@@ -5,7 +5,7 @@ from cython.cimports.libcpp.algorithm import reverse
 from cython.cimports.pyc50._engine.core.arithmetic import double_sum
 from cython.cimports.pyc50._engine.core.cases import Column
 from cython.cimports.pyc50._engine.core.r_order import quicksort
-from cython.cimports.pyc50._engine.core.sorting import entry_of, key_of, row_of
+from cython.cimports.pyc50._engine.core.sorting import entry_of, is_first, list_entries, listed_row
 from cython.cimports.pyc50._engine.split.cut_search import BATCH, begin_with
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
 from cython.cimports.pyc50._engine.split.sorted_thresholds import SortedScan, conclude, examine, find_end
@@ -24,8 +24,9 @@ def best_resorted_threshold(
     classes: cython.Py_ssize_t = node.n_present
     scan.low.assign(4 * classes + 8, 0.0)
     if scan.resorted.size() < cython.cast(cython.size_t, node.size):
+        scan.entries.resize(node.size)
         scan.resorted.resize(node.size)
-    entries, known = scan.resorted.data(), scan.low.data() + 2 * classes
+    entries, known = scan.entries.data(), scan.low.data() + 2 * classes
     missing, total = known + classes, 0.0
     size: cython.Py_ssize_t = 0
     for row in node.rows[: node.size]:
@@ -44,8 +45,9 @@ def best_resorted_threshold(
     if size < 2 or not begin_with(cython.address(scan.search), node, known, total, double_sum(missing, classes), split):
         return 0
     quicksort(entries, size, node.workers)
-    find_end(scan, entries, size)
-    conclude(scan, size, _scan(scan))
+    list_entries(entries, size, scan.resorted.data())
+    find_end(scan, scan.resorted.data(), size)
+    conclude(scan, column.values, size, _scan(scan))
     return 0
 
 
@@ -54,7 +56,7 @@ def best_resorted_threshold(
 @cython.exceptval(-1, check=False)
 def _scan(scan: cython.pointer[SortedScan]) -> cython.Py_ssize_t:
     """Move each case from the high side to the low, examine the admissible cuts, and count them."""
-    search, entries = cython.address(scan.search), scan.entries
+    search, listed = cython.address(scan.search), scan.listed
     cases, place = search.node.case, search.node.place
     classes: cython.Py_ssize_t = search.node.n_present
     scan.above.resize((search.node.n_classes + 1) * BATCH)
@@ -66,12 +68,12 @@ def _scan(scan: cython.pointer[SortedScan]) -> cython.Py_ssize_t:
     noted: cython.Py_ssize_t = 0
     tries: cython.Py_ssize_t = 0
     for i in range(scan.end):
-        case = cases + row_of(entries[i])
+        case = cases + listed_row(listed[i])
         weight += case.weight
         low[place[case.label]] += case.weight
         high[place[case.label]] -= case.weight
         # After the first cut, R does not ask again whether there is enough weight below.
-        if key_of(entries[i]) == key_of(entries[i + 1]) or not (tries or weight >= search.side - 1e-5):
+        if not (is_first(listed[i + 1]) and (tries or weight >= search.side - 1e-5)):
             continue
         for c in range(classes):
             below[c * BATCH + noted], above[c * BATCH + noted] = low[c], high[c]

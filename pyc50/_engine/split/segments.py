@@ -7,11 +7,9 @@ the segment needs no closer look.
 
 import cython
 from cython.cimports.libc.math import sqrt
-from cython.cimports.pyc50._engine.core.cases import AHEAD, prefetch
-from cython.cimports.pyc50._engine.core.sorting import Entry, key_of, row_of
+from cython.cimports.pyc50._engine.core.sorting import Listed, is_first
 from cython.cimports.pyc50._engine.split.cut_search import CutSearch, rough_bits
-from cython.cimports.pyc50._engine.split.node import NodeCases
-from cython.cimports.pyc50._engine.split.segments import Segment, SegmentBounds
+from cython.cimports.pyc50._engine.split.segments import Segment, SegmentBounds, weigh_two_classes
 
 
 @cython.cfunc
@@ -20,7 +18,7 @@ from cython.cimports.pyc50._engine.split.segments import Segment, SegmentBounds
 def find_promising(
     bounds: cython.pointer[SegmentBounds],
     search: cython.pointer[cython.const[CutSearch]],
-    entries: cython.pointer[cython.const[Entry]],
+    listed: cython.pointer[cython.const[Listed]],
     whole: Segment,
 ) -> cython.int:
     """List the `promising` parts of a segment that ends at a cut, and whose cuts are all admissible."""
@@ -30,58 +28,33 @@ def find_promising(
         bounds.promising.push_back(whole)
         return 0
     # Chance moves a class's total by about the root of the size, so a box must be smaller than that to tell anything.
-    length: cython.Py_ssize_t = 4 * max(2, cython.cast(cython.int, sqrt(size) / 12))
+    length: cython.Py_ssize_t = 4 * max(2, cython.cast(cython.int, sqrt(size) / 8))
     stride: cython.Py_ssize_t = size // length + 10
     if bounds.edges.size() < cython.cast(cython.size_t, stride):
         bounds.edges.resize(stride)
         bounds.corners.resize(2 * stride)
         bounds.rough.resize(3 * stride)
-    edges, corners = bounds.edges.data(), bounds.corners.data()
+    node, edges, corners = search.node, bounds.edges.data(), bounds.corners.data()
     edges[0], corners[0], corners[stride] = whole.start, whole.first, whole.second
+    added = cython.declare(cython.double[2])  # type: ignore[misc, valid-type]
     count: cython.Py_ssize_t = 0
     while edges[count] < whole.end:
         end = min(edges[count] + length, whole.end)
-        while key_of(entries[end - 1]) == key_of(entries[end]):
+        while not is_first(listed[end]):
             end += 1
         edges[count + 1] = end
-        _add_classes(search.node, entries + edges[count], entries + end, corners + count, stride)
+        weigh_two_classes(node.case, node.large, listed + edges[count], end - edges[count], node.present[1], added)
+        corners[count + 1], corners[stride + count + 1] = corners[count] + added[0], corners[stride + count] + added[1]
         count += 1
 
     # Shifting a row by one pairs each class's total at the end of a segment with the other's at its start.
     at_end = bounds.rough.data()
     firsts_only, seconds_only = at_end + stride, at_end + 2 * stride
-    bar: cython.float = rough_bits(corners + 1, stride, search.known, 2, count, at_end) + search.margin
+    least: cython.double = rough_bits(corners + 1, stride, search.known, 2, count, at_end)
+    bar: cython.float = min(least, search.most) + search.margin
     rough_bits(corners + 1, stride - 1, search.known, 2, count, firsts_only)
     rough_bits(corners, stride + 1, search.known, 2, count, seconds_only)
     for k in range(count):
         if k == 0 or not min(min(at_end[k - 1], at_end[k]), min(firsts_only[k], seconds_only[k])) > bar:
             bounds.promising.push_back(Segment(edges[k], edges[k + 1], corners[k], corners[stride + k]))
     return 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _add_classes(
-    node: cython.pointer[cython.const[NodeCases]],
-    entries: cython.pointer[cython.const[Entry]],
-    end: cython.pointer[cython.const[Entry]],
-    corner: cython.p_double,
-    stride: cython.Py_ssize_t,
-) -> cython.void:
-    """Set the next corner to this one plus these cases, which are taken in pairs to halve the wait for additions."""
-    cases, is_second, large = node.case, node.is_second, node.large
-    both = second = 0.0
-    while entries + 1 < end:
-        if large:
-            prefetch(cases + row_of(entries[AHEAD]))
-            prefetch(cases + row_of(entries[AHEAD + 1]))
-        a, b = cases + row_of(entries[0]), cases + row_of(entries[1])
-        both += 1.0 * a.weight + b.weight
-        second += a.weight * is_second[a.label] + b.weight * is_second[b.label]
-        entries += 2
-    if entries < end:
-        a = cases + row_of(entries[0])
-        both, second = both + a.weight, second + a.weight * is_second[a.label]
-    corner[1], corner[stride + 1] = corner[0] + (both - second), corner[stride] + second

@@ -1,51 +1,53 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t
 from pyc50._engine.core.vector cimport vector
 
 from pyc50._engine.core.cases cimport Cases
-from pyc50._engine.core.sorting cimport Entry, row_of
+from pyc50._engine.core.sorting cimport Listed, SortingRoom
 from pyc50._engine.core.partitioner cimport Partitioner, Partition, Span
 
-cdef cppclass Move:            # what takes a list from a parent's cases to one child's
-    Span parent                # to be divided first; empty if that has been done
-    vector[Py_ssize_t] starts  # where each of its slots begins, and then where the last ends
-    int largest, occupied      # the slot with most cases, and how many have any
-    vector[uint64_t] staying   # a bit for each of its rows, set if that is in the largest slot
-    Span unknown               # the cases with no value for the parent's test,
-    Span child                 # to be merged into the child's own
+cdef extern from "sieve.hpp" nogil:
+    void sieve "sieve<true>"(Listed* listed, Py_ssize_t size, const uint32_t* marks, Listed* other) noexcept
+    void pick "sieve<false>"(Listed* listed, Py_ssize_t size, const uint32_t* marks, Listed* other) noexcept
+
+cdef enum:                     # the marks of a row, as `sieve.hpp` reads them
+    LEAVES = 1
+    TAKEN = 2
+
+cdef struct Run:               # the cases of some branches of an open test, with those that have no value for it
+    Span span
+    int first, end             # those branches
+
+cdef cppclass Move:            # what is next to be done to every list
+    const int* rows            # unless null, these are to be listed in `child`
+    bint picking               # whether they are marked, to be picked from the whole column; if not, they are sorted
+    Span parent                # unless empty, this is to be divided:
+    Span lower, upper          # into these two
+    Span child                 # where the node in hand is then
+    vector[uint32_t] marks     # two bits for each row
+    vector[int] marked         # the rows that have any
+    vector[Run] runs           # a stack of those not yet grown
 
 
 @cython.final
 cdef class SortedLists:
     cdef Cases cases
     cdef vector[int] predictors        # that of each list
-    cdef object store
-    cdef Entry* entries
+    cdef object store, scratch_store
+    cdef Listed* lists
     cdef Py_ssize_t room               # the length of each list
-    cdef vector[unsigned short] slot   # for rows outside the largest slot, theirs; MAX_LEVELS lets it fit
-    cdef const int* loading            # the rows that `load` was given,
-    cdef Py_ssize_t loading_size       # and how many
-    cdef bint picking                  # whether it picks them out of sorted columns, or sorts them
-    cdef vector[vector[Py_ssize_t]] cursors
-    cdef Entry* scratch                # a full list's room for each thread
-    cdef object scratch_array
-    cdef vector[vector[Entry]] sorting_room
+    cdef Listed* scratch               # a full list's room for each thread
+    cdef vector[SortingRoom] rooms
 
-    cdef int load(self, const int* rows, Py_ssize_t size) except -1 nogil
     cdef int reserve(self, Py_ssize_t length) except -1 nogil
-    cdef int sort_in(self, const int* rows, Py_ssize_t size, Py_ssize_t start, int thread) except -1 nogil
-    cdef int sort_list(self, int number, const int* rows, Py_ssize_t size, Py_ssize_t start, int thread) except -1 nogil
-    cdef int load_list(self, int number, int thread) except -1 nogil
-    cdef int plan(self, Move* move, Partitioner partitioner, const Partition* partition, int branch, Span parent,
-                  bint divided) except -1 nogil
-    cdef int mark(self, Move* move, Partitioner partitioner, const Partition* partition) except -1 nogil
+    cdef int plan_start(self, Move* move, const int* rows, Span span) except -1 nogil
+    cdef int plan_branch(self, Move* move, Partitioner partitioner, const Partition* partition,
+                         int branch) except -1 nogil
+    cdef int plan_division(self, Move* move, Partitioner partitioner, const Partition* partition,
+                           int middle) except -1 nogil
+    cdef int clear(self, Move* move) except -1 nogil
     cdef int apply(self, int number, Move* move, int thread) except -1 nogil
-    cdef int divide(self, Entry* entries, Move* move, int thread) except -1 nogil
 
 
-cdef inline Entry* list_of(SortedLists sorted_lists, int number) noexcept nogil:
-    return sorted_lists.entries + number * sorted_lists.room
-
-
-cdef inline Py_ssize_t bit_of(const uint64_t* bits, Entry entry) noexcept nogil:
-    return (bits[row_of(entry) >> 6] >> (entry & 63)) & 1
+cdef inline Listed* list_of(SortedLists sorted_lists, int number) noexcept nogil:
+    return sorted_lists.lists + number * sorted_lists.room

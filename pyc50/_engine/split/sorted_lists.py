@@ -1,25 +1,26 @@
 """The cases of the node being grown, kept sorted by each many-valued predictor without sorting again.
 
-Every list holds the same cases in the same span, and is used as a stack. Dividing a node's span is stable
-and lays it out as `[unknown][last branch]...[first branch]`. The branch on top is grown first; the cases whose
-tested value is unknown are merged into it, in place, and are still there below for the next branch:
+Every list holds the same cases in the same span, and is used as a stack. A test's span is divided in two, with the
+branch to be grown first on top. The cases whose tested value is unknown, here x1 and x2, go into both:
 
-    divided        [x1 x2][c1 c2][a1 a2 a3]
-    growing a      [x1 x2][c1 c2][a1 x1 a2 a3 x2]
-    growing c      [x1 x2][x1 c1 c2 x2]
+    before      [a1 x1 b1 a2 b2 x2 a3]
+    growing a   [x1 b1 b2 x2][a1 x1 a2 x2 a3]
+    growing b   [x1 b1 b2 x2]
+
+With more branches, each part is a `Run` of them, and is divided again in its turn. A `Move` is planned once, and then
+applied to each list, by whichever thread is free.
 """
 
 import cython
 import numpy as np
-from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.libc.string import memcpy, memmove, memset
-from cython.cimports.libcpp.algorithm import fill
+from cython.cimports.libc.string import memcpy, memmove
+from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.pyc50._engine.core.cases import AHEAD, Cases
-from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partition, Partitioner, Span, part
-from cython.cimports.pyc50._engine.core.pointers import words
-from cython.cimports.pyc50._engine.core.sorting import Entry, entry_of, row_of, sort_entries
+from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partition, Partitioner, Span, part, parts
+from cython.cimports.pyc50._engine.core.pointers import ints
+from cython.cimports.pyc50._engine.core.sorting import Listed, SortingRoom, list_by_value
 from cython.cimports.pyc50._engine.core.vector import vector
-from cython.cimports.pyc50._engine.split.sorted_lists import Move, bit_of, list_of
+from cython.cimports.pyc50._engine.split.sorted_lists import LEAVES, TAKEN, Move, Run, list_of, pick, sieve
 
 from pyc50._engine.core.structures import Ints
 
@@ -31,58 +32,9 @@ class SortedLists:
         self.cases, self.predictors = cases, vector[cython.int]()
         for predictor in predictors:
             self.predictors.push_back(predictor)
-        self.sorting_room = vector[vector[Entry]](cases.pool.size)
-        self.store, self.entries, self.room = np.empty((0, 0), np.uint64), words(None), 0
-        self.slot = vector[cython.ushort](cases.size)
-        self.cursors = vector[vector[cython.Py_ssize_t]](cases.pool.size)
-        self.scratch_array = np.empty(cases.size * cases.pool.size, np.uint64)
-        self.scratch = words(self.scratch_array)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def load(self, rows: cython.p_const_int, size: cython.Py_ssize_t) -> cython.int:
-        """Start again with these rows at the bottom of every list."""
-        if self.predictors.empty():
-            return 0
-        self.reserve(size)
-        self.loading, self.loading_size = rows, size
-        # It is quicker to sort a few rows than to pick them out of a sorted column.
-        self.picking = size * 24 >= self.cases.size and self.cases.columns[self.predictors[0]].order != cython.NULL
-        if self.picking:
-            fill(self.slot.begin(), self.slot.end(), 0)
-            for i in range(size):
-                self.slot[rows[i]] = 1
-        lists: cython.int = self.predictors.size()
-        return self.cases.pool.run(_load_list, cython.cast(cython.p_void, self), lists, 1.0 * size * lists)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def sort_in(
-        self, rows: cython.p_const_int, size: cython.Py_ssize_t, start: cython.Py_ssize_t, thread: cython.int
-    ) -> cython.int:
-        """Put these rows in a span of every list, which must have room. Threads may do so side by side."""
-        for number in range(self.predictors.size()):
-            self.sort_list(number, rows, size, start, thread)
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def sort_list(
-        self,
-        number: cython.int,
-        rows: cython.p_const_int,
-        size: cython.Py_ssize_t,
-        start: cython.Py_ssize_t,
-        thread: cython.int,
-    ) -> cython.int:
-        values, entries = self.cases.columns[self.predictors[number]].values, list_of(self, number) + start
-        for i in range(size):
-            entries[i] = entry_of(values[rows[i]], rows[i])
-        sort_entries(entries, size, self.sorting_room.data() + thread, self.cases.pool)
-        return 0
+        self.rooms, self.room = vector[SortingRoom](cases.pool.size), 0
+        self.scratch_store = np.empty((cases.pool.size, cases.size + AHEAD), np.int32)
+        self.scratch = cython.cast(cython.pointer[Listed], ints(self.scratch_store))
 
     @cython.cfunc
     @cython.nogil
@@ -92,160 +44,146 @@ class SortedLists:
         if length + 2 * AHEAD > self.room and not self.predictors.empty():
             with cython.gil:
                 spare = length if self.cases.any_missing else 0
-                store = np.empty((self.predictors.size(), length + spare + 2 * AHEAD), np.uint64)
+                store = np.empty((self.predictors.size(), length + spare + 2 * AHEAD), np.int32)
                 if self.room:
                     store[:, : self.room] = self.store
-                self.store, self.entries, self.room = store, words(store), store.shape[1]
+                self.store, self.room = store, store.shape[1]
+                self.lists = cython.cast(cython.pointer[Listed], ints(store))
         return 0
 
     def release(self) -> None:
         """Give back the memory of long lists, so that pruning does not add to the peak."""
-        if self.room > 50_000:
-            self.store, self.entries, self.room = np.empty((0, 0), np.uint64), words(None), 0
+        if self.room * self.predictors.size() > 10_000_000:
+            self.store, self.room = None, 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def load_list(self, number: cython.int, thread: cython.int) -> cython.int:
-        if not self.picking:
-            return self.sort_list(number, self.loading, self.loading_size, 0, thread)
-        column = self.cases.columns.data() + self.predictors[number]
-        entries, wanted, values, order = list_of(self, number), self.slot.data(), column.values, column.order
-        size = self.cases.size
-        self.cases.pool.check(size)
-        if self.loading_size == size:  # The place to write does not depend on the data, so the loads can overlap.
-            for i in range(size):
-                entries[i] = entry_of(values[order[i]], order[i])
-            return 0
-        for i in range(size):
-            entries[0] = entry_of(values[order[i]], order[i])
-            entries += wanted[order[i]]
+    def plan_start(self, move: cython.pointer[Move], rows: cython.p_const_int, span: Span) -> cython.int:
+        """Plan to list these rows in a span. For a helper thread, the lists must have the room already."""
+        self.reserve(span.start + span.size)
+        self.clear(move)
+        move.rows, move.child = rows, span
+        move.picking = 32 * span.size >= self.cases.size and not self.predictors.empty()  # A few are quicker to sort.
+        if move.picking and span.size < self.cases.size:
+            _mark(move, rows, Span(0, span.size), TAKEN)
+        elif not move.picking and self.predictors.size() > 4:  # Then no list need sort its tied rows.
+            move.marked.extend(rows, span.size)
+            sort(move.marked.begin(), move.marked.end())
+            move.rows = move.marked.data()
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def plan(
+    def plan_branch(
         self,
         move: cython.pointer[Move],
         partitioner: Partitioner,
         partition: cython.pointer[cython.const[Partition]],
         branch: cython.int,
-        parent: Span,
-        divided: cython.bint,
     ) -> cython.int:
-        """Work out the move to one branch of a partition, from the parent's span, which may be `divided` already."""
+        """Plan the next step towards a branch of the newest test, and say whether it is the last."""
+        self.clear(move)
         if self.predictors.empty():
-            return 0
-        own, last = part(partitioner, partition, branch), part(partitioner, partition, partition.forks - 1)
-        move.unknown = Span(parent.start, part(partitioner, partition, UNKNOWN).size)
-        move.child = Span(
-            parent.start + move.unknown.size + (last.start + last.size) - (own.start + own.size), own.size
-        )
-        move.parent = Span(0, 0) if divided else parent
-        if not divided:
-            self.mark(move, partitioner, partition)
-        # `reserve` takes the GIL. That is safe, since helper threads run this only when no value is missing.
-        if move.unknown.size:
-            self.reserve(move.child.start + move.child.size + move.unknown.size)
+            return True
+        wanted = part(partitioner, partition, UNKNOWN).size + part(partitioner, partition, branch).size
+        while move.runs.back().end <= branch:
+            move.runs.pop_back()
+        if move.runs.back().span.size > wanted:
+            self.plan_division(move, partitioner, partition, _middle(partitioner, partition, move.runs.back(), branch))
+        if move.runs.back().end <= branch:  # Those branches were left as leaves without a search.
+            move.runs.pop_back()
+        move.child = move.runs.back().span
+        return move.child.size == wanted
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def plan_division(
+        self,
+        move: cython.pointer[Move],
+        partitioner: Partitioner,
+        partition: cython.pointer[cython.const[Partition]],
+        middle: cython.int,
+    ) -> cython.int:
+        """Divide the top run before a branch. The larger part will close up, and only the other's rows are marked."""
+        run: Run = move.runs.back()
+        unknown = part(partitioner, partition, UNKNOWN)
+        sooner, later = parts(partitioner, partition, run.first, middle), parts(partitioner, partition, middle, run.end)
+        move.parent, move.lower = run.span, Span(run.span.start, unknown.size + later.size)
+        move.upper = Span(move.lower.start + move.lower.size, unknown.size + sooner.size)
+        move.runs.pop_back()
+        move.runs.push_back(Run(move.lower, middle, run.end))
+        move.runs.push_back(Run(move.upper, run.first, middle))
+        _mark(move, partitioner.rows.data(), later if sooner.size > later.size else sooner, LEAVES | TAKEN)
+        _mark(move, partitioner.rows.data(), unknown, TAKEN)
+        if unknown.size:  # Then there are no helper threads.
+            self.reserve(move.upper.start + move.upper.size)
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def mark(
-        self, move: cython.pointer[Move], partitioner: Partitioner, partition: cython.pointer[cython.const[Partition]]
-    ) -> cython.int:
-        """Lay out a slot for the unknown cases, each branch in reverse and the cases of none; note each row's slot."""
-        n_slots: cython.int = partition.forks + 2
-        move.starts.assign(n_slots + 1, move.parent.start)
-        move.largest = move.occupied = 0
-        starts = move.starts.data()
-        for slot in range(n_slots):
-            size = part(partitioner, partition, partition.forks - slot if slot else UNKNOWN).size
-            starts[slot + 1] = starts[slot] + size
-            move.occupied += size > 0
-            if size > starts[move.largest + 1] - starts[move.largest]:
-                move.largest = slot
-
-        # Every list looks up every row. Bits stay in the cache, and each thread has its own.
-        length: cython.Py_ssize_t = self.cases.size // 64 + 1
-        move.staying.resize(length)
-        staying = move.staying.data()
-        all_stay: cython.bint = length < 8 * move.parent.size
-        if all_stay:
-            memset(staying, 255, 8 * length)
-        for slot in range(n_slots):
-            if all_stay and slot == move.largest:
-                continue
-            span = part(partitioner, partition, partition.forks - slot if slot else UNKNOWN)
-            rows = partitioner.rows.data() + span.start
-            for row in rows[: span.size]:
-                bit = cython.cast(uint64_t, 1) << (row & 63)
-                staying[row >> 6] = staying[row >> 6] | bit if slot == move.largest else staying[row >> 6] & ~bit
-            if move.occupied > 2 and slot != move.largest:
-                for row in rows[: span.size]:
-                    self.slot[row] = slot
+    def clear(self, move: cython.pointer[Move]) -> cython.int:
+        """Leave nothing to be done."""
+        move.rows = cython.NULL
+        move.parent = Span(0, 0)
+        move.marks.resize(self.cases.size // 16 + 1)
+        if move.marked.size() > move.marks.size() // 8:
+            move.marks.assign(move.marks.size(), 0)
+        else:
+            for row in move.marked:
+                move.marks[row >> 4] = 0
+        move.marked.clear()
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def apply(self, number: cython.int, move: cython.pointer[Move], thread: cython.int) -> cython.int:
-        """Bring one list to the child's cases."""
-        entries = list_of(self, number)
+        """Make the move in one list."""
+        listed, scratch = list_of(self, number), self.scratch + thread * (self.cases.size + AHEAD)
+        each: cython.Py_ssize_t = cython.sizeof(Listed)
         if move.parent.size:
-            self.divide(entries, move, thread)
-        unknown, child = entries + move.unknown.start, entries + move.child.start
-        i: cython.Py_ssize_t = move.child.size
-        for j in range(move.unknown.size, 0, -1):
-            while i > 0 and child[i - 1] > unknown[j - 1]:
-                child[i + j - 1] = child[i - 1]
-                i -= 1
-            child[i + j - 1] = unknown[j - 1]
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def divide(self, entries: cython.pointer[Entry], move: cython.pointer[Move], thread: cython.int) -> cython.int:
-        """Close up the largest slot in place, in a loop with no branch to mispredict, and then place the rest."""
-        slot, starts = self.slot.data(), move.starts.data()
-        n_slots: cython.int = move.starts.size() - 1
-        scratch = self.scratch + thread * self.cases.size
-        largest, staying = move.largest, move.staying.data()
-        kept, aside = entries + move.parent.start, scratch
-        source, end = kept, kept + move.parent.size
-        while source + 1 < end:  # Two at a time, so that the second's loads need not wait for the first's stores.
-            entry, following = source[0], source[1]
-            stays: cython.Py_ssize_t = bit_of(staying, entry)
-            also: cython.Py_ssize_t = bit_of(staying, following)
-            kept[0] = aside[0] = entry
-            kept[stays] = aside[1 - stays] = following
-            kept, aside, source = kept + stays + also, aside + (2 - stays - also), source + 2
-        if source < end:
-            kept[0] = aside[0] = entry = source[0]
-            stays = bit_of(staying, entry)
-            kept, aside = kept + stays, aside + (1 - stays)
-        size = starts[largest + 1] - starts[largest]
-        if starts[largest] > move.parent.start:
-            memmove(entries + starts[largest], kept - size, size * cython.sizeof(Entry))
-        if move.occupied <= 2:
-            start = move.parent.start if starts[largest] > move.parent.start else starts[largest + 1]
-            memcpy(entries + start, scratch, (aside - scratch) * cython.sizeof(Entry))
-            return 0
-        self.cursors[thread].resize(n_slots + 8)  # Spare room keeps threads off each other's cache lines.
-        cursors = self.cursors[thread].data()
-        memcpy(cursors, starts, n_slots * cython.sizeof(cython.Py_ssize_t))
-        for entry in scratch[: aside - scratch]:
-            cursor = cursors + slot[row_of(entry)]
-            entries[cursor[0]] = entry
-            cursor[0] += 1
+            sieve(listed + move.parent.start, move.parent.size, move.marks.data(), scratch)
+            taken = move.upper
+            if move.upper.size > move.lower.size:
+                memmove(listed + move.upper.start, listed + move.parent.start, move.upper.size * each)
+                taken = move.lower
+            memcpy(listed + taken.start, scratch, taken.size * each)
+        elif move.rows:
+            column, child = self.cases.columns.data() + self.predictors[number], listed + move.child.start
+            if not (move.picking and column.order):
+                room = self.rooms.data() + thread
+                return list_by_value(column.values, move.rows, move.child.size, child, room, self.cases.pool)
+            self.cases.pool.check(self.cases.size)
+            if move.child.size < self.cases.size:
+                pick(column.order, self.cases.size, move.marks.data(), scratch)
+            memcpy(child, scratch if move.child.size < self.cases.size else column.order, move.child.size * each)
         return 0
 
 
 @cython.cfunc
 @cython.nogil
+@cython.exceptval(check=False)
+def _middle(
+    partitioner: Partitioner, partition: cython.pointer[cython.const[Partition]], run: Run, branch: cython.int
+) -> cython.int:
+    """Where to divide a run on the way to a branch: after any cases that come before it, or else about halfway."""
+    if parts(partitioner, partition, run.first, branch).size:
+        return branch
+    middle, whole = branch + 1, parts(partitioner, partition, branch, run.end).size
+    while 2 * parts(partitioner, partition, branch, middle).size < whole:
+        middle += 1
+    return middle if parts(partitioner, partition, branch, middle).size < whole else middle - 1
+
+
+@cython.cfunc
+@cython.nogil
 @cython.exceptval(-1, check=False)
-def _load_list(sorted_lists: cython.p_void, number: cython.int, thread: cython.int) -> cython.int:
-    return cython.cast(SortedLists, sorted_lists).load_list(number, thread)
+def _mark(move: cython.pointer[Move], rows: cython.p_const_int, span: Span, mark: cython.uint) -> cython.int:
+    marks = move.marks.data()
+    for row in rows[span.start : span.start + span.size]:
+        marks[row >> 4] |= mark << 2 * (row & 15)
+    return move.marked.extend(rows + span.start, span.size)

@@ -2,10 +2,10 @@
 
 import cython
 from cython.cimports.pyc50._engine.core.cases import AHEAD, prefetch
-from cython.cimports.pyc50._engine.core.sorting import Entry, is_unknown, key_of, row_of, value_of
+from cython.cimports.pyc50._engine.core.sorting import Listed, is_first, is_missing, listed_row
 from cython.cimports.pyc50._engine.split.cut_search import BATCH, Gap, begin_search, finish_search, score_cut, screen
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
-from cython.cimports.pyc50._engine.split.segments import Segment, find_promising
+from cython.cimports.pyc50._engine.split.segments import Segment, count_firsts, find_promising, weigh_two_classes
 from cython.cimports.pyc50._engine.split.sorted_thresholds import SortedScan
 
 
@@ -15,50 +15,76 @@ from cython.cimports.pyc50._engine.split.sorted_thresholds import SortedScan
 def best_threshold(
     scan: cython.pointer[SortedScan],
     node: cython.pointer[cython.const[NodeCases]],
-    entries: cython.pointer[cython.const[Entry]],
+    values: cython.p_const_float,
+    listed: cython.pointer[cython.const[Listed]],
     split: cython.pointer[Split],
 ) -> cython.int:
-    """Fill in `split` if some cut has a gain. `entries` are the node's cases, sorted, the missing ones last."""
+    """Fill in `split` if some cut has a gain. `listed` are the node's cases, sorted, the missing ones last."""
     search = cython.address(scan.search)
     scan.low.assign(2 * node.n_present + 8, 0.0)
-    size: cython.Py_ssize_t = node.size
-    while size > 0 and is_unknown(entries[size - 1]):
-        size -= 1
-        case = node.case + row_of(entries[size])
-        scan.low[node.place[case.label]] += case.weight
-    if size < 2 or key_of(entries[0]) == key_of(entries[size - 1]):
+    size = _set_aside_missing(node, listed, scan.low.data())
+    if size < 2:
         return 0
+    prefetch(values + listed_row(listed[0]))
+    prefetch(values + listed_row(listed[size - 1]))
     if not begin_search(search, node, scan.low.data() if size < node.size else cython.NULL, 1, split):
         return 0
 
-    find_end(scan, entries, size)
+    find_end(scan, listed, size)
     tries = _scan_two_classes(scan) if node.n_present == 2 and node.segment_bounds else _scan(scan)
-    conclude(scan, size, tries)
+    conclude(scan, values, size, tries)
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _set_aside_missing(
+    node: cython.pointer[cython.const[NodeCases]],
+    listed: cython.pointer[cython.const[Listed]],
+    weights: cython.p_double,
+) -> cython.Py_ssize_t:
+    """Return how many cases have a value, and total the classes of the others in `weights`."""
+    known: cython.Py_ssize_t = node.size
+    while known >= 16 and is_missing(listed[known - 16]):
+        known -= 16
+    while known > 0 and is_missing(listed[known - 1]):
+        known -= 1
+    if node.n_present == 2:
+        weigh_two_classes(node.case, node.large, listed + known, node.size - known, node.present[1], weights)
+        return known
+    for i in range(known, node.size):
+        case = node.case + listed_row(listed[i])
+        weights[node.place[case.label]] += case.weight
+    return known
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def find_end(
-    scan: cython.pointer[SortedScan], entries: cython.pointer[cython.const[Entry]], size: cython.Py_ssize_t
+    scan: cython.pointer[SortedScan], listed: cython.pointer[cython.const[Listed]], size: cython.Py_ssize_t
 ) -> cython.void:
     """Take up these cases, which all have a value, and leave enough weight above the last cut."""
     cases = scan.search.node.case
-    scan.entries, scan.end = entries, size - 1
-    high: cython.double = cases[row_of(entries[scan.end])].weight
+    scan.listed, scan.end = listed, size - 1
+    high: cython.double = cases[listed_row(listed[scan.end])].weight
     while scan.end > 0 and high < scan.search.side:
         scan.end -= 1
-        high += cases[row_of(entries[scan.end])].weight
+        high += cases[listed_row(listed[scan.end])].weight
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def conclude(scan: cython.pointer[SortedScan], size: cython.Py_ssize_t, tries: cython.Py_ssize_t) -> cython.void:
+def conclude(
+    scan: cython.pointer[SortedScan], values: cython.p_const_float, size: cython.Py_ssize_t, tries: cython.Py_ssize_t
+) -> cython.void:
     if scan.search.best_position >= 0:
-        entries, best = scan.entries, scan.entries + scan.search.best_position
-        gap = Gap(value_of(entries[0]), value_of(best[0]), value_of(best[1]), value_of(entries[size - 1]))
+        listed, best = scan.listed, scan.listed + scan.search.best_position
+        lowest, highest = values[listed_row(listed[0])], values[listed_row(listed[size - 1])]
+        gap = Gap(lowest, values[listed_row(best[0])], values[listed_row(best[1])], highest)
         finish_search(cython.address(scan.search), gap, tries)
 
 
@@ -67,7 +93,7 @@ def conclude(scan: cython.pointer[SortedScan], size: cython.Py_ssize_t, tries: c
 @cython.exceptval(-1, check=False)
 def _scan(scan: cython.pointer[SortedScan]) -> cython.Py_ssize_t:
     """Examine the cuts that leave enough weight on each side, and count them."""
-    node, entries = scan.search.node, scan.entries
+    node, listed = scan.search.node, scan.listed
     cases, place, large = node.case, node.place, node.large
     classes: cython.Py_ssize_t = node.n_present
     counts, below, end, least = scan.low.data(), scan.search.below.data(), scan.end, scan.search.side - 1e-5
@@ -77,22 +103,21 @@ def _scan(scan: cython.pointer[SortedScan]) -> cython.Py_ssize_t:
     noted: cython.Py_ssize_t = 0
     tries: cython.Py_ssize_t = 0
     while i < end:
-        key = key_of(entries[i])
         while True:
             if large:
-                prefetch(cases + row_of(entries[i + AHEAD]))
-            case = cases + row_of(entries[i])
+                prefetch(cases + listed_row(listed[i + AHEAD]))
+            case = cases + listed_row(listed[i])
             # Alternate cases go to separate sums, so that a run of one class need not wait for each addition.
             counts[2 * place[case.label] + (i & 1)] += case.weight
             i += 1
-            if key_of(entries[i]) != key or i == end:
+            if is_first(listed[i]) or i == end:
                 break
         low = 0.0
         for c in range(classes):
             below[c * BATCH + noted] = count = counts[2 * c] + counts[2 * c + 1]
             low += count
         scan.positions[noted] = i - 1
-        noted += (key_of(entries[i]) != key) & (low >= least)
+        noted += is_first(listed[i]) & (low >= least)
         if noted == BATCH or (noted and i == end):
             scan.first = scan.first if tries else scan.positions[0]
             examine(scan, noted)
@@ -105,29 +130,26 @@ def _scan(scan: cython.pointer[SortedScan]) -> cython.Py_ssize_t:
 @cython.exceptval(-1, check=False)
 def _scan_two_classes(scan: cython.pointer[SortedScan]) -> cython.Py_ssize_t:
     """The same for two classes, but only in the segments where the best cut may be."""
-    cases, is_second, entries = scan.search.node.case, scan.search.node.is_second, scan.entries
+    cases, is_second, listed = scan.search.node.case, scan.search.node.is_second, scan.listed
     whole: Segment = _admissible(scan)
     scan.first = whole.start
-    find_promising(cython.address(scan.bounds), cython.address(scan.search), entries, whole)
+    find_promising(cython.address(scan.bounds), cython.address(scan.search), listed, whole)
     below = scan.search.below.data()
     noted: cython.Py_ssize_t = 0
     for segment in scan.bounds.promising:
         first, second = segment.first, segment.second
         for i in range(segment.start, segment.end):
-            case = cases + row_of(entries[i])
+            case = cases + listed_row(listed[i])
             part = case.weight * is_second[case.label]
             first, second = first + (case.weight - part), second + part
             below[noted], below[BATCH + noted], scan.positions[noted] = first, second, i
-            noted += key_of(entries[i]) != key_of(entries[i + 1])
+            noted += is_first(listed[i + 1])
             if noted == BATCH:
                 examine(scan, noted)
                 noted = 0
     if noted:
         examine(scan, noted)
-    tries: cython.uint = 0
-    for i in range(whole.start, whole.end):
-        tries += key_of(entries[i]) != key_of(entries[i + 1])
-    return tries
+    return count_firsts(listed + whole.start + 1, whole.end - whole.start)
 
 
 @cython.cfunc
@@ -136,15 +158,15 @@ def _scan_two_classes(scan: cython.pointer[SortedScan]) -> cython.Py_ssize_t:
 @cython.exceptval(check=False)
 def _admissible(scan: cython.pointer[SortedScan]) -> Segment:
     """The cases from the one just below the first admissible cut to the one just below the last."""
-    cases, is_second, entries = scan.search.node.case, scan.search.node.is_second, scan.entries
+    cases, is_second, listed = scan.search.node.case, scan.search.node.is_second, scan.listed
     end, least = scan.end, scan.search.side - 1e-5
-    while end > 0 and key_of(entries[end - 1]) == key_of(entries[end]):
+    while end > 0 and not is_first(listed[end]):
         end -= 1
     both = second = 0.0
     i: cython.Py_ssize_t = 0
     while i < end:
-        case = cases + row_of(entries[i])
-        if both + case.weight >= least and key_of(entries[i]) != key_of(entries[i + 1]):
+        case = cases + listed_row(listed[i])
+        if both + case.weight >= least and is_first(listed[i + 1]):
             break
         both, second, i = both + case.weight, second + case.weight * is_second[case.label], i + 1
     return Segment(i, end, both - second, second)
@@ -167,16 +189,16 @@ def examine(scan: cython.pointer[SortedScan], noted: cython.Py_ssize_t) -> cytho
 @cython.exceptval(check=False)
 def _is_skipped(scan: cython.pointer[SortedScan], position: cython.Py_ssize_t) -> cython.bint:
     """C5.0 passes over a cut between two runs of values that are all of one class, unless it is the last."""
-    cases, entries = scan.search.node.case, scan.entries
-    label = cases[row_of(entries[position])].label
+    cases, listed = scan.search.node.case, scan.listed
+    label = cases[listed_row(listed[position])].label
     i = position + 1
-    while key_of(entries[i]) == key_of(entries[position + 1]):
-        if i + 1 >= scan.end or cases[row_of(entries[i])].label != label:
+    while i == position + 1 or not is_first(listed[i]):
+        if i + 1 >= scan.end or cases[listed_row(listed[i])].label != label:
             return False
         i += 1
     i = position - 1
-    while i >= 0 and (position == scan.first or key_of(entries[i]) == key_of(entries[position])):
-        if cases[row_of(entries[i])].label != label:
+    while i >= 0 and (position == scan.first or not is_first(listed[i + 1])):
+        if cases[listed_row(listed[i])].label != label:
             return False
         i -= 1
     return True

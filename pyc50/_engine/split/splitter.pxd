@@ -3,7 +3,7 @@ from pyc50._engine.core.vector cimport vector
 
 from pyc50._engine.split.binned_thresholds cimport BinScan
 from pyc50._engine.core.cases cimport Cases
-from pyc50._engine.core.sorting cimport Entry
+from pyc50._engine.core.sorting cimport Listed
 from pyc50._engine.split.categories cimport Crosstab
 from pyc50._engine.split.choice cimport Chooser
 from pyc50._engine.split.histograms cimport Histogram, Histograms
@@ -38,7 +38,7 @@ cdef class Splitter:
 
     cdef void begin(self, const double* tally, const int* rows, Py_ssize_t size, double leaf_budget,
                     bint in_r_order) noexcept nogil
-    cdef int evaluate_sorted(self, int predictor, const Entry* entries, int thread) except -1 nogil
+    cdef int evaluate_sorted(self, int predictor, const Listed* listed, int thread) except -1 nogil
     cdef int evaluate_resorted(self, int predictor, int thread) except -1 nogil
     cdef int evaluate_bundle(self, int number, int thread) except -1 nogil
     cdef int evaluate_counted(self, int predictor, const Histogram* histogram, int thread) except -1 nogil

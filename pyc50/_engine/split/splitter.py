@@ -11,8 +11,8 @@ from cython.cimports.pyc50._engine.core.arithmetic import (
     sums_are_exact,
     xlg,
 )
-from cython.cimports.pyc50._engine.core.cases import Cases
-from cython.cimports.pyc50._engine.core.sorting import Entry
+from cython.cimports.pyc50._engine.core.cases import FEW_VALUES, Cases
+from cython.cimports.pyc50._engine.core.sorting import Listed
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.split.binned_thresholds import BinScan, best_binned_threshold
 from cython.cimports.pyc50._engine.split.categories import Crosstab, best_multiway, best_ordered, tabulate
@@ -50,7 +50,7 @@ class Splitter:
         in_play = np.array([cases.columns[p].in_play for p in range(cases.n_predictors)], bool) & ~barred
         distinct = np.array([cases.columns[p].distinct for p in range(cases.n_predictors)])
         # Each node pays for every bin of each class it holds, so a histogram must be far smaller than a sorted list.
-        counted = distinct <= min(720 / np.sqrt(cases.n_classes), size / 4)
+        counted = distinct <= min(FEW_VALUES / np.sqrt(cases.n_classes), size / 4)
         if not cases.shortcuts.histograms:
             counted = arity > 0
         self.histograms = histograms or Histograms(cases, np.flatnonzero(in_play & counted))
@@ -128,12 +128,13 @@ class Splitter:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def evaluate_sorted(
-        self, predictor: cython.int, entries: cython.pointer[cython.const[Entry]], thread: cython.int
+        self, predictor: cython.int, listed: cython.pointer[cython.const[Listed]], thread: cython.int
     ) -> cython.int:
-        """Find the best test on a many-valued predictor, by which `entries` are sorted."""
+        """Find the best test on a many-valued predictor, by which the cases are `listed`."""
         split = self.splits.data() + predictor
         split.gain = split.error = 0.0
-        return best_threshold(self.scans.data() + thread, cython.address(self.node), entries, split)
+        values = self.cases.columns[predictor].values
+        return best_threshold(self.scans.data() + thread, cython.address(self.node), values, listed, split)
 
     @cython.cfunc
     @cython.nogil
