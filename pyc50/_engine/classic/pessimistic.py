@@ -74,7 +74,7 @@ class _Pruner:
     estimates: vector[cython.double]
     counts: vector[cython.double]
     stack: vector[CasesAtNode]
-    probes: vector[CasesAtNode]
+    pending: vector[CasesAtNode]
 
     def __init__(self, tree: Tree, cases: Cases, limit: UpperLimit) -> None:
         self.tree, self.cases, self.limit = tree, cases, limit
@@ -104,7 +104,7 @@ class _Pruner:
             if self.tree.nodes[branch].cases > self.tree.nodes[largest].cases - 1e-6:
                 largest = branch
         as_leaf, as_tree = self.estimates[reaching.node], double_sum(self.estimates.data() + here.first, here.forks)
-        as_branch = self.probe(largest, reaching)
+        as_branch = self.errors_given(largest, reaching)
         if as_leaf < min(as_tree, as_branch) + 0.1 + 1e-6:
             make_leaf(here)
         elif as_branch < as_tree + 0.1 + 1e-6:
@@ -117,17 +117,17 @@ class _Pruner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def probe(self, node: cython.int, given: cython.pointer[CasesAtNode]) -> cython.double:
+    def errors_given(self, node: cython.int, given: cython.pointer[CasesAtNode]) -> cython.double:
         """A subtree's estimate if it had these cases."""
-        self.probes.push_back(given[0])
-        self.probes.back().node = node
+        self.pending.push_back(given[0])
+        self.pending.back().node = node
         reaching = cython.declare(CasesAtNode)
         counts, classes = self.counts.data(), self.tree.n_classes
         estimate = 0.0
-        while not self.probes.empty():
-            pop_into(cython.address(self.probes), cython.address(reaching))
+        while not self.pending.empty():
+            pop_into(cython.address(self.pending), cython.address(reaching))
             if self.tree.nodes[reaching.node].kind != LEAF:
-                distribute(self.cases, self.tree, cython.address(reaching), cython.address(self.probes))
+                distribute(self.cases, self.tree, cython.address(reaching), cython.address(self.pending))
                 continue
             tally_shares(cython.address(reaching.shares), counts, classes)
             cases = double_sum(counts, classes)

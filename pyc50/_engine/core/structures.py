@@ -130,9 +130,7 @@ class Shortcuts:
     subtraction: bool = True  # Find the largest branch's totals and histograms from its parent's, less the others'.
     rough_scores: bool = True  # Score exactly only the cuts and merges that a rough score leaves in the running.
     segment_bounds: bool = True  # Between two classes, skip the parts of a sorted list that cannot hold the best cut.
-    settled_totals: bool = True  # In a probe, stand in for the cases that would go where they went before.
-    abandoned_probes: bool = True  # Give up a probe that cannot win.
-    repeats: bool = True  # Stop simplifying a path that has been left with the same conditions as an earlier one.
+    kept_totals: bool = True  # In pruning, do not send a branch's own cases down it again.
     stable_order: bool = True  # Keep the cases in an order of our own, wherever R's cannot matter.
     subtree_threads: bool = True  # Grow and prune small subtrees on other threads.
 

@@ -21,7 +21,7 @@ cdef class ThreadPool:
     cdef object watcher
     cdef vector[Task] shared     # each kind of task that has been shared among threads
     cdef readonly int size
-    cdef public double progress  # trials finished, plus the share of cases settled in the tree being grown
+    cdef public double progress  # trials finished, plus the share of cases that have reached a leaf of the tree being grown
 
     cdef int run(self, Task task, void* context, int items, double work) except -1 nogil
     cdef int check(self, Py_ssize_t work) except -1 nogil

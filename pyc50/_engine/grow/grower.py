@@ -1,8 +1,8 @@
 """Growing a tree, depth first, from a stack of open tests.
 
-A case with no value for a test has its weight scaled down for each branch, and back up. That leaves a rounding error,
-the *residue*, which the next branch must see to match R. So branches are grown one after another, and only the
-predictors of a node run side by side. Without such cases, see `parallel`.
+A case with no value for a test has its weight scaled down for each branch, and back up. That may leave a rounding
+error, which the next branch must see to match R. So branches are grown one after another, and only the predictors of a
+node run side by side. Without such cases, see `parallel`.
 """
 
 import cython

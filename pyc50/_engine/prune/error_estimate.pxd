@@ -7,7 +7,6 @@ from pyc50._engine.core.cases cimport Cases
 cdef class ErrorEstimator:
     cdef Cases cases
     cdef double log_confidence, z_squared
-    cdef bint never_falls  # whether the estimate of a leaf of two or more cases can only rise as it gains cases
 
     cdef double allowance(self, double cases, double errors) noexcept nogil
     cdef double estimate(self, double cases, double errors, int label) noexcept nogil

@@ -21,7 +21,6 @@ class ErrorEstimator:
         z = _DEVIATES[i - 1] + (rise * (level - _TAILS[i - 1])) / run
         self.cases, self.z_squared = cases, z * z
         self.log_confidence = log(max(single(confidence), single(1e-6)))
-        self.never_falls = confidence >= 0.001 and not cases.cost_weighted
 
     @cython.cfunc
     @cython.nogil

@@ -13,6 +13,7 @@ from cython.cimports.pyc50._engine.core.pointers import ints
 from cython.cimports.pyc50._engine.core.tree import LEAF, Tree
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.grow.grower import Grower
+from cython.cimports.pyc50._engine.prune.branch_errors import totals_of
 from cython.cimports.pyc50._engine.prune.error_estimate import ErrorEstimator
 from cython.cimports.pyc50._engine.prune.local_pruning import Pruner
 
@@ -32,8 +33,8 @@ def prune_locally(
     lead: Grower = grower.lead
     cases, lead.partitioner.in_r_order = lead.cases, in_r_order
     # With two-class costs, the shares of unknown cases need more than class totals.
-    none_settle = (cases.cost_weighted and cases.any_missing) or in_r_order or not cases.shortcuts.settled_totals
-    pruner: Pruner = Pruner(lead, estimator, len(rows), cases.incomplete | none_settle)
+    all_go = (cases.cost_weighted and cases.any_missing) or in_r_order or not cases.shortcuts.kept_totals
+    pruner: Pruner = Pruner(lead, estimator, len(rows), cases.incomplete | all_go)
     if not (lead.tasks.empty() or in_r_order):
         shared: _SharedSubtrees = _SharedSubtrees(pruner, grower.helpers, regrowing, counting)
         shared.prune(rows)
@@ -70,7 +71,7 @@ class _SharedSubtrees:
             self.grown.append(grower.tree)
             self.grown_by_thread.push_back(cython.cast(cython.p_void, grower.tree))
             grower.tree = Tree(lead.cases.n_classes)
-            helper = Pruner(grower, lead.estimator, int(lead.size), lead.flags)
+            helper = Pruner(grower, lead.estimator, int(lead.size), lead.branch_errors.flags)
             self.helpers.append(helper)
             self.by_thread.push_back(cython.cast(cython.p_void, helper))
 
@@ -88,6 +89,7 @@ class _SharedSubtrees:
         work: cython.double = 8.0 * len(rows)
         with cython.nogil:
             self.lead.cases.pool.run(_prune_one, cython.cast(cython.p_void, self), self.lead.grower.tasks.size(), work)
+        self.lead.pruned_rows.resize(self.lead.tree.nodes.size())
         for helper in self.helpers:
             self.adopt(helper)
 
@@ -126,15 +128,15 @@ class _SharedSubtrees:
 
     def adopt(self, helper: Pruner) -> None:
         """Append what a helper knows of its nodes. The helpers must come in the order in which `join` appends them."""
-        lead = self.lead
-        lead.memos.extend(helper.memos.data(), helper.memos.size())
-        lead.totals.extend(helper.totals.data(), helper.totals.size())
+        lead, own = self.lead.branch_errors, helper.branch_errors
+        lead.kept.extend(own.kept.data(), own.kept.size())
+        lead.totals.extend(own.totals.data(), own.totals.size())
         length = (lead.cases.n_classes + 1) * cython.sizeof(cython.double)
-        for task in lead.grower.tasks:
+        for task in self.lead.grower.tasks:
             if task.thread == helper.grower.thread:
-                memcpy(lead.totals_of(task.node), helper.totals_of(task.root), length)
-                lead.memos[task.node] = helper.memos[task.root]
-                lead.memos[task.node].pruned_rows = self.partitioner.rows.data() + self.spans[task.node].start
+                memcpy(totals_of(lead, task.node), totals_of(own, task.root), length)
+                lead.kept[task.node] = own.kept[task.root]
+                self.lead.pruned_rows[task.node] = self.partitioner.rows.data() + self.spans[task.node].start
 
 
 @cython.cfunc

@@ -49,9 +49,7 @@ class Candidates:
         by_row = cases.order_matters(np.empty(0, np.int32), spread)
         self.bitsets = Bitsets(cases, tree, by_row=by_row)
         deepest = self.list_paths()
-        # What remains of a path decides the rest of its simplifying, unless costs or rounding leave a trace of the way.
-        remember = cases.shortcuts.repeats and self.bitsets.plain_losses
-        paths = [Path(self.bitsets, coding, self.steps, deepest, remember=remember) for _ in range(cases.pool.size)]
+        paths = [Path(self.bitsets, coding, self.steps, deepest) for _ in range(cases.pool.size)]
         for path in paths:
             self.paths.push_back(cython.cast(cython.p_void, path))
         partitioner: Partitioner = Partitioner(cases)
@@ -162,7 +160,7 @@ class Candidates:
         label = self.tree.nodes[draft.node].label
         draft.rule.size = 0
         path.lead_to(draft.node, self.parents.data())
-        if not path.simplify(draft - self.drafts.data(), label, losses_of(self, label), self.class_weights[label]):
+        if not path.simplify(label, losses_of(self, label), self.class_weights[label]):
             return 0
         path.find(0)
         covered = cython.address(path.found)

@@ -7,12 +7,6 @@ from pyc50._engine.core.ruleset cimport Ruleset
 from pyc50._engine.rules.bitsets cimport Bitsets, CaseSet, Coverage
 from pyc50._engine.rules.coding cimport Coding
 
-cdef struct Stage:                     # of simplifying a path; it is kept under the deepest node that remained
-    uint64_t depths                    # a bit for each remaining condition
-    int label
-    int draft                          # the one that reached it
-    int previous                       # another stage under the same node, or -1
-
 
 @cython.final
 cdef class Path:
@@ -35,13 +29,10 @@ cdef class Path:
     cdef Coverage whole                # and what they cover
     cdef vector[int] dropped           # the others, in the order that they went
     cdef vector[Coverage] without      # for each condition, what the others cover
-    cdef vector[Stage] stages          # those that this thread has been through,
-    cdef vector[int] last_stage        # and the last under each node; empty if none are kept
 
     cdef int lead_to(self, int node, const int* parents) except -1 nogil
     cdef int push(self, int node) except -1 nogil
-    cdef int simplify(self, int draft, int label, const double* losses, double class_weight) except -1 nogil
-    cdef int is_repeat(self, int draft, uint64_t depths) except -1 nogil
+    cdef int simplify(self, int label, const double* losses, double class_weight) except -1 nogil
     cdef int start(self) except -1 nogil
     cdef int drop(self, size_t place) except -1 nogil
     cdef int add_near_misses(self, bint descending) except -1 nogil

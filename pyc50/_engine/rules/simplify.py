@@ -18,7 +18,6 @@ from cython.cimports.pyc50._engine.rules.bitsets import (
     list_counted,
 )
 from cython.cimports.pyc50._engine.rules.coding import Coding
-from cython.cimports.pyc50._engine.rules.simplify import Stage
 
 
 @cython.final
@@ -26,7 +25,7 @@ from cython.cimports.pyc50._engine.rules.simplify import Stage
 class Path:
     """The conditions on the way to a node, each with the set of cases that fail it."""
 
-    def __init__(self, bitsets: Bitsets, coding: Coding, steps: Ruleset, deepest: int, *, remember: bool) -> None:
+    def __init__(self, bitsets: Bitsets, coding: Coding, steps: Ruleset, deepest: int) -> None:
         self.cases, self.bitsets, self.coding, self.steps = bitsets.cases, bitsets, coding, steps
         self.words = bitsets.words
         self.nodes = self.wanted = self.remaining = self.dropped = vector[cython.int]()
@@ -39,8 +38,6 @@ class Path:
         found.size = 0
         self.found = found
         self.without, self.bits = vector[Coverage](), vector[cython.double]()
-        self.stages = vector[Stage]()
-        self.last_stage = vector[cython.int](steps.conditions.size() if remember else 0, -1)
 
     @cython.cfunc
     @cython.nogil
@@ -82,14 +79,9 @@ class Path:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def simplify(
-        self, draft: cython.int, label: cython.int, losses: cython.p_const_double, class_weight: cython.double
-    ) -> cython.int:
-        """Choose the `remaining` conditions, and say whether they make a new rule of this class worth its bits."""
+    def simplify(self, label: cython.int, losses: cython.p_const_double, class_weight: cython.double) -> cython.int:
+        """Choose the `remaining` conditions, and say whether they make a rule of this class worth its bits."""
         self.label, self.losses = label, losses
-        depths: uint64_t = ~cython.cast(uint64_t, 0) >> ((64 - self.nodes.size()) & 63)
-        if self.is_repeat(draft, depths):
-            return False
         self.start()
         log_factorials = self.coding.log_factorials.data()
         whole = cython.address(self.whole)
@@ -113,31 +105,7 @@ class Path:
             if left == 0 or (worthwhile and least > present):
                 return worthwhile and whole.weight > 0.99
             cost -= (self.bits[self.remaining[weakest]] - log_factorials[left + 1]) + log_factorials[left]
-            depths ^= cython.cast(uint64_t, 1) << (self.remaining[weakest] & 63)
-            if self.is_repeat(draft, depths):
-                return False
             self.drop(weakest)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def is_repeat(self, draft: cython.int, depths: uint64_t) -> cython.int:
-        """Whether an earlier draft was left with just these conditions, and so has the same end. If not, note them."""
-        if self.last_stage.empty() or self.nodes.size() > 64:
-            return False
-        deepest: cython.int = self.nodes.size() - 1
-        while not depths >> deepest:
-            deepest -= 1
-        last = self.last_stage.data() + self.nodes[deepest]
-        stage: cython.int = last[0]
-        while stage >= 0:
-            earlier = self.stages.data() + stage
-            if earlier.depths == depths and earlier.label == self.label:
-                return earlier.draft < draft
-            stage = earlier.previous
-        self.stages.push_back(Stage(depths, self.label, draft, last[0]))
-        last[0] = self.stages.size() - 1
-        return False
 
     @cython.cfunc
     @cython.nogil

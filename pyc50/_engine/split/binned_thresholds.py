@@ -3,13 +3,13 @@
 import cython
 from cython.cimports.pyc50._engine.core.cases import Column
 from cython.cimports.pyc50._engine.split.binned_thresholds import BinScan
+from cython.cimports.pyc50._engine.split.cut_score import Gap
 from cython.cimports.pyc50._engine.split.cut_search import (
     BATCH,
-    Gap,
     begin_search,
     finish_search,
     score_cut,
-    screen,
+    shortlist_cuts,
 )
 from cython.cimports.pyc50._engine.split.histograms import Histogram, is_held, list_held
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
@@ -68,7 +68,7 @@ def _scan(scan: cython.pointer[BinScan], n_held: cython.Py_ssize_t) -> cython.Py
     while start < end:
         noted: cython.Py_ssize_t = min(BATCH, end - start)
         _note_classes(scan, start, noted)
-        for i in range(screen(search, noted)):
+        for i in range(shortlist_cuts(search, noted)):
             cut = search.shortlist[i]
             if not _is_skipped(scan, start + cut):
                 score_cut(search, cut, start + cut)

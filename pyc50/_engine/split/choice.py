@@ -11,7 +11,8 @@ from cython.cimports.pyc50._engine.core.constants import EPSILON, NEARLY_ALL
 from cython.cimports.pyc50._engine.core.tree import THRESHOLD
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.split.choice import Floor
-from cython.cimports.pyc50._engine.split.cut_search import make_exact, split_information
+from cython.cimports.pyc50._engine.split.cut_score import split_information
+from cython.cimports.pyc50._engine.split.cut_search import make_exact
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
 
 

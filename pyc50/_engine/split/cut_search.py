@@ -1,4 +1,4 @@
-"""Choosing the threshold on a numeric predictor: the cut with the least class entropy on its two sides.
+"""Finding a numeric predictor's best cut by `cut_score`, with the shortcut `rough_scores`.
 
 A scan notes the class weights at each cut, a batch at a time. Logarithms in double would dominate the fit, so a
 batch is first scored roughly, in single precision and several cuts at a time. Cuts are scored as C5.0 does, in order,
@@ -7,11 +7,12 @@ until the choice among predictors needs the exact one.
 """
 
 import cython
-from cython.cimports.pyc50._engine.core.arithmetic import information, lg, single, xlg
+from cython.cimports.pyc50._engine.core.arithmetic import information, single
 from cython.cimports.pyc50._engine.core.constants import EPSILON
 from cython.cimports.pyc50._engine.core.tree import THRESHOLD
-from cython.cimports.pyc50._engine.split.cut_search import BATCH, CutSearch, Gap, rough_bits
-from cython.cimports.pyc50._engine.split.node import NodeCases, Split, Threshold
+from cython.cimports.pyc50._engine.split.cut_score import Gap, cut_gain, cut_penalty, halfway, least_side, side_bits
+from cython.cimports.pyc50._engine.split.cut_search import BATCH, CutSearch, rough_bits
+from cython.cimports.pyc50._engine.split.node import NodeCases, Split
 
 
 @cython.cfunc
@@ -57,7 +58,7 @@ def begin_with(
     search.above = cython.NULL
     split.threshold.total, split.threshold.known, split.threshold.unknown = total, known, unknown
     split.threshold.base = information(search.known, classes) / known if unknown > 0 else node.base
-    search.side = max(node.min_cases, min(25.0, 0.10 * known / node.n_classes))
+    search.side = least_side(node, known)
     # Over twice the worst rounding error of a rough score: 2K terms of up to lg K bits per unit of weight.
     # Divided by the weight, it also bounds the error of a rough gain, with the exact one's rounding to single.
     search.margin = known * (2e-6 + 4e-7 * classes * min(classes - 1, 10))
@@ -69,13 +70,13 @@ def begin_with(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def screen(search: cython.pointer[CutSearch], noted: cython.Py_ssize_t) -> cython.int:
+def shortlist_cuts(search: cython.pointer[CutSearch], noted: cython.Py_ssize_t) -> cython.int:
     """List in `shortlist` the noted cuts that might beat the best so far, and count them."""
     if noted == BATCH:
         search.node.workers.check(noted * search.node.n_present)
     shortlist: cython.p_int = search.shortlist
-    search.screened = search.node.rough_scores and not search.node.odd_weights
-    if not search.screened:
+    search.has_rough = search.node.rough_scores and not search.node.odd_weights
+    if not search.has_rough:
         for j in range(noted):
             shortlist[j] = j
         return noted
@@ -100,9 +101,9 @@ def score_cut(search: cython.pointer[CutSearch], cut: cython.Py_ssize_t, positio
     node, best = search.node, cython.address(search.split.threshold)
     classes: cython.Py_ssize_t = node.n_present
     low, high = best.sides, best.sides + classes
-    clearly_better: cython.bint = search.screened and search.rough[cut] < search.least - search.margin
+    clearly_better: cython.bint = search.has_rough and search.rough[cut] < search.least - search.margin
     if search.is_rough and not clearly_better:
-        search.least = _bits(node, low) + _bits(node, high)
+        search.least = side_bits(node, low) + side_bits(node, high)
     search.is_rough = clearly_better
 
     below, weight = search.below.data() + cut, 0.0
@@ -114,9 +115,9 @@ def score_cut(search: cython.pointer[CutSearch], cut: cython.Py_ssize_t, positio
         weight = search.above[classes * BATCH + cut]
     bits: cython.double = search.rough[cut]
     if not clearly_better:
-        bits = _bits(node, low)
+        bits = side_bits(node, low)
         search.ended = bits >= search.least
-        bits += _bits(node, high)
+        bits += side_bits(node, high)
     if bits < search.least and not search.ended:
         search.least, best.low, search.best_position = bits, weight, position
 
@@ -125,19 +126,13 @@ def score_cut(search: cython.pointer[CutSearch], cut: cython.Py_ssize_t, positio
 @cython.nogil
 @cython.exceptval(check=False)
 def finish_search(search: cython.pointer[CutSearch], gap: Gap, tries: cython.Py_ssize_t) -> cython.void:
-    """Fill in the split if the best cut's gain may outweigh the penalty for choosing among so many `tries`.
-
-    The threshold is halfway between the values on each side. After pruning, `tidy` lowers it to a value in the data.
-    """
+    """Fill in the split if the best cut has a gain, before the penalty for so many `tries`."""
     split, best = search.split, cython.address(search.split.threshold)
-    gain, error = _gain(best, search.least), search.margin / best.known if search.is_rough else 0.0
+    gain, error = cut_gain(best, search.least), search.margin / best.known if search.is_rough else 0.0
     if gain + error <= 0:
         return
-    gaps = single(single(gap.highest - gap.lowest) / single(gap.above - gap.below))
-    best.penalty = lg(gaps if gaps < tries else tries) / best.total
-    middle = single(0.5 * single(gap.below + gap.above))
+    best.penalty, split.cut = cut_penalty(gap, tries, best.total), halfway(gap)
     split.gain, split.error, split.kind, split.forks = single(gain - best.penalty), error, THRESHOLD, 3
-    split.cut = middle if gap.below <= middle < gap.above else gap.below
 
 
 @cython.cfunc
@@ -147,35 +142,5 @@ def make_exact(split: cython.pointer[Split], node: cython.pointer[cython.const[N
     """Replace a rough gain by C5.0's."""
     if split.error:
         best = cython.address(split.threshold)
-        gain = _gain(best, _bits(node, best.sides) + _bits(node, best.sides + node.n_present))
+        gain = cut_gain(best, side_bits(node, best.sides) + side_bits(node, best.sides + node.n_present))
         split.gain, split.error = 0.0 if gain <= 0 else single(gain - best.penalty), 0.0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def split_information(threshold: cython.pointer[cython.const[Threshold]]) -> cython.double:
-    total, unknown, low, high = threshold.total, threshold.unknown, threshold.low, threshold.known - threshold.low
-    return single((-unknown * lg(unknown / total) - low * lg(low / total) - high * lg(high / total)) / total)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _gain(threshold: cython.pointer[cython.const[Threshold]], bits: cython.double) -> cython.double:
-    """Before the penalty."""
-    return (1 - (1 - threshold.known / threshold.total)) * (threshold.base - bits / threshold.known)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _bits(node: cython.pointer[cython.const[NodeCases]], side: cython.p_const_double) -> cython.double:
-    """What naming the classes on one side of a cut costs."""
-    total = parts = 0.0
-    for c in range(node.n_present):
-        total += side[c]
-        # In a small node most classes lie wholly on one side, and their logarithms are known.
-        parts += node.terms[c] if side[c] == single(node.tally[c]) else xlg(side[c])
-    return xlg(total) - parts

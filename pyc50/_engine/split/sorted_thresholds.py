@@ -3,7 +3,8 @@
 import cython
 from cython.cimports.pyc50._engine.core.cases import AHEAD, prefetch
 from cython.cimports.pyc50._engine.core.sorting import Listed, is_first, is_missing, listed_row
-from cython.cimports.pyc50._engine.split.cut_search import BATCH, Gap, begin_search, finish_search, score_cut, screen
+from cython.cimports.pyc50._engine.split.cut_score import Gap
+from cython.cimports.pyc50._engine.split.cut_search import BATCH, begin_search, finish_search, score_cut, shortlist_cuts
 from cython.cimports.pyc50._engine.split.node import NodeCases, Split
 from cython.cimports.pyc50._engine.split.segments import Segment, count_firsts, find_promising, weigh_two_classes
 from cython.cimports.pyc50._engine.split.sorted_thresholds import SortedScan
@@ -177,7 +178,7 @@ def _admissible(scan: cython.pointer[SortedScan]) -> Segment:
 @cython.exceptval(-1, check=False)
 def examine(scan: cython.pointer[SortedScan], noted: cython.Py_ssize_t) -> cython.int:
     search = cython.address(scan.search)
-    for i in range(screen(search, noted)):
+    for i in range(shortlist_cuts(search, noted)):
         cut = search.shortlist[i]
         if not _is_skipped(scan, scan.positions[cut]):
             score_cut(search, cut, scan.positions[cut])

@@ -91,7 +91,7 @@ def try_groups(
         jobs.append((task, fits, steps, held_out, control.classProbs))
     by_resample = run_all(_try_resample, jobs, -1 if n_jobs is None else n_jobs, progress, "Resamples")
     outcomes = list(chain.from_iterable(by_resample))
-    return list(_settled(places, outcomes, task, control.classProbs))
+    return list(_completed(places, outcomes, task, control.classProbs))
 
 
 _Outcome = tuple[list[Answers] | None, str | None]  # Any predictions, and the error or column by which R has none.
@@ -125,7 +125,7 @@ def _attempt(resample: Resample, plan: Plan, trials: Sequence[int], probabilitie
         return resample.test(fit, trials, probabilities=probabilities), error.column
 
 
-def _settled(
+def _completed(
     places: Sequence[tuple[str, Sequence[Candidate], Positions]],
     outcomes: Sequence[_Outcome],
     task: Task,

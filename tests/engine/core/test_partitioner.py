@@ -12,7 +12,7 @@ def test_a_case_with_no_value_is_divided_as_the_others_are(column, test):
     assert cases.weights().tolist() == [1] * 9
 
 
-def test_dividing_may_leave_a_residue_in_the_weight():
+def test_dividing_may_leave_a_rounding_error_in_the_weight():
     # In single precision, 1.8 times 3/7 over 3/7, and then likewise with 4/7, is not quite 1.8.
     cases = cases_of("aaabbbb?", classes="pppqqqqq")
     cases.set_weights(cells_of([1] * 7 + [1.8])[0])
