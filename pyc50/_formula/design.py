@@ -67,7 +67,7 @@ def code(variable: Variable, *, whole: bool, from_r: bool) -> dict[str, Expressi
         }
     else:
         kept = range(len(levels)) if whole else range(1, len(levels))
-        contrasts = {r_text(levels[own]): [float(place == own) for place in range(len(levels))] for own in kept}
+        contrasts = {r_text(levels[own]): [0.0] * own + [1.0] + [0.0] * (len(levels) - own - 1) for own in kept}
     return {
         suffix: Call("contrast", (variable.columns[0], Constant(levels), Constant(tuple(values))))
         for suffix, values in contrasts.items()

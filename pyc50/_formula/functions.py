@@ -132,7 +132,8 @@ def _match(x: Any, table: Any) -> Any:
 
 def _contrast(x: Any, levels: Sequence[Any], values: Sequence[float]) -> Any:
     """One column of a factor's coding: a number for each level."""
-    return np.array([*values, np.nan])[as_factor(x, levels).codes]
+    is_coded = isinstance(x.array, pd.Categorical) and x.array.categories.tolist() == list(levels)
+    return np.array([*values, np.nan]).take((x.array if is_coded else as_factor(x, levels)).codes)
 
 
 def _cut(x: Any, breaks: Any, labels: Any = None, **options: bool) -> pd.Categorical:

@@ -29,6 +29,8 @@ def declare_predictor(
     name: str, expression: Expression, column: "pd.Series[Any]", *, as_r: bool
 ) -> tuple[Predictor, Cells]:
     kind = kind_of(column, name)
+    if column.dtype == np.int8:  # Such as a dummy, which needs no rounding.
+        return Predictor(name, expression, "numeric"), column.to_numpy(np.float32)
     if kind == "numeric" or kind == "date":
         values = as_doubles(column) if kind == "numeric" else as_days(column)
         singles = training_singles(values, f"column {name!r}")

@@ -47,6 +47,7 @@ cdef class Cases:
     cdef readonly int n_classes, n_predictors
     cdef Case* case                   # for each row
     cdef vector[Column] columns
+    cdef vector[vector[float]] few_values  # for each numeric column, its values in order if they are few
     cdef readonly object incomplete   # for each case, whether any of its values is missing
     cdef readonly bint any_missing
     cdef bint large                   # whether `case` is too large to stay in the cache
@@ -56,16 +57,28 @@ cdef class Cases:
     cdef vector[double] multiplier    # for each of those two classes
 
     cdef int survey(self, Column* column, int thread) except -1 nogil
+    cdef int list_few_values(self, Column* column, vector[float]* few) except -1 nogil
 
 
 cdef inline const Listed* order_of(Cases cases, const Column* column, vector[Listed]* room) except NULL nogil:
-    # A numeric column's sorted list: as it was kept, or else sorted again into `room`.
+    # A numeric column's sorted list: as it was kept, or else sorted into `room`.
     cdef SortingRoom sorting
     if column.order:
         return column.order
     room.resize(cases.size)
     list_by_value(column.values, NULL, cases.size, room.data(), &sorting, cases.pool)
     return room.data()
+
+
+cdef inline Py_ssize_t place_among(vector[float]* few, float value) noexcept nogil:
+    # The place of the last of them that is at most the value, or 0. It has no branch to mispredict.
+    cdef const float* values = few.data()
+    cdef Py_ssize_t place = 0, left = few.size(), half
+    while left > 1:
+        half = left >> 1
+        place += half * (values[place + half] <= value)
+        left -= half
+    return place
 
 
 cdef inline void prefetch_first(const void* table, Py_ssize_t stride, const int* rows, Py_ssize_t size) noexcept nogil:

@@ -2,17 +2,24 @@
 
 import cython
 import numpy as np
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libcpp.algorithm import rotate, upper_bound
 from cython.cimports.pyc50._engine.core.arithmetic import sums_are_exact
-from cython.cimports.pyc50._engine.core.cases import FEW_VALUES, Case, Column
+from cython.cimports.pyc50._engine.core.cases import FEW_VALUES, Case, Column, place_among
 from cython.cimports.pyc50._engine.core.pointers import doubles, floats, ints, octets, words
-from cython.cimports.pyc50._engine.core.sorting import Listed, SortingRoom, is_first, is_missing, list_by_value
+from cython.cimports.pyc50._engine.core.sorting import (
+    Listed,
+    SortingRoom,
+    is_first,
+    is_missing,
+    list_by_value,
+    listed_row,
+)
 from cython.cimports.pyc50._engine.core.thread_pool import ThreadPool
 from cython.cimports.pyc50._engine.core.vector import vector
 
 from pyc50._engine.core.structures import Cells, Domain, Doubles, Ints, Mask, Sample, Shortcuts
 
-_MOST_KEPT = 12_000_000  # With more numbers than this, a column of few values is sorted again when that is needed.
+_MOST_KEPT = 12_000_000  # With more numbers than this, a column of few values is sorted only if rules need that.
 
 
 @cython.final
@@ -71,7 +78,7 @@ class Cases:
                 order += self.size
         self.any_missing, self.large = domain.has_missing.any(), self.size > 50_000
         work: cython.double = 0.1 * numbers
-        self.rooms = vector[SortingRoom](pool.size)
+        self.rooms, self.few_values = vector[SortingRoom](pool.size), vector[vector[cython.float]](self.n_predictors)
         with cython.nogil:
             pool.run(_survey, cython.cast(cython.p_void, self), self.n_predictors, work)
         self.rooms.clear()
@@ -80,11 +87,12 @@ class Cases:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def survey(self, column: cython.pointer[Column], thread: cython.int) -> cython.int:
-        """Sort a numeric column, and count its known and its distinct values."""
-        room = cython.declare(vector[Listed])
-        room.resize(0 if self.keeps_every_order else self.size)
-        order = column.order if self.keeps_every_order else room.data()
-        list_by_value(column.values, cython.NULL, self.size, order, self.rooms.data() + thread, self.pool)
+        """Count a numeric column's known and its distinct values. Sort it, unless they are few and the table large."""
+        few, values, order = self.few_values.data() + (column - self.columns.data()), column.values, column.order
+        if not self.keeps_every_order and self.list_few_values(column, few):
+            column.order = cython.NULL
+            return 0
+        list_by_value(values, cython.NULL, self.size, order, self.rooms.data() + thread, self.pool)
         known: cython.Py_ssize_t = self.size
         while known > 0 and is_missing(order[known - 1]):
             known -= 1
@@ -92,11 +100,30 @@ class Cases:
         for i in range(known):
             distinct += is_first(order[i])
         column.known, column.distinct = known, distinct
-        if order != column.order and distinct > FEW_VALUES:
-            memcpy(column.order, order, self.size * cython.sizeof(Listed))
-        elif order != column.order:
-            column.order = cython.NULL
+        few.clear()
+        for i in range(known if distinct <= FEW_VALUES else 0):
+            if is_first(order[i]):
+                few.push_back(values[listed_row(order[i])])
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def list_few_values(self, column: cython.pointer[Column], few: cython.pointer[vector[cython.float]]) -> cython.int:
+        """Return 0 as soon as there are too many."""
+        self.pool.check(self.size)
+        known: cython.Py_ssize_t = 0
+        for value in column.values[: self.size]:
+            if value != value:
+                continue
+            known += 1
+            if few.empty() or few.data()[place_among(few, value)] != value:
+                if few.size() == FEW_VALUES:
+                    return 0
+                few.push_back(value)
+                rotate(upper_bound(few.begin(), few.end() - 1, value), few.end() - 1, few.end())
+        column.known, column.distinct = known, few.size()
+        return 1
 
     def order_matters(self, growing_rows: Ints, spread: float = 1) -> bool:
         """Whether a total of the present weights can depend on the order of its cases, or fall as one is added.

@@ -125,7 +125,7 @@ class Domain:
 class Shortcuts:
     """What the engine does only for speed. The tests switch each off, to show that it changes no model."""
 
-    kept_orders: bool = True  # Keep each column's sorted order, unless the table is large, instead of sorting again.
+    kept_orders: bool = True  # Keep the sorted order of a column of few values too, unless the table is large.
     histograms: bool = True  # Count a numeric predictor with few values, instead of keeping it sorted.
     subtraction: bool = True  # Find the largest branch's totals and histograms from its parent's, less the others'.
     rough_scores: bool = True  # Score exactly only the cuts and merges that a rough score leaves in the running.

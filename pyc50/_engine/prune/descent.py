@@ -22,6 +22,7 @@ class Descent:
         self.tree, self.cases, self.partitioner = tree, partitioner.cases, partitioner
         self.estimator, self.min_cases = estimator, min_cases
         self.visits, self.pools = vector[Visit](), vector[cython.double]()
+        self.result = 0.0
 
     @cython.cfunc
     @cython.nogil

@@ -1,11 +1,10 @@
 """Changes that make a pruned tree easier to read. Each takes a compacted tree and changes it in place."""
 
 import cython
-from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.pyc50._engine.core.arithmetic import single
-from cython.cimports.pyc50._engine.core.cases import Cases, order_of, rank_above
+from cython.cimports.pyc50._engine.core.cases import Cases, place_among, rank_above
 from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
-from cython.cimports.pyc50._engine.core.sorting import Listed, listed_row
+from cython.cimports.pyc50._engine.core.sorting import listed_row
 from cython.cimports.pyc50._engine.core.tree import LEAF, MULTIWAY, NOWHERE, SUBSET, THRESHOLD, Tree, dist, set_cut
 from cython.cimports.pyc50._engine.core.vector import vector
 
@@ -64,23 +63,17 @@ def group_branches(tree: Tree, cases: Cases, *, empty_only: bool) -> None:
 
 def move_thresholds(tree: Tree, cases: Cases) -> None:
     """Lower each threshold to the greatest training value that does not exceed it."""
-    tests = cython.declare(vector[vector[cython.int]], vector[vector[cython.int]](cases.n_predictors))
     for node in range(tree.nodes.size()):
-        if tree.nodes[node].kind == THRESHOLD:
-            tests[tree.nodes[node].predictor].push_back(node)
-    room = cython.declare(vector[Listed])
-    lowered = cython.declare(unordered_map[cython.double, cython.double])  # With few values, the same cuts recur.
-    for predictor in range(cases.n_predictors):
-        if tests[predictor].empty():
+        test = tree.nodes.data() + node
+        if test.kind != THRESHOLD:
             continue
-        column = cases.columns.data() + predictor
-        order = order_of(cases, column, cython.address(room))
-        lowered.clear()
-        for node in tests[predictor]:
-            test = tree.nodes.data() + node
-            if not lowered.count(test.cut):
-                lowered[test.cut] = column.values[listed_row(order[max(rank_above(column, order, test.cut) - 1, 0)])]
-            set_cut(test, lowered[test.cut])
+        column, few = cases.columns.data() + test.predictor, cases.few_values.data() + test.predictor
+        if few.empty():
+            set_cut(
+                test, column.values[listed_row(column.order[max(rank_above(column, column.order, test.cut) - 1, 0)])]
+            )
+        else:
+            set_cut(test, few.data()[place_among(few, test.cut)])
 
 
 @cython.cfunc

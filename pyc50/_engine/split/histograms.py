@@ -11,9 +11,8 @@ import cython
 import numpy as np
 from cython.cimports.libc.stdint import uint16_t
 from cython.cimports.libc.string import memset
-from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, order_of, prefetch, prefetch_first
+from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, place_among, prefetch, prefetch_first
 from cython.cimports.pyc50._engine.core.pointers import shorts
-from cython.cimports.pyc50._engine.core.sorting import Listed, listed_row
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.split.histograms import Bundle, Departure, Member, sum_rows
 from cython.cimports.pyc50._engine.split.node import NodeCases
@@ -61,7 +60,6 @@ class Histograms:
     @cython.exceptval(-1, check=False)
     def fill(self, bundle: cython.pointer[cython.const[Bundle]]) -> cython.int:
         """Find each case's bins, and the values of the numeric members."""
-        room = cython.declare(vector[Listed])
         for m in range(bundle.width):
             self.cases.pool.check(self.cases.size)
             member = self.members.data() + bundle.first + m
@@ -71,14 +69,13 @@ class Histograms:
                 for row in range(self.cases.size):
                     bins[row * bundle.width] = member.bin + cython.cast(cython.int, column.values[row])
                 continue
-            rank: cython.int = 0
-            order = order_of(self.cases, column, cython.address(room))
-            for i in range(self.cases.size):
-                row = listed_row(order[i])
-                if i < column.known and (i == 0 or column.values[row] != values[rank]):
-                    rank += 1
-                    values[rank] = column.values[row]
-                bins[row * bundle.width] = member.bin + (rank if i < column.known else 0)
+            few = self.cases.few_values.data() + member.predictor
+            missing, width = member.bin, bundle.width
+            for value in column.values[: self.cases.size]:
+                bins[0] = missing + (1 + place_among(few, value)) * (value == value)
+                bins += width
+            for place in range(few.size()):
+                values[1 + place] = few.data()[place]
         return 0
 
     @cython.cfunc

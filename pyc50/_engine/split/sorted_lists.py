@@ -32,7 +32,8 @@ class SortedLists:
         self.cases, self.predictors = cases, vector[cython.int]()
         for predictor in predictors:
             self.predictors.push_back(predictor)
-        self.rooms, self.room = vector[SortingRoom](cases.pool.size), 0
+        self.rooms = vector[SortingRoom](cases.pool.size)
+        self.store, self.room = np.empty((0, 0), np.int32), 0
         self.scratch_store = np.empty((cases.pool.size, cases.size + AHEAD), np.int32)
         self.scratch = cython.cast(cython.pointer[Listed], ints(self.scratch_store))
 
@@ -54,7 +55,7 @@ class SortedLists:
     def release(self) -> None:
         """Give back the memory of long lists, so that pruning does not add to the peak."""
         if self.room * self.predictors.size() > 10_000_000:
-            self.store, self.room = None, 0
+            self.store, self.room = np.empty((0, 0), np.int32), 0
 
     @cython.cfunc
     @cython.nogil

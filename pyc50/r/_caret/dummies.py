@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyc50._caller import RCompatWarning, warn
-from pyc50._columns.factors import is_ordered, with_own_levels
+from pyc50._columns.factors import as_factor, is_ordered, with_own_levels
 from pyc50._columns.labels import as_label
 from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import kind_of
@@ -55,11 +56,23 @@ def design_of(frame: ModelFrame, *, as_r: bool) -> Design:
             inputs[source.name] = replace(
                 inputs[source.name], kind="factor", levels=tuple(variable.levels), ordered=variable.ordered, closed=True
             )
+    for name, variable in variables.items():
+        if variable.levels is not None and kind_of(columns[name], name) == "text":
+            columns[name] = pd.Series(as_factor(columns[name], variable.levels))  # Once, and not for each dummy.
     return Design(
-        pd.DataFrame({name: evaluate(expression, columns) for name, expression in coded.items()}),
+        pd.DataFrame({name: _evaluated(expression, columns) for name, expression in coded.items()}),
         {name: substituted(expression, frame.expressions.__getitem__) for name, expression in coded.items()},
         tuple(inputs.values()),
     )
+
+
+def _evaluated(expression: Expression, columns: Mapping[str, "pd.Series[Any]"]) -> Any:
+    """A dummy with no gaps takes a byte for each row, since there may be thousands."""
+    column = evaluate(expression, columns)
+    if not (isinstance(expression, Call) and expression.function == "contrast"):
+        return column
+    ones = (values := column.to_numpy()) == 1
+    return ones.view(np.int8) if np.count_nonzero(ones) == np.count_nonzero(values != 0) else column
 
 
 def _variable(parts: list[str], columns: Mapping[str, "pd.Series[Any]"]) -> Variable:

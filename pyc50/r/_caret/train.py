@@ -139,6 +139,7 @@ def train(
     coded = Formula(frame.outcome_name, None, {str(name): Column(str(name)) for name in design.table}, frozenset())
     columns = {str(name): column for name, column in design.table.items()}
     task = Task(Observations(coded, columns, pd.Series(outcome), frame.weights), None, fixed, n_jobs)
+    task.x = design.table  # The same columns, but held in blocks, from which rows are quicker to take.
     resampling = _suited(resampling, task, name, has_costs=costs is not None)
     length = (
         (1 if resampling.method == "none" else 3) if tuneLength is None else whole("tuneLength", tuneLength, 1, 1e4)
