@@ -1,5 +1,7 @@
 """Quinlan's C5.0 decision trees and rules, with the interface and the results of R's C50 package."""
 
+from __future__ import annotations
+
 from pyc50 import r
 from pyc50._api.evaluation import Evaluation, evaluate
 from pyc50._api.functions import C5imp, as_party, load, plot, predict, read_rds, summary

@@ -1,5 +1,7 @@
 """C5.0 as a scikit-learn classifier."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -330,7 +332,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return table if reset else table.set_axis(self._names, axis=1)
 
 
-def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _typed(column: pd.Series[Any]) -> pd.Series[Any]:
     """A column of an array of objects: numbers if they all are, and otherwise labels."""
     if pd.api.types.infer_dtype(column) in ("boolean", "integer", "floating", "mixed-integer-float", "empty"):
         return column.where(column.notna(), np.nan).astype(float)

@@ -1,5 +1,7 @@
 """Judging a model on rows whose classes are known."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -138,7 +140,7 @@ class Evaluation(Drawable):
         """
         return self._labelled.table()
 
-    def plot(self, kind: CurveKind = "roc", ax: "Axes | None" = None) -> "Figure":
+    def plot(self, kind: CurveKind = "roc", ax: Axes | None = None) -> Figure:
         """Draw a curve for the positive class or, if there are more than two and none was named, for each.
 
         Parameters

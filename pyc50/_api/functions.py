@@ -1,5 +1,7 @@
 """R's functions of a model."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
@@ -46,7 +48,7 @@ def checked_model(model: object) -> Model:
 @overload
 def summary(model: Selection | Estimator) -> Summary: ...
 @overload
-def summary(model: "pd.Series[Any]") -> "pd.Series[int]": ...
+def summary(model: pd.Series[Any]) -> pd.Series[int]: ...
 @overload
 def summary(model: Summarisable[_T]) -> _T: ...
 def summary(model: Selection | Estimator | Summarisable[Any] | Series) -> Any:
@@ -99,7 +101,7 @@ def predict(
     unseen: Unseen = ...,
     smoothing: Smoothing = ...,
     n_jobs: int | None = ...,
-) -> "pd.Series[Any]": ...
+) -> pd.Series[Any]: ...
 @overload
 def predict(
     model: ModelLike,
@@ -259,12 +261,12 @@ def plot(
     model: Model | Estimator | Drawable,
     trial: int = 0,
     subtree: int | None = None,
-    ax: "Axes | None" = None,
+    ax: Axes | None = None,
     *,
     max_depth: int | None = None,
     main: str | None = None,
     legacy_axes: bool = False,
-) -> "Figure":
+) -> Figure:
     """Draw one trial's tree, or the cover and confidence of its rules.
 
     Parameters

@@ -1,5 +1,7 @@
 """A fitted model: R's fields as attributes, and the views and files as methods."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -252,7 +254,7 @@ class Model:
         unseen: Unseen = ...,
         smoothing: Smoothing = ...,
         n_jobs: int | None = ...,
-    ) -> "pd.Series[Any]": ...
+    ) -> pd.Series[Any]: ...
     @overload
     def predict(
         self,
@@ -318,11 +320,11 @@ class Model:
         self,
         trial: int = 0,
         subtree: int | None = None,
-        ax: "Axes | None" = None,
+        ax: Axes | None = None,
         *,
         max_depth: int | None = None,
         main: str | None = None,
-    ) -> "Figure":
+    ) -> Figure:
         """Draw one trial's tree, or the cover and confidence of its rules.
 
         Parameters
@@ -364,7 +366,7 @@ class Model:
         """
         return model_table(self._fit)
 
-    def with_rules(self, rules: TableLike, data: TableLike, y: str | ColumnLike | None = None) -> "Model":
+    def with_rules(self, rules: TableLike, data: TableLike, y: str | ColumnLike | None = None) -> Model:
         """A ruleset made of the rules in a table, such as `to_frame()` after an expert has edited it.
 
         Parameters
@@ -396,7 +398,7 @@ class Model:
 
     def with_decision(
         self, costs: CostMatrix | None = None, *, threshold: Mapping[Any, float] | None = None
-    ) -> "Model":
+    ) -> Model:
         """A model that chooses its class from its probabilities, by costs or by a threshold.
 
         Parameters
@@ -422,7 +424,7 @@ class Model:
         self._fit.require_probabilities()
         return Model(replace(self._fit, decision=read_decision(costs, threshold, self._fit.schema.classes)))
 
-    def apply(self, newdata: TableLike, *, unseen: Unseen = "error") -> "pd.Series[Any] | pd.DataFrame":
+    def apply(self, newdata: TableLike, *, unseen: Unseen = "error") -> pd.Series[Any] | pd.DataFrame:
         """The leaf that each row reaches, or the rules that it matches.
 
         A row that is divided between leaves gets the one that takes most of it; `explain` shows them all.

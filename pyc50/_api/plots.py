@@ -1,5 +1,7 @@
 """The plots of a model other than `plot` itself."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 from pyc50._api.evaluation import Evaluation
@@ -16,8 +18,8 @@ if TYPE_CHECKING:
 
 
 def plot_importance(
-    model: ModelLike | Evaluation, metric: Importance = "usage", ax: "Axes | None" = None, *, top: int = 30
-) -> "Figure":
+    model: ModelLike | Evaluation, metric: Importance = "usage", ax: Axes | None = None, *, top: int = 30
+) -> Figure:
     """Draw `C5imp` as bars.
 
     Parameters
@@ -49,7 +51,7 @@ def plot_importance(
     return plot_importances(checked_model(model)._fit, metric, ax, top)
 
 
-def plot_trials(model: ModelLike, ax: "Axes | None" = None) -> "Figure":
+def plot_trials(model: ModelLike, ax: Axes | None = None) -> Figure:
     """Draw the error rate against the number of boosting trials: of the vote so far, and of each trial alone.
 
     Parameters
@@ -74,8 +76,8 @@ def plot_trials(model: ModelLike, ax: "Axes | None" = None) -> "Figure":
 
 
 def plot_contributions(
-    model: ModelLike, newdata: TableLike, target: Label | None = None, ax: "Axes | None" = None
-) -> "Figure":
+    model: ModelLike, newdata: TableLike, target: Label | None = None, ax: Axes | None = None
+) -> Figure:
     """Draw what moves the probability of a class: for one row as a waterfall, and for many as a dot for each.
 
     Parameters

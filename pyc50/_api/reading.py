@@ -1,5 +1,7 @@
 """Reading a table in any of the formats that pyc50 knows."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any, Literal
 

@@ -1,5 +1,7 @@
 """Holdout and cross-validation."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Unpack
@@ -79,7 +81,7 @@ class Assessment(Drawable):
         figures = [*figure_lines(self._outcomes, spread), f"{'Size':<9} {self.size:.1f}"]
         return "\n".join([self.title, "", *figures, "", tables_text(self._outcomes)])
 
-    def plot(self, kind: CurveKind = "roc", ax: "Axes | None" = None, *, positive: Label | None = None) -> "Figure":
+    def plot(self, kind: CurveKind = "roc", ax: Axes | None = None, *, positive: Label | None = None) -> Figure:
         """Draw a curve from the probabilities that each row got while it was held out.
 
         But for the calibration curve, it is the mean of the folds' own curves.

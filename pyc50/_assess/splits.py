@@ -1,5 +1,7 @@
 """Folds as caret and rsample give them to the user, with rows counted from 1. `folds` reads them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 

@@ -1,5 +1,7 @@
 """Choosing a learner's options by cross-validation over a grid."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -85,7 +87,7 @@ class Tuning(Selection):
         table = self.results.dropna(axis=1, how="all").to_string(index=False, float_format="{:.4g}".format)
         return f"{self.title}\n\n{table}\n\nBest: {best}"
 
-    def plot(self, kind: CurveKind | None = None, ax: "Axes | None" = None) -> "Figure":
+    def plot(self, kind: CurveKind | None = None, ax: Axes | None = None) -> Figure:
         """Draw the metric against the grid's first option, with a line for each setting of the others.
 
         In place of a cost that only counts the errors, it draws the accuracy.

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pyc50._checks import library_of
 from pyc50._columns.tables import Table
+from pyc50._threads import thread_count
 
 
 class LazyTable(NamedTuple):
@@ -27,9 +28,10 @@ def _dask(data: Any) -> LazyTable:
     def partitions(names: Sequence[str], rows: int) -> Any:
         return data[[label for label in data.columns if str(label) in names]].to_delayed()
 
-    def on_workers(function: Callable[[Any], Any], parts: Iterable[Any]) -> Iterator[Any]:
-        """All in one graph, so that no earlier step of the caller's is done twice."""
-        results = list(dask.compute(*map(dask.delayed(function), parts)))
+    def on_workers(function: Callable[[Any], Any], parts: Any) -> Iterator[Any]:
+        """One graph repeats no step of the caller's. Local threads read at most a quarter of the table at once."""
+        threads = min(max(len(parts) // 4, 1), dask.config.get("num_workers", None) or thread_count(None, float("inf")))
+        results = list(dask.compute(*map(dask.delayed(function), parts), num_workers=threads))
         while results:
             yield results.pop(0)
 

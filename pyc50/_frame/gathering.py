@@ -57,8 +57,7 @@ def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) ->
             if isinstance(piece, _Rounding):
                 singles[name][start - rows.shape[1] : start] = next(numbers)
         report(start / size)
-    if arrow := sys.modules.get("pyarrow"):
-        arrow.default_memory_pool().release_unused()
+    _release_buffers()
     if start != size:
         raise ValueError(f"data had {size:,} rows when they were counted, but not when they were read; store it first")
     columns = dict.fromkeys(reach.removed, np.broadcast_to(np.float32(np.nan), size))
@@ -68,6 +67,7 @@ def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) ->
 
 def _compact(plain: frozenset[str], batch: Any) -> tuple[Cells, dict[str, Any]]:
     """A row of singles for each plain numeric column, and for every column a `_Rounding` or a Series."""
+    _release_buffers()
     table = Table(batch, "data")
     pieces: dict[str, Any] = table.columns(table.names if len(table) else [])
     numeric = {name for name, column in pieces.items() if name in plain and kind_of(column, name) == "numeric"}
@@ -86,6 +86,12 @@ def _compact(plain: frozenset[str], batch: Any) -> tuple[Cells, dict[str, Any]]:
         else:
             pieces[name] = column.copy()  # So that it does not keep its batch alive.
     return singles, pieces
+
+
+def _release_buffers() -> None:
+    """Arrow would keep the memory by which this thread has read."""
+    if arrow := sys.modules.get("pyarrow"):
+        arrow.default_memory_pool().release_unused()
 
 
 def _may_merge(values: NDArray[np.float64]) -> bool:
@@ -121,8 +127,7 @@ def _rounded(singles: Cells, roundings: dict[int, _Rounding]) -> NDArray[Any]:
             return doubles
     decimals = max(rounding.decimals for rounding in roundings.values())
     for start, rounding in roundings.items():
-        if len(rounding.places):
-            singles[start + rounding.places] = by_way_of_text(rounding.values, decimals)
+        singles[start + rounding.places] = by_way_of_text(rounding.values, decimals)
     return singles
 
 

@@ -1,5 +1,7 @@
 """Fitting C5.0."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,5 +1,7 @@
 """Calibrating a model: on rows that it has not seen, or on folds of its own training rows."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import replace
 

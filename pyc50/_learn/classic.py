@@ -1,5 +1,7 @@
 """Fitting C5.0's ancestors, ID3 and C4.5, and showing the measures they choose by."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any, Never
 

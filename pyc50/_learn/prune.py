@@ -1,5 +1,7 @@
 """Pruning a fitted tree by one of the textbook methods."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from typing import Any
 

@@ -15,6 +15,7 @@ from pyc50._read.declared import DeclaredColumn, frame_of
 
 _UNCOMMENTED = re.compile(r"(?:[^|\\]|\\.?)*+")
 _WORDS = ("continuous", "ignore", "label", "date", "time", "timestamp")
+_HALF = pd.Timedelta(seconds=30)
 _SELECTIONS = ("attributes included", "attributes excluded")
 WEIGHTS = "case weight"
 
@@ -63,7 +64,8 @@ def read_names(text: str, file: str) -> Names:
         if body.startswith("="):
             raise Unsupported(f"{file}, line {line}: {name!r} is defined with ':=', which is not supported")
         kind = _values(body)
-        if not body.strip() or name in kinds or (len(kind) == 1 and name not in _SELECTIONS and not _is_type(kind[0])):
+        is_sound = len(kind) > 1 or name in _SELECTIONS or kind[0] in _WORDS or re.fullmatch(r"discrete \d+", kind[0])
+        if not body.strip() or name in kinds or not is_sound:
             raise ValueError(f"{file}, line {line}: {entry!r:.60} does not declare a new attribute as C5.0 would")
         (selections if name in _SELECTIONS else kinds)[name] = kind
     if unknown := [name for names in selections.values() for name in names if name not in kinds]:
@@ -100,10 +102,6 @@ def read_listed_costs(text: str, file: str) -> dict[tuple[str, str], float]:
     return costs
 
 
-def _is_type(word: str) -> bool:
-    return word in _WORDS or re.fullmatch(r"discrete \d+", word) is not None
-
-
 def read_cases(text: str, file: str, names: Names) -> pd.DataFrame:
     lines, rows = [], []
     for line, entry in _entries(text):
@@ -137,7 +135,7 @@ def _column(column: DeclaredColumn, kind: list[str]) -> Any:
     if kind == ["date"]:
         return column.dates(lambda text: _moment(text, "%Y-%m-%d"), "a date like 2024-01-31")
     if kind == ["timestamp"]:
-        return column.dates(_nearest_minute, "a date and a time")
+        return (column.dates(lambda text: _moment(text, "%Y-%m-%d %H:%M:%S"), "a date and a time") + _HALF).floor("min")
     if kind == ["time"]:
         return column.numbers(lambda text: (_moment(text, "%H:%M:%S") - dt.datetime(1900, 1, 1)).seconds, "a time")
     return column.numbers() if kind == ["continuous"] else column.factor(list(column.distinct))
@@ -145,10 +143,6 @@ def _column(column: DeclaredColumn, kind: list[str]) -> Any:
 
 def _moment(text: str, pattern: str) -> dt.datetime:
     return dt.datetime.strptime(text.replace("/", "-"), pattern)
-
-
-def _nearest_minute(text: str) -> dt.datetime:
-    return (_moment(text, "%Y-%m-%d %H:%M:%S") + dt.timedelta(seconds=30)).replace(second=0)
 
 
 def _classes(values: Any, name: str, cuts: list[float]) -> Any:

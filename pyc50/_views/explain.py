@@ -1,5 +1,7 @@
 """Which leaves or rules each row reaches, and why it gets its prediction."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -158,7 +160,7 @@ def _explainer(fit: Fit, trial: int, cells: Cells, *, votes: bool = False) -> Tr
     return (RuleExplainer if fit.has_rules else TreeExplainer)(fit, trial, cells, votes=votes)
 
 
-def reached(made: Predictions) -> "pd.Series[Any] | pd.DataFrame":
+def reached(made: Predictions) -> pd.Series[Any] | pd.DataFrame:
     fit, cells, index = made.fit, made.cells, made.index
     name, dtype = ("rules", object) if fit.has_rules else ("node", int)
     each = [

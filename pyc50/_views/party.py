@@ -1,5 +1,7 @@
 """A tree with the node numbers of R's partykit."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -51,14 +53,14 @@ class Party:
     predictor: str | None = None
     condition: str = ""
     edge: tuple[str, ...] = ()
-    children: list["Party"] = field(default_factory=list)
+    children: list[Party] = field(default_factory=list)
 
     @property
     def error(self) -> float:
         """The share of the node's training weight that is not of its class."""
         return max(0.0, 1 - self.counts[self.prediction] / self.n) if self.n > 0 else 0.0
 
-    def walk(self) -> Iterator[tuple["Party", int]]:
+    def walk(self) -> Iterator[tuple[Party, int]]:
         """Go through this node and those below it, depth first.
 
         Returns
@@ -79,13 +81,13 @@ class Party:
             yield (step := pending.pop())
             pending += [(child, step[1] + 1) for child in reversed(step[0].children)]
 
-    def __iter__(self) -> Iterator["Party"]:
+    def __iter__(self) -> Iterator[Party]:
         return (node for node, _ in self.walk())
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
-    def __getitem__(self, number: int) -> "Party":
+    def __getitem__(self, number: int) -> Party:
         for node in self:
             if node.id == number:
                 return node

@@ -1,5 +1,7 @@
 """caTools' `sample.split`, giving its rows for the same seed."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np

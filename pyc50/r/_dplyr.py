@@ -1,5 +1,7 @@
 """dplyr's ways of sampling rows, giving its rows for the same seed."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -1,5 +1,7 @@
 """R's ways of making factors."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import pandas as pd

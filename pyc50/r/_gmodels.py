@@ -1,5 +1,7 @@
 """gmodels' `CrossTable`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Never

@@ -1,5 +1,7 @@
 """irr's `kappa2`."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 

@@ -1,5 +1,7 @@
 """pROC's `roc` and `auc`."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -67,7 +69,7 @@ class Roc(Drawable):
         sides = f"{len(self.controls)} controls {controls} {self.direction} {len(self.cases)} cases {cases}"
         return f"Data: {predictor} in {sides}.\n{self.auc}"
 
-    def plot(self, ax: "Axes | None" = None, *, legacy_axes: bool = False) -> "Figure":
+    def plot(self, ax: Axes | None = None, *, legacy_axes: bool = False) -> Figure:
         """Draw the curve.
 
         Parameters

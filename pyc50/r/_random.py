@@ -1,5 +1,7 @@
 """R's `set.seed` and `.Random.seed`, and its uniform and normal numbers."""
 
+from __future__ import annotations
+
 from statistics import NormalDist
 from typing import Any, Literal
 

@@ -1,5 +1,7 @@
 """R's `read.csv` and its kin, for files as people save them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial

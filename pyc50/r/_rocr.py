@@ -1,5 +1,7 @@
 """ROCR's `prediction` and `performance`. Unlike pROC, it never turns a curve round."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -44,7 +46,7 @@ class Prediction:
     fp: Doubles
 
     @classmethod
-    def of(cls, scores: Doubles, is_positive: np.ndarray) -> "Prediction":
+    def of(cls, scores: Doubles, is_positive: np.ndarray) -> Prediction:
         values, places = np.unique(-scores, return_inverse=True)
         tp, fp = (np.append(0, np.bincount(places, rows).cumsum()) for rows in (is_positive, ~is_positive))
         return cls(np.append(np.inf, -values), tp, fp)
@@ -76,7 +78,7 @@ class Performance(Drawable):
     x_values: Doubles
     y_values: Doubles
 
-    def plot(self, ax: "Axes | None" = None) -> "Figure":
+    def plot(self, ax: Axes | None = None) -> Figure:
         if not len(self.x_values):
             raise ValueError(f"the {self.y_name.lower()} is one number, so there is nothing to draw; see its y_values")
         return plot_line(self.x_values, self.y_values, self.x_name, self.y_name, ax)

@@ -1,5 +1,7 @@
 """rsample's splits, giving its rows for the same seed."""
 
+from __future__ import annotations
+
 import math
 from typing import Any
 

@@ -1,5 +1,7 @@
 """R's `sample`."""
 
+from __future__ import annotations
+
 import numbers
 from typing import Any
 

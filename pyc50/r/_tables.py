@@ -1,5 +1,7 @@
 """R's ways of making matrices and tables."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, Literal
@@ -136,7 +138,7 @@ def table(
     return pd.Series(counts, axes[0]) if len(axes) == 1 else CountTable(counts, *axes)
 
 
-def _table_side(column: "pd.Series[Any]", use_na: str) -> tuple[NDArray[np.intp], Any]:
+def _table_side(column: pd.Series[Any], use_na: str) -> tuple[NDArray[np.intp], Any]:
     """Codes and levels: a factor's own, used or not, or else those that `factor` would give."""
     is_factor = isinstance(column.dtype, pd.CategoricalDtype)
     codes, levels = codes_and_labels(column if is_factor else pd.Series(as_factor(column)))

@@ -1,5 +1,7 @@
 """R's ways of choosing and ordering rows."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 
@@ -132,12 +134,12 @@ def order(*keys: ColumnLike, decreasing: bool = False) -> NDArray[np.intp]:
     return np.asarray(np.lexsort(ranks[::-1]) + 1)
 
 
-def _codes(column: "pd.Series[Any]") -> NDArray[np.float64]:
+def _codes(column: pd.Series[Any]) -> NDArray[np.float64]:
     codes = as_factor(column).codes
     return np.where(codes < 0, np.nan, codes)
 
 
-def aligned(vectors: Any, function: str) -> list["pd.Series[Any]"]:
+def aligned(vectors: Any, function: str) -> list[pd.Series[Any]]:
     """Vectors to be paired by position. Two Series must have the same index."""
     if not vectors:
         raise TypeError(f"{function}() needs at least one vector")

@@ -1,5 +1,7 @@
 """caret's `downSample` and `upSample`, which give every class as many rows."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

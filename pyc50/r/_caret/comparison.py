@@ -1,5 +1,7 @@
 """caret's `resamples`: several models' figures side by side."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -82,7 +84,7 @@ class Resamples(Drawable):
     def _heading(self) -> str:
         return f"Models: {', '.join(self.models)} \nNumber of resamples: {len(self.values)} "
 
-    def _figures(self, metric: str) -> dict[str, "pd.Series[float]"]:
+    def _figures(self, metric: str) -> dict[str, pd.Series[float]]:
         return {model: self.values[f"{model}~{metric}"] for model in self.models}
 
     def summary(self) -> ResamplesSummary:
@@ -106,7 +108,7 @@ class Resamples(Drawable):
         }
         return ResamplesSummary(tables, self._heading())
 
-    def plot(self, ax: "Axes | None" = None) -> "Figure":
+    def plot(self, ax: Axes | None = None) -> Figure:
         """Draw a box for each model and metric, as caret's `bwplot` does.
 
         Parameters
@@ -129,7 +131,7 @@ class Resamples(Drawable):
         return plot_boxes(figures, ax)
 
 
-def _statistics(values: "pd.Series[float]") -> list[float]:
+def _statistics(values: pd.Series[float]) -> list[float]:
     known = np.asarray(values.dropna(), np.float64)
     least, lower, median, upper, most = quantiles(known, 4) if len(known) else [np.nan] * 5
     return [least, lower, median, mean_of(known.tolist()), upper, most, len(values) - len(known)]

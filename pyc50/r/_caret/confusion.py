@@ -1,5 +1,7 @@
 """caret's `confusionMatrix`."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,8 +57,8 @@ class ConfusionMatrix:
 
     positive: Any
     table: pd.DataFrame
-    overall: "pd.Series[float]"
-    byClass: "pd.Series[float] | pd.DataFrame"
+    overall: pd.Series[float]
+    byClass: pd.Series[float] | pd.DataFrame
     mode: str
 
     def __repr__(self) -> str:

@@ -1,5 +1,7 @@
 """caret's `trainControl`: how `train` resamples, scores and chooses."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Never, get_args
@@ -146,7 +148,7 @@ def _share(p: float) -> float:
     return number("p", p, 0, 1)
 
 
-def drawn_index(control: TrainControl, y: "pd.Series[Any]") -> Mapping[str, Positions]:
+def drawn_index(control: TrainControl, y: pd.Series[Any]) -> Mapping[str, Positions]:
     """The training rows of each resample, from 1."""
     every = np.arange(1, len(y) + 1)
     match control.method:

@@ -1,5 +1,7 @@
 """caret's splits, giving its rows for the same seed."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -68,7 +70,7 @@ def createDataPartition(
     return _selections(draws, len(column), list)
 
 
-def _selections(draws: "list[Positions]", rows: int, as_list: bool) -> Any:
+def _selections(draws: list[Positions], rows: int, as_list: bool) -> Any:
     if flag("list", as_list):
         return _folds(zip(numbered("Resample", len(draws)), draws, strict=True), rows, trains=True)
     return draws[0] if len(draws) == 1 else np.column_stack(draws)
@@ -182,13 +184,13 @@ def numbered(stem: str, count: int) -> list[str]:
     return [f"{stem}{number:0{len(str(count))}d}" for number in range(1, count + 1)]
 
 
-def _strata(column: "pd.Series[Any]") -> list[Positions]:
+def _strata(column: pd.Series[Any]) -> list[Positions]:
     """The rows of each level that has any, and then those with none."""
     codes = as_factor(column).codes
     return [rows for code in (*range(codes.max() + 1), -1) if len(rows := np.flatnonzero(codes == code))]
 
 
-def _binned(column: "pd.Series[Any]", breaks: int) -> "pd.Series[Any]":
+def _binned(column: pd.Series[Any], breaks: int) -> pd.Series[Any]:
     """R's `cut` at evenly spaced quantiles, with its labels, since their order decides the order of draws."""
     values = column.to_numpy(np.float64, na_value=np.nan)
     if not np.isfinite(values).all():

@@ -1,5 +1,7 @@
 """What `train` returns."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -130,7 +132,7 @@ class Train(Selection):
                 newdata = table.frame.set_axis(table.names, axis=1).iloc[rows]  # Before any value is imputed.
         return super()._predict(newdata, trials, kind, **options)
 
-    def plot(self, ax: "Axes | None" = None) -> "Figure":
+    def plot(self, ax: Axes | None = None) -> Figure:
         """Draw the tuning profile: the metric against a parameter, with a line for each setting of the others.
 
         Parameters
@@ -157,7 +159,7 @@ class Train(Selection):
         return plot_grid(self.results, varied, self.metric, label, ax)
 
 
-def _warn_if_incomplete(columns: dict[str, "pd.Series[Any]"]) -> None:
+def _warn_if_incomplete(columns: dict[str, pd.Series[Any]]) -> None:
     if count := int(pd.DataFrame({name: column.array for name, column in columns.items()}).isna().any(axis=1).sum()):
         warn_departure(
             f"caret would silently drop the {count:,} rows that have a missing value, and pyc50 predicts them all. "

@@ -1,5 +1,7 @@
 """caret's summary functions, which score one resample's predictions."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -59,7 +61,7 @@ def _log_loss(_: Codes, truth: Codes, probabilities: Doubles, __: int) -> dict[s
     return {"logLoss": log_loss_of(probabilities[known], truth[known])}
 
 
-def postResample(pred: ColumnLike, obs: ColumnLike) -> "pd.Series[float]":
+def postResample(pred: ColumnLike, obs: ColumnLike) -> pd.Series[float]:
     """caret's `postResample`: figures for some predictions. Pairs with a missing value are left out.
 
     Parameters
@@ -97,7 +99,7 @@ def _errors(predicted: Doubles, truth: Doubles) -> dict[str, float]:
 
 def defaultSummary(
     data: pd.DataFrame, lev: Sequence[Label] | None = None, model: str | None = None
-) -> "pd.Series[float]":
+) -> pd.Series[float]:
     """caret's `defaultSummary`, for `trainControl`.
 
     Parameters
@@ -124,7 +126,7 @@ def defaultSummary(
 
 def twoClassSummary(
     data: pd.DataFrame, lev: Sequence[Label] | None = None, model: str | None = None
-) -> "pd.Series[float]":
+) -> pd.Series[float]:
     """caret's `twoClassSummary`, for `trainControl`. The first class is the one to detect.
 
     Parameters
@@ -152,7 +154,7 @@ def twoClassSummary(
     return pd.Series(_scored(_two_classes, Table(data, "data"), lev))
 
 
-def prSummary(data: pd.DataFrame, lev: Sequence[Label] | None = None, model: str | None = None) -> "pd.Series[float]":
+def prSummary(data: pd.DataFrame, lev: Sequence[Label] | None = None, model: str | None = None) -> pd.Series[float]:
     """caret's `prSummary`, for `trainControl`. The first class is the one to detect.
 
     Parameters
@@ -174,7 +176,7 @@ def prSummary(data: pd.DataFrame, lev: Sequence[Label] | None = None, model: str
     return pd.Series(_scored(_precision_recall, Table(data, "data"), lev))
 
 
-def mnLogLoss(data: pd.DataFrame, lev: Sequence[Label] | None = None, model: str | None = None) -> "pd.Series[float]":
+def mnLogLoss(data: pd.DataFrame, lev: Sequence[Label] | None = None, model: str | None = None) -> pd.Series[float]:
     """caret's `mnLogLoss`, for `trainControl`. A probability counts as at least 1e-15.
 
     Parameters

@@ -1,5 +1,7 @@
 """caret's `train`, for C5.0's four methods."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from inspect import signature

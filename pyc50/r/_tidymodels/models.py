@@ -1,5 +1,7 @@
 """parsnip's specifications of a model, and fitting one."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any

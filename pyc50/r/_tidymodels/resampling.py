@@ -1,5 +1,7 @@
 """tune's functions, which fit a specification to resamples and gather its metrics."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
