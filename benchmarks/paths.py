@@ -9,7 +9,7 @@ import tempfile
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from timeit import timeit
 from typing import Any
@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.contender import fastest
-from benchmarks.workloads import noisy
+from benchmarks.workloads import noisy, waves
 from pyc50 import C5_0, data, r
 
 _TIMED_IN_R = """suppressMessages({{library(C50); library(caret)}})
@@ -90,6 +90,33 @@ def against(library: str) -> tuple[float, float]:
 
         theirs = ours(lambda: ydf.CartLearner(label="y").train(x.assign(y=y), verbose=0))
     return theirs, ours(lambda: C5_0("y ~ .", table))
+
+
+def in_turns(first: Callable[[], Any], second: Callable[[], Any]) -> tuple[float, float]:
+    """Of five runs of each, the pair whose ratio is the median."""
+    return sorted(((ours(first, 1), ours(second, 1)) for _ in range(5)), key=lambda pair: pair[0] / pair[1])[2]
+
+
+def beside_lightgbm(rows: int, trials: int = 1, *, gaps: bool) -> tuple[float, float]:
+    """One tree beside one with as many leaves, or a boosted model beside LightGBM's defaults."""
+    import lightgbm
+
+    table, options = waves(rows, gaps=gaps), {"objective": "binary", "verbose": -1}
+    x, y = table.iloc[:, :-1], table["y"].cat.codes
+    fit = partial(C5_0, "y ~ .", table, trials=trials, progress=False)
+    if trials == 1:
+        options |= {"num_leaves": fit().size, "min_data_in_leaf": 2}
+    return in_turns(fit, lambda: lightgbm.train(options, lightgbm.Dataset(x, y), 1 if trials == 1 else 100))
+
+
+def dummies(**options: Any) -> tuple[float, float]:
+    """With a formula, as in caret, the factor becomes 999 columns."""
+    random = np.random.default_rng(1)
+    levels, x = random.integers(1000, size=20_000), random.standard_normal(20_000)
+    y = r.factor(np.where(levels % 2 + x + random.standard_normal(20_000) > 0.5, "a", "b"))
+    table = pd.DataFrame({"f": r.factor([f"v{level}" for level in levels]), "x": x, "y": y})
+    train = partial(r.train, method="C5.0", trControl=r.trainControl("cv", 5), progress=False, **options)
+    return in_turns(lambda: train("y ~ .", table), lambda: train(table[["f", "x"]], table["y"]))
 
 
 def in_duckdb(within: str | None = None, **options: Any) -> tuple[float, float]:
@@ -175,6 +202,19 @@ ROWS = {
     ),
     "explain": Row("`explain(...).to_frame()` / `predict`, 10,000 rows, 10 trials", explaining, most=200),
     "lightgbm": Row("LightGBM's tree / ours, 100,000 x 20", lambda: against("lightgbm"), least=1),
+    "gaps": Row("our tree / LightGBM's, 300,000 x 20 with gaps", lambda: beside_lightgbm(300_000, gaps=True), most=2),
+    "million": Row("our tree / LightGBM's, 1,000,000 x 20", lambda: beside_lightgbm(1_000_000, gaps=False), most=1),
+    "boosted": Row(
+        "our 10 trials / LightGBM's 100 trees, 100,000 x 20 with gaps",
+        lambda: beside_lightgbm(100_000, 10, gaps=True),
+        most=1.2,
+    ),
+    "dummies": Row("`r.train` with a formula / with `x` and `y`: 1,000 levels, 20,000 rows", dummies, most=5),
+    "dummies-once": Row(
+        "the same, with only one candidate of one tree",
+        lambda: dummies(tuneGrid=r.expand_grid(trials=1, model="tree", winnow=False)),
+        most=5,
+    ),
     "ydf": Row("YDF's CART / ours, 100,000 x 20", lambda: against("ydf"), least=1),
     "contributions": Row("`contributions` / LightGBM's `pred_contrib`, 22,270 rows, 10 trees", contributing, most=1),
     "record": Row("1,000 records as dicts / LightGBM's as arrays", lambda: one_record("predict", "lightgbm"), most=3),

@@ -30,7 +30,7 @@ def count(folder: Path, name: str, *shortcuts: str) -> None:
     work, counts = FITS[name], []
     table = work.table(folder)
     fit = partial(C5_0, f"{table.columns[-1]} ~ .", trials=work.trials, rules=work.rules, n_jobs=1, progress=False)
-    fit(table.sample(100, random_state=1))
+    fit(table.sample(500, random_state=1))  # Whatever it imports on use.
     for off in [None, {}, *({shortcut: False} for shortcut in shortcuts)]:
         if (child := os.fork()) == 0:
             if off is not None:

@@ -110,3 +110,8 @@ def test_the_reference_lists_every_member_of_a_model():
     reference = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     members = [name for name, _ in inspect.getmembers(pyc50.Model) if not name.startswith("_")]
     assert [name for name in members if not re.search(rf"`\.{name}[(`]", reference)] == []
+
+
+@pytest.mark.parametrize("name", [name for name, value in PUBLIC.items() if inspect.isfunction(value)])
+def test_help_shows_the_names_of_types(name):
+    assert not re.search(r"pyc50\._|numpy\._", str(inspect.signature(PUBLIC[name])))

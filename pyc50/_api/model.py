@@ -396,9 +396,7 @@ class Model:
         fit, call = without_last_stage(self._fit), f"{self.call}.with_rules({describe(rules)}, {describe(data)})"
         return Model(counted_ruleset(fit, call, statements_in(rules, fit), data, y))
 
-    def with_decision(
-        self, costs: CostMatrix | None = None, *, threshold: Mapping[Any, float] | None = None
-    ) -> Model:
+    def with_decision(self, costs: CostMatrix | None = None, *, threshold: Mapping[Any, float] | None = None) -> Model:
         """A model that chooses its class from its probabilities, by costs or by a threshold.
 
         Parameters

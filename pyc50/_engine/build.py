@@ -2,15 +2,14 @@
 
 from typing import Literal
 
-import numpy as np
-
 from pyc50._engine.core.cases import Cases
 from pyc50._engine.core.structures import FitOptions, Ints
 from pyc50._engine.core.tree import Tree
 from pyc50._engine.grow.parallel import ParallelGrower
-from pyc50._engine.predict.batch import BatchClassifier
 from pyc50._engine.prune.error_estimate import ErrorEstimator
 from pyc50._engine.prune.global_pruning import count_errors, prune_globally, relabel
+from pyc50._engine.prune.local_pruning import Pruner
+from pyc50._engine.prune.misclassified import misclassified
 from pyc50._engine.prune.parallel import prune_locally
 from pyc50._engine.prune.soft_thresholds import soften
 from pyc50._engine.prune.tidy import group_branches, move_thresholds, tidy_subsets
@@ -60,7 +59,7 @@ class TreeBuilder:
         if cases.cost_matrix is not None:
             relabel(tree, cases)
         elif purpose != "winnowing":
-            self._prune_globally(tree)
+            self._prune_globally(tree, pruner)
 
         tidy_subsets(tree, cases)
         tree = tree.compacted(arity)
@@ -73,18 +72,11 @@ class TreeBuilder:
                 soften(tree, pruner.partitioner, pruner.last_counting)
         return tree
 
-    def _prune_globally(self, tree: Tree) -> None:
+    def _prune_globally(self, tree: Tree, pruner: Pruner) -> None:
         cases = self.cases
         errors = count_errors(tree)
         if not self.options.global_pruning:
             return
         if cases.any_missing and cases.domain.has_missing[tree.tested(cases.n_predictors)].any():
-            errors = self._misclassified(tree)
+            errors = misclassified(pruner)
         prune_globally(tree, cases, errors)
-
-    def _misclassified(self, tree: Tree) -> float:
-        """The weight of the cases that a tree gets wrong, added up in order."""
-        cases = self.cases
-        batch = BatchClassifier(cases.sample.cells, cases.n_classes, None, cases.pool, fitting=True)
-        batch.classify(tree)
-        return float(np.cumsum(cases.weights() * (batch.labels != cases.sample.labels), dtype=np.float64)[-1])

@@ -42,11 +42,18 @@ cdef inline double information(const double* counts, Py_ssize_t n) noexcept nogi
 
 
 cdef inline double single_sum(const double* terms, Py_ssize_t n) noexcept nogil:
+    # With many classes most terms are 0. They are first left out, since each rounding must wait for the last.
     cdef double total = 0
-    cdef Py_ssize_t i
-    for i in range(n):
-        if terms[i] != 0:
-            total = single(total + terms[i])
+    cdef double[32] held
+    cdef Py_ssize_t i, start = 0, count
+    while start < n:
+        count = 0
+        for i in range(start, min(start + 32, n)):
+            held[count] = terms[i]
+            count += terms[i] != 0
+        for i in range(count):
+            total = single(total + held[i])
+        start += 32
     return total
 
 
@@ -56,6 +63,14 @@ cdef inline double double_sum(const double* terms, Py_ssize_t n) noexcept nogil:
     for i in range(n):
         total += terms[i]
     return total
+
+
+cdef inline double exact_sum(const double* terms, Py_ssize_t n) noexcept nogil:
+    # For terms whose order cannot matter. Four additions at a time need not wait for each other.
+    cdef double a = 0, b = 0, c = 0, d = 0
+    while n >= 4:
+        a, b, c, d, terms, n = a + terms[0], b + terms[1], c + terms[2], d + terms[3], terms + 4, n - 4
+    return (a + b) + (c + d) + double_sum(terms, n)
 
 
 cdef inline bint sums_are_exact(double lightest, double total) noexcept nogil:

@@ -8,7 +8,7 @@ import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.algorithm import fill
-from cython.cimports.pyc50._engine.core.arithmetic import double_sum, single
+from cython.cimports.pyc50._engine.core.arithmetic import exact_sum, single
 from cython.cimports.pyc50._engine.core.buckets import Buckets, sort_by_branch, sort_by_side
 from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, prefetch, weight_without_costs
 from cython.cimports.pyc50._engine.core.partitioner import (
@@ -97,7 +97,7 @@ class Partitioner:
                 lanes[4 * cython.cast(cython.size_t, d.label) + 3] += d.weight
                 rows += 4
             for label in range(self.cases.n_classes):
-                tally[label] += double_sum(lanes + 4 * label, 4)
+                tally[label] += exact_sum(lanes + 4 * label, 4)
             fill(self.lanes.begin(), self.lanes.end(), 0.0)
         for row in rows[: end - rows]:
             tally[cases[row].label] += cases[row].weight
@@ -247,7 +247,7 @@ class Partitioner:
             return single(part(self, partition, branch).size)
         if self.in_r_order:
             return self.total_in_order(part(self, partition, branch))
-        return single(double_sum(tally_of(self, partition, branch), self.cases.n_classes))
+        return single(exact_sum(tally_of(self, partition, branch), self.cases.n_classes))
 
     @cython.cfunc
     @cython.nogil
@@ -257,7 +257,7 @@ class Partitioner:
             return single(known_part(self, partition).size)
         if self.in_r_order:
             return self.total_in_order(known_part(self, partition))
-        return single(double_sum(tally_of(self, partition, NOWHERE), (partition.forks + 1) * self.cases.n_classes))
+        return single(exact_sum(tally_of(self, partition, NOWHERE), (partition.forks + 1) * self.cases.n_classes))
 
     @cython.cfunc
     @cython.nogil

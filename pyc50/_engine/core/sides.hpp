@@ -48,7 +48,7 @@ FOR_AVX2 static inline const int* place_eights(const int* row, const int* end, c
         const int lower = _mm256_movemask_ps(__m256((x > -INFINITY) & (x <= low)));
         const int upper = _mm256_movemask_ps(__m256((x > low) & (x >= high)));
         append_chosen(at.upper, eight, upper);
-        append_chosen(at.neither, eight, 255 ^ lower ^ upper);
+        if (const int rest = 255 ^ lower ^ upper; large || rest) append_chosen(at.neither, eight, rest);
         append_chosen(at.lower, eight, lower);
     }
     cursors = at;

@@ -36,6 +36,7 @@ cdef class Grower:
     cdef Partitioner partitioner
     cdef SortedLists sorted_lists
     cdef Tree tree
+    cdef Tree spare_tree   # a helper prunes in one tree what it copies from another
     cdef double leaf_ratio # the most leaves for each unit of weight, or 0 for no limit
     cdef int max_depth     # the most tests on a path
     cdef int depth         # how many tests are above the subtree in hand

@@ -30,7 +30,8 @@ class Grower:
         move.rows = cython.NULL
         move.picking = False
         self.partitioner, self.move, self.own_start = Partitioner(cases), move, 0
-        self.tree, self.open_tests, self.tasks = Tree(cases.n_classes), vector[OpenTest](), vector[SubtreeTask]()
+        self.tree, self.spare_tree = Tree(cases.n_classes), Tree(cases.n_classes)
+        self.open_tests, self.tasks = vector[OpenTest](), vector[SubtreeTask]()
 
     def begin(
         self, leaf_ratio: float, max_depth: int, *, in_r_order: bool, progress_per_case: float, task_size: int = 0

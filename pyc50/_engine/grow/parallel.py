@@ -50,7 +50,7 @@ class ParallelGrower:
         total = 0.0
         for row in members[:size]:
             total += self.cases.case[row].weight
-        task_size = size // (3 * threads) if self.helpers and not in_r_order else 0
+        task_size = size // (2 * threads) if self.helpers and not in_r_order else 0
         deepest = 2**31 - 1 if max_depth is None else max_depth
         self.lead.begin(leaf_ratio, deepest, in_r_order=in_r_order, progress_per_case=1 / total, task_size=task_size)
         helper: Grower

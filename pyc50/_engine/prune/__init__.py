@@ -6,6 +6,7 @@ local_pruning     read this first: from the leaves up, keep each test, make it a
   descent           that of a test, from those of its branches
   branch_errors     that of its largest branch, given all its cases
 global_pruning    remove the tests that save fewest errors; or, with costs, give each node its cheapest class
+  misclassified     the errors from which that starts, if values are missing
 tidy              merge branches that say the same, and move thresholds to values in the data
 soft_thresholds   with `fuzzyThreshold`, give each threshold a range in which both branches count
 """

@@ -8,7 +8,7 @@ error in its weight, and R's later results depend on that.
 
 import cython
 from cython.cimports.libcpp.algorithm import fill
-from cython.cimports.pyc50._engine.core.arithmetic import double_sum
+from cython.cimports.pyc50._engine.core.arithmetic import exact_sum
 from cython.cimports.pyc50._engine.core.partitioner import Span, part
 from cython.cimports.pyc50._engine.core.pointers import octets
 from cython.cimports.pyc50._engine.core.tree import LEAF, NOWHERE
@@ -114,7 +114,7 @@ class BranchErrors:
             for row in self.partitioner.rows.data()[span.start : span.start + span.size]:
                 if not self.must_go[row]:
                     totals[self.cases.case[row].label] += self.cases.case[row].weight
-            totals[classes] = double_sum(totals, classes)
+            totals[classes] = exact_sum(totals, classes)
 
     @cython.cfunc
     @cython.nogil

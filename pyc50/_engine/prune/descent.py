@@ -1,7 +1,7 @@
 """Sending cases down a test's branches, one after another, and adding up their estimated errors."""
 
 import cython
-from cython.cimports.pyc50._engine.core.arithmetic import double_sum, greatest, single, single_sum
+from cython.cimports.pyc50._engine.core.arithmetic import exact_sum, greatest, single, single_sum
 from cython.cimports.pyc50._engine.core.constants import LEAST_BRANCH_WEIGHT
 from cython.cimports.pyc50._engine.core.partitioner import UNKNOWN, Partitioner, Span, known_part, part, tally_of
 from cython.cimports.pyc50._engine.core.tree import Tree
@@ -79,7 +79,7 @@ class Descent:
         self.partitioner.reach(self.tree.nodes.data() + visit.node, self.tree.routes.data(), partition, visit.branch)
         own = part(self.partitioner, partition, visit.branch)
         if visit.unsent:
-            sent = double_sum(tally_of(self.partitioner, partition, visit.branch), classes) if own.size else 0.0
+            sent = exact_sum(tally_of(self.partitioner, partition, visit.branch), classes) if own.size else 0.0
             weight = single(sent + visit.unsent[(visit.first + visit.branch) * (classes + 1) + classes])
         else:
             weight = self.partitioner.total(partition, visit.branch, visit.branch_counting)

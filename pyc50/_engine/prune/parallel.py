@@ -54,8 +54,7 @@ class _SharedSubtrees:
     lead: Pruner
     helpers: list[Pruner]
     by_thread: vector[cython.p_void]  # The same, to be reached without the GIL.
-    grown: list[Tree]  # The helpers' trees, from which each subtree is copied by the thread that prunes it.
-    grown_by_thread: vector[cython.p_void]
+    grown: vector[cython.p_void]  # The tree that each grew. A subtree is copied from it by the thread that prunes it.
     arities: cython.p_const_int
     partitioner: Partitioner
     spans: vector[Span]  # For each of the lead's nodes, the rows that reach it.
@@ -64,13 +63,13 @@ class _SharedSubtrees:
 
     def __init__(self, lead: Pruner, growers: list[Grower], regrowing: bool, counting: bool) -> None:
         self.lead, self.regrowing, self.counting = lead, regrowing, counting
-        self.partitioner, self.helpers, self.grown = Partitioner(lead.cases), [], []
+        self.partitioner, self.helpers = Partitioner(lead.cases), []
         self.arities = ints(lead.cases.domain.arity)
         grower: Grower
         for grower in growers:
-            self.grown.append(grower.tree)
-            self.grown_by_thread.push_back(cython.cast(cython.p_void, grower.tree))
-            grower.tree = Tree(lead.cases.n_classes)
+            grower.tree, grower.spare_tree = grower.spare_tree, grower.tree
+            grower.tree.clear()
+            self.grown.push_back(cython.cast(cython.p_void, grower.spare_tree))
             helper = Pruner(grower, lead.estimator, int(lead.size), lead.branch_errors.flags)
             self.helpers.append(helper)
             self.by_thread.push_back(cython.cast(cython.p_void, helper))
@@ -118,9 +117,7 @@ class _SharedSubtrees:
         if span.size == 0:
             task.thread = -1
             return 0
-        task.root = helper.tree.add_subtree(
-            cython.cast(Tree, self.grown_by_thread[task.thread]), task.root, self.arities
-        )
+        task.root = helper.tree.add_subtree(cython.cast(Tree, self.grown[task.thread]), task.root, self.arities)
         rows, helper.depth, task.thread = self.partitioner.rows.data() + span.start, task.depth, helper.grower.thread
         helper.prune(task.root, rows, span.size, self.regrowing, self.counting)
         memcpy(rows, helper.partitioner.rows.data(), span.size * cython.sizeof(cython.int))

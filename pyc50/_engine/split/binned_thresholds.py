@@ -40,10 +40,10 @@ def best_binned_threshold(
     tries = _scan(scan, n_held)
     if search.best_position >= 0:
         values, best = histogram.values, held + search.best_position
-        gap = Gap(
+        gap: Gap = Gap(
             lowest=values[held[0]], below=values[best[0]], above=values[best[1]], highest=values[held[n_held - 1]]
         )
-        finish_search(search, gap, tries)
+        finish_search(search, cython.address(gap), tries)
     return 0
 
 

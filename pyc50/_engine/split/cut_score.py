@@ -43,7 +43,9 @@ def cut_gain(threshold: cython.pointer[cython.const[Threshold]], bits: cython.do
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def cut_penalty(gap: Gap, tries: cython.Py_ssize_t, total: cython.double) -> cython.double:
+def cut_penalty(
+    gap: cython.pointer[cython.const[Gap]], tries: cython.Py_ssize_t, total: cython.double
+) -> cython.double:
     """The bits for each case to say which cut it is: among those tried, or among gaps as wide, if they are fewer."""
     gaps = single(single(gap.highest - gap.lowest) / single(gap.above - gap.below))
     return lg(gaps if gaps < tries else tries) / total
@@ -61,7 +63,7 @@ def split_information(threshold: cython.pointer[cython.const[Threshold]]) -> cyt
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def halfway(gap: Gap) -> cython.double:
+def halfway(gap: cython.pointer[cython.const[Gap]]) -> cython.double:
     """The threshold while the tree is grown and pruned. Afterwards, `tidy` lowers it to a value in the data."""
     middle = single(0.5 * single(gap.below + gap.above))
     return middle if gap.below <= middle < gap.above else gap.below

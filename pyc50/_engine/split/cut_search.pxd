@@ -34,5 +34,5 @@ cdef int begin_with(CutSearch* search, const NodeCases* node, const double* know
                     Split* split) except -1 nogil
 cdef int shortlist_cuts(CutSearch* search, Py_ssize_t noted) except -1 nogil
 cdef void score_cut(CutSearch* search, Py_ssize_t cut, Py_ssize_t position) noexcept nogil
-cdef void finish_search(CutSearch* search, Gap gap, Py_ssize_t tries) noexcept nogil
+cdef void finish_search(CutSearch* search, const Gap* gap, Py_ssize_t tries) noexcept nogil
 cdef void make_exact(Split* split, const NodeCases* node) noexcept nogil

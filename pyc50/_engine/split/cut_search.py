@@ -125,7 +125,9 @@ def score_cut(search: cython.pointer[CutSearch], cut: cython.Py_ssize_t, positio
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def finish_search(search: cython.pointer[CutSearch], gap: Gap, tries: cython.Py_ssize_t) -> cython.void:
+def finish_search(
+    search: cython.pointer[CutSearch], gap: cython.pointer[cython.const[Gap]], tries: cython.Py_ssize_t
+) -> cython.void:
     """Fill in the split if the best cut has a gain, before the penalty for so many `tries`."""
     split, best = search.split, cython.address(search.split.threshold)
     gain, error = cut_gain(best, search.least), search.margin / best.known if search.is_rough else 0.0

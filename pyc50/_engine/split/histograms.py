@@ -13,6 +13,7 @@ from cython.cimports.libc.stdint import uint16_t
 from cython.cimports.libc.string import memset
 from cython.cimports.pyc50._engine.core.cases import LEAD, Cases, place_among, prefetch, prefetch_first
 from cython.cimports.pyc50._engine.core.pointers import shorts
+from cython.cimports.pyc50._engine.core.sorting import is_first, is_missing, listed_row
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.split.histograms import Bundle, Departure, Member, sum_rows
 from cython.cimports.pyc50._engine.split.node import NodeCases
@@ -71,9 +72,15 @@ class Histograms:
                 continue
             few = self.cases.few_values.data() + member.predictor
             missing, width = member.bin, bundle.width
-            for value in column.values[: self.cases.size]:
-                bins[0] = missing + (1 + place_among(few, value)) * (value == value)
-                bins += width
+            if column.order:
+                rank: cython.int = 0
+                for case in column.order[: self.cases.size]:
+                    rank += is_first(case)
+                    bins[listed_row(case) * width] = missing + (0 if is_missing(case) else rank)
+            else:
+                for value in column.values[: self.cases.size]:
+                    bins[0] = missing + (1 + place_among(few, value)) * (value == value)
+                    bins += width
             for place in range(few.size()):
                 values[1 + place] = few.data()[place]
         return 0

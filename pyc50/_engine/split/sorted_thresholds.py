@@ -85,8 +85,8 @@ def conclude(
     if scan.search.best_position >= 0:
         listed, best = scan.listed, scan.listed + scan.search.best_position
         lowest, highest = values[listed_row(listed[0])], values[listed_row(listed[size - 1])]
-        gap = Gap(lowest, values[listed_row(best[0])], values[listed_row(best[1])], highest)
-        finish_search(cython.address(scan.search), gap, tries)
+        gap: Gap = Gap(lowest, values[listed_row(best[0])], values[listed_row(best[1])], highest)
+        finish_search(cython.address(scan.search), cython.address(gap), tries)
 
 
 @cython.cfunc
