@@ -1,6 +1,7 @@
 """Tests on levels."""
 
 import numpy as np
+import pytest
 
 from tests.engine.small import cases_of, grown, outline
 
