@@ -1,6 +1,7 @@
 """`r.read_csv` and `read_data` beside `pandas.read_csv`: python -m benchmarks.reading [ROWS]
 
-Each read has a process of its own, and its memory is the peak beyond what that held before. The best of five counts.
+Each read has a process of its own, and its memory is the peak beyond what that held before. The readers take turns
+in each of their six orders, since one is quicker in memory that another has just freed, and the best time counts.
 The status is 1 if a reader takes over 2 times pandas' time or 3 times its memory.
 """
 
@@ -8,6 +9,7 @@ import multiprocessing
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -53,8 +55,10 @@ def main() -> bool:
         for title, table in tables(int(sys.argv[1]) if sys.argv[1:] else 1_000_000):
             table.to_csv(path, index=False)
             table.head(300).to_csv(small, index=False)
-            runs = [[pool.apply(measured, (reader, path, small)) for reader in READERS] for _ in range(5)]
-            theirs, *ours = np.min(runs, axis=0)
+            runs = [
+                {each: pool.apply(measured, (each, path, small)) for each in order} for order in permutations(READERS)
+            ]
+            theirs, *ours = np.min([[run[reader] for reader in READERS] for run in runs], axis=0)
             short |= bool((ours / theirs > (2, 3)).any())
             cells = [title, f"{path.stat().st_size / 1e6:.0f} MB", f"{theirs[0]:.2f} s, {theirs[1]:.0f} MB"]
             cells += [f"{time:.1f} x, {memory:.1f} x" for time, memory in ours / theirs]

@@ -15,7 +15,7 @@ from pyc50._read.opening import OpenFile
 from pyc50._read.records import Grammar, count_lines, count_of, misplaced_quote
 from pyc50._threads import in_threads, thread_count
 
-_BLOCK = 1 << 21
+_TOP, _BLOCK = 1 << 18, 1 << 21
 _BYTES_A_COLUMN = 1000  # At least, since Arrow has a cost for each column of each block.
 _MOST_EMPTY = 50  # More empty columns than this at the right are cut off before they are parsed.
 
@@ -64,7 +64,7 @@ class DelimitedText:
 
     def __init__(self, file: OpenFile, options: ReadOptions) -> None:
         self.file, top, skip = file, b"", options.skip or 0
-        while count_lines(top) <= skip + (20 if len(top) < MAX_LINE_BYTES else 1) and (block := file.utf8(_BLOCK)):
+        while count_lines(top) <= skip + (20 if len(top) < MAX_LINE_BYTES else 1) and (block := file.utf8(_TOP)):
             top += block
             self._require_short(top[_last_line(top) :], count_lines(top) + 1)
         top = top.removeprefix("\ufeff".encode())

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.filterwarnings("default::UserWarning")
 
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
-    for size in ("opening._START", "delimited._BLOCK"):
+    for size in ("opening._START", "delimited._TOP", "delimited._BLOCK"):
         monkeypatch.setattr(f"pyc50._read.{size}", 500)
     monkeypatch.setattr("pyc50._read.delimited._BYTES_A_COLUMN", 1)
     monkeypatch.setattr("pyc50._read.formats._PARQUET_ROWS", 40)

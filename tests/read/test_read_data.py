@@ -144,7 +144,7 @@ def test_every_digit_is_kept():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("block", range(4, 41, 4))
 def test_no_character_is_cut_when_the_encoding_is_found(monkeypatch, encoding, block):
-    for size in ("opening._START", "delimited._BLOCK"):
+    for size in ("opening._START", "delimited._TOP", "delimited._BLOCK"):
         monkeypatch.setattr(f"pyc50._read.{size}", block)
     words = ["é", "😀😀", "a😀", "東京", "ab😀", "ܐܒ", "aé"]
     assert read_data(io.BytesIO("\n".join(["x", *words]).encode(encoding)))["x"].tolist() == words
