@@ -96,7 +96,7 @@ class Predictor:
         """The text of each of the engine's values."""
         return ("?", "N/A", *map(spelling, self.levels))
 
-    @property
+    @cached_property
     def not_applicable_twin(self) -> int:
         """The value of a level that the model text cannot tell from N/A, or else that of N/A itself."""
         levels = self.spellings[FIRST_LEVEL_CODE:]

@@ -102,7 +102,16 @@ class TreeLayout:
         order = self.display_order(index)
         if node.kind == Kind.THRESHOLD:
             return [(node.first + b, tests[b]) for b in sorted(order)]
-        return [(node.first + b, tests[b]) for b in order if tests[b].values]
+        return [(node.first + b, self._as_taken(tests, b)) for b in order if tests[b].values]
+
+    def _as_taken(self, tests: list[Test], branch: int) -> Test:
+        """A level spelled N/A is listed in some branch, though its rows take the first that says N/A."""
+        test = tests[branch]
+        twin = self.schema.predictors[test.predictor].not_applicable_twin
+        if twin not in test.values or len(test.values) == 1 or not any(1 in other.values for other in tests[:branch]):
+            return test
+        values = tuple(value for value in test.values if value != twin)
+        return Test(test.predictor, Relation.EQUALS if len(values) == 1 else Relation.AMONG, values=values)
 
     def walk(self) -> Iterator[tuple[int, int, Test | None]]:
         """Each drawn node, depth first, with its parent (-1 for the root) and the test that leads to it."""

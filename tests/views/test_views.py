@@ -111,3 +111,8 @@ def test_html_keeps_text_as_text(rules):
     parser.feed(model._repr_html_())
     assert tags == {"div", "p", "strong", "code", "details", "summary", "table", "tr", "th", "td"}
     assert {f"{name} = {level}", "<b>"} <= set(texts)
+
+
+def test_a_level_spelled_not_applicable_is_in_one_condition():
+    model = C5_0("y ~ .", pd.DataFrame({"y": list("abc") * 20, "x": ["u", "N/A", "v"] * 20}))
+    assert model.to_frame()["conditions"].tolist() == ["x = N/A", "x = u", "x = v"]
