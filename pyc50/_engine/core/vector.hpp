@@ -2,13 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <exception>
 #include <vector>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 #include "failure.hpp"
 
@@ -26,12 +21,7 @@ struct Allocator {
     bool operator!=(const Allocator&) const { return false; }
 
     T* allocate(std::size_t size) {
-        void* items = size < kLong ? operator new(size * sizeof(T)) : operator new(size * sizeof(T), kLine);
-#ifdef MADV_HUGEPAGE
-        // As NumPy does, since the kernels read and write all over their large arrays.
-        if (size * sizeof(T) >= 1 << 22) madvise((void*)(std::uintptr_t(items) & ~4095), size * sizeof(T), MADV_HUGEPAGE);
-#endif
-        return (T*)items;
+        return (T*)(size < kLong ? operator new(size * sizeof(T)) : operator new(size * sizeof(T), kLine));
     }
     void deallocate(T* items, std::size_t size) { size < kLong ? operator delete(items) : operator delete(items, kLine); }
 };

@@ -90,6 +90,9 @@ class _SharedSubtrees:
             self.lead.cases.pool.run(_prune_one, cython.cast(cython.p_void, self), self.lead.grower.tasks.size(), work)
         self.lead.pruned_rows.resize(self.lead.tree.nodes.size())
         for helper in self.helpers:
+            if helper.grower.spare_tree.counts.size() > 1_000_000:  # Then it would add much to the peak of memory.
+                helper.grower.spare_tree = Tree(helper.cases.n_classes)
+        for helper in self.helpers:
             self.adopt(helper)
 
     def send_down(self, rows: Ints) -> None:
