@@ -50,10 +50,15 @@ def test_a_fit_that_takes_every_threaded_path_is_that_of_one_thread(pools):
     one, three = (C5_0(x, y, rules=True, control={"minCases": 20}, n_jobs=n_jobs) for n_jobs in (1, 3))
     assert one.__getstate__() == three.__getstate__()
     kernels = (Path(pyc50.__file__).parent / "_engine").rglob("*.py")
-    kinds_of_job = sum(
-        path.read_text(encoding="utf-8").count("pool.run(") for path in kernels if path.stem != "shapley"
-    )
+    others = ("shapley", "misclassified")  # The latter is only for missing values.
+    kinds_of_job = sum(path.read_text("utf-8").count("pool.run(") for path in kernels if path.stem not in others)
     assert [pool.kinds_shared for pool in pools] == [0, kinds_of_job]
+
+
+def test_a_large_fit_with_missing_values_is_that_of_one_thread():
+    x, y = noisy(51_000, 8)
+    one, three = (C5_0(x.mask(x > 1.3), y, control={"minCases": 20}, n_jobs=n_jobs) for n_jobs in (1, 3))
+    assert one.__getstate__() == three.__getstate__()
 
 
 @pytest.mark.parametrize("seed", range(300, 312))
