@@ -94,11 +94,11 @@ def test_a_public_callable_explains_itself(name, tmp_path, monkeypatch):
     run_doctest(text, name, {})
     plt.close("all")
     if inspect.isfunction(value) or name in ("C5_0Control", "C4_5Control", "ID3Control", "C50Classifier"):
-        signature = inspect.signature(value.__init__ if inspect.isclass(value) else value, eval_str=True)
+        signature = inspect.signature(value.__init__ if inspect.isclass(value) else value)
         listed = re.findall(r"\w+", " ".join(re.findall(r"^[\w*, ]+$(?=\n    )", text, re.MULTILINE)))
         assert {*signature.parameters} - {*listed, "self", "unknown"} == set()
-        assert ("\nReturns\n" in text) == (signature.return_annotation is not None)
-        assert Any not in [parameter.annotation for parameter in signature.parameters.values()]
+        assert ("\nReturns\n" in text) == (signature.return_annotation not in (None, "None"))
+        assert not [parameter for parameter in signature.parameters.values() if parameter.annotation in (Any, "Any")]
 
 
 @pytest.mark.parametrize("name", [name for name, value in PUBLIC.items() if callable(value)])
