@@ -33,7 +33,7 @@ class _Rounding(NamedTuple):
     places: NDArray[np.intp]  # Of the values almost halfway between two singles,
     values: NDArray[np.float64]  # and those values.
     doubles: NDArray[np.float64] | None  # All its values, if the column may need an origin.
-    is_exact: bool  # Whether those, or else its singles, are just its values.
+    are_singles: bool  # Whether its singles are just its values.
 
 
 def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) -> pd.DataFrame:
@@ -47,18 +47,18 @@ def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) ->
     # One block goes back to the system when it is freed, as many small ones may not. An unused row takes no memory.
     singles = dict(zip(plain, np.empty((len(plain), size), np.float32), strict=True))
     pieces: dict[str, dict[int, Any]] = {name: {} for name in names}  # By the row at which each starts.
-    batches, start = table.batches(names, min(_BATCH_CELLS // len(names) + 1, size // 50 + 2048)), 0
+    batches, end = table.batches(names, min(_BATCH_CELLS // len(names) + 1, size // 50 + 2048)), 0
     for rows, compacted in table.map(partial(_compact, frozenset(plain)), batches):
-        if (start := start + rows.shape[1]) > size:
+        start, end, numbers = end, end + rows.shape[1], iter(rows)
+        if end > size:
             break
-        numbers = iter(rows)
         for name, piece in compacted.items():
-            pieces[name][start - rows.shape[1]] = piece
+            pieces[name][start] = piece
             if isinstance(piece, _Rounding):
-                singles[name][start - rows.shape[1] : start] = next(numbers)
-        report(start / size)
+                singles[name][start:end] = next(numbers)
+        report(end / size)
     _release_buffers()
-    if start != size:
+    if end != size:
         raise ValueError(f"data had {size:,} rows when they were counted, but not when they were read; store it first")
     columns = dict.fromkeys(reach.removed, np.broadcast_to(np.float32(np.nan), size))
     columns |= {name: _joined(name, pieces.pop(name), singles) for name in names}
@@ -78,8 +78,7 @@ def _compact(plain: frozenset[str], batch: Any) -> tuple[Cells, dict[str, Any]]:
             row[:], places = plain_singles(values), almost_halfway(values)
             are_singles = np.array_equal(values, row, equal_nan=True)
             doubles = None if are_singles or np.isinf(row).any() or not _may_merge(values) else values.copy()
-            is_exact = are_singles or doubles is not None
-            pieces[name] = _Rounding(decimals_for(values), places, values[places], doubles, is_exact)
+            pieces[name] = _Rounding(decimals_for(values), places, values[places], doubles, are_singles)
         elif name in plain and kind_of(column, name) == "text":
             codes, labels = codes_and_labels(column)  # One object for each text, however many rows have it.
             pieces[name] = pd.Series(np.array([*labels, None], object)[codes], dtype=object)
@@ -120,14 +119,15 @@ def _rounded(singles: Cells, roundings: dict[int, _Rounding]) -> NDArray[Any]:
     if any(rounding.doubles is not None for rounding in roundings.values()):
         doubles, exact = singles.astype(np.float64), np.zeros(len(singles), bool)
         for start, rounding in roundings.items():
-            exact[start:] = rounding.is_exact
+            exact[start:] = rounding.are_singles or rounding.doubles is not None
             if rounding.doubles is not None:
                 doubles[start : start + len(rounding.doubles)] = rounding.doubles
         if loses_distinctions(np.where(exact, doubles, np.nan)):
             return doubles
     decimals = max(rounding.decimals for rounding in roundings.values())
     for start, rounding in roundings.items():
-        singles[start + rounding.places] = by_way_of_text(rounding.values, decimals)
+        if len(rounding.places):
+            singles[start + rounding.places] = by_way_of_text(rounding.values, decimals)
     return singles
 
 
