@@ -14,7 +14,7 @@ from pyc50._checks import flag, number, one_of, optional, whole
 from pyc50._columns.labels import as_label
 from pyc50._columns.tables import Table
 from pyc50._control import C5_0Control
-from pyc50._frame.matching import RARE
+from pyc50._decode.levels import RARE
 from pyc50._learn.c50 import C5_0
 from pyc50._model.predict import Predictions, predict_rows
 from pyc50._types import ClassWeight, ColumnLike, CostMatrix, TableLike
@@ -138,7 +138,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("C50Classifier requires y to be passed, but the target y is None")
         table, labels = self._table(X, reset=True), column_or_1d(y, warn=True)
         check_consistent_length(table, labels)
-        if pd.isna(labels).any():
+        if pd.isna(labels).any() or np.ma.is_masked(y):
             raise ValueError("Input y contains NaN; drop the rows that have no class")
         if labels.dtype == object and pd.api.types.infer_dtype(labels) != "string":
             labels = np.array(list(map(as_label, labels)))
@@ -325,6 +325,8 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 X = np.array(X, object)
             array = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
             table = pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])])
+            if np.ma.is_masked(X):  # scikit-learn drops the mask.
+                table = table.mask(np.ma.getmaskarray(X))
             X = array
             if array.dtype == object:
                 table = table.apply(_typed)
@@ -341,6 +343,8 @@ def _typed(column: pd.Series[Any]) -> pd.Series[Any]:
 
 def _checked_weights(sample_weight: Any, size: int) -> NDArray[np.float64]:
     weights = np.asarray(sample_weight, np.float64)
+    if np.ma.is_masked(sample_weight):
+        raise ValueError("sample_weight has masked values; a weight of 0 leaves its row out")
     if weights.shape != (size,):
         raise ValueError(f"sample_weight has shape {weights.shape}, but X has {size} rows")
     if not (np.isfinite(weights) & (weights >= 0)).all():

@@ -1,12 +1,13 @@
 """Tables and models that several test modules use."""
 
+import io
 import warnings
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from pyc50 import C4_5, C5_0, ID3, C5_0Control, RCompatWarning, data, prune, r
+from pyc50 import C4_5, C5_0, ID3, C5_0Control, RCompatWarning, data, prune, r, read_data
 
 
 def tennis():
@@ -53,6 +54,25 @@ def untidy():
     colour = np.array(["red", "RED", " blue", "blue"])[rows % 4]
     y = np.where((rows > 9) & (days > "2024-01-09") & ((rows % 4 > 1) | (rows > 29)), "in", "out")
     return pd.DataFrame({"rate": [f"{i},5%" for i in rows], "day": days.strftime("%d/%m/%Y"), "colour": colour, "y": y})
+
+
+def as_people_write():
+    """Text that is read as limits, times, durations, dates with short years, codes, and words whose case matters."""
+    rows = np.arange(80)
+    table = pd.DataFrame(
+        {
+            "assay": ["<0.3" if i % 7 == 0 else f"{i * 37 % 80 * 25:,}.5" for i in rows],
+            "at": [f"{i * 5 % 12 + 1}:{i * 7 % 60:02} {'AP'[i % 2]}M" for i in rows],
+            "wait": [f"{i * 11 % 40}:30:00" for i in rows],
+            "born": [f"{i % 28 + 1}/{i % 12 + 1}/{40 + i * 3 % 50}" for i in rows],
+            "code": [f"{i % 3:03}" for i in rows],
+            "genes": np.array(["AABB", "aabb", "AaBb", "N/A"])[rows // 2 % 4],
+        }
+    )
+    is_in = np.where(rows % 2, rows * 11 % 40 > 15, (rows % 7 == 0) | (rows // 2 % 4 == 1))
+    table["y"] = np.where(is_in | (rows * 3 % 50 > 44), "in", "out")
+    read = read_data(io.StringIO(table.to_csv(index=False)), latest_year=2010, na_values="N/A")
+    return C5_0("y ~ .", read, trials=3), table
 
 
 def _departing(formula, table, **options):
@@ -102,6 +122,7 @@ _BUILDERS = {
     "origins": lambda: _departing("y ~ day + fine", close_together()),
     "moments": lambda: _departing("y ~ day + when", close_together(), control={"fuzzyThreshold": True}),
     "readings": lambda: _departing("y ~ .", untidy()),
+    "decoders": as_people_write,
     "cheap_costs": lambda: _departing("Status ~ .", gappy_credit(), costs=_COSTS / 4),
     "calibrated": lambda: _credit(trials=3, class_weight="balanced", calibrate=True, costs=_COSTS),
     "decided": lambda: (_credit(rules=True)[0].with_decision(threshold={"bad": 0.3}), gappy_credit()),

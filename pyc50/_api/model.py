@@ -40,6 +40,7 @@ from pyc50._types import (
     TableLike,
     Unseen,
 )
+from pyc50._views.columns import model_columns
 from pyc50._views.edited_rules import statements_in
 from pyc50._views.explain import Explanations, reached
 from pyc50._views.html import model_html
@@ -200,6 +201,16 @@ class Model:
     def predictors(self) -> list[str]:
         """The names of the predictors."""
         return [predictor.name for predictor in self._fit.schema.predictors]
+
+    @property
+    def columns(self) -> pd.DataFrame:
+        """How each column that the fit was offered is read, with a row under its name.
+
+        `kind` is `"number"`, `"category"`, `"bool"`, `"date"`, `"time"` or `"duration"`. `unit` and `format` say how
+        its text is written, `missing` has its marks of a missing value, and `merged` maps each spelling that was taken
+        as another to that other. `left_out` says why it is no predictor, if it is not.
+        """
+        return model_columns(self._fit.schema)
 
     @property
     def xlevels(self) -> dict[str, list[Any]]:

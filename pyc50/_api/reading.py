@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping
+from typing import Literal
 
 import pandas as pd
 
-from pyc50._columns.adapters import as_frame
-from pyc50._columns.labels import text_of
-from pyc50._columns.tables import FileText, readings_text
-from pyc50._columns.whole_columns import typed_column
+from pyc50._columns.tables import DECODERS_KEY, FILE_KEY, SHEETS_KEY, FileTable
+from pyc50._decode.remembering import as_attribute
+from pyc50._decode.whole_tables import frame_of, read_columns
 from pyc50._read.formats import read_table
-from pyc50._read.layout import ReadOptions
 from pyc50._read.opening import PathOrFile
-from pyc50._threads import in_threads, thread_count
+from pyc50._read.options import ReadOptions, overrides_of
 
 
 def read_data(
@@ -28,6 +26,9 @@ def read_data(
     skip: int | None = None,
     na_values: str | float | Iterable[str | float] = (),
     dayfirst: bool | None = None,
+    types: Mapping[str, str] | None = None,
+    header_rows: int | None = None,
+    latest_year: int | None = None,
 ) -> pd.DataFrame:
     r"""Read the table that a file means: delimited text, a workbook, Parquet, ARFF, or C4.5's `.data` and `.names`.
 
@@ -52,6 +53,13 @@ def read_data(
         Cells that mean a missing value, beside the usual ones.
     dayfirst
         Whether `01/02/2024` is in February. It is needed only if no date in the column shows that.
+    types
+        Your own word on some columns, by name: `"number"`, `"category"` (every cell as it is written, but a blank),
+        `"date"`, a format such as `"%d/%m/%Y"`, or `"ignore"`.
+    header_rows
+        How many rows the header has. The names are those of the first.
+    latest_year
+        The last year that a date with a year of two digits can be in. It is needed for a year from 30 to 68.
 
     Returns
     -------
@@ -68,33 +76,24 @@ def read_data(
     1    7.4 2024-01-31     low
     2   11.2 2024-02-01    high
     """
-    if isinstance(na_values, dict):
-        raise TypeError("na_values must be a list of cells, which applies to every column, not a dict")
-    marks = [na_values] if isinstance(na_values, str) or not isinstance(na_values, Iterable) else na_values
-    missing = tuple(text_of(mark).strip() for mark in marks)
-    table = read_table(path, ReadOptions(sep, dec, encoding, header, skip, sheet, missing, dayfirst))
-    if isinstance(table, FileText):
-        return _typed(table)
-    return table if isinstance(table, pd.DataFrame) else _from_one(as_frame(table, "the file")[0])
+    overrides = overrides_of(dec, na_values, dayfirst, latest_year, types)
+    options = ReadOptions(sep, encoding, header, header_rows, skip, sheet, overrides=overrides)
+    return _as_frame(read_table(path, options))
 
 
-def _typed(text: FileText) -> pd.DataFrame:
-    def typed(named: tuple[str, Any]) -> Any:
-        return typed_column(*named, text.conventions)
-
-    names, threads = text.cells.column_names, thread_count(None, len(text.cells))
-    read = dict(zip(names, in_threads(typed, zip(names, text.cells.itercolumns(), strict=True), threads), strict=True))
-    table = _from_one(pd.DataFrame({name: values for name, (_, values) in read.items()}, copy=False))
-    if "" in read:
-        labels = table.pop("")
-        table = table.set_axis(pd.Index(labels).rename(None)) if labels.notna().any() else table
-    if (readings := readings_text({name: reading for name, (reading, _) in read.items()})) != "[]":
-        table.attrs["pyc50.readings"] = readings
-    if name := text.conventions.file_name:
-        table.attrs["pyc50.source"] = name
-    return table
-
-
-def _from_one(table: pd.DataFrame) -> pd.DataFrame:
-    table.index = pd.RangeIndex(1, len(table) + 1)
-    return table
+def _as_frame(table: FileTable) -> pd.DataFrame:
+    columns, decoders = read_columns(table)
+    labels = columns.pop("", None) if table.source.policy.untyped else None
+    frame = frame_of(list(columns.values()), len(table.cells))
+    frame.columns = pd.Index(list(columns))
+    frame.index = pd.RangeIndex(1, len(frame) + 1)
+    if labels is not None and not pd.isna(labels).all():
+        frame.index = pd.Index(labels)
+    if isinstance(table.cells, pd.DataFrame) and not table.source.policy.untyped:  # ARFF, or C4.5's with its labels.
+        frame.index, frame.attrs = table.cells.index, table.cells.attrs
+    frame.attrs[DECODERS_KEY] = as_attribute(decoders)
+    if table.source.file_name:
+        frame.attrs[FILE_KEY] = table.source.file_name
+    if table.source.sheets:
+        frame.attrs[SHEETS_KEY] = table.source.sheets
+    return frame

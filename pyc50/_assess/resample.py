@@ -50,9 +50,9 @@ class Resample:
         if self.prepared is not None:
             formula = formula.without(self.prepared.columns["remove"])
         columns = {str(name): column for name, column in x.items()}
-        observations = Observations(formula, columns, pd.Series(y), weights, task.observations.readings)
+        observations = Observations(formula, columns, pd.Series(y), weights, task.observations.decoders, as_r=task.as_r)
         with silenced(UserWarning):
-            encoded = encode_frame(model_frame(observations, as_r=task.as_r), as_r=task.as_r)
+            encoded = encode_frame(model_frame(observations))
         return DataArguments(None, x, y, weights), encoded
 
     def fit_prepared(self, **changes: Any) -> Fit:
@@ -67,9 +67,7 @@ class Resample:
     def with_preparation(self, fit: Fit) -> Fit:
         if self.prepared is None:
             return fit
-        return replace(
-            fit, schema=fit.schema.with_columns(self.prepared.expressions.__getitem__, fit.schema.fitted_inputs)
-        )
+        return replace(fit, schema=fit.schema.with_columns(self.prepared.expressions.__getitem__, fit.schema.decoders))
 
     def test(
         self, fit: Fit, trials: Sequence[int], *, probabilities: bool = False, unseen: str = "missing"

@@ -80,12 +80,12 @@ class Task:
     def __init__(self, every: Observations, na_action: Any, options: Mapping[str, Any], n_jobs: int | None) -> None:
         self.observations, self.options, self.threads = every, dict(options), 1 if n_jobs == 1 else None
         self.is_c50 = isinstance(options["control"], C5_0Control)
-        self.as_r = as_r = self.is_c50 and options["control"].bug_compatible
+        self.as_r = as_r = every.as_r
         # The caller's own functions may remember what they are given, so unless need be they see only folds.
         own = [name for name, value in every.formula.predictors.items() if calls_own_function(value)]
         checked = every.formula.without(own if keeps_every_row(na_action) else ())
-        frame = model_frame(replace(every, formula=checked), na_action, as_r=as_r)
-        schema = encode_frame(frame, as_r=as_r).schema
+        frame = model_frame(replace(every, formula=checked), na_action)
+        schema = encode_frame(frame).schema
 
         self.classes, self.labels = schema.class_dtype, places_among(schema.classes, every.outcome)
         self.uses = np.bincount(frame.rows, minlength=len(every)) * (self.labels >= 0)  # `subset` may repeat a row.

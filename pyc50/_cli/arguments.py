@@ -2,7 +2,8 @@
 
 import argparse
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NoReturn
 
 import pyc50._cli.commands as run
@@ -23,19 +24,20 @@ def build_parser() -> argparse.ArgumentParser:
         name = action.__name__
         sub = commands.add_parser(name, help=action.__doc__, description=action.__doc__)
         sub.set_defaults(run=action)
-        if name != "fit":
+        if name not in ("fit", "columns"):
             sub.add_argument("model", help="a model file: .json, or R's .rds or .RData")
+        if name != "fit":
             sub.add_argument("--name", help="which model, if R's file has several")
         if name not in ("summary", "plot"):
-            _add_reading_options(sub, is_optional=name == "report")
+            _add_reading_options(sub, name)
         if output:
             sub.add_argument("-o", "--output", help=output, required=name == "plot")
         return sub
 
     _add_fit_options(command(run.fit, "save the model: .json, or .rds for R"))
+    command(run.columns)
     command(run.summary)
     predict = command(run.predict, "a .csv, .tsv or .parquet file, in place of CSV on standard output")
-    predict.add_argument("--type", choices=["class", "prob"], default="class", help="classes or probabilities")
     predict.add_argument("--trials", type=int, help="use only the first so many trials")
     predict.add_argument("--keep", nargs="+", action="extend", default=[], metavar="COLUMN", help="columns to copy")
     predict.add_argument("--reasons", type=int, metavar="N", help="add each row's N strongest reasons for a class")
@@ -58,13 +60,24 @@ def as_flag(name: str, value: object) -> str:
     """An argument of the Python functions, as the command line has it."""
     flag = "outcome" if name == "y" else name.replace("_", "-")
     if isinstance(value, bool):
-        return f"--{'no-' * (not value)}{flag}"
+        return f"--{flag}" if value else f"--no-{flag}"
+    if name == "types":
+        pairs = value.items() if isinstance(value, Mapping) else ()
+        return " ".join(f"--type {shlex.quote(f'{column}={kind}')}" for column, kind in pairs) or "--type"
+    if isinstance(value, list):  # A value that begins with a dash would be taken for a flag.
+        return " ".join(f"--{flag}={shlex.quote(each)}" for each in value)
     return f"--{flag}" if value is None else f"--{flag} {shlex.quote(str(value))}"
 
 
-def _add_reading_options(command: argparse.ArgumentParser, *, is_optional: bool) -> None:
+def _type(outputs: Sequence[str], text: str) -> str:
+    if "=" not in text and text not in outputs:
+        raise argparse.ArgumentTypeError(f"{text!r} is not {', '.join([*outputs, 'NAME=KIND'])}")
+    return text
+
+
+def _add_reading_options(command: argparse.ArgumentParser, name: str) -> None:
     add, formats = command.add_argument, "CSV or the like, a workbook, Parquet, ARFF, or C4.5's .data beside its .names"
-    add("data", nargs="?" if is_optional else None, help=f"a table: {formats}; - is standard input")
+    add("data", nargs="?" if name == "report" else None, help=f"a table: {formats}; - is standard input")
     add("--no-progress", action="store_true", help="never show a progress bar")
     add("--no-header", dest="header", action="store_false", help="the first line is a row; call the columns V1, V2...")
     add("--sep", help="the separator, if it cannot be worked out")
@@ -72,6 +85,21 @@ def _add_reading_options(command: argparse.ArgumentParser, *, is_optional: bool)
     add("--encoding", help="the file's encoding, likewise")
     add("--skip", type=int, help="the number of lines above the header, likewise")
     add("--dayfirst", action=argparse.BooleanOptionalAction, help="whether 01/02/2024 is in February, likewise")
+    add("--header-rows", type=int, metavar="N", help="how many rows the header has; the names are those of the first")
+    add("--latest-year", type=int, metavar="YEAR", help="the last year that a year of two digits can be")
+    kinds = "a column's kind: number, category, date, ignore, or a format such as %%d/%%m/%%Y; it may be repeated"
+    outputs = ("class", "prob") if name == "predict" else ()
+    if outputs:
+        kinds = f"class (the default) or prob, for what to write; or {kinds}"
+    add(
+        "--type",
+        dest="types",
+        action="append",
+        default=[],
+        type=partial(_type, outputs),
+        metavar="NAME=KIND",
+        help=kinds,
+    )
     add("--sheet", help="a workbook's sheet, by its name or its number from 1")
     add("--na-values", nargs="+", action="extend", default=[], metavar="CELL", help="cells that mean a missing value")
 

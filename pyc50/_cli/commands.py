@@ -4,9 +4,11 @@ import argparse
 import io
 import sys
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from pyc50._api import evaluation
 from pyc50._api.functions import load, read_rds
@@ -15,23 +17,37 @@ from pyc50._api.reading import read_data
 from pyc50._checks import listing, optional
 from pyc50._cli.output import write_batches
 from pyc50._columns.labels import text_of
-from pyc50._columns.tables import FileText, Table
+from pyc50._columns.source import QUOTED_NA, Overrides
+from pyc50._columns.tables import FileTable, Table
 from pyc50._control import C5_0Control
+from pyc50._decode.text import cell_text
+from pyc50._decode.whole_tables import file_decoders
 from pyc50._files.disk import write_file
 from pyc50._learn.c50 import C5_0
 from pyc50._model.costs import ListedCosts
 from pyc50._progress import Progress
 from pyc50._read.c45 import read_listed_costs
 from pyc50._read.formats import read_batches, read_table
-from pyc50._read.layout import ReadOptions
 from pyc50._read.opening import PathOrFile, opened
+from pyc50._read.options import ReadOptions, overrides_of
+from pyc50._views.columns import columns_table, columns_text
 from pyc50.r import set_seed
+
+_R_SUFFIXES = (".rds", ".rdata", ".rda")
 
 
 def _file(given: argparse.Namespace) -> tuple[PathOrFile, ReadOptions]:
-    sep, missing = given.sep and given.sep.replace("\\t", "\t"), tuple(given.na_values)
-    layout = sep, given.dec, given.encoding, given.header, given.skip, given.sheet
-    return sys.stdin.buffer if given.data == "-" else given.data, ReadOptions(*layout, missing, given.dayfirst)
+    types = dict(kind.rsplit("=", 1) for kind in given.types if "=" in kind)
+    options = ReadOptions(
+        sep=given.sep and given.sep.replace("\\t", "\t"),
+        encoding=given.encoding,
+        header=given.header,
+        header_rows=given.header_rows,
+        skip=given.skip,
+        sheet=given.sheet,
+        overrides=overrides_of(given.dec, given.na_values, given.dayfirst, given.latest_year, types),
+    )
+    return sys.stdin.buffer if given.data == "-" else given.data, options
 
 
 def _costs(path: str) -> Any:
@@ -39,7 +55,8 @@ def _costs(path: str) -> Any:
     if ".costs" in path.lower():
         with opened(path) as file:
             return ListedCosts(read_listed_costs(file.text(), path))
-    labels, table = Table(read_table(path, ReadOptions()), path).frame.iloc[:, 0].tolist(), read_data(path)
+    labels = _as_written(read_table(path, ReadOptions()).frame.iloc[:, 0]).tolist()
+    table = read_data(path)
     if table.shape[1] - len(labels) not in (0, 1):
         raise ValueError(f"{path} must have the true classes as its header, and begin each row with a predicted class")
     return table.iloc[:, -len(labels) :].set_axis(labels)
@@ -54,7 +71,7 @@ def _class_weight(given: list[str]) -> Any:
 
 
 def _load(options: argparse.Namespace) -> Model:
-    is_rs = options.model.lower().endswith((".rds", ".rdata", ".rda"))
+    is_rs = options.model.lower().endswith(_R_SUFFIXES)
     return read_rds(options.model, options.name) if is_rs else load(options.model)
 
 
@@ -63,9 +80,10 @@ def fit(options: argparse.Namespace) -> None:
     given = {field.name: getattr(options, field.name, None) for field in fields(C5_0Control)}
     if options.seed is not None:
         set_seed(options.seed)  # The rows to test on follow R's generator.
+    table: Any = read_table(*_file(options))
     model = C5_0(
         options.formula,
-        read_table(*_file(options)),
+        table,
         weights=options.weights,
         subset=options.rows,
         na_action=options.na_action,
@@ -83,6 +101,15 @@ def fit(options: argparse.Namespace) -> None:
     print(model.summary(), end="")
 
 
+def columns(options: argparse.Namespace) -> None:
+    """Show how each column of a table is read; or of a model, how it was."""
+    if options.data.lower().endswith((".json", *_R_SUFFIXES)):
+        table = _load(argparse.Namespace(model=options.data, name=options.name)).columns
+    else:
+        table = columns_table(file_decoders(read_table(*_file(options))))
+    print(columns_text(table), end="")
+
+
 def summary(options: argparse.Namespace) -> None:
     """Print a model's summary."""
     print(_load(options).summary(), end="")
@@ -97,9 +124,11 @@ def predict(options: argparse.Namespace) -> None:
 
 
 def _predictions(model: Model, options: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    rows: Any
+    kind: Any = next((kind for kind in reversed(options.types) if "=" not in kind), "class")
     with Progress(not options.no_progress, "Predicting", 1) as bar:
         for rows, done in read_batches(*_file(options)):
-            result: Any = model.predict(rows, options.trials, options.type, unseen=options.unseen)
+            result: Any = model.predict(rows, options.trials, kind, unseen=options.unseen)
             added = {"prediction": result} if result.ndim == 1 else dict(result.rename(columns=text_of).items())
             if options.reasons is not None:
                 reasons: Any = model.reasons(rows, options.target, top=options.reasons, unseen=options.unseen)
@@ -110,11 +139,22 @@ def _predictions(model: Model, options: argparse.Namespace) -> Iterator[dict[str
             bar.reach(done)
 
 
-def _kept(rows: Any, options: argparse.Namespace) -> dict[str, Any]:
+def _kept(rows: FileTable, options: argparse.Namespace) -> dict[str, Any]:
     """Some of the file's columns, as they were written: each a Series, or an array of Arrow's."""
-    kept = Table(rows, options.data).columns(options.keep) if options.keep else {}
-    written = rows.cells if isinstance(rows, FileText) else rows
-    return {name: written.column(name) for name in kept} if hasattr(written, "column_names") else kept
+    if not options.keep:
+        return {}
+    every_column = replace(rows, source=replace(rows.source, overrides=Overrides()))
+    kept = Table(every_column, options.data).columns(options.keep)
+    if rows.source.policy.untyped:
+        return {name: _as_written(column) for name, column in kept.items()}
+    return {name: rows.cells.column(name) for name in kept} if hasattr(rows.cells, "column_names") else kept
+
+
+def _as_written(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A column of delimited text or of a sheet, as text."""
+    if column.dtype == object:
+        return column.map(cell_text, na_action="ignore").astype(object)
+    return column.replace(QUOTED_NA, "NA")
 
 
 def evaluate(options: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
 """Tables and columns as callers have them, and R's view of their values. It knows nothing of formulas or models.
 
-Read `tables` first, and then `readings`, the one interpretation of text. `levels` is the one matching of labels.
+Read `tables` first; `source` says where one came from. `levels` is the one matching of labels.
 """

@@ -38,6 +38,7 @@ def as_frame(data: Any, argument: str) -> tuple[pd.DataFrame, bool]:
 
 def _from_arrow_table(data: Any) -> pd.DataFrame:
     """A column that was once a named index of pandas' is a column still."""
+    data = _with_durations(data)
     schema = data.schema
     for place, field in enumerate(schema):
         is_enum = any(key.startswith(b"_PL_ENUM") for key in field.metadata or ())
@@ -49,15 +50,32 @@ def _from_arrow_table(data: Any) -> pd.DataFrame:
     return frame
 
 
+def _with_durations(data: Any) -> Any:
+    """DuckDB hands over a duration as months, days and nanoseconds. Months have no fixed length, so those stay."""
+    import pyarrow
+
+    for place, field in enumerate(data.schema):
+        if field.type != pyarrow.month_day_nano_interval():
+            continue
+        spans = data.column(place).to_pylist()
+        if not any(span and span.months for span in spans):
+            microseconds = [span and span.days * 86_400_000_000 + span.nanoseconds // 1000 for span in spans]
+            data = data.set_column(place, field.name, pyarrow.array(microseconds, pyarrow.duration("us")))
+    return data
+
+
 def _kept_opaque(kind: Any) -> Any:
-    """pandas would give the raw bytes of an extension type, which `kind_of` could not then tell from text."""
-    return pd.ArrowDtype(kind) if "binary" in str(getattr(kind, "storage_type", "")) else None
+    """pandas would make an object of each time of day; and of an extension type raw bytes, which look like text."""
+    is_kept = str(kind).startswith(("time32", "time64")) or "binary" in str(getattr(kind, "storage_type", ""))
+    return pd.ArrowDtype(kind) if is_kept else None
 
 
 def _from_polars(column: Any) -> "pd.Series[Any]":
     """Polars' own conversion makes an Enum ordered, though only an Enum can declare levels."""
     if hasattr(column.dtype, "categories") and type(column.dtype).__name__ == "Enum":
         return pd.Series(pd.Categorical(column.to_list(), column.dtype.categories.to_list()))
+    if type(column.dtype).__name__ == "Time":
+        return pd.Series(pd.arrays.ArrowExtensionArray(column.to_arrow()))
     is_beyond_numpy = column.dtype.is_nested() or str(column.dtype).endswith("Int128")
     return pd.Series(column.to_list() if is_beyond_numpy else column.to_numpy())
 

@@ -4,6 +4,7 @@ import datetime as dt
 import math
 import re
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ Label = Any
 _KEPT = (str, bool, int, float, pd.Interval, dt.date)
 
 _BLANKS = re.compile(r"[ \t]+")
+_OTHER_WIDTHS = re.compile("[\u3000\uff01-\uffee]+")
 
 
 def as_label(value: Any) -> Label:
@@ -63,6 +65,18 @@ def squeezed(text: str) -> str:
     """Text as C5.0 reads it: trimmed, with inner blanks run together. Text of nothing but blanks stays."""
     trimmed = text.strip(" \t\n\r\f\v")
     return (_BLANKS.sub(" ", trimmed) if "  " in trimmed or "\t" in trimmed else trimmed) or text
+
+
+def narrowed(text: str) -> str:
+    """With the ordinary letters, digits and signs in place of their full-width forms."""
+    if text.isascii():
+        return text
+    return _OTHER_WIDTHS.sub(lambda match: normalize("NFKC", match[0]), text)
+
+
+def normalized(text: str) -> str:
+    """What is left when widths, outer blanks and the ways in which Unicode holds an accent do not count."""
+    return squeezed(normalize("NFC", narrowed(text))).strip()
 
 
 def spelling(label: Label) -> str:

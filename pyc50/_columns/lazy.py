@@ -1,68 +1,105 @@
 """Tables that are not in memory, behind one interface: their names, their length, and their rows a batch at a time."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyc50._checks import library_of
 from pyc50._columns.tables import Table
 from pyc50._threads import thread_count
 
 
-class LazyTable(NamedTuple):
-    names: list[str]
-    count_rows: Callable[[], int]
-    batches: Callable[[Sequence[str], int], Iterable[Any]]  # These columns, about so many rows at a time, in order.
-    map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]] = map  # Reads batches, and calls a function.
+class LazyTable(ABC):
+    def __init__(self, data: Any) -> None:
+        self.data = data
+        self.names = self.column_names()
+
+    @abstractmethod
+    def column_names(self) -> list[str]: ...
+
+    @abstractmethod
+    def count_rows(self) -> int: ...
+
+    @abstractmethod
+    def batches(self, names: Sequence[str], rows: int) -> Iterable[Any]:
+        """These columns, about so many rows at a time, in order."""
+
+    def map(self, function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterator[Any]:
+        """Read each batch, and call the function on it."""
+        return map(function, batches)
 
 
 def lazy_table(data: Any) -> LazyTable | None:
     """None for anything but a Dask DataFrame, a Polars LazyFrame, a DuckDB relation or an Arrow dataset."""
-    kind, mark = _KINDS.get(library_of(data), (None, ""))
-    return kind(data) if kind and hasattr(type(data), mark) else None
+    library, kind = library_of(data), type(data)
+    if library == "dask" and hasattr(kind, "select_dtypes"):
+        return _DaskFrame(data)
+    if library == "polars" and hasattr(kind, "collect"):
+        return _PolarsQuery(data)
+    if library == "duckdb" and hasattr(kind, "project"):
+        return _DuckDBRelation(data)
+    if library == "pyarrow" and hasattr(kind, "get_fragments"):
+        return _ArrowDataset(data)
+    return None
 
 
-def _dask(data: Any) -> LazyTable:
-    import dask
+class _DaskFrame(LazyTable):
+    def column_names(self) -> list[str]:
+        return [str(label) for label in self.data.columns]
 
-    def partitions(names: Sequence[str], rows: int) -> Any:
-        return data[[label for label in data.columns if str(label) in names]].to_delayed()
+    def count_rows(self) -> int:
+        return len(self.data)
 
-    def on_workers(function: Callable[[Any], Any], parts: Any) -> Iterator[Any]:
+    def batches(self, names: Sequence[str], rows: int) -> Any:
+        labels = [label for label in self.data.columns if str(label) in names]
+        return self.data[labels].to_delayed()
+
+    def map(self, function: Callable[[Any], Any], batches: Any) -> Iterator[Any]:
         """One graph repeats no step of the caller's. Local threads read at most a quarter of the table at once."""
-        threads = min(max(len(parts) // 4, 1), dask.config.get("num_workers", None) or thread_count(None, float("inf")))
-        results = list(dask.compute(*map(dask.delayed(function), parts), num_workers=threads))
+        import dask
+
+        available = dask.config.get("num_workers", None) or thread_count(None, float("inf"))
+        threads = min(max(len(batches) // 4, 1), available)
+        tasks = [dask.delayed(function)(batch) for batch in batches]
+        results = list(dask.compute(*tasks, num_workers=threads))
         while results:
             yield results.pop(0)
 
-    return LazyTable(list(map(str, data.columns)), data.__len__, partitions, on_workers)
+
+class _PolarsQuery(LazyTable):
+    def column_names(self) -> list[str]:
+        return list(self.data.collect_schema().names())
+
+    def count_rows(self) -> int:
+        import polars
+
+        return int(self.data.select(polars.len()).collect(engine="streaming").item())
+
+    def batches(self, names: Sequence[str], rows: int) -> Any:
+        """Columns are chosen by place, since Polars would take a name such as `*` for a pattern."""
+        import polars
+
+        places = [place for place, name in enumerate(self.names) if name in names]
+        return self.data.select(polars.nth(places)).collect_batches(chunk_size=rows)
 
 
-def _polars(data: Any) -> LazyTable:
-    import polars
+class _DuckDBRelation(LazyTable):
+    def column_names(self) -> list[str]:
+        return list(self.data.columns)
 
-    def batches(names: Sequence[str], rows: int) -> Any:
-        places = [place for place, name in enumerate(every) if name in names]  # A name such as `*` would be a pattern.
-        return data.select(polars.nth(places)).collect_batches(chunk_size=rows)
-
-    every = list(data.collect_schema().names())
-    return LazyTable(every, lambda: data.select(polars.len()).collect(engine="streaming").item(), batches)
-
-
-def _duckdb(data: Any) -> LazyTable:
-    def count() -> int:
+    def count_rows(self) -> int:
         with _interruptible():
-            return int(data.aggregate("count(*)").fetchall()[0][0])
+            return int(self.data.aggregate("count(*)").fetchall()[0][0])
 
-    def batches(names: Sequence[str], rows: int) -> Iterator[Any]:
-        # By place, since DuckDB takes `a` and `A` for one name.
-        chosen = {f"#{place} AS c{place}": name for place, name in enumerate(data.columns, 1) if name in names}
-        query = data.project(", ".join(chosen))
+    def batches(self, names: Sequence[str], rows: int) -> Iterator[Any]:
+        """Columns are chosen by place, since DuckDB takes `a` and `A` for one name."""
+        chosen = {f"#{place} AS c{place}": name for place, name in enumerate(self.names, 1) if name in names}
+        query = self.data.project(", ".join(chosen))
+        reader = getattr(query, "to_arrow_reader", None) or query.fetch_arrow_reader  # Its name before DuckDB 1.5.
         with _interruptible():
-            for batch in (getattr(query, "to_arrow_reader", None) or query.fetch_arrow_reader)(rows):  # Before 1.5.
+            for batch in reader(rows):
                 yield batch.rename_columns(list(chosen.values()))
-
-    return LazyTable(list(data.columns), count, batches)
 
 
 @contextmanager
@@ -76,26 +113,23 @@ def _interruptible() -> Iterator[None]:
         raise
 
 
-def _arrow(data: Any) -> LazyTable:
-    import pyarrow.dataset
+class _ArrowDataset(LazyTable):
+    def column_names(self) -> list[str]:
+        return Table(self.data.schema.empty_table(), "data").names
 
-    # By default it reads on ahead, however slowly the batches are taken; and a row group may be the whole file.
-    options: dict[str, Any] = {"batch_readahead": 0, "fragment_readahead": 0, "use_threads": False}
-    if isinstance(getattr(data, "format", None), pyarrow.dataset.ParquetFileFormat):
-        buffered = {"pre_buffer": False, "use_buffered_stream": True, "buffer_size": 1 << 16}
-        options["fragment_scan_options"] = pyarrow.dataset.ParquetFragmentScanOptions(**buffered)
+    def count_rows(self) -> int:
+        return int(self.data.count_rows())
 
-    def batches(names: Sequence[str], rows: int) -> Iterator[Any]:
-        schema = pyarrow.schema(map(data.schema.field, names))  # With what the fields say of their types.
-        for batch in data.to_batches(columns={x: pyarrow.dataset.field(x) for x in names}, batch_size=rows, **options):
+    def batches(self, names: Sequence[str], rows: int) -> Iterator[Any]:
+        import pyarrow.dataset
+
+        # By default Arrow reads on ahead, however slowly the batches are taken; and a row group may be the whole file.
+        options: dict[str, Any] = {"batch_readahead": 0, "fragment_readahead": 0, "use_threads": False}
+        if isinstance(getattr(self.data, "format", None), pyarrow.dataset.ParquetFileFormat):
+            options["fragment_scan_options"] = pyarrow.dataset.ParquetFragmentScanOptions(
+                pre_buffer=False, use_buffered_stream=True, buffer_size=1 << 16
+            )
+        columns = {name: pyarrow.dataset.field(name) for name in names}
+        schema = pyarrow.schema(map(self.data.schema.field, names))  # With what the fields say of their types.
+        for batch in self.data.to_batches(columns=columns, batch_size=rows, **options):
             yield pyarrow.record_batch(batch.columns, schema)
-
-    return LazyTable(Table(data.schema.empty_table(), "data").names, data.count_rows, batches)
-
-
-_KINDS = {
-    "dask": (_dask, "select_dtypes"),
-    "polars": (_polars, "collect"),
-    "duckdb": (_duckdb, "project"),
-    "pyarrow": (_arrow, "get_fragments"),
-}

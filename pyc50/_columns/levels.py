@@ -1,14 +1,14 @@
 """Which of some levels or classes a value is. This is the one rule, wherever labels are matched."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 
 from pyc50._checks import listing
-from pyc50._columns.labels import Label, as_label, number_text, spelling, squeezed, text_of
+from pyc50._columns.labels import Label, as_label, normalized, number_text, spelling, squeezed, text_of
 from pyc50._columns.numerals import amount_of
 
 TRUTHS = {"true": True, "t": True, "false": False, "f": False}
@@ -25,10 +25,10 @@ def first_places(labels: Iterable[Label], start: int = 0) -> dict[str, int]:
 class LevelIndex:
     """A value is the level that is spelled like it. Failing that, it is the only level that means the same.
 
-    So it may differ in case, in outer blanks, or in how Unicode holds an accent. 0, 1 and the words for false and true
-    are levels that were bool; and `100000`, `1e+05` and `100000.0` are all a level that was a number. Text is never a
-    level with other digits, so `01` is not `"1"`. But a reader may have made `01` a number or `F` false, so such a
-    value is the level that it was read from. A float32 0.1 is the level 0.1.
+    So it may differ in case, in width, in outer blanks, or in how Unicode holds an accent. 0, 1 and the words for false
+    and true are levels that were bool; and `100000`, `1e+05` and `100000.0` are all a level that was a number. Text is
+    never a level with other digits, so `01` is not `"1"`. But a reader may have made `01` a number or `F` false, so
+    such a value is the level that it was read from. A float32 0.1 is the level 0.1.
     """
 
     def __init__(self, levels: Iterable[Label], start: int = 0) -> None:
@@ -36,12 +36,21 @@ class LevelIndex:
         self.spelled = first_places(self.levels, start)
 
     @cached_property
+    def texts(self) -> set[str]:
+        """The levels that are text."""
+        return {level for level in self.levels if isinstance(level, str)}
+
+    @cached_property
+    def normalized(self) -> dict[str, int]:
+        return _unambiguous((normalized(text), place) for text, place in self._places(self.levels))
+
+    @cached_property
     def folded(self) -> dict[str, int]:
-        return self._only((folded(spelling(level)), level) for level in self.levels if level is not None)
+        return _unambiguous((normalized(text).lower(), place) for text, place in self._places(self.levels))
 
     @cached_property
     def truths(self) -> dict[bool, int]:
-        return self._only((TRUTHS.get(word), word) for word in ("false", "true") if word in self.folded)
+        return {TRUTHS[word]: self.folded[word] for word in ("false", "true") if word in self.folded}
 
     @cached_property
     def numbers(self) -> dict[float, int]:
@@ -52,28 +61,40 @@ class LevelIndex:
     @cached_property
     def read_as(self) -> dict[float, int]:
         """The number that a reader would make of each level that is text, with 0 and 1 for false and true."""
-        texts = (level for level in self.levels if isinstance(level, str))
-        return self._only((TRUTHS.get(text.lower(), _number(text, loosely=True)), text) for text in texts)
+        texts = [level for level in self.levels if isinstance(level, str)]
+        return _unambiguous((_read_as(text), place) for text, place in self._places(texts))
 
-    def _only(self, keyed: Iterable[tuple[Any, Label]]) -> dict[Any, int]:
-        places: dict[Any, set[int]] = {}
-        for key, level in keyed:
-            text = spelling(level)
-            places.setdefault(key, set()).add(self.spelled[text] if text in self.spelled else self.folded[text])
-        return {key: each.pop() for key, each in places.items() if len(each) == 1 and key is not None}
+    def _places(self, levels: Iterable[Label]) -> list[tuple[str, int]]:
+        spellings = (spelling(level) for level in levels if level is not None)
+        return [(text, self.spelled[text]) for text in spellings]
 
-    def find(self, value: Any) -> int | None:
-        text = squeezed(text_of(label := as_label(value)))
-        if (place := self.spelled.get(text)) is not None or (place := self.folded.get(folded(text))) is not None:
+    def find(self, value: Any, *, case_matters: bool = False) -> int | None:
+        label = as_label(value)
+        text = squeezed(text_of(label))
+        if text in self.spelled:
+            return self.spelled[text]
+        key = normalized(text)
+        place = self.normalized.get(key) if case_matters else self.folded.get(key.lower())
+        if place is not None:
             return place
-        if (place := self.truths.get(truth_of(label))) is not None or (number := _number(label)) is None:  # type: ignore[arg-type]
-            return place
+        truth = truth_of(label)
+        if truth is not None and truth in self.truths:
+            return self.truths[truth]
+        number = _number(label)
+        if number is None:
+            return None
         place = self.numbers.get(number, self.numbers.get(_as_shown(number)))
-        return self.read_as.get(number) if place is None and not isinstance(label, str) else place
+        if place is None and not isinstance(label, str):
+            return self.read_as.get(number)
+        return place
 
 
-def folded(text: str) -> str:
-    return normalize("NFC", text).strip().lower()
+def _unambiguous(keyed: Iterable[tuple[Any, int]]) -> dict[Any, int]:
+    """The keys that have only one place."""
+    places: dict[Any, set[int]] = {}
+    for key, place in keyed:
+        places.setdefault(key, set()).add(place)
+    return {key: each.pop() for key, each in places.items() if len(each) == 1 and key is not None}
 
 
 def place_of_class(classes: Sequence[Label], label: Any, argument: str) -> int:
@@ -95,16 +116,24 @@ def truth_of(label: Label) -> bool | None:
     return bool(number) if number in (0, 1) else TRUTHS.get(spelling(label).lower())
 
 
-def _number(label: Label, *, loosely: bool = False) -> Any:
+def _number(label: Label) -> Any:
     """Whole numbers stay integers, since long codes would merge as doubles."""
     if isinstance(label, int | float):
         return label
-    for convert in (int, float) if isinstance(label, str) else ():
-        try:
-            return convert(label)
-        except ValueError:
-            pass
-    return amount.value(".") if loosely and (amount := amount_of(label)) else None
+    if isinstance(label, str):
+        for convert in (int, float):
+            with suppress(ValueError):
+                return convert(label)
+    return None
+
+
+def _read_as(text: str) -> Any:
+    if text.lower() in TRUTHS:
+        return TRUTHS[text.lower()]
+    if (number := _number(text)) is not None:
+        return number
+    amount = amount_of(text)
+    return amount.value() if amount else None
 
 
 def _as_shown(number: float) -> float:

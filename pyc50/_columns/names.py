@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 # Beyond ASCII, a name may hold the vowel signs and other marks that `\w` leaves out.
 NAME = r"(?:`[^`]*`|(?:[^\W\d]|\.(?!\d))(?:[\w.]|[^\x00-\x7f\s])*)"
-_CODE_NAME = re.compile(
-    r"(?i:zip|postal|plz|code|phone|sku|fips|naics)|(?:^|[\W_])(?i:id|no|nr|icd\d*)(?:$|[\W_])|[a-z]I[dD]$"
-)
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+_POSTCODE_WORDS = {"zip", "zipcode", "postal", "postalcode", "postcode", "plz"}
+_KEY_WORDS = {"id", "uid", "uuid", "guid"}
+_LAST_KEY_WORDS = {"key", "no", "nr", "number", "serial"}  # `order_no` is a key, but `no_of_visits` a count.
+_CODE_WORDS = {"code", "barcode", "phone", "telephone", "sku", "fips", "naics", "icd", "id", "no", "nr"}
 _RESERVED = {
     *("if", "else", "repeat", "while", "function", "for", "next", "break", "in", "TRUE", "FALSE", "NULL"),
     *("Inf", "NaN", "NA", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"),
@@ -21,9 +24,25 @@ def quoted_name(name: str) -> str:
     return name if "`" not in name and re.fullmatch(NAME, name) else f"`{name}`"
 
 
+def words_of(name: str) -> list[str]:
+    """In lower case. Signs, digits and a change of case all end a word, so `customerID2` has `customer` and `id`."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def is_postcode_name(name: str) -> bool:
+    words = words_of(name)
+    return not _POSTCODE_WORDS.isdisjoint(words) or ("post", "code") in pairwise(words)
+
+
 def is_code_name(name: str) -> bool:
     """Whether a column of this name holds codes, however much they look like numbers."""
-    return _CODE_NAME.search(name) is not None
+    return is_postcode_name(name) or not _CODE_WORDS.isdisjoint(words_of(name))
+
+
+def is_key_name(name: str) -> bool:
+    """Whether a column of this name may number the rows."""
+    words = words_of(name)
+    return not _KEY_WORDS.isdisjoint(words) or not _LAST_KEY_WORDS.isdisjoint(words[-1:])
 
 
 def _is_letter(char: str) -> bool:
@@ -50,7 +69,7 @@ def make_names(headers: Sequence[str]) -> list[str]:
 
 def distinct_names(headers: Sequence[str]) -> list[str]:
     """As they are written, but with R's name for a repeat, and for a blank one that is not the first."""
-    return _unique([header or "X" * bool(place) for place, header in enumerate(headers)], headers)
+    return _unique([*headers[:1], *(header or "X" for header in headers[1:])], headers)
 
 
 def _unique(valid: list[str], headers: Sequence[str]) -> list[str]:

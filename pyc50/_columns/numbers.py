@@ -1,4 +1,4 @@
-"""Numeric and date columns, and their rounding to the single precision that C5.0 works in."""
+"""The kinds of column; numbers, dates and times as doubles; and their rounding to C5.0's single precision."""
 
 import datetime as dt
 import re
@@ -9,16 +9,22 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyc50._checks import listing
+from pyc50._columns.numerals import Percentage
 
-ColumnKind = Literal["numeric", "date", "logical", "text", "factor"]
+ColumnKind = Literal["numeric", "date", "time", "duration", "logical", "text", "factor"]
+TEMPORAL = ("date", "time", "duration")  # The kinds that are measured in days.
 
 _INFERRED: dict[str, ColumnKind] = {
     **dict.fromkeys(("floating", "integer", "mixed-integer-float", "decimal"), "numeric"),
     **dict.fromkeys(("date", "datetime", "datetime64"), "date"),
-    **dict.fromkeys(("string", "empty", "bytes", "interval", "period", "time", "mixed", "mixed-integer"), "text"),
+    **dict.fromkeys(("string", "empty", "bytes", "interval", "period", "mixed", "mixed-integer"), "text"),
+    **dict.fromkeys(("timedelta", "timedelta64"), "duration"),
+    "time": "time",
     "boolean": "logical",
 }
-_BY_DTYPE: dict[str, ColumnKind] = {"i": "numeric", "u": "numeric", "f": "numeric", "b": "logical", "M": "date"}
+_BY_DTYPE: dict[str, ColumnKind] = {**dict.fromkeys("iuf", "numeric"), "b": "logical", "M": "date", "m": "duration"}
+_CELL_TYPES = (str, int, float, dt.date, dt.time, dt.timedelta, Percentage)
+_EPOCH = np.datetime64("1970-01-01", "us")
 _BLOCK = 1 << 16  # Values taken together, so that a long column's temporaries stay in the cache.
 
 
@@ -32,11 +38,13 @@ def kind_of(column: "pd.Series[Any]", name: str) -> ColumnKind:
         raise TypeError(f"column {name!r} has the type {extension}, which C5.0 cannot use; cast it, or leave it out")
     if dtype.kind in _BY_DTYPE:
         return _BY_DTYPE[dtype.kind]
-    if isinstance(dtype, pd.StringDtype):
+    if isinstance(dtype, pd.StringDtype) or dtype.kind == "U":
         return "text"
+    if dtype.name.startswith(("time32", "time64")):
+        return "time"
     values = column.dropna().to_numpy(dtype=object)
     inferred = pd.api.types.infer_dtype(values)
-    odd = (list, tuple, dict, set, np.ndarray, complex, dt.timedelta, np.timedelta64)
+    odd = (list, tuple, dict, set, np.ndarray, complex)
     if inferred not in _INFERRED or (inferred.startswith("mixed") and any(isinstance(value, odd) for value in values)):
         example = next((value for value in values if isinstance(value, odd)), values[0])
         raise TypeError(
@@ -47,12 +55,14 @@ def kind_of(column: "pd.Series[Any]", name: str) -> ColumnKind:
 
 
 def is_plain_text(column: "pd.Series[Any]") -> bool:
-    """Whether it has any strings, and is no factor. A spreadsheet's reader may have put numbers among them."""
+    """Whether it has any strings, and is no factor. A spreadsheet's reader may have put typed cells among them."""
     if column.dtype != object:
         return re.match(r"(large_)?str", str(column.dtype)) is not None
     inferred = pd.api.types.infer_dtype(column.to_numpy())
-    types = set(map(type, column.dropna())) if inferred.startswith("mixed") else set()
-    return inferred == "string" or {str} < types <= {str, int, float}
+    if not inferred.startswith("mixed"):
+        return inferred == "string"
+    types = set(map(type, column.dropna()))
+    return str in types and all(issubclass(each, _CELL_TYPES) for each in types)
 
 
 def is_decimal(column: "pd.Series[Any]") -> bool:
@@ -82,15 +92,35 @@ def plain_numeric(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def as_days(column: "pd.Series[Any]") -> NDArray[np.float64]:
-    """Days since 1970. A time with a zone is taken in UTC."""
+    """A date's days since 1970, in UTC; a time's since midnight; or a duration's own."""
     moments = as_dates(column).to_numpy().astype("datetime64[us]")  # So that its unit cannot change the last bit.
-    return np.asarray((moments - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"))
+    return np.asarray((moments - _EPOCH) / np.timedelta64(1, "D"))
 
 
 def as_dates(column: "pd.Series[Any]", format: str = "ISO8601") -> "pd.Series[Any]":
-    """Moments in UTC, from dates, times or ISO text."""
+    """Moments in UTC, from dates or ISO text. A time or a duration is counted from the start of 1970."""
+    if kind_of(column, str(column.name)) in ("time", "duration"):
+        return pd.Series(_EPOCH + as_elapsed(column), column.index, name=column.name)
     values = column.astype(object) if isinstance(column.dtype, pd.ArrowDtype | pd.CategoricalDtype) else column
     return pd.to_datetime(values, utc=True, format=format).dt.tz_localize(None)
+
+
+def as_elapsed(column: "pd.Series[Any]") -> NDArray[np.timedelta64]:
+    """Durations, or times of day since midnight, in microseconds."""
+    import pyarrow
+
+    values = pyarrow.array(column, from_pandas=True)
+    if pyarrow.types.is_time(values.type):
+        values = values.cast(pyarrow.time64("us"), safe=False).cast("int64")
+    return np.asarray(values.cast(pyarrow.duration("us"), safe=False), "timedelta64[us]")
+
+
+def as_times(elapsed: NDArray[np.timedelta64]) -> Any:
+    """Times of day, as an array of pandas'."""
+    import pyarrow
+
+    microseconds = pyarrow.array(elapsed.astype("timedelta64[us]").view(np.int64), mask=np.isnat(elapsed))
+    return pd.arrays.ArrowExtensionArray(microseconds.cast(pyarrow.time64("us")))
 
 
 def refuse_infinite(singles: NDArray[np.float32], values: NDArray[Any], what: str) -> None:

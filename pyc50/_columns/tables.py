@@ -1,61 +1,74 @@
 """A table of any kind, as columns by name."""
 
-import json
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyc50._caller import argument as spelled
 from pyc50._checks import describe, listing, suggestion
 from pyc50._columns.adapters import as_frame, as_series
 from pyc50._columns.names import make_name
-from pyc50._columns.readings import Reading
-from pyc50._columns.text import Conventions
+from pyc50._columns.source import IN_MEMORY, Source
+
+# The keys of a DataFrame's `attrs`, by which `read_data` hands on what its file said.
+FILE_KEY, SHEETS_KEY, WEIGHTS_KEY, DECODERS_KEY = "pyc50.source", "pyc50.sheets", "pyc50.weights", "pyc50.decoders"
 
 _SCALARS = {str, int, float, bool, type(None), np.float64, np.int64}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FileText:
+class FileTable:
     """A file's table, of which nothing is interpreted yet. A column with no name holds the labels of the rows."""
 
-    cells: Any  # A table of Arrow's, all of text.
-    conventions: Conventions
-    has_header: bool
+    cells: Any  # A table of Arrow's or of pandas'.
+    source: Source
+    has_header: bool = True
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        return pd.DataFrame(self.cells.to_pandas(types_mapper=pd.ArrowDtype))
+        """Without the columns that the user said to ignore."""
+        if self.is_text:
+            frame = pd.DataFrame(self.cells.to_pandas(types_mapper=pd.ArrowDtype))
+        else:
+            frame = as_frame(self.cells, "the file")[0]
+        ignored = [name for name, kind in self.source.overrides.types.items() if kind == "ignore"]
+        return frame.drop(columns=ignored, errors="ignore") if ignored else frame
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of all the columns."""
+        return [str(name) for name in getattr(self.cells, "column_names", None) or self.cells.columns]
+
+    @property
+    def is_text(self) -> bool:
+        """Whether the cells are a table of Arrow's, all of text."""
+        return self.source.separator is not None
 
     def __repr__(self) -> str:
         return describe(self.frame.drop(columns="", errors="ignore"))
-
-
-def readings_text(readings: Mapping[str, Reading]) -> str:
-    """For a DataFrame's `attrs`. pandas copies those at every step, which for one string costs nothing."""
-    names: dict[Reading, list[str]] = {}
-    for name, reading in readings.items():
-        names.setdefault(reading, []).append(name)
-    return json.dumps([[astuple(reading), each] for reading, each in names.items() if reading != Reading()])
 
 
 class Table:
     """Columns by name, and the row labels. The caller's data is only read."""
 
     def __init__(self, data: Any, argument: str) -> None:
-        is_file = isinstance(data, FileText)
-        self.conventions: Conventions = data.conventions if is_file else Conventions()
-        self.argument = self.conventions.file or argument
-        self.has_index = isinstance(data, pd.DataFrame | pd.Series)
+        self.source: Source = IN_MEMORY
         self.frame: pd.DataFrame
         self.is_named: bool
-        self.frame, self.is_named = (data.frame, data.has_header) if is_file else as_frame(data, argument)
+        if isinstance(data, FileTable):
+            self.source, self.frame, self.is_named = data.source, data.frame, data.has_header
+        else:
+            self.frame, self.is_named = as_frame(data, argument)
+        self.argument = self.source.file or argument
+        self.has_index = isinstance(data, pd.DataFrame | pd.Series)
         labels = self.frame.columns.tolist()
-        self.rename([str(label) for label in labels])
+        self.own_names = [str(label) for label in labels]  # Which stay when it is given others.
+        self.rename(self.own_names)
         self.unread: list[str] = []  # All the names of a table of which only some columns were read.
         self._keyed_by_name = len(self.position) == len(self.names) and self.names == labels
 
@@ -69,20 +82,16 @@ class Table:
     def __contains__(self, name: object) -> bool:
         return name in self.position
 
-    @cached_property
-    def readings(self) -> dict[str, Reading]:
-        """How `read_data` read the columns, if it made this table."""
-        kept = json.loads(self.frame.attrs.get("pyc50.readings", "[]"))
-        return {
-            name: Reading(mark, unit, format, tuple(missing))
-            for (mark, unit, format, missing, _), names in kept
-            for name in names
-        }
+    @property
+    def attrs(self) -> dict[Any, Any]:
+        return self.frame.attrs
 
     @property
-    def source(self) -> str | None:
-        """The name of its file, if it has one."""
-        return self.conventions.file_name or self.frame.attrs.get("pyc50.source")
+    def file_name(self) -> str | None:
+        return self.source.file_name or self.attrs.get(FILE_KEY)
+
+    def own_name(self, name: str) -> str:
+        return self.own_names[self.position[name]]
 
     @cached_property
     def _by_r_name(self) -> dict[str, list[str]]:
@@ -112,8 +121,11 @@ class Table:
     def require(self, names: Sequence[str]) -> None:
         """Refuse columns that are absent, or there twice."""
         if absent := [name for name in names if name not in self.position]:
-            hint = suggestion(absent[0], every := self.unread or self.names) or f"; its columns are {listing(every)}"
-            raise ValueError(f"{self.argument} has no column{'s' * (len(absent) > 1)} {listing(absent, 30)}{hint}")
+            every = self.unread or self.names
+            hint = suggestion(absent[0], every) or f"; its columns are {listing(every)}"
+            hint += other_sheets(self.source.sheets or self.attrs.get(SHEETS_KEY, ()), self.source)
+            noun = "columns" if len(absent) > 1 else "column"
+            raise ValueError(f"{self.argument} has no {noun} {listing(absent, 30)}{hint}")
         if len(self.position) < len(self.names):
             counts = Counter(self.names)
             if repeated := [name for name in dict.fromkeys(names) if counts[name] > 1]:
@@ -145,14 +157,32 @@ class Table:
         return column.set_axis(self.frame.index)
 
 
+def other_sheets(sheets: Sequence[str], source: Source) -> str:
+    """For a message, if the table is the first of these sheets of a workbook."""
+    if not sheets:
+        return ""
+    remedy = source.advice(spelled("sheet", sheets[1]))
+    return f". It is the sheet {sheets[0]!r}, and the workbook also has {listing(sheets[1:])}; for another, {remedy}"
+
+
 class Record(Table):
     """One row, as a service has it. It becomes a DataFrame only if that is needed, since making one takes so long."""
 
-    has_index, is_named, conventions, index = False, True, Conventions(), pd.RangeIndex(1)
+    has_index = False
+    is_named = True
+    source = IN_MEMORY
+    index = pd.RangeIndex(1)
 
     def __init__(self, values: dict[str, Any], argument: str) -> None:
-        self.argument, self.unread, self.values = argument, [], list(values.values())
-        self.rename(list(values))
+        self.argument = argument
+        self.unread = []
+        self.values = list(values.values())
+        self.own_names = list(values)
+        self.rename(self.own_names)
+
+    @property
+    def attrs(self) -> dict[Any, Any]:
+        return {}
 
     @staticmethod
     def is_one(data: Any) -> bool:

@@ -1,7 +1,8 @@
 """Export: a `Fit` in, and one SQL query out. Read `query` first.
 
-The query is a series of `stages`, each of which adds named columns to every row. `inputs` reads the table, `values`
-computes the predictors, `trees` and `rules` give each classifier's verdict, and `query` counts the votes.
+The query is a series of `stages`, each of which adds named columns to every row. `inputs` reads the table, with
+`levels`, `amounts` and `moments` for its text. `values` computes the predictors, `trees` and `rules` give each
+classifier's verdict, and `query` counts the votes.
 """
 
 from collections.abc import Iterable

@@ -90,8 +90,22 @@ class Dialect(ABC):
         """As `labels.squeezed`."""
         return f"REGEXP_REPLACE(REGEXP_REPLACE({text}, '^\\s+|\\s+$', '', 'g'), '[ \\t]+', ' ', 'g')"
 
-    def trimmed(self, text: str) -> str:
-        return f"TRIM(BOTH {self.string(_BLANKS)} FROM {text})"
+    def trimmed(self, text: str, characters: str = _BLANKS) -> str:
+        return f"TRIM(BOTH {self.string(characters)} FROM {text})"
+
+    def left_trimmed(self, text: str, characters: str) -> str:
+        return f"TRIM(LEADING {self.string(characters)} FROM {text})"
+
+    def contains(self, text: str, patterns: Sequence[str]) -> str:
+        """Whether any part of it matches any of these, which may have sets in brackets, and `*` for anything."""
+        return self._matches(text, self.string("|".join(patterns).replace("*", ".*")))
+
+    def _matches(self, text: str, expression: str) -> str:
+        return f"REGEXP_MATCHES({text}, {expression})"
+
+    def elapsed_text(self, x: str) -> str:
+        """A time or an interval as text, in one of the spellings that Python has for a duration."""
+        return self.text(x)
 
     def type_of(self, x: str) -> str:
         return f"SPLIT_PART(TYPEOF({x}), '(', 1)"
@@ -177,8 +191,14 @@ class SQLite(Dialect):
     def days(self, x: str) -> str:
         return f"CASE WHEN {x} LIKE '____-%' THEN ROUND((JULIANDAY({x}) - 2440587.5) * 864e5) / 864e5 END"
 
-    def trimmed(self, text: str) -> str:
-        return f"TRIM({text}, {self.string(_BLANKS)})"
+    def trimmed(self, text: str, characters: str = _BLANKS) -> str:
+        return f"TRIM({text}, {self.string(characters)})"
+
+    def left_trimmed(self, text: str, characters: str) -> str:
+        return f"LTRIM({text}, {self.string(characters)})"
+
+    def contains(self, text: str, patterns: Sequence[str]) -> str:
+        return "(" + " OR ".join(f"{text} GLOB {self.string(f'*{pattern}*')}" for pattern in patterns) + ")"
 
     def type_of(self, x: str) -> str:
         return f"TYPEOF({x})"
@@ -223,6 +243,9 @@ class PostgreSQL(Dialect):
     def pick(self, place: str, values: Sequence[str]) -> str:
         return f"(ARRAY[{', '.join(values)}])[{place}]"
 
+    def _matches(self, text: str, expression: str) -> str:
+        return f"({text} ~ {expression})"
+
     def text(self, x: str) -> str:
         return f'CAST({x} AS TEXT) COLLATE "C"'
 
@@ -266,6 +289,14 @@ class Spark(Dialect):
 
     def text(self, x: str) -> str:
         return f"CAST({x} AS STRING)"
+
+    def _matches(self, text: str, expression: str) -> str:
+        return f"({text} RLIKE {expression})"
+
+    def elapsed_text(self, x: str) -> str:
+        """It writes `INTERVAL '-1 02:15:00' DAY TO SECOND`, with one sign for the whole."""
+        interval = self.string("^INTERVAL '(-?)([0-9]+) ([0-9:.]+)' DAY TO (MINUTE|SECOND)$")
+        return f"REGEXP_REPLACE({self.text(x)}, {interval}, '$1$2 days $1$3')"
 
     def days(self, x: str) -> str:
         """Only a TIMESTAMP, or text with a zone, is a moment. Any other must not pass through the session's zone."""

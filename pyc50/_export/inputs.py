@@ -1,17 +1,25 @@
 """The table's own columns in SQL, read as `predict` reads them, and the conditions on which it would refuse a row."""
 
-from collections.abc import Collection, Mapping
-from functools import partial
+from collections.abc import Mapping
+from dataclasses import replace
 
-from pyc50._columns.dates import ISO
 from pyc50._columns.labels import text_of
 from pyc50._columns.levels import TRUTH_LEVELS, LevelIndex
-from pyc50._columns.readings import Reading, numbers_in
-from pyc50._columns.text import NO_VALUE
+from pyc50._columns.source import IN_MEMORY
+from pyc50._decode.dates import DateDecoder
+from pyc50._decode.decoder import Decoder
+from pyc50._decode.formats import ISO
+from pyc50._decode.levels import LevelDecoder, TruthDecoder
+from pyc50._decode.numbers import NumberDecoder
+from pyc50._decode.times import TimeDecoder
+from pyc50._export.amounts import amount_sql
 from pyc50._export.dialects import real
-from pyc50._export.levels import Text, case_sql, is_date_text, level_sql, number_in
+from pyc50._export.levels import Text, case_sql, is_date_text, level_sql, marks_among, number_in
+from pyc50._export.moments import date_sql, duration_sql, time_sql
 from pyc50._export.stages import Stages
-from pyc50._frame.schema import Input, Schema
+from pyc50._frame.schema import Schema
+
+_DIGIT = "[0-9\uff10-\uff19]"
 
 
 class Inputs:
@@ -24,67 +32,81 @@ class Inputs:
         if always or not self.as_missing:
             self.refusals[condition] = None
 
-    def _fitted(self, name: str) -> Input:
-        return self.schema.input_named.get(name) or Input(name, "text")
+    def _checked(self, decoder: Decoder, value: str) -> str:
+        """A number or a date, which may be NULL only where its column is missing.
 
-    def _checked(self, name: str, value: str, *, always: bool = False) -> str:
-        """A number or a date, which may be NULL only where its column is missing."""
-        value = self.stages.read(f"x_{name}", value)
-        if always or not self.as_missing:
-            text = self.dialect.text(self.stages.read(f"given_{name}", self.dialect.column(name)))
-            is_mark = self.dialect.among(f"TRIM({text})", sorted(NO_VALUE.union(self._fitted(name).reading.missing)))
-            self.refuse(case_sql([(f"{value} IS NULL", f"NOT {is_mark}")]), always=True)
+        `predict` reads more spellings than a query does, so text with a digit never counts as missing.
+        """
+        dialect, name = self.dialect, decoder.name
+        text = dialect.text(self.stages.read(f"given_{name}", dialect.column(name)))
+        is_refused = f"NOT {dialect.among(f'TRIM({text})', sorted(decoder.marks(IN_MEMORY)))}"
+        if self.as_missing:
+            is_refused += f" AND {dialect.contains(text, [_DIGIT])}"
+        self.refuse(case_sql([(f"{value} IS NULL", is_refused)]), always=True)
         return value
+
+    def _unread(self, name: str, value: str) -> str:
+        """A column's text, in the rows in which it does not have this value."""
+        text = self.dialect.trimmed(self.dialect.text(self.dialect.column(name)))
+        return self.stages.read(f"unread_{name}", case_sql([(f"({value}) IS NULL", text)]))
+
+    def _first_of(self, name: str, values: list[str]) -> str:
+        if len(values) == 1:
+            return values[0]
+        return self.stages.define("values", f"x_{name}", f"COALESCE({', '.join(values)})")
 
     def number(self, name: str, *, as_written: bool = False) -> str:
         """With `as_written`, 0.1 in a column of singles is the double 0.1."""
-        dialect, x, reading = self.dialect, self.dialect.column(name), self._fitted(name).reading
-        sql = dialect.written_number(x) if as_written else dialect.number(x)
-        value = self._amount(name, sql, reading) if reading.unit or reading.decimal else self._checked(name, sql)
-        for mark in numbers_in(reading.missing):
+        dialect, x, decoder = self.dialect, self.dialect.column(name), self.schema.decoder_of[name]
+        if not isinstance(decoder, NumberDecoder):
+            decoder = NumberDecoder(name)
+        plain = dialect.written_number(x) if as_written else dialect.number(x)
+        if decoder.decimal == ",":
+            plain = case_sql([(f"{dialect.is_number(x)} OR {dialect.is_boolean(x)}", plain)])
+        if decoder.unit or decoder.signs or decoder.decimal == ",":
+            amount = amount_sql(self.stages, decoder, self._unread(name, plain))
+            value = self._first_of(name, [self.stages.read(f"number_{name}", plain), amount])
+        else:
+            value = self.stages.read(f"x_{name}", plain)
+        self._checked(decoder, value)
+        for mark in decoder.marked:
             value = self.stages.define("values", f"x_{name}", f"NULLIF({value}, {real(mark)})")
         return value
 
-    def _amount(self, name: str, plain: str, reading: Reading) -> str:
-        """A column that may be text with its unit, thousands marks and decimal mark, or brackets for a negative."""
-        dialect, string, x = self.dialect, self.dialect.string, self.dialect.column(name)
-        mark, grouping = (",", ".") if reading.decimal == "," else (".", ",")
-        if mark == ",":
-            plain = case_sql([(f"{dialect.is_number(x)} OR {dialect.is_boolean(x)}", plain)])
-        number = self.stages.read(f"number_{name}", plain)
-        text = unread = self.stages.read(f"unread_{name}", case_sql([(f"({plain}) IS NULL", dialect.text(x))]))
-        step = partial(self.stages.define, "text", f"text_{name}")
-        for unit in (f"{reading.unit}s", reading.unit) if reading.unit else ():
-            text = f"REPLACE({text}, {string(unit)}, '')"
-        text = dialect.trimmed(text)
-        for other in " '\u00a0\u202f":
-            text = f"REPLACE({text}, {string(other)}, '{grouping}')"
-        text = step(text)
-        text = step(case_sql([(f"{text} LIKE {string('(%)')}", f"'-' || SUBSTR({text}, 2, LENGTH({text}) - 2)")], text))
-        is_whole = [f"{text} NOT LIKE {string(f'%{grouping}%')}"]
-        is_whole += [f"{text} LIKE {string(f'%{grouping}___{end}')}" for end in ("", f"{mark}%")]
-        text = step(case_sql([(" OR ".join(is_whole), f"REPLACE(REPLACE({text}, '{grouping}', ''), ',', '.')")]))
-        value = self.stages.define("values", f"x_{name}", f"COALESCE({number}, {dialect.number(dialect.text(text))})")
-        marks = sorted(NO_VALUE.union(reading.missing))
-        self.refuse(f"{value} IS NULL AND NOT {dialect.among(f'TRIM({unread})', marks)}")
-        return value
-
     def days(self, name: str) -> str:
-        is_iso = self._fitted(name).reading.format in (None, ISO)
-        return self._checked(name, self.dialect.days(self.dialect.column(name)), always=not is_iso)
+        """Those of a date, a time of day or a duration."""
+        decoder = self.schema.decoder_of[name]
+        if isinstance(decoder, TimeDecoder):
+            return self._checked(decoder, self._elapsed(decoder))
+        if not isinstance(decoder, DateDecoder):
+            decoder = DateDecoder(name, decoder.missing)
+        formats = [format for format in decoder.formats if format != ISO]
+        if swapped := [format for format in formats if format.startswith("%Y-%d")]:
+            raise ValueError(f"a database would take a date like {swapped[0]} to have its month first")
+        typed = self.dialect.days(self.dialect.column(name))
+        values = [self.stages.read(f"date_{name}" if formats else f"x_{name}", typed)]
+        values += [date_sql(self.stages, decoder, self._unread(name, typed), format) for format in formats]
+        return self._checked(decoder, self._first_of(name, values))
+
+    def _elapsed(self, decoder: TimeDecoder) -> str:
+        stages, name = self.stages, decoder.name
+        text = stages.read(f"text_{name}", self.dialect.trimmed(self.dialect.elapsed_text(self.dialect.column(name))))
+        formats = [format for format in decoder.formats if format not in ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f")]
+        values = [time_sql(stages, name, text, format) for format in formats]
+        values.append(
+            duration_sql(stages, name, text) if decoder.is_duration else time_sql(stages, name, text, "%H:%M")
+        )
+        return self._first_of(name, values)
 
     def truth(self, name: str) -> str:
         """`'TRUE'` or `'FALSE'`."""
-        return self.level(name, self.stored(name), TRUTH_LEVELS, {0: "FALSE", 1: "TRUE"}, NO_VALUE)
+        decoder = TruthDecoder(name, self.schema.decoder_of[name].missing)
+        return self.level(decoder, self.stored(name), TRUTH_LEVELS, {0: "FALSE", 1: "TRUE"})
 
-    def level(
-        self, name: str, value: Text, index: LevelIndex, names: Mapping[int, str], missing: Collection[str] = ()
-    ) -> str:
+    def level(self, decoder: LevelDecoder, value: Text, index: LevelIndex, names: Mapping[int, str]) -> str:
         """Any other value is refused, unless it is missing."""
-        level = self.stages.define("values", f"x_{name}", level_sql(self.dialect, value, index, names))
-        is_mark = self.dialect.among(
-            self.dialect.trimmed(value.sql), sorted({"?", *missing, *self._fitted(name).reading.missing})
-        )
+        level = self.stages.define("values", f"x_{decoder.name}", level_sql(self.dialect, value, decoder, index, names))
+        is_mark = self.dialect.among(self.dialect.trimmed(value.sql), sorted({"?", *marks_among(decoder, index)}))
         self.refuse(case_sql([(f"{level} IS NULL", f"NOT {is_mark}")]))
         return level
 
@@ -109,15 +131,19 @@ class Inputs:
         return case_sql([(f"ABS({x}) < 1e15 AND {x} = FLOOR({x})", whole), (f"LOWER({text}) <> 'nan'", text)])
 
     def operand(self, name: str) -> Text:
-        """As `matching.as_fitted`: a value of a factor or of text is the level that it means, and otherwise itself."""
-        fitted, dialect = self._fitted(name), self.dialect
-        if not fitted.levels or (fitted.kind == "text" and fitted.reading.as_r):
+        """As `LevelDecoder.decode`: a value of a factor or of text is the level that it means, and otherwise itself."""
+        decoder, dialect = self.schema.decoder_of[name], self.dialect
+        if not isinstance(decoder, LevelDecoder):
             return self.stored(name)
-        stored, names = self.stored(name, fitted.index), dict(enumerate(map(text_of, fitted.levels)))
-        if fitted.closed or fitted.ordered:
-            return Text(self.level(name, stored, fitted.index, names))
-        itself = dialect.trimmed(stored.sql) if fitted.kind == "text" else stored.sql
-        for mark in () if fitted.reading.as_r else ("?", *fitted.reading.missing):
-            itself = f"NULLIF({itself}, {dialect.string(mark)})"
-        level = level_sql(dialect, stored, fitted.index, names)
+        names = dict(enumerate(map(text_of, decoder.levels)))
+        is_matched = bool(names) and (decoder.is_factor or not decoder.verbatim)
+        stored = self.stored(name, decoder.index if is_matched else None)
+        if is_matched and (decoder.closed or decoder.ordered):
+            return Text(self.level(decoder, stored, decoder.index, names))
+        itself = stored.sql if decoder.is_factor or decoder.verbatim else dialect.trimmed(stored.sql)
+        if marks := marks_among(decoder, decoder.index):
+            itself = case_sql([(f"NOT {dialect.among(dialect.trimmed(stored.sql), marks)}", itself)])
+        if not is_matched:
+            return replace(stored, sql=self.stages.define("values", f"x_{name}", itself))
+        level = level_sql(dialect, stored, decoder, decoder.index, names)
         return Text(self.stages.define("values", f"x_{name}", f"COALESCE({level}, {itself})"))

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 from unicodedata import normalize
 
-import numpy as np
 import pandas as pd
 
-from pyc50._columns.dates import ISO, moments_of
-from pyc50._columns.labels import text_of
+from pyc50._columns.labels import spelling, text_of
 from pyc50._columns.levels import TRUTHS, LevelIndex
 from pyc50._columns.numbers import as_days
+from pyc50._columns.source import IN_MEMORY
+from pyc50._decode.levels import MISSING, LevelDecoder
 from pyc50._export.dialects import Dialect, real
 
 _FORMS: tuple[Any, ...] = ("NFC", "NFD")
@@ -27,24 +27,34 @@ class Text:
     days: str | None = None  # Its value as a date, if it may have to match one.
 
 
-def level_sql(dialect: Dialect, value: Text, index: LevelIndex, names: Mapping[int, str]) -> str:
+def level_sql(dialect: Dialect, value: Text, decoder: LevelDecoder, index: LevelIndex, names: Mapping[int, str]) -> str:
     """The name of the level that a value is. A value that is none, or one with no name, is NULL."""
     x, squeezed, number = value.sql, dialect.squeezed(value.sql), dialect.number(value.sql)
     spelled = {text: names[place] for text, place in index.spelled.items() if place in names}
     for text, name in list(spelled.items()):
         for form in _FORMS:
             spelled.setdefault(normalize(form, text), name)
-    plain = [text for text, name in spelled.items() if text == name]
-    whens = [(dialect.among(x, plain), x)] if plain else []
+    for text, _ in decoder.merged:  # No database folds widths, and some fold the case only of ASCII.
+        place = decoder.place_of(text, index, IN_MEMORY)
+        if not text.isascii() and place is not None and place in names:
+            spelled.setdefault(spelling(text), names[place])
+
+    whens = [(condition, dialect.string(spelled[text])) for text, condition in _dates(value, spelled)]
+    if hiding := [mark for mark in marks_among(decoder, index) if index.find(mark) in names]:
+        whens.append((dialect.among(dialect.trimmed(x), hiding), dialect.text("NULL")))
+    if plain := [text for text, name in spelled.items() if text == name]:
+        whens.append((dialect.among(x, plain), x))
     if trimmed := [text for text in plain if text.strip()]:
         whens.append((dialect.among(squeezed, trimmed), squeezed))
     whens += [(dialect.among(squeezed, [text]), dialect.string(name)) for text, name in spelled.items() if text != name]
     whens += [(condition, dialect.string(spelled[text])) for text, condition in _fractions(dialect, value, spelled)]
-    whens = [(condition, dialect.string(spelled[text])) for text, condition in _dates(value, spelled)] + whens
-    lower = f"LOWER({dialect.trimmed(squeezed)})"
-    for key, place in index.folded.items():
+    bare = dialect.trimmed(squeezed)
+    for key, place in (index.normalized if decoder.case_matters else index.folded).items():
         if place in names and key:
-            whens.append((dialect.among(lower, _lowered(key)), dialect.string(names[place])))
+            is_it = (
+                dialect.among(bare, [key]) if decoder.case_matters else dialect.among(f"LOWER({bare})", _lowered(key))
+            )
+            whens.append((is_it, dialect.string(names[place])))
     for truth, place in index.truths.items():
         words = dialect.among(f"LOWER({squeezed})", [word for word, meaning in TRUTHS.items() if meaning == truth])
         whens.append((f"{words} OR {number} = {int(truth)}", dialect.string(names[place])))
@@ -55,6 +65,11 @@ def level_sql(dialect: Dialect, value: Text, index: LevelIndex, names: Mapping[i
         or_truth = f" OR {x} = '{text_of(bool(amount))}'" if amount in (0, 1) else ""
         whens.append((f"{value.is_number} AND ({number} = {real(amount)}{or_truth})", dialect.string(names[place])))
     return case_sql(whens) if whens else dialect.text("NULL")
+
+
+def marks_among(decoder: LevelDecoder, index: LevelIndex) -> list[str]:
+    """The texts that are missing, since they are marks and none of these levels."""
+    return sorted(mark for mark in decoder.marks(IN_MEMORY) if decoder.place_of(mark, index, IN_MEMORY) == MISSING)
 
 
 def _lowered(key: str) -> list[str]:
@@ -100,7 +115,8 @@ def _dates(value: Text, texts: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def is_date_text(text: str) -> bool:
-    return re.fullmatch(r"\d{4}-\d\d-\d\d( [-+:.\d]+)?", text) is not None and not np.isnat(moments_of([text], ISO)[0])
+    is_iso = re.fullmatch(r"\d{4}-\d\d-\d\d( [-+:.\d]+)?", text) is not None
+    return is_iso and pd.to_datetime(text, format="ISO8601", errors="coerce") is not pd.NaT
 
 
 def number_in(text: str) -> float | None:

@@ -22,7 +22,7 @@ def query_text(fit: Fit, dialect: Dialect, table: Sequence[str], unseen: str, ke
     stages = Stages(dialect)
     inputs = Inputs(stages, fit.schema, as_missing=unseen == "missing")
     values = Values(inputs)
-    writer = Writer(stages, fit.schema, {p: values.of(fit.schema.predictors[p]) for p in fit.tested_predictors})
+    writer = Writer(stages, fit.schema, {p: values.of(p) for p in fit.tested_predictors})
     refused = inputs.refusals and stages.define("checks", "refused", joined("OR", [f"({x})" for x in inputs.refusals]))
     stages.close()
     verdict = _verdict(writer, fit, 0, "") if fit.trials.kept == 1 else _vote(writer, fit)

@@ -3,6 +3,7 @@
 Within an expression, a value is text or a double, and true and false are 1 and 0.
 """
 
+import datetime as dt
 import re
 from collections.abc import Sequence
 from functools import partial, reduce
@@ -11,14 +12,14 @@ from typing import Any
 import pandas as pd
 
 from pyc50._columns.labels import text_of
-from pyc50._columns.numbers import as_days
+from pyc50._columns.numbers import TEMPORAL, as_days
+from pyc50._decode.levels import LevelDecoder
 from pyc50._engine.core.structures import MISSING_CODE
 from pyc50._export.dialects import real
 from pyc50._export.inputs import Inputs
 from pyc50._export.levels import Text, case_sql, lookup_sql, number_in
 from pyc50._formula.expressions import Call, Column, Constant, Expression, named_arguments, parts
 from pyc50._formula.functions import several
-from pyc50._frame.schema import Predictor
 
 # A database would raise an error where R gives NaN or infinity. So these give NULL, or a number beyond any single.
 _NUMERIC = {
@@ -44,23 +45,22 @@ class Values:
     def __init__(self, inputs: Inputs) -> None:
         self.inputs, self.stages, self.dialect, self.schema = inputs, inputs.stages, inputs.dialect, inputs.schema
 
-    def of(self, predictor: Predictor) -> str:
+    def of(self, place: int) -> str:
         """The name of the predictor's column."""
+        predictor, decoder = self.schema.predictors[place], self.schema.predictor_decoders[place]
         expression, inputs = predictor.expression, self.inputs
         try:
             for factor, index in predictor.coded_factors.items():
-                inputs.level(predictor.name, self.text(factor), index, dict(enumerate(map(text_of, index.levels))))
-            if predictor.kind == "categorical":
+                levels = dict(enumerate(map(text_of, index.levels)))
+                inputs.level(LevelDecoder(predictor.name), self.text(factor), index, levels)
+            if isinstance(decoder, LevelDecoder):
                 if any(map(_joins_text, parts(expression))) and any(map(_ODD_DIGITS.search, predictor.spellings)):
                     raise ValueError("databases differ in how they write its very small or very long numbers")
                 names = {code: text for code, text in enumerate(predictor.spellings) if code != MISSING_CODE}
-                if isinstance(expression, Column):
-                    return inputs.level(
-                        expression.name, inputs.stored(expression.name, predictor.index), predictor.index, names
-                    )
-                return inputs.level(predictor.name, self.text(expression), predictor.index, names)
-            is_date = isinstance(expression, Column) and predictor.kind == "date"
-            x = inputs.days(predictor.inputs[0]) if is_date else self._named(self.number(expression))
+                is_plain = isinstance(expression, Column)
+                value = inputs.stored(decoder.name, predictor.index) if is_plain else self.text(expression)
+                return inputs.level(decoder, value, predictor.index, names)
+            x = self._named(self.number(expression))
             inputs.refuse(f"ABS({x}) > {_GREATEST}")
             if isinstance(expression, Column):
                 return x
@@ -92,14 +92,14 @@ class Values:
     def number(self, expression: Expression) -> str:
         match expression:
             case Constant(value):
-                amount = as_days(pd.Series([value]))[0] if isinstance(value, str) else value
+                amount = as_days(pd.Series([value]))[0] if isinstance(value, str | dt.date) else value
                 return self.dialect.double("NULL") if value is None else real(amount)
             case Column(name) if self._kind(expression) == "logical":
                 return self._named(self._as_number(f"{self.inputs.truth(name)} = 'TRUE'"))
             case Column() | Call(own=None) if self._kind(expression) == "text":
                 return self._named(self.dialect.number(self.text(expression).sql))
             case Column(name):
-                return self.inputs.days(name) if self.schema.kinds[name] == "date" else self.inputs.number(name)
+                return self.inputs.days(name) if self.schema.kinds[name] in TEMPORAL else self.inputs.number(name)
             case Call(name, own=None) if name in _LOGICAL:
                 return self._named(self._as_number(self._condition(expression)))
             case Call("+" | "-" | "*" as sign, (left, right), own=None):
@@ -223,6 +223,8 @@ class Values:
             return Text(self._named(f"CASE {self.number(expression)} WHEN 1 THEN 'TRUE' WHEN 0 THEN 'FALSE' END"))
         if self._is_date(expression):
             return Text(self._named(dialect.text(days := self.number(expression))), days=days)
+        if isinstance(expression, Column) and self.schema.kinds[expression.name] == "duration":
+            raise ValueError("a duration has no SQL form as text")
         if isinstance(expression, Column) and self.schema.kinds[expression.name] != "numeric":
             return self.inputs.operand(expression.name)
         match expression:
@@ -254,7 +256,9 @@ class Values:
     def _is_date(self, expression: Expression) -> bool:
         if isinstance(expression, Column):
             return self.schema.kinds[expression.name] == "date"
-        return isinstance(expression, Call) and expression.function == "as.Date"
+        if isinstance(expression, Constant):
+            return isinstance(expression.value, dt.date)
+        return expression.function == "as.Date"
 
     def _written(self, expression: Expression) -> str:
         """Text whose every letter matters. Databases agree with R on the digits of only a plain, short fraction."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pyc50._columns.labels import text_of
+from pyc50._columns.numbers import TEMPORAL
 from pyc50._engine.core.structures import Relation
 from pyc50._export.dialects import Dialect, real
 from pyc50._export.levels import case_sql
@@ -35,7 +36,7 @@ class Writer:
         x, predictor = self.columns[test.predictor], self.schema.predictors[test.predictor]
         if test.relation in (Relation.EQUALS, Relation.AMONG):
             return self.dialect.among(x, list(dict.fromkeys(predictor.spellings[value] for value in test.values)))
-        note = f" /* {cut_text(predictor, test.cut)} */" if predictor.kind == "date" or predictor.origin else ""
+        note = f" /* {cut_text(predictor, test.cut)} */" if predictor.kind in TEMPORAL or predictor.origin else ""
         cut = real(greatest_at(test.cut, predictor.origin))
         return f"{x} {'<=' if test.relation == Relation.AT_MOST else '>'} {cut}{note}"
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from pyc50._columns.names import make_name
+from pyc50._decode.levels import LevelDecoder
 from pyc50._files.r_objects import Vector, classes_of, member
 from pyc50._formula.design import Variable, code, imputed, scaled, shifted
 from pyc50._formula.expressions import Call, Column, Constant, Expression
-from pyc50._frame.schema import Input
 
 _ONLY_REMOVE_COLUMNS = ("step_rm", "step_zv", "step_nzv", "step_corr", "step_lincomb", "step_filter_missing")
 
 
-def baked(recipe: Vector) -> tuple[dict[str, Expression], dict[str, Input]]:
+def baked(recipe: Vector) -> tuple[dict[str, Expression], dict[str, LevelDecoder]]:
     """How to make each column that the recipe gives, and what is known of those that it takes."""
     table = _Table(recipe)
     for step in getattr(member(recipe, "steps"), "values", ()):
@@ -45,13 +45,13 @@ class _Table:
 
     def __init__(self, recipe: Vector) -> None:
         self.variables: dict[str, Variable] = {}
-        self.inputs: dict[str, Input] = {}
+        self.inputs: dict[str, LevelDecoder] = {}
         for name in member(recipe, "var_info", "variable").texts():
             declared = member(recipe, "orig_lvls", name)
             levels = member(declared, "values")
             if levels and all(isinstance(level, bytes) for level in levels.values):
                 self.variables[name] = Variable([Column(name)], levels.texts(), bool(_one(declared, "ordered")))
-                self.inputs[name] = Input(name, "factor", tuple(levels.texts()))
+                self.inputs[name] = LevelDecoder(name, verbatim=True, is_factor=True, levels=tuple(levels.texts()))
             else:
                 self.variables[name] = Variable([Column(name)])
 

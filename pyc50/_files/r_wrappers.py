@@ -1,6 +1,6 @@
 """Finding the C5.0 models in one of R's objects, and what caret, parsnip or a workflow does to rows before them."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
@@ -9,12 +9,14 @@ from typing import Any
 from pyc50._checks import listing
 from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import ColumnKind
+from pyc50._decode.decoder import Decoder
+from pyc50._decode.learning import decoder_of_kind
+from pyc50._decode.levels import LevelDecoder
 from pyc50._files.r_language import to_expressions
 from pyc50._files.r_objects import Language, Symbol, Vector, classes_of, member
 from pyc50._files.r_recipes import baked
 from pyc50._formula.design import Variable, imputed, model_matrix, only_column, scaled, shifted
 from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of, substituted
-from pyc50._frame.schema import Input
 
 _KINDS: dict[str, ColumnKind] = {
     "numeric": "numeric",
@@ -31,7 +33,7 @@ class Preparation:
     """How to make the columns that a model was fitted to from a user's rows. None means that they are the same."""
 
     columns: dict[str, Expression] | None = None
-    inputs: dict[str, Input] = field(default_factory=dict)
+    inputs: Mapping[str, Decoder] = field(default_factory=dict)
     dummies: dict[str, set[Expression]] = field(default_factory=dict)  # A factor may have the name of one of them.
     outcome: Any = None  # In R's language.
 
@@ -158,7 +160,8 @@ def _from_terms(
     }
     incidence, has_outcome = terms.attributes["factors"], terms.attributes["response"].values[0]
     labels = incidence.attributes["dimnames"].values[0].texts() if incidence.values else list(classes)
-    variables, whole_columns, inputs = {}, {}, {name: Input(name, "date") for name in dated}
+    variables, whole_columns = {}, {}
+    inputs = {name: decoder_of_kind(name, "date", verbatim=True) for name in dated}
     rows = list(zip(labels, classes.items(), terms.attributes["predvars"].arguments, strict=False))
     for label, (name, kind), (_, language) in rows[has_outcome:]:
         expressions = [_counted_as_in_r(name, expression, dated) for expression in to_expressions(language)]
@@ -167,8 +170,10 @@ def _from_terms(
         if len(expressions) == 1:
             whole_columns[name] = expressions[0]
         if expressions == [Column(name)] and kind in _KINDS:
-            known = "factor" if name in levels else _KINDS[kind]
-            inputs[name] = Input(name, known, tuple(levels.get(name, ())), kind == "ordered", closed=True)
+            decoder = decoder_of_kind(name, "factor" if name in levels else _KINDS[kind], verbatim=True)
+            if isinstance(decoder, LevelDecoder) and decoder.kind != "logical":
+                decoder = replace(decoder, levels=tuple(levels.get(name, ())), ordered=kind == "ordered", closed=True)
+            inputs[name] = decoder
 
     terms_used = incidence.matrix_columns().values() if incidence.values else ()
     used = [[label for label, n in zip(labels, column, strict=True) if n] for column in terms_used]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from pyc50._checks import listing
 from pyc50._columns.labels import r_text, squeezed, text_of
+from pyc50._columns.numbers import TEMPORAL
 from pyc50._engine.core.structures import Classifier, FlatTree
 from pyc50._files.disk import write_file
 from pyc50._files.r_language import r_call, to_language
@@ -74,8 +75,8 @@ def _as_r_can_hold(fit: Fit) -> Fit:
     label = "outcome"
     while label in names:
         label += "X"
-    if dated := [fitted.name for fitted in fit.schema.fitted_inputs if fitted.kind == "date"]:
-        raise ValueError(f"R's C50 cannot hold {listing(dated)}, which holds dates")
+    if dated := [each.name for each in fit.schema.decoders if each.kind in TEMPORAL and not each.left_out]:
+        raise ValueError(f"R's C50 cannot hold {listing(dated)}, which holds dates or times")
     renumbered = [kept.index(place) if place in kept else 0 for place in range(len(fit.schema.predictors))]
     built = tuple(_renumbered(classifier, renumbered) for classifier in fit.classifiers)
     return replace(
@@ -86,10 +87,9 @@ def _as_r_can_hold(fit: Fit) -> Fit:
 def _check_predictor(predictor: Predictor, name: str, *, repeated: bool) -> None:
     if _UNREADABLE_NAME.search(name) or _RESERVED_NAMES.match(name) or repeated:
         raise ValueError(f"R's C50 cannot hold a predictor named {predictor.name!r}; rename it")
-    if predictor.kind == "date" or predictor.arity in (1, 2):
-        raise ValueError(
-            f"R's C50 cannot hold {predictor.name!r}, which {'is constant' if predictor.arity else 'holds dates'}"
-        )
+    if predictor.kind in TEMPORAL or predictor.arity in (1, 2):
+        why = "is constant" if predictor.arity else "holds dates or times"
+        raise ValueError(f"R's C50 cannot hold {predictor.name!r}, which {why}")
     for value in predictor.levels:
         level = r_text(value)
         if _UNREADABLE_LEVEL.search(level):

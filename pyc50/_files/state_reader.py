@@ -9,16 +9,22 @@ import pandas as pd
 
 from pyc50._columns.labels import Label
 from pyc50._columns.numbers import ColumnKind
-from pyc50._columns.readings import Reading
 from pyc50._control import C4_5Control, C5_0Control, ID3Control
+from pyc50._decode.dates import DateDecoder
+from pyc50._decode.decoder import Decoder
+from pyc50._decode.formats import ORDERS, pattern_of
+from pyc50._decode.levels import LevelDecoder, TruthDecoder
+from pyc50._decode.numbers import NumberDecoder
+from pyc50._decode.times import TimeDecoder
 from pyc50._engine.core.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Records
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import ErrorCounts, Score
 from pyc50._engine.winnow import Winnowing
 from pyc50._files.format import CONDITION_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
+from pyc50._files.migrations import migrated
 from pyc50._formula.expressions import Call, Column, Constant, Expression
 from pyc50._formula.functions import FUNCTIONS
-from pyc50._frame.schema import Input, Predictor, Schema
+from pyc50._frame.schema import Predictor, PredictorKind, Schema
 from pyc50._limits import MAX_FORMULA_NESTING
 from pyc50._model.calibration import Calibration
 from pyc50._model.costs import Costs
@@ -43,23 +49,10 @@ def check_format(state: Any, source: object) -> None:
 def fit_from_state(state: Any, own_functions: Mapping[str, Any], source: object) -> Fit:
     check_format(state, source)
     try:
-        return check_fit(_fit(_migrated(state["model"], state["version"]), own_functions))
+        return check_fit(_fit(migrated(state["model"], state["version"]), own_functions))
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
         detail = f"{error} is missing" if isinstance(error, KeyError) else error
         raise ValueError(f"{source} is damaged: {detail}") from error
-
-
-def _migrated(model: Any, version: int) -> Any:
-    if version < 2:  # It did not record what its input columns were.
-        model = model | {"schema": model["schema"] | {"inputs": []}}
-    if version < 3:  # It took a cost below 1 as 1, measured every number from 0, and interpreted no text.
-        predictors = [predictor | {"origin": 0.0} for predictor in model["schema"]["predictors"]]
-        costs = model["costs"] and model["costs"] | {"unit": 1.0}
-        as_r: dict[str, Any] = {"unit": "", "format": None, "missing": [], "as_r": True}
-        inputs = [fitted | as_r for fitted in model["schema"]["inputs"]]
-        model = model | {"schema": model["schema"] | {"predictors": predictors, "inputs": inputs}, "costs": costs}
-        model |= dict.fromkeys(["class_weights", "calibration", "decision"])
-    return model
 
 
 def _typed(value: Any, kind: type[_T]) -> _T:
@@ -167,7 +160,7 @@ def _evaluation(part: Any, classes: int) -> ErrorCounts:
 
 def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
     def predictor(entry: Any) -> Predictor:
-        require(entry["kind"] in ("numeric", "date", "categorical"), "a predictor's kind")
+        require(entry["kind"] in get_args(PredictorKind), "a predictor's kind")
         return Predictor(
             name=_typed(entry["name"], str),
             expression=_expression(entry["expression"], own_functions, 0),
@@ -178,24 +171,6 @@ def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
             origin=_typed(entry["origin"], float),
         )
 
-    def fitted(entry: Any) -> Input:
-        require(entry["kind"] in get_args(ColumnKind) and entry["decimal"] in (None, ".", ","), "an input's kind")
-        return Input(
-            name=_typed(entry["name"], str),
-            kind=entry["kind"],
-            levels=_labels(entry["levels"]),
-            ordered=_typed(entry["ordered"], bool),
-            closed=_typed(entry["closed"], bool),
-            header=_optional_text(entry["header"]),
-            reading=Reading(
-                decimal=entry["decimal"],
-                unit=_typed(entry["unit"], str),
-                format=_optional_text(entry["format"]),
-                missing=tuple(_typed(mark, str) for mark in _typed(entry["missing"], list)),
-                as_r=_typed(entry["as_r"], bool),
-            ),
-        )
-
     return Schema(
         classes=_labels(part["classes"]),
         predictors=tuple(map(predictor, part["predictors"])),
@@ -203,8 +178,52 @@ def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
         named=_typed(part["named"], bool),
         outcome=_optional_text(part["outcome"]),
         response=None if part["response"] is None else _expression(part["response"], own_functions, 0),
-        fitted_inputs=tuple(map(fitted, _typed(part["inputs"], list))),
+        decoders=tuple(map(_decoder, _typed(part["inputs"], list))),
     )
+
+
+def _decoder(entry: Any) -> Decoder:
+    kind = entry["kind"]
+    require(kind in get_args(ColumnKind), "an input's kind")
+    common: dict[str, Any] = {
+        "name": _typed(entry["name"], str),
+        "missing": _texts(entry["missing"]),
+        "verbatim": _typed(entry["as_r"], bool),
+        "left_out": _optional_text(entry["left_out"]),
+        "header": _optional_text(entry["header"]),
+    }
+    if kind == "numeric":
+        require(entry["decimal"] in (None, ".", ","), "a decimal mark")
+        unit, signs = _typed(entry["unit"], str), _typed(entry["signs"], str)
+        return NumberDecoder(**common, unit=unit, decimal=entry["decimal"], signs=signs)
+    if kind == "date":
+        latest_year = None if entry["latest_year"] is None else _count(entry["latest_year"])
+        require(entry["order"] in (None, *ORDERS) and (latest_year or 0) < 10_000, "the reading of a date")
+        return DateDecoder(**common, formats=_formats(entry["formats"]), order=entry["order"], latest_year=latest_year)
+    if kind in ("time", "duration"):
+        return TimeDecoder(**common, formats=_formats(entry["formats"]), is_duration=kind == "duration")
+    if kind == "logical":
+        return TruthDecoder(**common)
+    return LevelDecoder(
+        **common,
+        is_factor=kind == "factor",
+        levels=_labels(entry["levels"]),
+        ordered=_typed(entry["ordered"], bool),
+        closed=_typed(entry["closed"], bool),
+        case_matters=_typed(entry["case_matters"], bool),
+        are_codes=_typed(entry["codes"], bool),
+        merged=tuple((text, level) for text, level in map(_texts, _typed(entry["merged"], list))),
+    )
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple(_typed(value, str) for value in _typed(values, list))
+
+
+def _formats(values: Any) -> tuple[str, ...]:
+    for format in _texts(values):
+        pattern_of(format)
+    return tuple(values)
 
 
 def _labels(values: Any) -> tuple[Label, ...]:

@@ -11,6 +11,11 @@ import numpy as np
 import pandas as pd
 
 from pyc50._columns.labels import Label, as_label
+from pyc50._decode.dates import DateDecoder
+from pyc50._decode.decoder import Decoder
+from pyc50._decode.levels import LevelDecoder
+from pyc50._decode.numbers import NumberDecoder
+from pyc50._decode.times import TimeDecoder
 from pyc50._engine.core.structures import Classifier, FlatTree, Records
 from pyc50._engine.predict.evaluate import ErrorCounts, Score
 from pyc50._files.format import CONDITION_KEYS, CONTROL_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
@@ -122,23 +127,35 @@ def _schema(schema: Schema, own_functions: dict[str, Any]) -> dict[str, Any]:
         "outcome": schema.outcome,
         "response": schema.response and _expression(schema.response, own_functions),
         "predictors": predictors,
-        "inputs": [
-            {
-                "name": fitted.name,
-                "kind": fitted.kind,
-                "levels": list(map(_label, fitted.levels)),
-                "ordered": fitted.ordered,
-                "closed": fitted.closed,
-                "header": fitted.header,
-                "decimal": fitted.reading.decimal,
-                "unit": fitted.reading.unit,
-                "format": fitted.reading.format,
-                "missing": list(fitted.reading.missing),
-                "as_r": fitted.reading.as_r,
-            }
-            for fitted in schema.fitted_inputs
-        ],
+        "inputs": list(map(_decoder, schema.decoders)),
     }
+
+
+def _decoder(decoder: Decoder) -> dict[str, Any]:
+    state: dict[str, Any] = {
+        "name": decoder.name,
+        "kind": decoder.kind,
+        "missing": list(decoder.missing),
+        "as_r": decoder.verbatim,
+        "left_out": decoder.left_out,
+        "header": decoder.header,
+    }
+    if isinstance(decoder, NumberDecoder):
+        state |= {"unit": decoder.unit, "decimal": decoder.decimal, "signs": decoder.signs}
+    elif isinstance(decoder, DateDecoder):
+        state |= {"formats": list(decoder.formats), "order": decoder.order, "latest_year": decoder.latest_year}
+    elif isinstance(decoder, TimeDecoder):
+        state |= {"formats": list(decoder.formats)}
+    elif isinstance(decoder, LevelDecoder) and decoder.kind != "logical":
+        state |= {
+            "levels": list(map(_label, decoder.levels)),
+            "ordered": decoder.ordered,
+            "closed": decoder.closed,
+            "case_matters": decoder.case_matters,
+            "codes": decoder.are_codes,
+            "merged": [list(pair) for pair in decoder.merged],
+        }
+    return state
 
 
 def _label(label: Label) -> Any:

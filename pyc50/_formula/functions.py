@@ -3,6 +3,7 @@
 Each takes Series and scalars, and treats missing values as R does.
 """
 
+import datetime as dt
 import operator
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -13,7 +14,7 @@ import pandas as pd
 
 from pyc50._columns.factors import as_factor, with_own_levels
 from pyc50._columns.labels import text_of
-from pyc50._columns.numbers import as_dates, as_days, as_doubles, kind_of
+from pyc50._columns.numbers import TEMPORAL, as_dates, as_days, as_doubles, kind_of
 from pyc50._formula.factors import interaction, relabelled, with_first_level
 from pyc50._formula.intervals import cut
 
@@ -22,11 +23,13 @@ def numbers(x: Any) -> Any:
     if not isinstance(x, pd.Series):
         if isinstance(x, str | tuple):
             raise TypeError(f"{x!r} is not a number")
+        if isinstance(x, dt.date):
+            return as_days(pd.Series([x]))[0]
         return np.float64(np.nan if x is None else x)
     kind = kind_of(x, str(x.name))
     if kind in ("text", "factor") and x.notna().any():
         raise TypeError(f"{x.name!r} is not numeric")
-    return as_days(x) if kind == "date" else as_doubles(x.astype(object) if kind == "factor" else x)
+    return as_days(x) if kind in TEMPORAL else as_doubles(x.astype(object) if kind == "factor" else x)
 
 
 def _unary(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -82,7 +85,7 @@ def _extreme(strict: Any, lenient: Any) -> Callable[..., Any]:
 
 def _as_date(x: Any, format: str = "ISO8601") -> Any:
     try:
-        return as_dates(x, format) if isinstance(x, pd.Series) else str(as_dates(pd.Series([x]), format)[0])
+        return as_dates(x, format) if isinstance(x, pd.Series) else as_dates(pd.Series([x]), format)[0]
     except ValueError as error:
         fault = str(error).partition(". You might")[0]  # The rest is advice on pandas' own arguments.
         raise ValueError(f"{fault}; say how the dates are written, as in format = '%d/%m/%y'") from None

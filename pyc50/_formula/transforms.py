@@ -15,14 +15,16 @@ from pyc50._checks import flag, listing, whole
 from pyc50._columns.adapters import as_series
 from pyc50._columns.factors import with_own_levels
 from pyc50._columns.labels import as_label, text_of
-from pyc50._columns.numbers import is_date_column, is_plain_text
+from pyc50._columns.numbers import is_date_column, is_plain_text, kind_of
 from pyc50._columns.numerals import amount_of
-from pyc50._columns.readings import level_key
+from pyc50._decode.learning import days_in
+from pyc50._decode.levels import level_meant
 from pyc50._formula.expressions import Call, Column, Constant, Expression, computing, evaluate, evaluate_column
 from pyc50._formula.factors import reference_level
 from pyc50._formula.functions import numbers, several
 from pyc50._formula.intervals import breaks_for, interval_labels
 
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _Columns = Mapping[str, "pd.Series[Any]"]
 
 
@@ -40,6 +42,8 @@ def learnt(expression: Expression, columns: _Columns) -> Expression:
         return expression
     arguments = tuple(learnt(argument, columns) for argument in expression.arguments)
     options = {name: learnt(value, columns) for name, value in expression.options}
+    if expression.own is None and expression.function in _COMPARISONS and len(arguments) == 2:
+        arguments = _in_days(columns, *arguments), _in_days(columns, *reversed(arguments))
     if expression.own is None and expression.function != "as.Date":
         arguments = tuple(_dated(columns, argument) for argument in arguments)
     if expression.own is None and expression.function in ("==", "!=", "%in%") and len(arguments) == 2:
@@ -59,20 +63,32 @@ def _dated(columns: _Columns, operand: Expression) -> Expression:
     return Call("as.Date", (operand,)) if is_date else operand
 
 
+def _in_days(columns: _Columns, side: Expression, other: Expression) -> Expression:
+    """Times of day and durations are compared as days, and so is the text that one is compared with."""
+    if _is_elapsed(columns, side):
+        return Call("as.numeric", (side,))
+    if isinstance(side, Constant) and isinstance(side.value, str) and _is_elapsed(columns, other):
+        return Constant(days_in(side.value, "duration"))
+    return side
+
+
+def _is_elapsed(columns: _Columns, operand: Expression) -> bool:
+    return isinstance(operand, Column) and kind_of(columns[operand.name], operand.name) in ("time", "duration")
+
+
 def _as_interpreted(columns: _Columns, side: Expression, other: Expression) -> Expression:
     """Text that a column is compared with is read as the column was: `"Red"` as its level `red`, `"8%"` as 8."""
     if not (isinstance(side, Constant) and isinstance(other, Column)):
         return side
     column = columns[other.name]
-    texts = column.dropna().unique().tolist() if is_plain_text(column) else []
-    levels = {level_key(text): text for text in texts if isinstance(text, str)}
+    levels = [text for text in column.unique().tolist() if isinstance(text, str)] if is_plain_text(column) else []
 
     def meant(value: Any) -> Any:
         if not isinstance(value, str):
             return value
         if column.dtype.kind in "iuf" and (amount := amount_of(value)) and amount.unit:
-            return amount.value(".") if amount.value(".") is not None else amount.value(",")
-        return value if value in texts else levels.get(level_key(value.strip()), value)
+            return amount.value()
+        return level_meant(value, levels)
 
     return Constant(tuple(map(meant, side.value)) if isinstance(side.value, tuple) else meant(side.value))
 
@@ -124,6 +140,8 @@ def _cut(columns: _Columns, /, x: Expression, *given: Expression, **options: Exp
         digits = whole("dig.lab", chosen["dig.lab"], 1, 17)
         shown = interval_labels(breaks, right=chosen["right"], include_lowest=chosen["include.lowest"], digits=digits)
         labels = tuple(shown)
+    if np.size(chosen["breaks"]) == 1:  # The ends were learnt from the rows, and new rows may lie beyond them.
+        breaks = [-np.inf, *breaks[1:-1], np.inf]
     arguments = (x, Constant(tuple(breaks)), Constant(several(labels)))
     call = Call("cut", arguments, tuple((name, Constant(value)) for name, value in switches.items()))
     return Call("match", (call, Constant(labels))) if chosen["labels"] is False else call

@@ -1,7 +1,8 @@
-"""What a fit makes of each column: an input, a predictor with its cells, or the classes."""
+"""What a fit makes of each column: an operand, a predictor with its cells, or the classes."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,11 @@ from pyc50._columns.names import is_code_name, quoted_name
 from pyc50._columns.numbers import as_days, as_doubles, kind_of, plain_singles, training_singles
 from pyc50._columns.numerals import amount_of
 from pyc50._columns.origins import loses_distinctions, origin_for
-from pyc50._columns.readings import Reading
+from pyc50._decode.decoder import Decoder
+from pyc50._decode.levels import LevelDecoder
 from pyc50._engine.core.structures import MISSING_CODE, Cells, Ints
 from pyc50._formula.expressions import Expression
-from pyc50._frame.schema import Input, Predictor
+from pyc50._frame.schema import Predictor
 from pyc50._limits import MAX_CLASSES, MAX_LEVELS
 
 _MOST_CLASSES = 20  # An outcome with more different numbers is probably an amount.
@@ -31,7 +33,7 @@ def declare_predictor(
     kind = kind_of(column, name)
     if column.dtype == np.int8:  # Such as a dummy, which needs no rounding.
         return Predictor(name, expression, "numeric"), column.to_numpy(np.float32)
-    if kind == "numeric" or kind == "date":
+    if kind == "numeric" or kind == "date" or kind == "time" or kind == "duration":
         values = as_doubles(column) if kind == "numeric" else as_days(column)
         singles = training_singles(values, f"column {name!r}")
         origin = 0.0 if as_r and kind == "numeric" else _origin(name, values, is_rs=kind == "numeric")
@@ -73,15 +75,14 @@ def _origin(name: str, values: Any, *, is_rs: bool) -> float:
     return origin
 
 
-def declare_input(name: str, column: "pd.Series[Any]", reading: Reading, *, in_expression: bool) -> Input | None:
-    """None for a column that only the caller's own function can use."""
-    try:
-        kind = kind_of(column, name)
-    except TypeError:
-        return None
-    labels = codes_and_labels(column)[1] if in_expression and kind in ("factor", "text") else ()
-    levels = tuple(map(as_label, labels)) if kind == "factor" or len(labels) <= MAX_LEVELS else ()
-    return Input(name, kind, levels, bool(levels) and is_ordered(column), reading=reading)
+def declare_operand(decoder: Decoder, column: "pd.Series[Any]") -> Decoder:
+    """The decoder of a column that an expression uses, which must then know the levels itself."""
+    if not isinstance(decoder, LevelDecoder) or decoder.kind == "logical":
+        return decoder
+    labels = codes_and_labels(column)[1]
+    if len(labels) > MAX_LEVELS and not decoder.is_factor:
+        return decoder
+    return replace(decoder, levels=tuple(map(as_label, labels)), ordered=len(labels) > 0 and is_ordered(column))
 
 
 def declare_classes(outcome: "pd.Series[Any]", name: str) -> tuple[tuple[Label, ...], Ints]:
@@ -109,7 +110,9 @@ def _refuse_an_amount(name: str, values: Sequence[Label]) -> None:
     """For the distinct values of an outcome that was not made a factor. Class numbers run on from 0 or 1."""
     is_fractional = any(isinstance(value, float) and not value.is_integer() for value in values)
     texts = (value for value in values if isinstance(value, str) and not re.fullmatch(r"0\d+", value))
-    numbers = [x for x in values if isinstance(x, float)] or [a.value(".") or 0 for a in map(amount_of, texts) if a]
+    numbers = [value for value in values if isinstance(value, float)]
+    if not numbers:
+        numbers = [amount.value() for amount in map(amount_of, texts) if amount]
     is_amount = len(numbers) > max(_MOST_CLASSES, 0.9 * len(values)) and not is_code_name(name)
     if is_amount and min(numbers) in (0, 1) and max(numbers) < 1.1 * len(numbers) + 1:
         is_amount = any(x % 1 for x in numbers)

@@ -12,119 +12,146 @@ from pyc50._checks import listing
 from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.labels import Label, spelling
 from pyc50._columns.levels import LevelIndex
-from pyc50._columns.numbers import as_days, as_doubles, is_plain_text, refuse_infinite
-from pyc50._columns.tables import Record, Table
-from pyc50._columns.text import NO_VALUE, Conventions
+from pyc50._columns.numbers import TEMPORAL, as_days, as_doubles, refuse_infinite
+from pyc50._columns.source import IN_MEMORY, Source
+from pyc50._columns.tables import DECODERS_KEY, Record, Table
+from pyc50._decode.levels import LevelDecoder
+from pyc50._decode.numbers import NumberDecoder
+from pyc50._decode.remembering import earlier_decoder
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints
-from pyc50._formula.expressions import Column, columns_of, evaluate_column, texts_of
+from pyc50._formula.expressions import Column, columns_of, evaluate_column
 from pyc50._formula.named_columns import NamedColumns
-from pyc50._frame.matching import as_fitted, as_numbers, marks_of_missing, match_levels
-from pyc50._frame.schema import Input, Predictor, Schema
+from pyc50._frame.schema import Predictor, Schema
 
-_COMPUTED, _UNKNOWN = Conventions(), Input("", "text")
+_FEW_ROWS = 16  # So many are looked up one by one, since a Series would cost more than they do.
 
 
 def encode_new(schema: Schema, table: Table, wanted: Sequence[int], unseen: str) -> Cells:
     """Only the `wanted` predictors are read. The cells of the others are missing."""
     cells = schema.missing_cells.repeat(len(table), axis=1)
-    if isinstance(table, Record) and not (wanted := _left_to_read(cells[:, 0], schema, table, wanted)):
-        return cells
-    predictors = [schema.predictors[place] for place in wanted]
+    if isinstance(table, Record):
+        wanted = _left_to_read(cells[:, 0], schema, table, wanted)
+        if not wanted:
+            return cells
     with np.errstate(over="ignore"):
-        for place, values in zip(wanted, _values(schema, table, predictors, unseen), strict=True):
-            _encode(cells[place], schema, schema.predictors[place], values, table, unseen)
+        for place, values in zip(wanted, _values(schema, table, wanted, unseen), strict=True):
+            row, predictor = cells[place], schema.predictors[place]
+            if not _copy(row, schema, place, values, table.source):
+                _decode(row, schema, place, _as_series(values, predictor, table), _source_of(predictor, table), unseen)
     return cells
 
 
-def _left_to_read(row: Cells, schema: Schema, record: Record, wanted: Sequence[int]) -> list[int]:
-    """Fill in the cells whose values are just as the fit had them, since an array for each would take far longer."""
-    left = []
-    for place in wanted:
-        name, predictor = schema.copied_columns[place], schema.predictors[place]
-        if name not in record.position or (cell := _cell_of(predictor, record.values[record.position[name]])) is None:
-            left.append(place)
-        else:
-            row[place] = cell
-    return left
-
-
-def _values(schema: Schema, table: Table, predictors: Sequence[Predictor], unseen: str) -> Iterator[Any]:
-    """An array for each predictor."""
+def _values(schema: Schema, table: Table, wanted: Sequence[int], unseen: str) -> Iterator[Any]:
+    """An array for each predictor: its column as it is, or what its expression makes of the decoded columns."""
+    predictors = [schema.predictors[place] for place in wanted]
+    names = list(dict.fromkeys(name for predictor in predictors for name in predictor.inputs))
+    table.require(names)
+    if DECODERS_KEY in table.attrs:
+        _refuse_other_units(schema, table, names)
     if schema.is_plain:
-        table.require(names := [predictor.name for predictor in predictors])
         yield from map(table.array, names)
         return
-    table.require(list(dict.fromkeys(name for predictor in predictors for name in predictor.inputs)))
-    texts: dict[str, list[str]] = {}
-    for predictor in predictors:
-        for name in () if isinstance(predictor.expression, Column) else predictor.inputs:
-            texts.setdefault(name, []).extend(texts_of(predictor.expression))
-    operands, unknown = table.columns(list(texts)), NamedColumns(table, as_r=True)
-    for name, column in operands.items():
-        if fitted := schema.input_named.get(name):
-            operands[name] = as_fitted(fitted, column, table.conventions, unseen, texts[name])
-        elif table.conventions.file:  # The model was not told what the column was.
-            unknown.include([name])
-            operands[name] = column.astype(object) if schema.kinds[name] == "text" else unknown[name]
+    computed = [predictor for predictor in predictors if not isinstance(predictor.expression, Column)]
+    operands = table.columns(list(dict.fromkeys(name for predictor in computed for name in predictor.inputs)))
+    operands = {name: schema.decoder_of[name].decode(column, table.source, unseen) for name, column in operands.items()}
     for predictor in predictors:
         if isinstance(predictor.expression, Column):
             yield table.array(predictor.expression.name)
             continue
         for factor, index in predictor.coded_factors.items():
             values = evaluate_column("a factor in the formula", factor, operands, len(table))
-            match_levels(", ".join(columns_of(factor)), index, *codes_and_labels(values), unseen)
+            LevelDecoder(", ".join(columns_of(factor))).places(values, index, IN_MEMORY, unseen)
         yield evaluate_column(predictor.name, predictor.expression, operands, len(table)).array
 
 
-def _encode(row: Cells, schema: Schema, predictor: Predictor, values: Any, table: Table, unseen: str) -> None:
-    """Plain numbers and a few known levels are copied without making a Series, which would cost more than they do."""
-    is_plain = isinstance(predictor.expression, Column)
-    name, conventions = (predictor.inputs[0], table.conventions) if is_plain else (predictor.name, _COMPUTED)
-    if predictor.arity:
-        if len(row) <= 16 and not conventions.file and None not in (found := [_cell_of(predictor, v) for v in values]):
-            row[:] = found
-            return
-        column = pd.Series(values, name=name)
-        codes, labels = codes_and_labels(column.fillna("") if conventions.file else column)
-        missing = marks_of_missing(schema.input_named.get(name) or _UNKNOWN, conventions)
-        places, _ = match_levels(name, predictor.index, codes, labels, unseen, missing)
-        row[:] = np.maximum(places, MISSING_CODE).astype(np.float32).take(codes)
+def _refuse_other_units(schema: Schema, table: Table, names: Sequence[str]) -> None:
+    """`read_data` has taken the units off these numbers, but says what they were."""
+    for name in names:
+        earlier, decoder = earlier_decoder(table, name), schema.decoder_of[name]
+        if not (isinstance(earlier, NumberDecoder) and earlier.unit and decoder.kind == "numeric"):
+            continue
+        unit = decoder.unit if isinstance(decoder, NumberDecoder) else ""
+        # A model with no unit may have been fitted on numbers in any, but on a percentage either as 8.9 or as 0.089.
+        if earlier.unit != unit and (unit or earlier.unit == "%"):
+            fitted_on = f"numbers in {unit}" if unit else "plain numbers, which may have been fractions"
+            raise ValueError(
+                f"column {name!r} was read from numbers in {earlier.unit}, but the model was fitted on {fitted_on}. "
+                f"Convert it if need be, and then call {table.argument}.attrs.clear()"
+            )
+
+
+def _source_of(predictor: Predictor, table: Table) -> Source:
+    return table.source if isinstance(predictor.expression, Column) else IN_MEMORY
+
+
+def _as_series(values: Any, predictor: Predictor, table: Table) -> "pd.Series[Any]":
+    name = table.own_name(predictor.inputs[0]) if isinstance(predictor.expression, Column) else predictor.name
+    return pd.Series(values, name=name)
+
+
+def _decode(row: Cells, schema: Schema, place: int, column: "pd.Series[Any]", source: Source, unseen: str) -> None:
+    predictor, decoder = schema.predictors[place], schema.predictor_decoders[place]
+    if isinstance(decoder, LevelDecoder):
+        np.maximum(decoder.places(column, predictor.index, source, unseen), MISSING_CODE, out=row, casting="unsafe")
         return
-    not_applicable = None
-    reading = (schema.input_named.get(name) or _UNKNOWN).reading
-    if predictor.kind == "numeric" and values.dtype.kind in "iuf" and not (predictor.origin or reading.missing):
-        row[:] = values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
-    else:
-        column = pd.Series(values, name=name)
-        fitted = Input(name, "date" if predictor.kind == "date" else "numeric", reading=reading)
-        numbers = as_numbers(fitted, column, conventions)
-        row[:] = (as_days(numbers) if predictor.kind == "date" else as_doubles(numbers)) - predictor.origin
-        if column.dtype.kind in "OU" and reading.as_r:
-            not_applicable = column.isin(["N/A"]).to_numpy()
+    decoded = decoder.decode(column, source)
+    row[:] = (as_days(decoded) if decoder.kind in TEMPORAL else as_doubles(decoded)) - predictor.origin
     refuse_infinite(row, row, f"column {predictor.name!r}")
-    if not_applicable is not None:
-        row[not_applicable] = NOT_APPLICABLE_NUMBER
+    if decoder.verbatim and column.dtype.kind in "OU":
+        row[column.isin(["N/A"]).to_numpy()] = NOT_APPLICABLE_NUMBER
 
 
-def _cell_of(predictor: Predictor, value: Any) -> float | None:
-    """For a value that needs no matching: a level as it is spelled, a number, or none. For any other, None."""
+def _copy(row: Cells, schema: Schema, place: int, values: Any, source: Source) -> bool:
+    """A shortcut for values that their decoder would leave as they are, or has in its table. False for any others."""
+    predictor = schema.predictors[place]
+    if schema.copied_columns[place] is None or source.file:
+        return False
+    if not predictor.arity and values.dtype.kind in "iuf":
+        row[:] = values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
+        refuse_infinite(row, row, f"column {predictor.name!r}")
+        return True
+    if not predictor.arity or len(row) > _FEW_ROWS:
+        return False
+    cells = [_cell_of(schema, place, value) for value in values]
+    if None not in cells:
+        row[:] = cells
+    return None not in cells
+
+
+def _left_to_read(row: Cells, schema: Schema, record: Record, wanted: Sequence[int]) -> list[int]:
+    """The same shortcut for a record, whose values are not even made arrays. It gives the predictors that are left."""
+    left = []
+    for place in wanted:
+        position = record.position.get(schema.copied_columns[place])  # type: ignore[arg-type]
+        cell = None if position is None else _cell_of(schema, place, record.values[position])
+        if cell is None:
+            left.append(place)
+        else:
+            row[place] = cell
+    return left
+
+
+def _cell_of(schema: Schema, place: int, value: Any) -> float | None:
+    """For a level or a mark as it is spelled, a number, or no value. For any other, None."""
     if type(value) is str:
-        return predictor.codes.get(value) if predictor.arity else None
+        return schema.known_cells[place].get(value)
+    has_levels = schema.predictors[place].arity > 0
     if value is None or (isinstance(value, float) and math.isnan(value)):
-        return MISSING_CODE if predictor.arity else math.nan
-    return value if not predictor.arity and isinstance(value, int | float) and abs(value) < 3.4e38 else None
+        return MISSING_CODE if has_levels else math.nan
+    if not has_levels and isinstance(value, int | float) and abs(value) < 3.4e38:
+        return value
+    return None
 
 
 def predictor_gaps(schema: Schema, table: Table) -> dict[str, "pd.Series[Any]"]:
     """For `na_action`: each predictor whose columns the table has, missing where it has no value."""
-    present = [predictor for predictor in schema.predictors if all(name in table for name in predictor.inputs)]
+    present = [place for place, each in enumerate(schema.predictors) if all(name in table for name in each.inputs)]
     gaps = {"": pd.Series(np.zeros(len(table)))}
-    for predictor, values in zip(present, _values(schema, table, present, "keep"), strict=True):
-        column, fitted = pd.Series(values), schema.input_named.get(predictor.name)
-        if fitted and is_plain_text(column):
-            marks = marks_of_missing(fitted, table.conventions) if predictor.arity else NO_VALUE
-            column = column.mask(column.astype(str).str.strip().isin(marks))
-        gaps[predictor.name] = column
+    for place, values in zip(present, _values(schema, table, present, "keep"), strict=True):
+        predictor, column = schema.predictors[place], pd.Series(values)
+        codes, labels = codes_and_labels(column)
+        decoder, source = schema.predictor_decoders[place], _source_of(predictor, table)
+        gaps[predictor.name] = column.mask(np.append(decoder.are_missing(labels, source, predictor.index), True)[codes])
     return gaps
 
 

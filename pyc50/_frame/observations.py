@@ -1,21 +1,18 @@
 """From the arguments of a learner to the columns that they name. Nothing is learnt from the predictors yet."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import caller_scope, warn, warn_departure
+from pyc50._caller import caller_scope
 from pyc50._checks import describe, listing
-from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.lazy import lazy_table
-from pyc50._columns.numbers import as_doubles, is_plain_text, kind_of, plain_singles
-from pyc50._columns.readings import Reading, is_identifier
-from pyc50._columns.tables import Table
-from pyc50._columns.text import is_total
+from pyc50._columns.source import FRAME_POLICY, R_POLICY
+from pyc50._columns.tables import WEIGHTS_KEY, Table
+from pyc50._decode.decoder import Decoder
+from pyc50._decode.learning import decoder_of_kind
 from pyc50._engine.core.structures import Doubles
 from pyc50._formula.expressions import Column, Expression, calls_own_function, columns_of
 from pyc50._formula.named_columns import NamedColumns
@@ -25,6 +22,7 @@ from pyc50._formula.terms import Formula, read_formula
 from pyc50._formula.transforms import learn_column
 from pyc50._formula.variables import Variables
 from pyc50._frame.gathering import gathered
+from pyc50._frame.left_out import identifiers, refuse_a_total, row_labels, twins
 from pyc50._frame.weights import weights_of
 from pyc50._limits import MAX_ROWS
 from pyc50._progress import Progress
@@ -73,61 +71,112 @@ class Observations:
     columns: dict[str, "pd.Series[Any]"]  # Those that the predictors are made from.
     outcome: "pd.Series[Any]"
     weights: Doubles | None = None
-    readings: dict[str, Reading] = field(default_factory=dict)  # Of those columns, and of any that were left out.
+    decoders: dict[str, Decoder] = field(default_factory=dict)  # Of those columns, and of any that were left out.
     groups: "pd.Series[Any] | None" = None
     subset: Positions | None = None
     named: bool = True  # Whether the columns came with names.
     has_formula: bool = False
     response: Expression | None = None  # How to get the outcome from a table, if that is known.
+    as_r: bool = False  # Whether the fit is to take them as R's C50 would, even where that is wrong.
 
     def __len__(self) -> int:
         return len(self.outcome)
 
 
 def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, progress: bool = False) -> Observations:
-    """With `as_r`, the predictors are those that R's C50 would take, even where that is wrong."""
+    """This is where `bug_compatible` comes in, as `as_r`. The later steps ask the observations."""
     table = _in_memory(given, as_r or expand, progress)
     if not 0 < len(table) <= MAX_ROWS:
         raise ValueError(f"{table.argument} has {len(table):,} rows; it must have from 1 to {MAX_ROWS:,}")
-    columns = NamedColumns(table, as_r=as_r)
+    if as_r and table.source.policy == FRAME_POLICY:
+        table.source = replace(table.source, policy=R_POLICY)
+    columns = NamedColumns(table)
     variables = Variables(columns, caller_scope())
-    if given.formula is None:
-        outcome = columns.classes(table.vector(given.y, "y"))
-        formula = _of_every_column(columns, outcome)
-        response = formula.outcome
-    else:
-        formula = read_formula(given.formula, variables, as_r=as_r, expand=expand)
-        written = formula.outcome
-        assert written is not None
-        operands = columns.for_outcome(written)
-        with pointing_at(formula.places[formula.outcome_name]):
-            response, outcome = learn_column(formula.outcome_name, written, operands, len(table))
-        if calls_own_function(response):
-            response = None
-    declared = table.frame.attrs.get("weights")  # By the `.names` file that it was read with.
-    weighed = declared if given.weights is None and declared in table else given.weights
-    weights = None if weighed is None else variables.vector(weighed, "weights")
-    groups = None if given.groups is None else variables.vector(given.groups, "groups")
-    numbers = None if weights is None else weights_of(weights)
-    subset = given.subset
-    if isinstance(subset, str) or (isinstance(subset, pd.Series) and pd.api.types.infer_dtype(subset) == "boolean"):
-        subset = variables.vector(subset, "subset")
-    rows = None if subset is None else chosen_rows(subset, len(table), "subset")
+    written = None if given.formula is None else read_formula(given.formula, variables, as_r=as_r, expand=expand)
 
-    offered = list(dict.fromkeys(name for value in formula.predictors.values() for name in columns_of(value)))
-    vectors = {"groups": groups, "weights": weights, "outcome": outcome}
-    row_labels = [""] if table.conventions.file else []
-    formula = formula.without({*row_labels, *_twins(formula, columns, vectors, as_r=as_r)})
-    used = {name: columns[name] for value in formula.predictors.values() for name in columns_of(value)}
-    formula = formula if as_r else formula.without(_identifiers(formula, used))
+    weight_column = _weight_column(given, variables)
+    weights = None if weight_column is None else weights_of(weight_column)
+    counted = np.arange(len(table))
+    if weights is not None and not as_r and weights.any() and not weights.all():
+        counted = np.flatnonzero(weights)
+        columns.count_only(weights != 0)
+    formula, response, outcome = _outcome(given, written, columns)
+    groups = None if given.groups is None else variables.vector(given.groups, "groups")
+    subset = _subset(given.subset, variables)
+    if not as_r and table.source.file is None:
+        refuse_a_total(table, counted if subset is None else np.intersect1d(counted, subset))
+
+    offered = _columns_in(formula)
+    vectors = {"groups": groups} if as_r else {"groups": groups, "weights": weight_column, "outcome": outcome}
+    left_out = row_labels(formula, table) | twins(formula, columns, vectors, counted)
+    if not as_r:
+        left_out |= identifiers(formula.without(left_out), columns)
+    formula = formula.without(left_out)
     if not formula.predictors:
         raise ValueError(f"there are no predictors, since {listing(offered)} cannot be one")
-    if not table.conventions.file and (rows is None or len(table) - 1 in rows):
-        _warn_if_last_row_is_a_total(table)
-    used = {name: used[name] for value in formula.predictors.values() for name in columns_of(value)}
-    readings = {name: columns.readings.get(name, Reading()) for name in offered}
-    named, has_formula = table.is_named or bool(table.conventions.file), given.formula is not None
-    return Observations(formula, used, outcome, numbers, readings, groups, rows, named, has_formula, response)
+
+    return Observations(
+        formula=formula,
+        columns={name: columns[name] for name in _columns_in(formula)},
+        outcome=outcome,
+        weights=weights,
+        decoders=_decoders(offered, columns, left_out),
+        groups=groups,
+        subset=subset,
+        named=table.is_named or table.source.file is not None,
+        has_formula=written is not None,
+        response=response,
+        as_r=as_r,
+    )
+
+
+def _weight_column(given: DataArguments, variables: Variables) -> "pd.Series[Any] | None":
+    """The user's, or else the one that the table's `.names` file declared."""
+    if given.weights is not None:
+        return variables.vector(given.weights, "weights")
+    declared = variables.table.attrs.get(WEIGHTS_KEY)
+    return variables.vector(declared, "weights") if declared in variables.table else None
+
+
+def _outcome(
+    given: DataArguments, formula: Formula | None, columns: NamedColumns
+) -> tuple[Formula, Expression | None, "pd.Series[Any]"]:
+    """The formula, or one that stands for `x` and `y`; how to get the outcome from a table; and its values."""
+    if formula is None:
+        outcome = columns.classes(columns.table.vector(given.y, "y"))
+        formula = _of_every_column(columns, outcome)
+        return formula, formula.outcome, outcome
+    assert formula.outcome is not None
+    operands = columns.for_outcome(formula.outcome)
+    with pointing_at(formula.places[formula.outcome_name]):
+        response, outcome = learn_column(formula.outcome_name, formula.outcome, operands, len(columns.table))
+    return formula, None if calls_own_function(response) else response, outcome
+
+
+def _subset(subset: Any, variables: Variables) -> Positions | None:
+    if subset is None:
+        return None
+    if isinstance(subset, str) or (isinstance(subset, pd.Series) and pd.api.types.infer_dtype(subset) == "boolean"):
+        subset = variables.vector(subset, "subset")
+    return chosen_rows(subset, len(variables.table), "subset")
+
+
+def _columns_in(formula: Formula) -> list[str]:
+    return list(dict.fromkeys(name for value in formula.predictors.values() for name in columns_of(value)))
+
+
+def _decoders(offered: list[str], columns: NamedColumns, left_out: dict[str, str]) -> dict[str, Decoder]:
+    """A column that was left out keeps its place, for new rows that are matched by position."""
+    decoders = {}
+    for name in offered:
+        decoder = columns.decoders.get(name)
+        if decoder is None and name in left_out:
+            decoder = decoder_of_kind(name, "numeric" if columns.as_written[name].dtype.kind in "iuf" else "text")
+        if decoder is not None and decoder.left_out != left_out.get(name):
+            decoder = replace(decoder, left_out=left_out.get(name))
+        if decoder is not None:
+            decoders[name] = decoder
+    return decoders
 
 
 def _in_memory(given: DataArguments, keep_removed: bool, progress: bool) -> Table:
@@ -155,45 +204,3 @@ def _of_every_column(columns: NamedColumns, outcome: "pd.Series[Any]") -> Formul
     name = "y" if outcome.name is None else str(outcome.name)
     response = None if outcome.name is None else Column(name)
     return Formula(name, response, {name: Column(name) for name in names}, frozenset(names))
-
-
-def _twins(formula: Formula, columns: NamedColumns, vectors: dict[str, Any], *, as_r: bool) -> Iterator[str]:
-    """The columns that the outcome, the weights or the groups are, which `.` and `x` leave out."""
-    for role, vector in vectors.items():
-        name = "" if vector is None or vector.name is None else str(vector.name)
-        if not name or name not in formula.implied or (as_r and role != "groups"):
-            continue
-        column = columns.classes(columns.as_written[name]) if role == "outcome" else columns.as_written[name]
-        if _same_numbers(vector, columns[name]) if role == "weights" else _same_labels(vector, column):
-            if role != "groups" and name != columns.table.frame.attrs.get("weights"):
-                warn_departure(f"The column {name!r} is the {role}, so it is no predictor here, unlike in R's C50.")
-            yield name
-
-
-def _identifiers(formula: Formula, columns: dict[str, "pd.Series[Any]"]) -> list[str]:
-    """The text in which no value is there twice, which `.` and `x` leave out."""
-    texts = [name for name in columns if name and name in formula.implied and is_plain_text(columns[name])]
-    if found := [name for name in texts if is_identifier(columns[name])]:
-        warn_departure(f"No value of {listing(found)} is there twice, so it is no predictor here, unlike in R's C50.")
-    return found
-
-
-def _warn_if_last_row_is_a_total(table: Table) -> None:
-    """A spreadsheet's closing row says so in its first text, as no other row does."""
-    texts = (values for name in table.names if (values := table.array(name)).dtype.kind in "OU")
-    for values in (table.frame.index, *islice(texts, 1)):
-        if is_total(last := str(values[-1])) and list(map(str, values)).count(last) == 1 < len(table):
-            warn(f"the last row has {last!r}, and is fitted like any other; if it is a total, leave it out")
-
-
-def _same_numbers(numbers: "pd.Series[Any]", column: "pd.Series[Any]") -> bool:
-    """In single precision, as a table that was not in memory holds them."""
-    if kind_of(column, str(column.name)) != "numeric":
-        return False
-    return np.array_equal(plain_singles(as_doubles(numbers)), plain_singles(as_doubles(column)), equal_nan=True)
-
-
-def _same_labels(labels: "pd.Series[Any]", column: "pd.Series[Any]") -> bool:
-    """However they are spelled, so that a column and its factor are the same."""
-    first, second = (pd.factorize(codes_and_labels(each)[0])[0] for each in (labels, column))
-    return np.array_equal(first, second)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -13,40 +13,28 @@ from pyc50._columns.collation import in_r_order
 from pyc50._columns.labels import Label, spelling, squeezed
 from pyc50._columns.levels import LevelIndex
 from pyc50._columns.numbers import ColumnKind
-from pyc50._columns.readings import Reading
+from pyc50._columns.source import IN_MEMORY
+from pyc50._decode.decoder import Decoder
+from pyc50._decode.learning import decoder_of_kind
+from pyc50._decode.levels import LevelDecoder
+from pyc50._decode.numbers import NumberDecoder
+from pyc50._decode.untold import UntoldDecoder
 from pyc50._engine.core.structures import FIRST_LEVEL_CODE, MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Ints
-from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of, parts, substituted
+from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of, parts, substituted, texts_of
 from pyc50._formula.functions import several
 
-_AS_R = Reading(as_r=True)
-
-
-@dataclass(frozen=True)
-class Input:
-    """What a column of the table was at the fit, by which the same column of new data is read."""
-
-    name: str
-    kind: ColumnKind
-    levels: tuple[Label, ...] = ()  # Of a factor or text, if an expression uses it.
-    ordered: bool = False
-    closed: bool = False  # Whether another level is an error, as it is for a factor that becomes dummy columns.
-    header: str | None = None  # In a model from format version 2, what its file called it.
-    reading: Reading = _AS_R
-
-    @cached_property
-    def index(self) -> LevelIndex:
-        return LevelIndex(self.levels)
+PredictorKind = Literal["numeric", "date", "time", "duration", "categorical"]
 
 
 @dataclass(frozen=True)
 class Predictor:
     name: str
     expression: Expression
-    kind: Literal["numeric", "date", "categorical"]
+    kind: PredictorKind
     levels: tuple[Label, ...] = ()
     ordered: bool = False
     from_text: bool = False  # Whether the levels are just the values of a text column, as they first appeared.
-    origin: float = 0.0  # What is taken from a number, or from a date's days, before it is rounded to a single.
+    origin: float = 0.0  # What is taken from a number, or from a date's or a time's days, before it is made a single.
 
     @cached_property
     def arity(self) -> int:
@@ -111,22 +99,18 @@ class Schema:
     named: bool = True  # False if the columns came without names, and so are matched by position.
     outcome: str | None = None  # The left side of the formula, if there was one.
     response: Expression | None = None  # How to get the outcome from a table, if that is known.
-    fitted_inputs: tuple[Input, ...] = ()  # Empty for a model from format version 1.
+    decoders: tuple[Decoder, ...] = ()  # Of the columns that were offered. A model from format version 1 has none.
 
-    def with_columns(self, source: Callable[[str], Expression], inputs: Iterable[Input]) -> "Schema":
+    def with_columns(self, source: Callable[[str], Expression], decoders: Iterable[Decoder]) -> "Schema":
         """The schema of a model that takes other rows, from which `source` makes each column that it now takes."""
         predictors = tuple(replace(p, expression=substituted(p.expression, source)) for p in self.predictors)
         needed = {name for predictor in predictors for name in columns_of(predictor.expression)}
-        return replace(self, predictors=predictors, fitted_inputs=tuple(i for i in inputs if i.name in needed))
+        return replace(self, predictors=predictors, decoders=tuple(each for each in decoders if each.name in needed))
 
     @cached_property
     def inputs(self) -> list[str]:
         """The columns that the predictors are made from."""
         return list(dict.fromkeys(name for predictor in self.predictors for name in predictor.inputs))
-
-    @cached_property
-    def input_named(self) -> dict[str, Input]:
-        return {fitted.name: fitted for fitted in self.fitted_inputs}
 
     @cached_property
     def kinds(self) -> dict[str, ColumnKind | None]:
@@ -140,7 +124,43 @@ class Schema:
                 values = [*constants, *(predictor.levels if call.function in ("factor", "as.factor") else ())]
                 if call.function != "ifelse" and any(isinstance(v, str) for value in values for v in several(value)):
                     kinds |= {part.name: "text" for part in call.arguments if isinstance(part, Column)}
-        return kinds | {fitted.name: fitted.kind for fitted in self.fitted_inputs}
+        return kinds | {decoder.name: decoder.kind for decoder in self.decoders}
+
+    @cached_property
+    def decoder_of(self) -> dict[str, Decoder]:
+        """By which each input is read for an expression."""
+        decoders = {decoder.name: decoder for decoder in self.decoders}
+        for name, kind in self.kinds.items():
+            if name not in decoders and kind in ("numeric", "date"):
+                decoders[name] = decoder_of_kind(name, kind, verbatim=True)
+            elif name not in decoders:
+                decoders[name] = UntoldDecoder(name, verbatim=True, is_text=kind is not None)
+        mentioned: dict[str, list[str]] = {}
+        for predictor in self.predictors:
+            for name in predictor.inputs:
+                mentioned.setdefault(name, []).extend(texts_of(predictor.expression))
+        for name, texts in mentioned.items():
+            decoder = decoders[name]
+            if texts and isinstance(decoder, LevelDecoder) and decoder.kind == "text" and not decoder.levels:
+                decoders[name] = replace(decoder, levels=tuple(dict.fromkeys(texts)))  # It had too many to keep.
+        return decoders
+
+    @cached_property
+    def predictor_decoders(self) -> list[Decoder]:
+        """By which each predictor's values are read: its column's decoder, or a plain one for what is computed."""
+        found: list[Decoder] = []
+        for predictor in self.predictors:
+            name, own = predictor.name, None
+            if isinstance(predictor.expression, Column):
+                name = predictor.expression.name
+                own = self.decoder_of[name]
+            if predictor.kind == "categorical":
+                found.append(own if isinstance(own, LevelDecoder) else LevelDecoder(name, verbatim=True))
+            elif own is None or isinstance(own, LevelDecoder | UntoldDecoder):
+                found.append(decoder_of_kind(name, predictor.kind, verbatim=True))
+            else:
+                found.append(own)
+        return found
 
     @cached_property
     def players(self) -> list[str]:
@@ -153,11 +173,27 @@ class Schema:
         return np.array([places[predictor.player] for predictor in self.predictors], np.int32)
 
     @cached_property
-    def copied_columns(self) -> list[Any]:
-        """For each predictor, the column whose numbers or levels it takes just as they are, or None."""
-        marked = {fitted.name for fitted in self.fitted_inputs if fitted.reading.missing}
-        plain = ((p, isinstance(p.expression, Column) and p.kind != "date" and not p.origin) for p in self.predictors)
-        return [p.inputs[0] if is_plain and p.inputs[0] not in marked else None for p, is_plain in plain]
+    def copied_columns(self) -> list[str | None]:
+        """For each predictor, the column whose numbers are its cells or whose levels are in `known_cells`, or None."""
+        names: list[str | None] = []
+        for predictor, decoder in zip(self.predictors, self.predictor_decoders, strict=True):
+            are_plain_numbers = isinstance(decoder, NumberDecoder) and not (decoder.marked or predictor.origin)
+            is_copied = isinstance(predictor.expression, Column) and (predictor.arity > 0 or are_plain_numbers)
+            names.append(decoder.name if is_copied else None)
+        return names
+
+    @cached_property
+    def known_cells(self) -> list[dict[str, int]]:
+        """For each predictor, what its decoder makes of each level and each mark, in a table in memory."""
+        tables = []
+        for predictor, decoder in zip(self.predictors, self.predictor_decoders, strict=True):
+            cells = {}
+            if isinstance(decoder, LevelDecoder):
+                cells = dict(predictor.codes)
+                for mark in decoder.marks(IN_MEMORY):
+                    cells[mark] = max(decoder.place_of(mark, predictor.index, IN_MEMORY) or 0, MISSING_CODE)
+            tables.append(cells)
+        return tables
 
     @cached_property
     def is_plain(self) -> bool:

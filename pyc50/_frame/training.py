@@ -1,6 +1,7 @@
 """From observations to their model frame, and from that to encoded training rows."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,12 +10,15 @@ import pandas as pd
 
 from pyc50._caller import warn_departure
 from pyc50._columns.factors import is_ordered
-from pyc50._columns.readings import Reading
+from pyc50._columns.numbers import kind_of
+from pyc50._decode.decoder import Decoder
+from pyc50._decode.identifiers import is_serial_number
+from pyc50._decode.learning import decoder_of_kind
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Doubles, Sample
 from pyc50._formula.expressions import Column, Expression, columns_of
-from pyc50._frame.declare import declare_classes, declare_input, declare_predictor
+from pyc50._frame.declare import declare_classes, declare_operand, declare_predictor
 from pyc50._frame.observations import DataArguments, Observations, observations_of
-from pyc50._frame.schema import Input, Schema
+from pyc50._frame.schema import Schema
 from pyc50._frame.weights import training_weights
 from pyc50._rows import complete_rows
 from pyc50._types import Positions
@@ -28,7 +32,7 @@ class ModelFrame:
     rows: Positions  # Which of them those are.
     expressions: dict[str, Expression]
     columns: dict[str, "pd.Series[Any]"]
-    inputs: tuple[Input, ...]
+    decoders: tuple[Decoder, ...]
     outcome: "pd.Series[Any]"
 
     @property
@@ -44,11 +48,11 @@ class ModelFrame:
         return replace(self, rows=self.rows[rows], columns=columns, outcome=self.outcome.take(rows))
 
 
-def model_frame(observations: Observations, na_action: Any = None, *, as_r: bool = False) -> ModelFrame:
+def model_frame(observations: Observations, na_action: Any = None) -> ModelFrame:
     """A row of weight 0 goes first. As in R, the formula learns from all the others before `subset` chooses."""
     formula, weights, rows = observations.formula, observations.weights, np.arange(len(observations))
     given, outcome = observations.columns, observations.outcome
-    if weights is not None and not as_r and not weights.all():
+    if weights is not None and not observations.as_r and not weights.all():
         if len(rows := np.flatnonzero(weights)) == 0:
             raise ValueError("weights is 0 in every row, which leaves none to fit")
         given, outcome = {name: column.take(rows) for name, column in given.items()}, outcome.take(rows)
@@ -58,8 +62,8 @@ def model_frame(observations: Observations, na_action: Any = None, *, as_r: bool
     expressions, columns = {}, {}
     for name in formula.predictors:
         expressions[name], columns[name] = formula.learn(name, given, len(rows))
-    inputs = _inputs(expressions, given, observations.readings)
-    frame = ModelFrame(observations, rows, expressions, columns, inputs, outcome)
+    decoders = _decoders(expressions, given, observations.decoders)
+    frame = ModelFrame(observations, rows, expressions, columns, decoders, outcome)
 
     if observations.subset is not None:
         frame = frame.take(np.searchsorted(rows, observations.subset[np.isin(observations.subset, rows)]))
@@ -73,18 +77,18 @@ def model_frame(observations: Observations, na_action: Any = None, *, as_r: bool
     return frame
 
 
-def _inputs(
-    expressions: dict[str, Expression], columns: Mapping[str, "pd.Series[Any]"], readings: Mapping[str, Reading]
-) -> tuple[Input, ...]:
-    """A column that was left out keeps its place, for new rows that are matched by position."""
-    operands = {name for e in expressions.values() if not isinstance(e, Column) for name in columns_of(e)}
-    inputs = (
-        declare_input(name, columns[name], readings.get(name, Reading()), in_expression=name in operands)
-        if name in columns
-        else Input(name, "text")
-        for name in {**readings, **columns}
-    )
-    return tuple(filter(None, inputs))
+def _decoders(
+    expressions: dict[str, Expression], columns: Mapping[str, "pd.Series[Any]"], learnt: Mapping[str, Decoder]
+) -> tuple[Decoder, ...]:
+    """A column that only the caller's own function can use has none."""
+    decoders = dict(learnt)
+    for name in (name for name in columns if name not in decoders):
+        with suppress(TypeError):
+            decoders[name] = decoder_of_kind(name, kind_of(columns[name], name))
+    operands = {name for each in expressions.values() if not isinstance(each, Column) for name in columns_of(each)}
+    for name in operands & decoders.keys():
+        decoders[name] = declare_operand(decoders[name], columns[name])
+    return tuple(decoders.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +99,7 @@ class Encoded:
     domain: Domain
     rows: Sample
     weights: Cells | None
+    serial_numbers: tuple[int, ...] = ()  # The predictors that look like a key, and that nothing names.
 
     def labelled(self, chosen: Any = True) -> tuple[Sample, Cells | None]:
         """The chosen rows that have a class, and their weights."""
@@ -106,10 +111,11 @@ class Encoded:
 
 def encode_arguments(given: DataArguments, *, as_r: bool = False, progress: bool = False) -> Encoded:
     observations = observations_of(given, as_r=as_r, progress=progress)
-    return encode_frame(model_frame(observations, given.na_action, as_r=as_r), as_r=as_r)
+    return encode_frame(model_frame(observations, given.na_action))
 
 
-def encode_frame(frame: ModelFrame, *, as_r: bool = False) -> Encoded:
+def encode_frame(frame: ModelFrame) -> Encoded:
+    given, as_r = frame.observations, frame.observations.as_r
     classes, labels = declare_classes(frame.outcome, frame.outcome_name)
     if (labels < 0).all():
         raise ValueError(f"the outcome {frame.outcome_name!r} is missing in every row")
@@ -120,10 +126,9 @@ def encode_frame(frame: ModelFrame, *, as_r: bool = False) -> Encoded:
         predictors.append(predictor)
         missing.append((row == MISSING_CODE if predictor.arity else np.isnan(row)).any())
         not_applicable.append(predictor.arity > 0 and (row == NOT_APPLICABLE_CODE).any())
-    given = frame.observations
     left_side = frame.outcome_name if given.has_formula else None
     ordered = is_ordered(frame.outcome)
-    schema = Schema(classes, tuple(predictors), ordered, given.named, left_side, given.response, frame.inputs)
+    schema = Schema(classes, tuple(predictors), ordered, given.named, left_side, given.response, frame.decoders)
     domain = Domain(
         n_classes=len(classes),
         arity=schema.arity,
@@ -136,4 +141,9 @@ def encode_frame(frame: ModelFrame, *, as_r: bool = False) -> Encoded:
     if weights is not None and not as_r:
         weights = np.where((labels < 0) & np.isnan(weights), 1, weights)  # A row with no class needs no weight.
     singles = None if weights is None else training_weights(weights, as_r=as_r)
-    return Encoded(schema, domain, Sample(cells, labels), singles)
+    serial_numbers = [
+        place
+        for place, (name, column) in enumerate(frame.columns.items())
+        if name in given.formula.implied and is_serial_number(name, column)
+    ]
+    return Encoded(schema, domain, Sample(cells, labels), singles, tuple(serial_numbers))

@@ -24,7 +24,7 @@ from pyc50._frame.observations import DataArguments
 from pyc50._frame.training import Encoded, encode_arguments
 from pyc50._learn.calibrate import FOLDS, calibration_by_folds
 from pyc50._learn.class_weights import class_weights_of
-from pyc50._learn.common import call_of, checked_control
+from pyc50._learn.common import call_of, checked_control, hint_at_serial_numbers
 from pyc50._limits import MAX_TRIALS
 from pyc50._model.costs import read_costs
 from pyc50._model.decision import read_decision
@@ -224,6 +224,7 @@ def fit_c50(
         r_misreports=as_r is not None and not control.bug_compatible and not as_r.same_as(true),
         class_weights=by_class,
     )
+    hint_at_serial_numbers(made, encoded)
     if not calibrate:
         return made
     with Progress(progress, "Calibrating", FOLDS * trials) as bar:

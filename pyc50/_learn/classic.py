@@ -22,7 +22,7 @@ from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.prune.tidy import move_thresholds
 from pyc50._frame.observations import DataArguments
 from pyc50._frame.training import Encoded, encode_arguments
-from pyc50._learn.common import call_of, checked_control
+from pyc50._learn.common import call_of, checked_control, hint_at_serial_numbers
 from pyc50._model.cuts import number_at
 from pyc50._model.fit import Fit
 from pyc50._progress import Progress
@@ -142,7 +142,7 @@ def fit_classic(
         flat = tree.compacted(encoded.domain.arity).flat()
         evaluation = evaluate([flat], training, cases.n_classes, None, 0, pool)
     rows = len(encoded.rows.labels)
-    return Fit(
+    made = Fit(
         learner="ID3" if is_id3 else "C4.5",
         call=call_of("ID3" if is_id3 else "C4_5", given.described(), control),
         schema=encoded.schema,
@@ -152,6 +152,8 @@ def fit_classic(
         training=evaluation,
         unlabelled_training=evaluation.cases < rows,
     )
+    hint_at_serial_numbers(made, encoded)
+    return made
 
 
 def _encoded(given: DataArguments) -> Encoded:

@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from pyc50._checks import describe
+from pyc50._caller import warn
+from pyc50._checks import describe, listing
+from pyc50._columns.names import quoted_name
 from pyc50._control import Control
+from pyc50._frame.training import Encoded
+from pyc50._model.fit import Fit
 from pyc50._text.overview import changed_options
 
 _C = TypeVar("_C", bound=Control)
@@ -25,3 +29,13 @@ def call_of(function: str, arguments: Mapping[str, str], control: Control | None
     if control is not None and (changed := changed_options(control)):
         parts.append("control=" + call_of(type(control).__name__, {k: describe(v) for k, v in changed.items()}))
     return f"{function}({', '.join(parts)})"
+
+
+def hint_at_serial_numbers(made: Fit, encoded: Encoded) -> None:
+    """A DataFrame's numbers are predictors, as in R, even if they only number the rows."""
+    tested = [made.schema.predictors[place].name for place in encoded.serial_numbers if place in made.tested_predictors]
+    if tested:
+        warn(
+            f"the model tests {listing(tested)}, whose whole numbers never repeat. If it is an identifier, it says "
+            f"nothing of new rows; leave it out, as in y ~ . - {quoted_name(tested[0])}"
+        )

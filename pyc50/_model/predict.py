@@ -10,11 +10,12 @@ import pandas as pd
 from pyc50._checks import one_of
 from pyc50._columns.numbers import is_date_column
 from pyc50._columns.tables import Table
+from pyc50._decode.levels import RARE
 from pyc50._engine.core.structures import Cells, Doubles, Ints, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
 from pyc50._frame.encode import encode_new, predictor_gaps, true_classes
-from pyc50._frame.matching import RARE, table_for
+from pyc50._frame.matching import table_for
 from pyc50._model.fit import Fit
 from pyc50._model.scoring import probabilities, root_shares, smooth
 from pyc50._model.smoothing import pseudo_counts
@@ -131,7 +132,8 @@ def labelled_sample(fit: Fit, data: Any, y: Any) -> Sample:
 
 def _refuse_unknown_dates(fit: Fit, table: Table) -> None:
     used = (name for place in fit.tested_predictors for name in fit.schema.predictors[place].inputs)
-    for name, column in table.columns([name for name in used if name not in fit.schema.input_named]).items():
+    told = {decoder.name for decoder in fit.schema.decoders}
+    for name, column in table.columns([name for name in used if name not in told]).items():
         if is_date_column(column):
             raise ValueError(
                 f"column {name!r} holds dates, and R's file does not say whether it counted them in days, as for a "

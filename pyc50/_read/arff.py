@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pyc50._columns.whole_columns import as_text
+from pyc50._decode.levels import as_text
 from pyc50._read.declared import DeclaredColumn, frame_of
 
 _TOKEN = re.compile(r"""'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|([{}]|[^\s,{}%'"][^\s,{}%]*)|(%.*)|(['"])""")
@@ -141,4 +141,4 @@ def _column(column: DeclaredColumn, attribute: _Attribute) -> Any:
     if attribute.kind == "date":
         pattern = _date_format(attribute)
         return column.dates(lambda text: dt.datetime.strptime(text, pattern), f"a date like {pattern}")
-    return as_text(column.factor(list(column.distinct))) if attribute.kind == "string" else column.numbers()
+    return as_text(list(column.distinct), column.codes) if attribute.kind == "string" else column.numbers()

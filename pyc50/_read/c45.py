@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyc50._checks import listing
+from pyc50._columns.tables import WEIGHTS_KEY
 from pyc50._read.declared import DeclaredColumn, frame_of
 
 _UNCOMMENTED = re.compile(r"(?:[^|\\]|\\.?)*+")
@@ -123,7 +124,7 @@ def read_cases(text: str, file: str, names: Names) -> pd.DataFrame:
         columns[names.outcome] = _classes(columns[names.outcome], names.outcome, names.cuts)
     table = frame_of(columns, len(rows), names.outcome)
     if names.kinds.get(WEIGHTS) == ["continuous"]:
-        table.attrs["weights"] = WEIGHTS
+        table.attrs[WEIGHTS_KEY] = WEIGHTS
     return table if labels is None else table.set_axis(labels)
 
 

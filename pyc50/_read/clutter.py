@@ -1,4 +1,4 @@
-"""Passing over the rows of a file that are not data: repeated headers, their titles, and whatever closes the table."""
+"""Passing over the rows of a file that are not data: repeated headers, their titles, and a closing total."""
 
 from collections.abc import Iterator
 
@@ -6,25 +6,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyc50._columns.numerals import amount_of
-from pyc50._columns.text import is_total
-from pyc50._read.delimited import Rows
-from pyc50._read.layout import TableLayout
+from pyc50._decode.totals import Sum, says_total
+from pyc50._read.headers import TableLayout
+from pyc50._read.rows import Rows
 
 _MOST_TITLES = 10  # The rows above a repeated header, with blank ones, that may be its titles.
+_MOST_CLOSING = 20  # The last rows, among which a total and the notes under it may be.
 _HELD = 1000
 
 
 def without_clutter(batches: Iterator[Rows], layout: TableLayout, *, keep_blank: bool) -> Iterator[Rows]:
     """The last rows of each batch wait for the next, which shows whether they are titles, or close the table."""
     held = next(batches)
+    sums: dict[int, Sum] = {}  # Of the numeric columns, in the rows that have gone.
     for batch in batches:
         end = max(_filled(held) - _HELD, 0)
-        kept = _are_data(held, layout, keep_blank)
-        yield held[:end][kept[:end]]
+        gone = held[:end][_are_data(held, layout, keep_blank)[:end]]
+        sums = {place: sums.get(place, Sum()) + Sum.of(gone.cells[place]) for place in layout.numeric}
+        yield gone
         held = Rows.joined([held[end:], batch]) if len(held) > end else batch
-    held = held[: len(held) if keep_blank and layout.width == 1 else _filled(held)]
-    held = held[: _filled(held[:-1])] if _ends_with_total(held) else held
-    yield held[_are_data(held, layout, keep_blank)]
+    if not (keep_blank and layout.width == 1):
+        held = held[: _filled(held)]
+    held = held[_are_data(held, layout, keep_blank)]
+    yield _without_total(held, sums)
 
 
 def _filled(rows: Rows) -> int:
@@ -32,43 +36,45 @@ def _filled(rows: Rows) -> int:
     return len(np.trim_zeros(~rows.are_blank(), "b"))
 
 
-def _cells(rows: Rows, row: int) -> list[str]:
-    return [(column[row].as_py() or "").strip() for column in rows.cells.itercolumns()]
-
-
 def _are_data(rows: Rows, layout: TableLayout, keep_blank: bool) -> NDArray[np.bool_]:
     import pyarrow
     import pyarrow.compute
 
     kept = np.ones(len(rows), bool) if keep_blank else ~rows.are_blank()
-    if not layout.header or not (layout.numeric or layout.width > 3):  # A few names may well be levels too.
+    if not layout.header or not (layout.width > 3 or layout.numeric):  # A few names may well be levels too.
         return kept
-    place = layout.numeric[-1] if layout.numeric else layout.width - 1
     names = [name.strip() for name in layout.header]
+    place = max(range(layout.width), key=lambda place: len(names[place]))  # Whose name is least likely to be a value.
     spellings = pyarrow.array([layout.header[place], names[place]])
     for row in np.flatnonzero(pyarrow.compute.is_in(rows.cells[place], spellings).to_numpy()).tolist():
-        if _cells(rows, row) == names:
+        if rows.row(row) == names:
             kept[row] = False
             for above in range(row - 1, max(row - 1 - _MOST_TITLES, -1), -1):
-                if len(filled := list(filter(None, _cells(rows, above)))) > 1 or any(map(amount_of, filled)):
+                if not _is_note(rows.row(above)):
                     break
                 kept[above] = False
     return kept
 
 
-def _ends_with_total(rows: Rows) -> bool:
-    """It says so in its first cell, as no other row does; and it has an empty cell, or a sum."""
-    cells = _cells(rows, len(rows) - 1) if len(rows) > 1 and rows.cells.num_columns > 1 else []
-    first = next((place for place, cell in enumerate(cells) if cell), None)
-    if first is None or not is_total(cells[first]):
-        return False
-    above = rows.cells[max(len(rows) - _HELD, 0) : len(rows) - 1]
-    if any(is_total(cell or "") for cell in above[first].to_pylist()):
-        return False
-    sums = (sum(map(_value, column.to_pylist())) for column in above.itercolumns())
-    return not all(cells) or any(0 < 0.99 * total <= _value(cell) for total, cell in zip(sums, cells, strict=True))
+def _is_note(cells: list[str]) -> bool:
+    """A title or a footnote has one cell at most, which is no number."""
+    filled = [cell for cell in cells if cell]
+    return len(filled) <= 1 and not any(map(amount_of, filled))
 
 
-def _value(cell: str | None) -> float:
-    amount = amount_of(cell or "")
-    return 0.0 if amount is None else amount.value(".") or amount.value(",") or 0.0
+def _without_total(rows: Rows, sums: dict[int, Sum]) -> Rows:
+    """Under a total there may be notes and further totals, but no data."""
+    total = None
+    for row in reversed(range(max(len(rows) - _MOST_CLOSING, 0), len(rows))):
+        cells = rows.row(row)
+        if any(map(says_total, cells)):
+            if _has_a_sum(cells, rows[:row], sums):
+                total = row
+        elif not (_is_note(cells) or rows.sizes[row] != rows.width):
+            break
+    return rows if total is None else rows[: _filled(rows[:total])]
+
+
+def _has_a_sum(cells: list[str], above: Rows, sums: dict[int, Sum]) -> bool:
+    numbers = ((place, cell) for place, cell in enumerate(cells) if amount_of(cell))
+    return any((sums.get(place, Sum()) + Sum.of(above.cells[place])).is_stated_by(cell) for place, cell in numbers)

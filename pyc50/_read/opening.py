@@ -31,9 +31,11 @@ class OpenFile:
         return self.raw.tell() / self._size if self._size else None
 
     def _read(self, size: int) -> bytes:
+        """About so many bytes. They go on past an accent, so that the encoding is never judged by half of one."""
         pending, self._pending = self._pending, b""
         try:
-            return pending + self.stream.read(size)
+            block = pending + self.stream.read(size)
+            return block if block[-1:].isascii() else block + self.stream.read(4)
         except (MemoryError, PermissionError):
             raise
         except Exception as error:  # Each decompressor has errors of its own.

@@ -12,8 +12,13 @@ _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 
 
 class Record(NamedTuple):
-    line: int  # The one on which it starts, from 1.
+    line: int  # The one on which it starts, from 1,
+    end: int  # and that on which it ends.
     fields: list[str]
+
+    @property
+    def filled(self) -> int:
+        return len(self.fields) - list(map(str.strip, self.fields)).count("")
 
     @property
     def used(self) -> int:
@@ -74,12 +79,17 @@ class Grammar:
 
 
 def count_lines(text: bytes) -> int:
-    return count_of(b"\n", text) + (count_of(b"\r", text) - text.count(b"\r\n") if b"\r" in text else 0)
+    lines = count_of(b"\n", text)
+    if b"\r" in text:
+        lines += count_of(b"\r", text) - text.count(b"\r\n")
+    return lines
 
 
 def count_of(byte: bytes, text: bytes) -> int:
     """NumPy is much the quicker for a long text."""
-    return text.count(byte) if len(text) < 9999 else int(np.count_nonzero(np.frombuffer(text, np.uint8) == byte[0]))
+    if len(text) < 10_000:
+        return text.count(byte)
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == byte[0]))
 
 
 def misplaced_quote(name: str, line: int) -> ValueError:

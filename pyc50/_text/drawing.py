@@ -137,4 +137,6 @@ def _short_condition(test: Test, schema: Schema) -> str:
 
 
 def _cut(predictor: Predictor, cut: float) -> str:
-    return cut_text(predictor, cut) if predictor.origin else f"{cut:.7g}"
+    if predictor.origin or predictor.kind in ("time", "duration"):
+        return cut_text(predictor, cut)
+    return f"{cut:.7g}"

@@ -9,8 +9,9 @@ import pandas as pd
 
 from pyc50._checks import listing, suggestion
 from pyc50._columns.levels import place_of_class
-from pyc50._columns.numbers import as_days
+from pyc50._columns.numbers import TEMPORAL
 from pyc50._columns.tables import Table
+from pyc50._decode.learning import days_in
 from pyc50._engine.core.structures import FIRST_LEVEL_CODE, FlatTree, Relation
 from pyc50._frame.schema import Predictor
 from pyc50._model.fit import Fit
@@ -19,6 +20,7 @@ from pyc50._model.rulesets import Statement
 from pyc50._views.wording import condition_text
 
 _AND = re.compile(r"\s+(?:and|AND|&)\s+|\s*\Z")
+_EXAMPLES = {"date": "a date like 2024-01-31", "time": "a time like 18:30", "duration": "a duration like 26:15:00"}
 _OPERATOR = re.compile(r"\s*(<=|>=|<|>|==|=|!=|(?<=\s)(?:not in|in)\b)\s*")
 
 
@@ -91,9 +93,9 @@ def _of_cut(place: int, predictor: Predictor, operator: str, text: str) -> Test:
         raise ValueError(f"{predictor.name!r} holds numbers or dates, so it needs <=, <, > or >=")
     value = np.nan
     with suppress(ValueError):
-        value = as_days(pd.Series([text]))[0] if predictor.kind == "date" else float(text)
+        value = days_in(text, predictor.kind) if predictor.kind in TEMPORAL else float(text)
     if not abs(value - predictor.origin) < 3.4e38:
-        raise ValueError(f"{text!r} is not a {'date like 2024-01-31' if predictor.kind == 'date' else 'number'}")
+        raise ValueError(f"{text!r} is not {_EXAMPLES.get(predictor.kind, 'a number')}")
     cut = single = np.float32(value - predictor.origin)
     while operator in ("<", ">=") and np.float32(f"{cut:.8g}") >= single:  # As `predict` will round it.
         cut = np.nextafter(cut, np.float32(-np.inf))

@@ -55,7 +55,7 @@ class LabelledRows:
         predicted = made.labels(), made.any_probabilities()
         outcomes = Outcomes(schema.class_dtype, rows.labels, *predicted, costs, weights, fit.trained_classes, place)
         groups = None if by is None else variables.vector(by, "by")[counted]
-        return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), outcomes, groups, table.source)
+        return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), outcomes, groups, table.file_name)
 
     def predictions(self) -> Predictions:
         return Predictions(self.fit, self.rows.cells, self.index, self.fit.trials.kept)

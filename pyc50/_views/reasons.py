@@ -1,5 +1,6 @@
 """Contributions as a table, and the strongest of them in words."""
 
+import datetime as dt
 from typing import Any
 
 import numpy as np
@@ -7,11 +8,13 @@ import pandas as pd
 
 from pyc50._caller import argument
 from pyc50._checks import listing, whole
+from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.labels import as_label, text_of
-from pyc50._columns.text import NO_VALUE
-from pyc50._frame.matching import marks_of_missing, table_for
+from pyc50._columns.source import QUOTED_NA
+from pyc50._formula.expressions import Column
+from pyc50._frame.matching import table_for
 from pyc50._model.contributions import contributions_of
-from pyc50._model.cuts import number_at
+from pyc50._model.cuts import elapsed_text, number_at
 from pyc50._model.fit import Fit
 from pyc50._model.predict import predict_rows
 from pyc50._types import Positions
@@ -59,28 +62,24 @@ class Attribution:
     def in_words(self, player: int, rows: Positions) -> list[str]:
         """A column's values are as they were given, and those of a predictor made from several as it computed them."""
         name, place = self.schema.players[player], int(np.argmax(self.schema.player_of == player))
-        predictor, fitted = self.schema.predictors[place], self.schema.input_named.get(name)
+        predictor = self.schema.predictors[place]
         if name in predictor.inputs:
-            values = self.table.array(name)[rows].tolist()
-        elif predictor.arity:
-            values = [predictor.spellings[int(cell)] for cell in self.made.cells[place, rows]]
-        else:
+            codes, labels = codes_and_labels(pd.Series(self.table.array(name)[rows]))
+            is_plain = isinstance(predictor.expression, Column)
+            decoder = self.schema.predictor_decoders[place] if is_plain else self.schema.decoder_of[name]
+            are_missing = decoder.are_missing(labels, self.table.source, predictor.index if is_plain else None)
             values = [
-                cell if np.isnan(cell) else number_at(cell, predictor.origin)
-                for cell in self.made.cells[place, rows].tolist()
+                "?" if is_missing else label for label, is_missing in zip(labels.tolist(), are_missing, strict=True)
             ]
-        is_number = self.schema.kinds.get(name) in ("numeric", "date")
-        marks = {
-            "?",
-            *(NO_VALUE if is_number else ()),
-            *(marks_of_missing(fitted, self.table.conventions) if fitted else ()),
-        }
-        texts = {value: "?" if pd.isna(value) else _text(value) for value in set(values)}
-        said = {
-            value: f"{name} is missing" if text in marks else f"{name} = {text or repr('')}"
-            for value, text in texts.items()
-        }
-        return [said[value] for value in values]
+        else:
+            codes, cells = pd.factorize(self.made.cells[place, rows])
+            if predictor.arity:
+                values = [predictor.spellings[int(cell)] for cell in cells]
+            else:
+                values = [number_at(cell, predictor.origin) for cell in cells.tolist()]
+        texts = [*map(_text, values), "?"]
+        said = [f"{name} is missing" if text == "?" else f"{name} = {text or repr('')}" for text in texts]
+        return [said[code] for code in codes.tolist()]
 
 
 def _text(value: Any) -> str:
@@ -88,4 +87,6 @@ def _text(value: Any) -> str:
         return np.format_float_positional(
             value, 7 if value == np.float32(value) and value % 1 else 12, fractional=False, trim="-"
         )
-    return text_of(as_label(value)).strip().removesuffix(" 00:00:00")
+    if isinstance(value, dt.timedelta):
+        return elapsed_text(value // dt.timedelta(microseconds=1))
+    return text_of(as_label(value)).strip().removesuffix(" 00:00:00").replace(QUOTED_NA, "NA")

@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import FIRST_LEVEL_CODE, Relation
 from pyc50._frame.schema import Schema
-from pyc50._model.cuts import cut_text, number_at
+from pyc50._model.cuts import cut_text, cut_value
 from pyc50._model.layout import Test
 
 _OPERATORS = {Relation.EQUALS: "==", Relation.AT_MOST: "<=", Relation.ABOVE: ">", Relation.AMONG: "in"}
@@ -51,10 +49,8 @@ def structured(test: Test, schema: Schema) -> tuple[str, str, Any]:
     if test.relation in (Relation.EQUALS, Relation.AMONG):
         levels = levels_of(test, schema)
         value = levels[0] if test.relation == Relation.EQUALS else tuple(levels)
-    elif predictor.kind == "date" and abs(predictor.origin + test.cut) < 2e6:
-        value = pd.Timestamp(cut_text(predictor, test.cut))
     else:
-        value = number_at(test.cut, predictor.origin)
+        value = cut_value(predictor, test.cut)
     return predictor.name, _OPERATORS[test.relation], value
 
 

@@ -13,14 +13,16 @@ from pyc50._caller import as_keyword, spelling_arguments
 from pyc50._checks import flag, listing, one_of, whole
 from pyc50._columns.labels import text_of
 from pyc50._columns.names import make_names
-from pyc50._columns.text import Conventions
-from pyc50._read.delimited import DelimitedText, Rows
+from pyc50._columns.source import FILE_POLICY, Source
+from pyc50._decode.whole_tables import frame_of, in_blocks
+from pyc50._read.delimited import DelimitedText
 from pyc50._read.formats import format_of, in_memory
-from pyc50._read.layout import ReadOptions, conventions_of
+from pyc50._read.headers import TableLayout
 from pyc50._read.opening import opened
-from pyc50._threads import in_threads, thread_count
+from pyc50._read.options import ReadOptions, overrides_of
+from pyc50._read.rows import Rows
 from pyc50._types import FilePath
-from pyc50.r._read_types import as_in_r
+from pyc50.r._read_types import FileColumn, as_in_r
 
 ColClasses = str | Sequence[str | None] | Mapping[str, str]
 
@@ -84,23 +86,23 @@ def read_csv(
     True
     """
     marks = [na_strings] if isinstance(na_strings, str) else na_strings
+    overrides = replace(overrides_of(dec), missing=tuple(map(text_of, marks)))
     options = ReadOptions(
-        sep, dec, fileEncoding, header, skip, missing=tuple(map(text_of, marks)), comment=comment_char
+        sep, fileEncoding, header, skip=skip, comment=comment_char, single_quotes=sep == "", overrides=overrides
     )
     rows = {"nrows": nrows, "fill": flag("fill", fill), "keep_blank": not flag("blank_lines_skip", blank_lines_skip)}
     typed = partial(
         as_in_r, strip=flag("strip_white", strip_white), as_factors=flag("stringsAsFactors", stringsAsFactors)
     )
     with spelling_arguments(lambda name, value: as_keyword(name.replace("encoding", "fileEncoding"), value)):
-        names, cells, conventions = _text(path, replace(options, single_quotes=sep == ""), **rows)
+        names, cells, source, layout = _text(path, options, **rows)
         labels = pd.Index(cells.pop(0).to_pandas()).rename(None) if len(cells) > len(names) else None
         if col_names is not None and len(col_names) != len(names):
             raise ValueError(f"col_names has {len(col_names)} names, but the file has {len(names)} columns")
         names = list(names if col_names is None else col_names)
         names = make_names(names) if flag("check_names", check_names) else names
-        described = zip(names, cells, _classes(colClasses, names), strict=True)
-        columns = in_threads(lambda each: typed(*each, conventions), described, thread_count(None, len(cells[0])))
-        table = pd.DataFrame(dict(enumerate(columns)), copy=False)
+        described = [FileColumn(*each) for each in zip(names, cells, _classes(colClasses, names), strict=True)]
+        table = frame_of(in_blocks(lambda block: typed(block, source, layout), described, len(cells[0])), len(cells[0]))
     table.index, table.columns = pd.RangeIndex(1, len(table) + 1) if labels is None else labels, pd.Index(names)
     if row_names is None:
         return table
@@ -109,15 +111,18 @@ def read_csv(
     return table.set_index(name).rename_axis(None)
 
 
-def _text(path: FilePath | IO[Any], options: ReadOptions, **rows: Any) -> tuple[list[str], list[Any], Conventions]:
+def _text(
+    path: FilePath | IO[Any], options: ReadOptions, **rows: Any
+) -> tuple[list[str], list[Any], Source, TableLayout]:
     """The names, and the cells of each column. If there is one more of those, the first holds the row labels."""
     with opened(path, options.encoding) as file:
         if format := format_of(file):
             raise ValueError(f"{file.name} is {format}, not delimited text; use pyc50.read_data")
         text = DelimitedText(file, options)
-        layout, read = text.layout, in_memory(file, _rows(text, **rows))
-    conventions = replace(conventions_of(layout, file.name, options), lines=read.lines)
-    return layout.names[layout.has_labels :], read.cells.columns, conventions
+        layout, read = text.layout, in_memory(file, _rows(text, **rows)).with_used_margin()
+    names = layout.names[layout.has_labels :] + [""] * (read.cells.num_columns - layout.width)
+    source = Source(FILE_POLICY, options.overrides, file.name, read.lines, text.grammar.separator)
+    return names, read.cells.columns, source, layout
 
 
 def _rows(text: DelimitedText, *, nrows: int | None, fill: bool, keep_blank: bool) -> Iterator[Rows]:

@@ -109,5 +109,31 @@ def test_a_message_keeps_the_users_text(run):
     assert "fitted with: 'name=bob'. It knows 'u', 'v'; pass --unseen missing" in errors
 
 
+@pytest.mark.parametrize("beside", ["", "900.5,z\n"])
+def test_a_decimal_comma_model_reads_a_file_with_commas_alike_in_any_company(predictions, beside):
+    assert predictions("x;y", "950,5;a\n2000,5;b", "y ~ x", f"x,k\n900.125,z\n{beside}")[0] == "a"
+
+
+def test_each_column_keeps_its_own_decimal_mark(predictions):
+    rows = "36.1;1,25;a\n39.2;1,25;b\n36.1;9,50;c"
+    assert predictions("temp;minutes;y", rows, "y ~ .", f"temp;minutes;y\n{rows}\n") == ["a", "b", "c"]
+
+
+def test_a_quoted_na_is_a_level_where_a_bare_one_is_missing(predictions):
+    rows = '"NA","NA"\n"EU",b\n"EU",b\nNA,b'
+    assert predictions("k,y", rows, "y ~ k", 'k,z\n"NA",1\nNA,1\n') == ["NA", "b"]
+
+
+def test_the_options_of_reading_serve_every_command(run):
+    rows = "".join(f"{i:03},{i + 40}0131,{i},{'ab'[i > 9]}\n" for i in range(20))
+    Path("fit.csv").write_text(f"key,born,leak,y\nKey,Born on,Leak,Class\n{rows}")
+    options = ["--header-rows", "2", "--latest-year", "2000", "--type", "born=%y%m%d", "--type", "leak=ignore"]
+    assert run("fit", "fit.csv", "y ~ born", "-o", "model.json", *options)[0] == 0
+    assert load("model.json").to_frame()["conditions"][0] == "born <= 1949-01-31"
+    output = run("predict", "model.json", "fit.csv", "--type", "prob", "--keep", "key", "leak", *options)[1]
+    assert [line.split(",")[:2] for line in output.splitlines()[:2]] == [["key", "leak"], ["000", "0"]]
+    assert "1.000" in run("evaluate", "model.json", "fit.csv", *options)[1]
+
+
 def test_the_model_knows_what_a_doubtful_number_is(predictions):
     assert predictions("amt;k", "733,5;a\n2.675,5;b", "k ~ amt", "amt;z\n733;x\n2.675;x\n") == ["a", "b"]

@@ -1,5 +1,6 @@
 """The SQL is run in each database, and must agree with `predict`."""
 
+import io
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyc50 import C5_0, predict
+from pyc50 import C5_0, predict, read_data
 from tests.export.databases import DATABASES, TABLE
 from tests.r_reference.trials import random_problem
 from tests.samples import KINDS, model_of, noisy
@@ -49,8 +50,7 @@ def check(request):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_model(check, kind):
-    model, table = model_of(kind)
-    check(model, table, table.assign(day=pd.to_datetime(table["day"], dayfirst=True)) if kind == "readings" else None)
+    check(*model_of(kind))
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -151,6 +151,85 @@ def test_amounts_are_read_from_text_or_from_numbers(check, spelled):
     check(model, pd.DataFrame({"x": [-1500.125, 1.125, 1500.125]}))
 
 
+def _fitted_on(texts, **options):
+    """A model with a class for each four of these texts, and the texts as a table."""
+    table = pd.DataFrame({"x": texts, "y": [f"c{i // 4}" for i in range(len(texts))]})
+    model = C5_0("y ~ x", read_data(io.StringIO(table.to_csv(index=False)), **options))
+    assert model.size > 3
+    return model, pd.DataFrame({"x": pd.Series(texts, dtype=object)})
+
+
+@pytest.mark.parametrize(
+    ("spelled", "others"),
+    [
+        ("{:,}m".format, ["1m50", "150ms", "1,2,345", "1234,567m", "0,123m", "1,23m", "m5", "5 mm", "1.5,000m", "<5m"]),
+        ("{} months".format, ["5months", "5 monthss", "1,234 months"]),
+        ("{} m2".format, ["52 m3", "5m2"]),
+        (lambda x: f"<{x}" if x < 900 else f">{x}" if x > 12_000 else str(x), ["<<5", "5<"]),
+        (lambda x: f"\u20b9{x // 200},{x % 100:02},000", ["\u20b9123,45,678", "\u20b91,234,56,789"]),
+        (lambda x: f"{x - 5000:,}".replace(",", "\u00a0").replace("-", "\u2212") + ",5 EUR", ["12 34,5 EUR"]),
+    ],
+)
+def test_only_what_predict_reads_as_an_amount_is_one(check, spelled, others):
+    model, table = _fitted_on([spelled(320 * i + 2) for i in range(1, 41)])
+    check(model, pd.concat([table, pd.DataFrame({"x": others})]), refused=range(40, 40 + len(others)))
+
+
+@pytest.mark.parametrize("fitted", ["{}".format, "{},5".format])
+def test_text_that_predict_reads_is_never_missing(check, fitted):
+    model, _ = _fitted_on([fitted(100 * i) for i in range(40)])
+    table = pd.DataFrame({"x": ["1,234.5", "1.234,5", "(5)", "1 234", "\uff15", "3,5", "3.5", "none"]})
+    result = check.run(model.to_sql(TABLE, check.dialect, unseen="missing"), table)["prediction"]
+    for text, scored in zip(table["x"], result, strict=True):
+        assert pd.isna(scored) or scored == predict(model, {"x": None if text == "none" else text}).iloc[0]
+    assert pd.notna(result.iloc[-1])
+
+
+@pytest.mark.parametrize(
+    ("spelling", "options", "others"),
+    [
+        ("%d/%m/%Y", {}, ["31/02/2024", "01/13/2024", "1/1/24x"]),
+        ("%m/%d/%y %I:%M %p", {}, ["01/01/55 01:00 AM", "01/01/24 13:00 PM"]),
+        ("%d.%m.%y", {"latest_year": 2030}, []),
+        ("%a %d%b%Y:%H:%M:%S.%f", {}, ["Xyz 01Jan2024:00:00:00"]),
+        ("%B %d, %Y %H:%M GMT-3", {}, ["Maybe 1, 2024 00:00 GMT-3"]),
+        ("%Y\u5e74%m\u6708%d\u65e5", {}, []),
+        ("%Y%m%d", {"types": {"x": "date"}}, ["20240230"]),
+    ],
+)
+def test_dates_in_the_fits_own_spelling(check, spelling, options, others):
+    moments = pd.date_range("2023-12-20 00:15", periods=40, freq="239h")
+    model, table = _fitted_on(moments.strftime(spelling).tolist(), **options)
+    check(model, pd.concat([table, pd.DataFrame({"x": [*others, "N/A"]})]), refused=range(40, 40 + len(others)))
+    check(model, pd.DataFrame({"x": moments}))
+
+
+@pytest.mark.parametrize("spelling", ["%H:%M", "%I:%M:%S %p"])
+def test_times_of_day(check, spelling):
+    moments = pd.date_range("2024-01-01", periods=40, freq="35min")
+    model, table = _fitted_on(moments.strftime(spelling).tolist())
+    check(model, pd.concat([table, pd.DataFrame({"x": ["25:00", "9:75"]})]), refused=[40, 41])
+    kind = "text" if check.dialect == "spark" else "time"  # Spark has the type only if it is turned on.
+    check(model, pd.DataFrame({"x": moments.time}), pd.DataFrame({"x": moments.strftime("%H:%M:%S")}), x=kind)
+
+
+def test_durations(check):
+    spans = pd.to_timedelta(np.arange(-8, 32) * 10_000, "s")
+    model, table = _fitted_on([str(span) for span in spans])
+    check(
+        model,
+        pd.concat([table, pd.DataFrame({"x": ["26:15", "-0:30:00", "2 days", "1 dayz", "1:5"]})]),
+        refused=[43, 44],
+    )
+    if check.dialect == "spark":
+        stored = [f"{'-' * (span.days < 0)}{str(abs(span)).replace(' days', '')}" for span in spans]
+        kind = "INTERVAL DAY TO SECOND"
+    else:
+        stored, kind = [f"{span.total_seconds():.0f} seconds" for span in spans], "interval"
+    if check.dialect != "sqlite":
+        check(model, pd.DataFrame({"x": spans}), pd.DataFrame({"x": stored}), x=kind)
+
+
 def test_what_databases_write_differently_is_refused():
     table = pd.DataFrame(
         {"x": [1e-5, 2e-5] * 6, "day": pd.to_datetime(["2024-01-01", "2024-01-02"] * 6), "y": list("ab") * 6}
@@ -190,6 +269,7 @@ def test_what_databases_write_differently_is_refused():
             "factor(round(x))",
             "factor(x > 3, labels = c('lo', 'hi'))",
             "I(day > '2024-02-19')",
+            "I(day - as.Date('2024-01-01'))",
             "as.numeric(day)",
         ),
     ],
@@ -209,7 +289,7 @@ def test_levels_that_are_computed_numbers(check):
 
 def test_text_that_is_no_number_is_missing_on_request_in_sqlite(iris, iris_tree):
     with closing(sqlite3.connect(":memory:")) as database:
-        iris.loc[[130] * 4].assign(**{"Petal.Length": ["4,5", "?", None, "5.8"]}).to_sql("t", database)
+        iris.loc[[130] * 4].assign(**{"Petal.Length": ["long", "?", None, "5.8"]}).to_sql("t", database)
         rows = database.execute(iris_tree.to_sql("t", "sqlite", unseen="missing")).fetchall()
     assert [round(row[-1], 3) for row in rows] == [0.068, 0.068, 0.068, 0.619]
 

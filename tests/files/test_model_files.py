@@ -1,6 +1,7 @@
 """Saving and loading: our JSON, pickle, and R's RDS."""
 
 import copy
+import datetime as dt
 import gzip
 import json
 import os
@@ -89,6 +90,21 @@ def test_a_model_that_took_amounts_as_levels_and_row_numbers_as_a_predictor_stil
     assert predict(model, {"X": 1, "rate": ["0.5%", "1.5%"]}).tolist() == ["a", "b"]
     with pytest.raises(ValueError, match=r"not fitted with: '0\.75%'"):
         predict(model, {"X": [1], "rate": ["0.75%"]})
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "expected"),
+    [
+        ("short_years", {"born": ["13/1/35", "13/1/55", "13/1/75"]}, [False, True, False]),
+        ("times_as_dates", {"at": ["9:30", "10:00"]}, [False, True]),
+        ("times_as_dates", {"at": [dt.time(9, 30), dt.time(10)]}, [False, True]),
+        ("thousands", {"fee": ["$1,234", "$2,345"]}, [False, True]),
+        ("mixed_case", {"k": ["RED", "hId"]}, [True, False]),
+    ],
+)
+def test_a_model_of_version_3_keeps_its_own_reading(name, rows, expected):
+    model = load(SAVED.with_name("version-3") / "since-changed" / f"{name}.json")
+    assert predict(pickle.loads(pickle.dumps(model)), rows).tolist() == expected
 
 
 def test_pickles_of_version_1_open():
@@ -212,7 +228,9 @@ def test_fuzzed_rds(name, tmp_path):
 
 
 WRITABLE = [
-    kind for kind in KINDS if kind not in ("dates", "moments", "readings", "calibrated", "decided", "id3", "c45")
+    kind
+    for kind in KINDS
+    if kind not in ("dates", "moments", "readings", "decoders", "calibrated", "decided", "id3", "c45")
 ]
 
 

@@ -96,8 +96,8 @@ def test_a_column_gets_the_origin_that_it_has_in_memory(stored, values):
 def test_only_the_formulas_columns_are_read(table, tmp_path, monkeypatch):
     table.to_parquet(tmp_path / "t.parquet")
     lazy = pyarrow.dataset.dataset(tmp_path / "t.parquet")
-    asked, plain = [], lazy_table(lazy)
-    watched = plain._replace(batches=lambda names, rows: asked.append(names) or plain.batches(names, rows))
+    asked, plain, watched = [], lazy_table(lazy), lazy_table(lazy)
+    watched.batches = lambda names, rows: asked.append(names) or plain.batches(names, rows)
     monkeypatch.setattr(observations, "lazy_table", lambda _: watched)
     C5_0("Status ~ log(Price) + Job", lazy)
     with pytest.warns(RCompatWarning, match="drops 'Home'"):

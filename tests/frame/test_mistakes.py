@@ -22,6 +22,11 @@ def test_numbered_classes_stay_quiet():
 
 def test_a_closing_total():
     table = pd.DataFrame({"shop": ["p", "q"] * 5 + ["Total"], "x": [*range(10), 45], "y": ["a", "b"] * 5 + ["a"]})
-    with pytest.warns(UserWarning, match="the last row has 'Total'"):
-        C5_0("y ~ x", table)
+    noted = pd.concat([table, pd.DataFrame({"shop": ["Source: the till"]})], ignore_index=True)
+    for given in (table, noted, table.set_index("shop"), table.astype({"shop": "category"})):
+        with pytest.raises(ValueError, match=r"row 11 of data says 'Total', and has the sum of 'x'.*data\[:10\]"):
+            C5_0("y ~ x", given)
+        assert C5_0("y ~ x", given[:10]).dims == (10, 1)
+    assert C5_0("y ~ x", table.replace(45, 44)).dims == (11, 1)
+    assert C5_0("y ~ x", table, control={"bug_compatible": True}).dims == (11, 1)
     assert C5_0("y ~ x", table, subset=range(1, 11)).dims == (10, 1)

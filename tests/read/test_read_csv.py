@@ -49,7 +49,6 @@ def test_a_windows_encoding_is_a_guess_that_is_reported():
     ("content", "message"),
     [
         (b"a;b\n1,234;x\n", "line 2: '1,234' in column 'a' of the file could have a decimal comma or a thousands"),
-        (b"a;b\n1,5;2.5\n", "two decimal marks"),
         (b"a,b;c\nx,y;z\n", "separator.*could be any of ',', ';'"),
         (b"a,b\n1,2\n3,4\n5,6,7\n", "line 4: the table has 2 fields, but this row 3"),
         (b"a,b\n1,2\n3,4\nTotal\n", "line 4.*fill=True"),
@@ -102,6 +101,16 @@ def test_fuzzed_files_are_read_or_refused_plainly(content, start, length, insert
         assert "the file" in str(error) or "line " in str(error)  # noqa: PT017
     else:
         assert table.columns.is_unique
+
+
+def test_a_column_with_a_decimal_point_anywhere_is_double():
+    table = r.read_csv(io.StringIO("a,b\n" + "1,None\n" * 900 + "99.0,2\n"), na_strings="None")
+    assert table.dtypes.tolist() == [float, "Int64"]
+
+
+def test_a_columns_own_cells_come_before_anothers_mark():
+    table = r.read_csv(io.StringIO("a;b;c\n1.234;3,50;36.1\n1.125;4,25;37\n"))
+    assert table.to_dict("list") == {"a": [1.234, 1.125], "b": [3.5, 4.25], "c": [36.1, 37]}
 
 
 def test_rs_other_readers():

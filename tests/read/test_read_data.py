@@ -156,6 +156,25 @@ def test_an_accent_far_into_a_file_decides_its_encoding():
     assert table["y"].iloc[-1] == "café"
 
 
+@pytest.mark.parametrize("place", [65_535, 327_678, 327_679, 327_680, 2_424_831])
+@pytest.mark.parametrize("accent", ["é", "東"])
+def test_a_first_accent_may_lie_across_any_byte(place, accent):
+    lines = "x,y\n" + "1,plain\n" * (place // 8 - 2) + "2,"
+    word = "z" * (place - len(lines)) + accent
+    assert read_data(io.BytesIO(f"{lines}{word}\n".encode()))["y"].iloc[-1] == word
+
+
+def test_the_files_of_other_programs_are_refused_as_what_they_are(iris, tmp_path):
+    table = iris.rename(columns=lambda name: name.replace(".", "_"))
+    for version in (114, 118):
+        table.to_stata(tmp_path / "iris.dta", version=version)
+        with pytest.raises(ValueError, match=r"is a Stata file.*pandas\.read_stata"):
+            read_data(tmp_path / "iris.dta")
+    for reader in (read_data, r.read_csv):
+        with pytest.raises(ValueError, match="is an SPSS file"):
+            reader(io.BytesIO(b"$FL2@(#) IBM SPSS STATISTICS\x02\0\0\0\xff"))
+
+
 def test_blanks_as_separators():
     assert read_data(io.StringIO("a b y\n1 2 u\n")).to_dict("list") == {"a": [1], "b": [2], "y": ["u"]}
 

@@ -10,6 +10,8 @@ import pandas as pd
 import pytest
 
 from pyc50 import read_data
+from pyc50._read.formats import read_batches
+from pyc50._read.options import ReadOptions
 
 HEADER, ROWS = "shop,units,price,late", [f"{'pq'[i % 2]},{i},{i}.5,{['no', 'yes'][i > 5]}" for i in range(12)]
 UNTIDY = {
@@ -18,6 +20,8 @@ UNTIDY = {
     "a repeated title": ["North", HEADER, *ROWS[:6], "", "South", HEADER, *ROWS[6:]],
     "a total": [HEADER, *ROWS, "Total,66,72,"],
     "a short total": [HEADER, *ROWS, "", "Grand total,66"],
+    "a total and a footnote": [HEADER, *ROWS, "Total,66,72,", "", "Source: the till, in euros"],
+    "a total in the class": [HEADER, *ROWS, ",66,,Total", "Source: the till,,,"],
     "closing separators": [HEADER, *ROWS, ",,,", ",,,"],
     "empty columns": [line + "," * 16_000 for line in (HEADER, *ROWS)],
     "padding": [line.replace(",", " , ") for line in (HEADER, *ROWS)],
@@ -40,6 +44,30 @@ def test_what_is_not_data_is_passed_over(kind, clean):
 
 def test_a_level_named_total_is_data():
     assert len(read([HEADER, "Total,1,1,no", *ROWS, "Total,99,99,yes"])) == 14
+
+
+def test_a_firm_named_total_is_data_even_with_a_gap():
+    assert read([HEADER, *ROWS, "Total,99,,yes"])["shop"].iloc[-1] == "Total"
+
+
+def test_a_total_is_found_below_many_batches(monkeypatch):
+    monkeypatch.setattr("pyc50._read.delimited._BLOCK", 10_000)
+    rows = ["shop;n", *(f"p;{i}.000,5" for i in range(1, 1000))] + ["q;0,5"] * 80_000
+    for total, size in (("539.999,5", 0), ("499.540.499,5", -1)):
+        file = io.BytesIO("\n".join([*rows, f"Total;{total}"]).encode())
+        batches = [len(table.cells) for table, _ in read_batches(file, ReadOptions())]
+        assert (len(batches) > 2, sum(batches)) == (True, len(rows) + size)
+
+
+def test_a_header_with_a_gap_is_no_title():
+    table = read(["name,,city,y", "Ann,tall,Rome,a", "Bo,short,Oslo,b", "Cy,180,Rome,a"])
+    assert (list(table), len(table)) == (["name", "X", "city", "y"], 3)
+
+
+@pytest.mark.parametrize("row", [1, 900])
+def test_a_note_in_the_margin_is_a_column_wherever_it_is(row):
+    lines = ["x,y,", *(f"{i},a,{'checked' * (i == row)}" for i in range(1000))]
+    assert read(lines).count().to_dict() == {"x": 1000, "y": 1000, "X": 1}
 
 
 def test_an_unnamed_first_column_labels_the_rows(clean):

@@ -12,28 +12,29 @@ from pyc50._columns.factors import as_factor, is_ordered, with_own_levels
 from pyc50._columns.labels import as_label
 from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import kind_of
+from pyc50._decode.decoder import Decoder
+from pyc50._decode.levels import LevelDecoder
 from pyc50._formula.design import MOST_POLYNOMIAL_LEVELS, Term, Variable, model_matrix, only_column
 from pyc50._formula.expressions import Call, Column, Expression, evaluate, substituted
 from pyc50._formula.terms import Terms
 from pyc50._frame.declare import refuse_many_levels
-from pyc50._frame.schema import Input
 from pyc50._frame.training import ModelFrame
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """The columns that a model is fitted to, and how each is made from the `inputs` of a user's rows."""
+    """The columns that a model is fitted to, and how each is made from a user's rows, as the `decoders` read them."""
 
     table: pd.DataFrame
     expressions: dict[str, Expression]
-    inputs: tuple[Input, ...]
+    decoders: tuple[Decoder, ...]
 
 
-def design_of(frame: ModelFrame, *, as_r: bool) -> Design:
+def design_of(frame: ModelFrame) -> Design:
     """Without a formula's terms, the columns stay as they are."""
     columns = {name: column.reset_index(drop=True) for name, column in frame.columns.items()}
     if (expanded := frame.observations.formula.terms) is None:
-        return Design(pd.DataFrame(columns), frame.expressions, frame.inputs)
+        return Design(pd.DataFrame(columns), frame.expressions, frame.decoders)
 
     variables = {name: _variable(parts, columns) for name, parts in expanded.variables.items()}
     shown = {name: quoted_name(name) if isinstance(frame.expressions.get(name), Column) else name for name in variables}
@@ -43,18 +44,20 @@ def design_of(frame: ModelFrame, *, as_r: bool) -> Design:
     for name, variable in variables.items():
         if variable.ordered and len(variable.levels or ()) > MOST_POLYNOMIAL_LEVELS:
             fault = f"R codes the {len(variable.levels or ())} ordered levels of {name!r} partly by rounding noise"
-            if as_r:
+            if frame.observations.as_r:
                 raise ValueError(f"{fault}, which cannot be repeated; leave out bug_compatible")
             warn(f"{fault}; here they get the true polynomials.", RCompatWarning)
     if not coded:
         raise ValueError("the formula leaves no predictors")
 
-    inputs = {fitted.name: fitted for fitted in frame.inputs}
+    decoders = {decoder.name: decoder for decoder in frame.decoders}
     for name, variable in variables.items():
         source = frame.expressions.get(name)
-        if isinstance(source, Column) and variable.levels is not None and inputs[source.name].kind != "logical":
-            inputs[source.name] = replace(
-                inputs[source.name], kind="factor", levels=tuple(variable.levels), ordered=variable.ordered, closed=True
+        decoder = decoders[source.name] if isinstance(source, Column) else None
+        if isinstance(decoder, LevelDecoder) and decoder.kind != "logical" and variable.levels is not None:
+            levels = tuple(variable.levels)
+            decoders[decoder.name] = replace(
+                decoder, is_factor=True, levels=levels, ordered=variable.ordered, closed=True
             )
     for name, variable in variables.items():
         if variable.levels is not None and kind_of(columns[name], name) == "text":
@@ -62,7 +65,7 @@ def design_of(frame: ModelFrame, *, as_r: bool) -> Design:
     return Design(
         pd.DataFrame({name: _evaluated(expression, columns) for name, expression in coded.items()}),
         {name: substituted(expression, frame.expressions.__getitem__) for name, expression in coded.items()},
-        tuple(inputs.values()),
+        tuple(decoders.values()),
     )
 
 
@@ -80,6 +83,8 @@ def _variable(parts: list[str], columns: Mapping[str, "pd.Series[Any]"]) -> Vari
     kind = kind_of(column, parts[0])
     if kind == "date":
         return Variable([Call("as.numeric", (Call("as.Date", (Column(parts[0]),)),))])
+    if kind in ("time", "duration"):
+        return Variable([Call("as.numeric", (Column(parts[0]),))])
     if kind == "numeric":
         return Variable(list(map(Column, parts)))
     refuse_many_levels(parts[0], column.nunique())

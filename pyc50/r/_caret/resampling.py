@@ -15,8 +15,8 @@ from pyc50._assess.resample import Answers, Resample
 from pyc50._assess.task import Task
 from pyc50._caller import warn_departure
 from pyc50._control import C5_0Control
+from pyc50._decode.levels import UnseenLevels
 from pyc50._engine.weighting import average_weight
-from pyc50._frame.matching import UnseenLevels
 from pyc50._types import Positions
 from pyc50.r._caret.balancing import balanced_rows
 from pyc50.r._caret.control import TrainControl

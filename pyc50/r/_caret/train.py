@@ -132,15 +132,15 @@ def train(
 
     given = DataArguments.of("r.train", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
     table, observations = Table(given.table, "data").frame, observations_of(given, as_r=as_r, expand=True)
-    frame = model_frame(observations, na_action, as_r=as_r)
+    frame = model_frame(observations, na_action)
     _refuse_missing(frame, na_action)
-    design = design_of(frame, as_r=as_r)
+    design = design_of(frame)
     classes, labels = declare_classes(frame.outcome, frame.outcome_name)
     outcome = pd.Categorical.from_codes(labels, pd.Index(list(classes)), is_ordered(frame.outcome))
     fixed["control"] = C5_0Control(seed=0, bug_compatible=as_r)
     coded = Formula(frame.outcome_name, None, {str(name): Column(str(name)) for name in design.table}, frozenset())
     columns = {str(name): column for name, column in design.table.items()}
-    task = Task(Observations(coded, columns, pd.Series(outcome), frame.weights), None, fixed, n_jobs)
+    task = Task(Observations(coded, columns, pd.Series(outcome), frame.weights, as_r=as_r), None, fixed, n_jobs)
     task.x = design.table  # The same columns, but held in blocks, from which rows are quicker to take.
     resampling = _suited(resampling, task, name, has_costs=costs is not None)
     length = (
@@ -175,7 +175,7 @@ def train(
     plan = planner.plan(np.arange(len(task.labels)), best, None if scores is None else resampling.seeds[-1])
     every_row = Resample(task, plan.rows, plan.rows, steps)
     final, prepared = every_row.fit_prepared(**plan.arguments), every_row.prepared
-    schema = every_row.with_preparation(final).schema.with_columns(design.expressions.__getitem__, design.inputs)
+    schema = every_row.with_preparation(final).schema.with_columns(design.expressions.__getitem__, design.decoders)
     left_side = frame.outcome_name if observations.has_formula else None
     schema = replace(schema, named=observations.named, outcome=left_side, response=observations.response)
     return Train(

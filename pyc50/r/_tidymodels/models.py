@@ -228,14 +228,11 @@ def fit(object: Specification, formula: str, data: TableLike, *, na_action: NaAc
 
 
 def fitted(model: Specification, formula: Any, data: Any, na_action: Any = None, *, in_workflow: bool) -> Model:
-    observations, as_r = (
-        molded(model, formula, data, in_workflow=in_workflow),
-        bool(model.arguments.get("bug_compatible")),
-    )
-    frame = model_frame(observations, na_action, as_r=as_r)
+    observations = molded(model, formula, data, in_workflow=in_workflow)
+    frame = model_frame(observations, na_action)
     if left_out := len(observations) - len(frame.rows):
         warn(f"as in parsnip, {left_out:,} rows with gaps are left out; to keep them, pass na_action='na.pass'")
-    given, encoded = DataArguments(formula, data, na_action=na_action), encode_frame(frame, as_r=as_r)
+    given, encoded = DataArguments(formula, data, na_action=na_action), encode_frame(frame)
     made = fit_c50(given, encoded=encoded, **model.options(len(frame.rows)))
     hint_if_constant(made)
     return Model(made)

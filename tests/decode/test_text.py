@@ -126,11 +126,11 @@ def test_an_identifier_is_left_out_unless_it_is_named():
 
 
 def test_one_word_in_any_case_is_one_level_and_one_class():
-    x = ["red", "red", "RED", " Red\xa0", "hid", "hId", "AA", "Aa", "no", "no"] * 20
+    x = ["red", "red", "RED", " Red\xa0", "\uff52\uff45\uff44", "hId", "AA", "No", "no", "no"] * 20
     y = ["Good"] * 90 + ["GOOD "] * 10 + ["bad"] * 100
     with pytest.warns(RCompatWarning, match="differ only in case"):
         model = C5_0("y ~ x", {"x": x, "y": y})
-    assert (model.xlevels["x"], model.levels) == (["Aa", "AA", "hid", "hId", "no", "red"], ["bad", "Good"])
+    assert (model.xlevels["x"], model.levels) == (["AA", "hId", "no", "red"], ["bad", "Good"])
 
 
 def test_expressions_subset_and_na_action_see_what_was_meant():
