@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import pairwise
 
 # Beyond ASCII, a name may hold the vowel signs and other marks that `\w` leaves out.
 NAME = r"(?:`[^`]*`|(?:[^\W\d]|\.(?!\d))(?:[\w.]|[^\x00-\x7f\s])*)"
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
-_POSTCODE_WORDS = {"zip", "zipcode", "postal", "postalcode", "postcode", "plz"}
-_KEY_WORDS = {"id", "uid", "uuid", "guid"}
-_LAST_KEY_WORDS = {"key", "no", "nr", "number", "serial"}  # `order_no` is a key, but `no_of_visits` a count.
-_CODE_WORDS = {"code", "barcode", "phone", "telephone", "sku", "fips", "naics", "icd", "id", "no", "nr"}
+# A word of a name starts and ends at a sign, a digit or a change of case, so `customerID2` has `customer` and `id`.
+_START = r"(?:(?<![^\W\d_])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))"
+_END = r"(?:(?![^\W\d_])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))"
+_POSTCODE = r"zip|zipcode|postal|postalcode|post[\W_]?code|plz"
+_POSTCODE_NAME = re.compile(rf"{_START}(?i:{_POSTCODE}){_END}")
+_CODE_NAME = re.compile(rf"{_START}(?i:{_POSTCODE}|code|barcode|phone|telephone|sku|fips|naics|icd|id|no|nr){_END}")
+# `order_no` is a key, but `no_of_visits` a count.
+_KEY_NAME = re.compile(rf"{_START}(?:(?i:id|uid|uuid|guid){_END}|(?i:key|no|nr|number|serial)[\W\d_]*$)")
 _RESERVED = {
     *("if", "else", "repeat", "while", "function", "for", "next", "break", "in", "TRUE", "FALSE", "NULL"),
     *("Inf", "NaN", "NA", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"),
@@ -24,25 +26,18 @@ def quoted_name(name: str) -> str:
     return name if "`" not in name and re.fullmatch(NAME, name) else f"`{name}`"
 
 
-def words_of(name: str) -> list[str]:
-    """In lower case. Signs, digits and a change of case all end a word, so `customerID2` has `customer` and `id`."""
-    return [word.lower() for word in _WORD.findall(name)]
-
-
 def is_postcode_name(name: str) -> bool:
-    words = words_of(name)
-    return not _POSTCODE_WORDS.isdisjoint(words) or ("post", "code") in pairwise(words)
+    return _POSTCODE_NAME.search(name) is not None
 
 
 def is_code_name(name: str) -> bool:
     """Whether a column of this name holds codes, however much they look like numbers."""
-    return is_postcode_name(name) or not _CODE_WORDS.isdisjoint(words_of(name))
+    return _CODE_NAME.search(name) is not None
 
 
 def is_key_name(name: str) -> bool:
     """Whether a column of this name may number the rows."""
-    words = words_of(name)
-    return not _KEY_WORDS.isdisjoint(words) or not _LAST_KEY_WORDS.isdisjoint(words[-1:])
+    return _KEY_NAME.search(name) is not None
 
 
 def _is_letter(char: str) -> bool:

@@ -106,9 +106,10 @@ def _leading_zeros(data: NDArray[np.uint8], offsets: NDArray[np.int64]) -> NDArr
     """Where the cells start that have a 0 and then a digit, after any sign."""
     first, second, third = (data[place:].take(offsets[:-1], mode="clip") for place in range(3))
     is_signed = first < ord(".")
-    cells = np.flatnonzero(((first == _ZERO) & (second >= _ZERO)) | (is_signed & (second == _ZERO) & (third >= _ZERO)))
-    is_long_enough = offsets[cells + 1] - offsets[cells] > 1 + is_signed[cells]  # Or that digit is the next cell's.
-    return offsets[cells[is_long_enough]]
+    is_padded = ((first == _ZERO) & (second >= _ZERO)) | (is_signed & (second == _ZERO) & (third >= _ZERO))
+    if is_padded.any():  # After a lone 0, that digit is the next cell's.
+        is_padded &= np.diff(offsets) > is_signed + np.uint8(1)
+    return offsets[np.flatnonzero(is_padded)]
 
 
 def _marks(data: NDArray[np.uint8], offsets: NDArray[np.int64], matrix: Any, mark: str) -> tuple[Any, Any]:

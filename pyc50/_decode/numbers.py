@@ -19,11 +19,11 @@ from pyc50._columns.names import is_code_name, is_postcode_name
 from pyc50._columns.numbers import ColumnKind, kind_of, plain_numeric
 from pyc50._columns.numerals import OTHER_MARK, Amount, Percentage, amount_of
 from pyc50._columns.source import Source
-from pyc50._decode.bare_numbers import LEAST_INEXACT, bare_numbers
+from pyc50._decode.bare_numbers import LEAST_INEXACT, bare_columns
 from pyc50._decode.decoder import Decoder, Learnt, like
 from pyc50._decode.levels import learn_levels
 from pyc50._decode.shapes import Shape
-from pyc50._decode.text import FEWEST_VALUES, TextColumn, Unreadable, arrow_text, cell_text
+from pyc50._decode.text import FEWEST_VALUES, TextColumn, Unreadable, arrow_chunks, cell_text
 
 _LIMIT_SIGNS = frozenset("<>≤≥")
 _UNSIGNED_EXPONENT = re.compile(r"\d+[eE]\d+")
@@ -78,10 +78,10 @@ class NumberDecoder(Decoder):
         return np.asarray(super().are_missing(labels, source) | np.array(are_marked, bool))
 
     def _of_text(self, cells: "pd.Series[Any]", source: Source) -> NDArray[np.float64]:
-        if (texts := arrow_text(cells)) is not None:
-            values = bare_numbers(texts, source.overrides.decimal or self.decimal or ".", self.marks(source))
-            if values is not None:
-                return values
+        if (texts := arrow_chunks(cells)) is not None:
+            (bare,) = bare_columns([texts], self.marks(source))
+            if bare is not None and bare.decimal in (None, source.overrides.decimal or self.decimal or "."):
+                return bare.values
         column = TextColumn(self.name, cells, source, self.missing)
         typed = _typed_amounts(column)
         values = np.full(len(column), np.nan)
@@ -97,6 +97,8 @@ class NumberDecoder(Decoder):
         for alike, mark in marked:
             values[alike.shape.places] = alike.values(mark)
         _refuse_two_marks(column, marked)
+        if self.decimal is None:  # The fit met no mark, so this column must leave no doubt of its own.
+            decimal_mark(column, [(alike.amount, alike.shape.places) for alike, _ in marked])
         if len(unread := column.unread(values)):
             raise column.refusal(unread, f"a number in {self.unit}" if self.unit else "a number")
         return np.asarray(column.by_row(values, np.nan))

@@ -33,8 +33,8 @@ class Unreadable(ValueError):
     """A column is nearly numbers or dates, or could be either of two."""
 
 
-def arrow_text(cells: Any) -> Any:
-    """The cells as one array of Arrow's large strings, if Arrow holds them as text already. Otherwise None."""
+def arrow_chunks(cells: Any) -> Any:
+    """A Series or a column of Arrow's as the latter, if Arrow holds it as text already. Otherwise None."""
     import pyarrow
 
     if isinstance(cells, pd.Series):
@@ -43,17 +43,25 @@ def arrow_text(cells: Any) -> Any:
         cells = cells.array.__arrow_array__()
     if cells.type not in (pyarrow.string(), pyarrow.large_string()):
         return None
-    cells = cells.cast(pyarrow.large_string())
-    if not isinstance(cells, pyarrow.ChunkedArray):
-        return cells
-    return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
+    return cells if isinstance(cells, pyarrow.ChunkedArray) else pyarrow.chunked_array([cells])
+
+
+def arrow_text(cells: Any) -> Any:
+    """The same as one array of large strings."""
+    chunks = arrow_chunks(cells)
+    return None if chunks is None else end_to_end([chunks])
 
 
 def end_to_end(columns: Sequence[Any]) -> Any:
     """Some columns of Arrow's text as one array."""
     import pyarrow
 
-    return arrow_text(pyarrow.chunked_array([chunk for each in columns for chunk in each.chunks], columns[0].type))
+    chunks = [chunk for column in columns for chunk in column.chunks] or [pyarrow.array([], columns[0].type)]
+    try:
+        joined = chunks[0] if len(chunks) == 1 else pyarrow.concat_arrays(chunks)
+    except pyarrow.ArrowInvalid:  # Plain strings hold only 2 GiB.
+        joined = pyarrow.concat_arrays([chunk.cast(pyarrow.large_string()) for chunk in chunks])
+    return joined.cast(pyarrow.large_string())
 
 
 def without(texts: Any, missing: Collection[str]) -> Any:

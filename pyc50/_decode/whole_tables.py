@@ -14,14 +14,14 @@ from pyc50._columns.numbers import is_plain_text
 from pyc50._columns.numerals import amount_of
 from pyc50._columns.source import Overrides, Source
 from pyc50._columns.tables import FileTable
-from pyc50._decode.bare_numbers import LEAST_INEXACT, BareColumn, bare_columns
+from pyc50._decode.bare_numbers import BareColumn, bare_columns
 from pyc50._decode.decoder import Decoder, Learnt
 from pyc50._decode.formats import formats_of
 from pyc50._decode.identifiers import IDENTIFIER, ROW_LABELS, is_identifying_text, is_pandas_index, is_serial_number
 from pyc50._decode.learning import as_typed, learn
 from pyc50._decode.levels import LevelDecoder, blanks_of, free_text, learn_levels
 from pyc50._decode.numbers import NumberDecoder, with_overrides
-from pyc50._decode.text import NO_VALUE, TextColumn, arrow_text, end_to_end, marks_met
+from pyc50._decode.text import NO_VALUE, TextColumn, arrow_chunks, end_to_end, marks_met
 from pyc50._limits import MAX_LEVELS
 from pyc50._threads import in_threads, thread_count
 
@@ -83,8 +83,8 @@ def file_decoders(table: FileTable) -> list[Decoder]:
 
 def learn_column(name: str, column: "pd.Series[Any]", source: Source) -> Learnt:
     """Any one column of a file."""
-    if source.policy.untyped and arrow_text(column[:0]) is not None:
-        return learn_texts({name: column.array.__arrow_array__()}, source)[0]
+    if source.policy.untyped and (texts := arrow_chunks(column)) is not None:
+        return learn_texts({name: texts}, source)[0]
     return _finished(learn(name, column, source), source)
 
 
@@ -158,25 +158,25 @@ def _finished(learnt: Learnt, source: Source) -> Learnt:
     if not isinstance(decoder, NumberDecoder):
         return learnt
     if isinstance(values, np.ndarray):
-        values = as_integers(values, LEAST_INEXACT)
-    if decoder.name not in source.overrides.types and is_serial_number(decoder.name, values):
+        values = as_integers(values)
+    if is_serial_number(decoder.name, values) and decoder.name not in source.overrides.types:
         decoder = replace(decoder, left_out=IDENTIFIER)
     return Learnt(decoder, values)
 
 
-def as_integers(values: Any, limit: float) -> Any:
-    """Doubles as integers if they all are, and are smaller than the limit. Any others, as they are."""
+def as_integers(values: Any, integer: type = np.int64) -> Any:
+    """Doubles as integers, if that type of integer can hold them all. Any others, as they are."""
     if values.dtype != np.float64 or not len(values) or not (math.isnan(values[0]) or values[0].is_integer()):
         return values
+    with np.errstate(invalid="ignore"):
+        whole = values.astype(integer)
+    changed = np.count_nonzero(whole != values)
+    if not changed:
+        return whole.astype(np.int64, copy=False)
     missing = np.isnan(values)
-    has_gaps = missing.any()
-    known = np.where(missing, 0, values) if has_gaps else values
-    if (has_gaps and missing.all()) or not -limit < known.min() <= known.max() < limit:
+    if changed == len(values) or changed > np.count_nonzero(missing):
         return values
-    whole = known.astype(np.int64)
-    if (whole != known).any():
-        return values
-    return pd.arrays.IntegerArray(whole, missing) if has_gaps else whole
+    return pd.arrays.IntegerArray(whole.astype(np.int64, copy=False), missing)
 
 
 def frame_of(columns: Sequence[Any], size: int) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from pyc50._read.rows import Rows
 
 _MOST_TITLES = 10  # The rows above a repeated header, with blank ones, that may be its titles.
 _MOST_CLOSING = 20  # The last rows, among which a total and the notes under it may be.
+_LABELLING = 200  # The first columns, in which a total would say so.
 _HELD = 1000
 
 
@@ -66,9 +67,9 @@ def _without_total(rows: Rows, sums: dict[int, Sum]) -> Rows:
     """Under a total there may be notes and further totals, but no data."""
     total = None
     for row in reversed(range(max(len(rows) - _MOST_CLOSING, 0), len(rows))):
-        cells = rows.row(row)
+        cells = rows.row(row, _LABELLING)
         if any(map(says_total, cells)):
-            if _has_a_sum(cells, rows[:row], sums):
+            if _has_a_sum(rows.row(row), rows[:row], sums):
                 total = row
         elif not (_is_note(cells) or rows.sizes[row] != rows.width):
             break

@@ -110,7 +110,7 @@ class DelimitedText:
         self._refuse_nul(text)
         if self._cut_off:
             text = text.replace(self._cut_off + b"\r", b"\r").replace(self._cut_off + b"\n", b"\n")
-        if self._marks_quoted_na and b'"' in text and b'"NA"' in text:
+        if self._marks_quoted_na and _has_quoted_na(text):
             edge = rf"[^{re.escape(self.grammar.delimiter)}\r\n]"
             text = re.sub(rf'"NA"(?<!{edge}....)(?!{edge})'.encode(), QUOTED_NA.encode(), text)
         cells, ragged = self._by_arrow(text)
@@ -195,6 +195,15 @@ class DelimitedText:
         """Empty fields beyond the table do not count, and a row of only blanks has none."""
         used = Record(0, 0, fields).used
         return max(used, min(len(fields), self.layout.width)) if used else 0
+
+
+def _has_quoted_na(text: bytes) -> bool:
+    """NumPy is much quicker than a search of the bytes, and lets other threads run."""
+    if b'"' not in text:
+        return False
+    data = np.frombuffer(text, np.uint8)
+    starts = np.flatnonzero(data[1:-2] == ord("N"))
+    return bool(((data[starts] == ord('"')) & (data[starts + 2] == ord("A"))).any())
 
 
 def _last_line(text: bytes) -> int:

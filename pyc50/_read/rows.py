@@ -36,8 +36,9 @@ class Rows:
         cells = self.cells[rows] if isinstance(rows, slice) else self.cells.filter(rows)
         return Rows(cells, self.width, lines, self.sizes[rows])
 
-    def row(self, row: int) -> list[str]:
-        return [(self.cells[place][row].as_py() or "").strip() for place in range(self.width)]
+    def row(self, row: int, most: int | None = None) -> list[str]:
+        """Its cells, or the first so many."""
+        return [(self.cells[place][row].as_py() or "").strip() for place in range(self.width)[:most]]
 
     def are_blank(self) -> NDArray[np.bool_]:
         blank = np.ones(len(self), bool)

@@ -82,15 +82,13 @@ def _of_days(days: float, format: str, epoch: dt.datetime) -> Any:
 
 class _Xlsx(Workbook):
     def __init__(self, content: bytes, archive: zipfile.ZipFile) -> None:
-        self.archive = archive
+        self.archive, self.utils = archive, optional("openpyxl.utils", "excel")
         with warnings.catch_warnings(action="ignore"):  # It warns of what it would lose in saving the workbook again.
             self.book = optional("openpyxl", "excel").load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         self.names = [sheet.title for sheet in self.book.worksheets]
         self.hidden = {sheet.title for sheet in self.book.worksheets if sheet.sheet_state != "visible"}
 
     def sheet(self, name: str) -> Sheet:
-        from openpyxl.utils import range_boundaries
-
         source, sheet = self.book[name], Sheet()
         source.reset_dimensions()  # Or each row would be as long as the sheet says that its longest is.
         with warnings.catch_warnings(action="ignore"):
@@ -101,21 +99,18 @@ class _Xlsx(Workbook):
         # openpyxl tells of merged cells only if it holds the whole workbook in memory.
         xml = self.archive.read(source._worksheet_path)
         for reference in re.findall(rb"mergeCell\s+ref=[\"']([A-Z]+\d+:[A-Z]+\d+)", xml):
-            left, top, right, bottom = (int(edge or 0) for edge in range_boundaries(reference.decode()))
+            left, top, right, bottom = (int(edge or 0) for edge in self.utils.range_boundaries(reference.decode()))
             sheet.merged.append(Span(range(top - 1, bottom), range(left - 1, right)))
         return sheet
 
     def _value(self, cell: Any) -> Any:
-        from openpyxl.utils.datetime import to_excel
-        from openpyxl.utils.escape import unescape
-
         value = cell.value
         if cell.data_type == "n":
             return _as_shown(value, cell.number_format)
         if isinstance(value, dt.datetime) and value.year < self.book.epoch.year + 4:  # It may be a time past 24:00.
-            shown = _of_days(to_excel(value, self.book.epoch), cell.number_format, self.book.epoch)
+            shown = _of_days(self.utils.datetime.to_excel(value, self.book.epoch), cell.number_format, self.book.epoch)
             return shown if isinstance(shown, dt.timedelta) else value
-        return unescape(value) if isinstance(value, str) and "_x" in value else value
+        return self.utils.escape.unescape(value) if isinstance(value, str) and "_x" in value else value
 
 
 class _Xls(Workbook):

@@ -19,7 +19,6 @@ from pyc50._read.headers import TableLayout
 
 _LOGICAL = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 _FIRST_ROWS = 500
-_INTEGER_LIMIT = 2**31
 
 
 class FileColumn(NamedTuple):
@@ -46,7 +45,7 @@ def as_in_r(
         elif numbers.decimal:
             typed.append(numbers.values)
         else:
-            typed.append(as_integers(numbers.values, _INTEGER_LIMIT))
+            typed.append(as_integers(numbers.values, np.int32))
     return typed
 
 
@@ -85,7 +84,7 @@ def _typed(name: str, cells: Any, kind: str | None, source: Source) -> Any:
         values, mark = _from_text(TextColumn(name, texts, source), kind, missing)
     if values is None or values.dtype != np.float64 or kind == "numeric":
         return values
-    whole = as_integers(values, _INTEGER_LIMIT)
+    whole = as_integers(values, np.int32)
     if kind == "integer" and whole is values and not np.isnan(values).all():
         raise ValueError(f"column {name!r} of {source.file} has numbers that are not integers")
     if whole is not values and kind is None and _has_any(texts, mark + "eE"):  # To R, 99.0 is no integer.

@@ -114,6 +114,14 @@ def test_a_decimal_comma_model_reads_a_file_with_commas_alike_in_any_company(pre
     assert predictions("x;y", "950,5;a\n2000,5;b", "y ~ x", f"x,k\n900.125,z\n{beside}")[0] == "a"
 
 
+def test_a_point_among_whole_numbers_is_asked_about_in_a_file_with_semicolons(run):
+    Path("fit.csv").write_text("x,y\n" + "1000,a\n9000,b\n" * 6)
+    Path("new.csv").write_text("x;k\n733;u\n9.675;u\n")
+    run("fit", "fit.csv", "y ~ x", "-o", "model.json")
+    assert "could have a decimal point or a thousands separator" in run("predict", "model.json", "new.csv")[2]
+    assert run("predict", "model.json", "new.csv", "--dec", ",")[1].split() == ["prediction", "a", "b"]
+
+
 def test_each_column_keeps_its_own_decimal_mark(predictions):
     rows = "36.1;1,25;a\n39.2;1,25;b\n36.1;9,50;c"
     assert predictions("temp;minutes;y", rows, "y ~ .", f"temp;minutes;y\n{rows}\n") == ["a", "b", "c"]
