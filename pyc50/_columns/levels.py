@@ -64,6 +64,11 @@ class LevelIndex:
         texts = [level for level in self.levels if isinstance(level, str)]
         return _unambiguous((_read_as(text), place) for text, place in self._places(texts))
 
+    @cached_property
+    def alike_as_numbers(self) -> list[str]:
+        """The levels that a reader would make the same number as another, as it would `1.1` and `1.10`."""
+        return sorted(text for text in self.texts if _read_as(text) is not None and _read_as(text) not in self.read_as)
+
     def _places(self, levels: Iterable[Label]) -> list[tuple[str, int]]:
         spellings = (spelling(level) for level in levels if level is not None)
         return [(text, self.spelled[text]) for text in spellings]

@@ -168,12 +168,26 @@ def learn_dates(column: TextColumn, declared: str | None = None) -> Learnt | Non
         order = None
     if order is None and source.overrides.dayfirst is not None:
         order = orders[0]
-    best.require_century(column, source.overrides.latest_year)
     formats = tuple(format for format, _ in best.formats.most_common())
+    if not declared and _could_be_days(best):
+        as_levels, as_months = (argument("types", {column.name: kind}) for kind in ("category", formats[0]))
+        raise Unreadable(
+            f"{column.where(np.flatnonzero(column.is_known)[:1])} could be a month with its day or with its year; "
+            f"{source.advice(f'{as_levels} or {as_months}')}"
+        )
+    best.require_century(column, source.overrides.latest_year)
     decoder = DateDecoder(
         column.name, column.missing, formats=formats, order=order, latest_year=source.overrides.latest_year
     )
     return Learnt(decoder, column.by_row(best.moments, _NO_DATE))
+
+
+def _could_be_days(reading: _Reading) -> bool:
+    """As when `Jan-15` is among others from `Jan-01` to `Jan-31`."""
+    if not all(format.startswith(("%b", "%B")) and "%d" not in format and "%y" in format for format in reading.formats):
+        return False
+    years = reading.moments[~np.isnat(reading.moments)].astype("datetime64[Y]").astype(int) + 1970
+    return bool(reading.formats and reading.years_spanned >= 20 and years.min() > 2000 and years.max() <= 2031)
 
 
 def _is_far_fetched(rival: _Reading, best: _Reading) -> bool:

@@ -65,6 +65,8 @@ def pattern_of(format: str) -> re.Pattern[str]:
     if unknown := [token for token in tokens if token.startswith("%") and token not in _PATTERNS]:
         known = " ".join(field for field in _PATTERNS if field.startswith("%"))
         raise ValueError(f"the format {format!r} has {unknown[0]}, but may have only {known}")
+    if "%p" in tokens and "%I" not in tokens:
+        raise ValueError(f"the format {format!r} has %p, for AM or PM, so its hour must be %I")
     try:
         return re.compile("".join(_PATTERNS.get(token) or re.escape(token) for token in tokens))
     except re.error:

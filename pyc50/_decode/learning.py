@@ -54,6 +54,8 @@ def learn(name: str, cells: Any, source: Source, earlier: Decoder | None = None)
 
 
 def _interpreted(column: TextColumn, earlier: LevelDecoder | None = None) -> Learnt:
+    if column.typed_as(bool) and (learnt := learn_truths(column)):
+        return learnt
     if column.may_hold_values:
         for step in (learn_numbers, learn_dates, learn_times):
             if learnt := step(column):
@@ -73,7 +75,7 @@ def as_typed(name: str, column: "pd.Series[Any]", source: Source, earlier: Decod
     kind, verbatim = kind_of(column, name), not source.policy.interprets
     decoder = decoder_of_kind(name, kind, verbatim=verbatim)
     if earlier is not None and earlier.kind == kind and not isinstance(earlier, LevelDecoder):
-        decoder = earlier
+        decoder = earlier.without_marks_in(column) if isinstance(earlier, NumberDecoder) else earlier
     elif earlier is not None:
         decoder = replace(decoder, missing=earlier.missing)
     if marks := source.overrides.missing:

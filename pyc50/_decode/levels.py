@@ -111,10 +111,15 @@ class LevelDecoder(Decoder):
         """`strange` of the rows have these unseen labels, and `known` have levels."""
         levels = listing(text for text in index.spelled if text not in ("?", "N/A"))
         is_renamed = rows >= 50 and len(index.levels) <= 20 and 10 * strange > rows
-        if unseen == "error" or (unseen is RARE and is_renamed):
+        if unseen == "error" or (unseen is RARE and (is_renamed or not known)):
+            remedy = f"pass {argument('unseen', 'missing')} to treat others as missing"
+            if index.texts and not isinstance(new[0], str):
+                remedy = (
+                    f"keep them as text with {argument('types', {self.name: 'category'})} in read_data, or {remedy}"
+                )
             raise UnseenLevels(
                 f"column {self.name!r} has levels that the model was not fitted with: {listing(new)}. "
-                f"It knows {levels}; pass {argument('unseen', 'missing')} to treat others as missing",
+                f"It knows {levels}; {remedy}",
                 self.name,
             )
         if unseen == "missing" and not known:

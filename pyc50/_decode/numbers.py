@@ -64,6 +64,11 @@ class NumberDecoder(Decoder):
         """The numbers that mean a missing value."""
         return numbers_in(self.missing)
 
+    def without_marks_in(self, numbers: "pd.Series[Any]") -> "NumberDecoder":
+        """A mark that has since been put among the numbers, as by `fillna(-1)`, is one of them."""
+        present = numbers[numbers.isin(self.marked)].unique().tolist() if self.marked else []
+        return replace(self, missing=tuple(x for x in self.missing if not _is_marked(x, present))) if present else self
+
     def decode(self, column: "pd.Series[Any]", source: Source, unseen: str = "error") -> "pd.Series[Any]":
         if kind_of(column, self.name) in ("numeric", "logical"):
             numbers = plain_numeric(column)

@@ -101,6 +101,11 @@ def _are_within_a_day(elapsed: NDArray[np.timedelta64]) -> NDArray[np.bool_]:
     return (elapsed >= np.timedelta64(0, "D")) & (elapsed < _DAY)
 
 
+def seconds_in(column: TextColumn) -> NDArray[np.float64]:
+    """Of each distinct cell that is a duration, and NaN for any other."""
+    return np.asarray(_Elapsed(column, [], column.most_strays).values / np.timedelta64(1, "s"))
+
+
 def learn_times(column: TextColumn, declared: str | None = None) -> Learnt | None:
     """None unless it is meant as times of day or durations. `declared` is the format, if the user gave one."""
     read = _Elapsed(column, [declared] if declared else [], column.count if declared else column.most_strays)

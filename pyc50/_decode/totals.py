@@ -13,6 +13,7 @@ from pyc50._columns.numerals import amount_of
 from pyc50._columns.source import IN_MEMORY
 from pyc50._decode.bare_numbers import bare_numbers
 from pyc50._decode.text import NO_VALUE, TextColumn, arrow_text, cell_text
+from pyc50._decode.times import seconds_in
 
 _TOTAL = re.compile(r"(?i)\W*((grand|sub)\W*)?(totals?|totale|totaal|sum|summe|gesamt\w*|合計|合计|итого)\W*")
 
@@ -38,7 +39,7 @@ class Sum:
         if texts is not None and (values := bare_numbers(texts, ".", NO_VALUE)) is not None:
             return cls._of_numbers(values, values)
         column = TextColumn("", cells, IN_MEMORY)
-        readings = np.zeros((2, len(column)))
+        readings = np.tile(seconds_in(column), (2, 1))
         for shape in column.shapes(of_amounts=True):
             if amount := amount_of(shape.text):
                 end = amount.start + len(amount.numeral)
@@ -56,7 +57,9 @@ class Sum:
 
     def is_stated_by(self, cell: Any) -> bool:
         """A sheet shows its cells rounded, so their sum may be a little off."""
-        amount = amount_of(cell_text(cell))
+        amount = amount_of(text := cell_text(cell))
+        if ":" in text:
+            amount = amount_of(str(seconds_in(TextColumn("", pd.Series([text]), IN_MEMORY))[0]))
         if amount is None or self.terms < 2:
             return False
         for mark, total in ((".", self.by_point), (",", self.by_comma)):

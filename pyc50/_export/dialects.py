@@ -5,7 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 _BLANKS = " \t\r\n\u00a0\u202f\u3000"
-_ISO, _ZONE = "^ *[0-9]{4}-[0-9]{2}-[0-9]{2}", ":[0-9.]+ ?(Z|[-+][0-9:]+) *$"
+_REAL_DAY = (
+    "....-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
+    "|(..(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29"
+)
+# The databases would take 24:00 as a time.
+_ISO, _ZONE = "^ *[0-9]{4}-[0-9]{2}-[0-9]{2}($|.$|.[^2]|.2[^4])", ":[0-9.]+ ?(Z|[-+][0-9:]+) *$"
 _GROUP = 50  # A longer sum or list of arguments is taken in groups, since databases limit both.
 
 
@@ -132,6 +137,11 @@ class Dialect(ABC):
 class DuckDB(Dialect):
     name, whole_row, last_fence, boolean_type = "DuckDB", "pyc50_t", " OFFSET 0", "BOOLEAN"
 
+    def number(self, x: str) -> str:
+        """It would read `1_000` as a number."""
+        has_underscore = f"TYPEOF({x}) = 'VARCHAR' AND CONTAINS({self.text(x)}, '_')"
+        return super().number(x).replace("CASE", f"CASE WHEN {has_underscore} THEN NULL", 1)
+
     def is_number(self, x: str) -> str:
         return f"REGEXP_FULL_MATCH(TYPEOF({x}), 'DOUBLE|FLOAT|DECIMAL.*|[A-Z]*INT(EGER)?')"
 
@@ -189,7 +199,10 @@ class SQLite(Dialect):
         return f"CAST({x} AS TEXT) COLLATE BINARY"
 
     def days(self, x: str) -> str:
-        return f"CASE WHEN {x} LIKE '____-%' THEN ROUND((JULIANDAY({x}) - 2440587.5) * 864e5) / 864e5 END"
+        """It would take 30 February as a day in March."""
+        day = f"SUBSTR({x}, 1, 10)"
+        is_valid = f"{x} LIKE '____-%' AND DATE({day}, '+0 days') = {day} AND SUBSTR({x}, 12, 2) <> '24'"
+        return f"CASE WHEN {is_valid} THEN ROUND((JULIANDAY({x}) - 2440587.5) * 864e5) / 864e5 END"
 
     def trimmed(self, text: str, characters: str = _BLANKS) -> str:
         return f"TRIM({text}, {self.string(characters)})"
@@ -253,7 +266,8 @@ class PostgreSQL(Dialect):
         """JSON has a date in ISO's spelling, whatever the session's DateStyle."""
         text = f"(TO_JSON({x}) #>> '{{}}') COLLATE \"C\""
         moment, local = (f"EXTRACT(EPOCH FROM CAST({text} AS {kind}))" for kind in ("TIMESTAMPTZ", "TIMESTAMP"))
-        seconds = f"CASE WHEN {text} !~ '{_ISO}' THEN NULL WHEN {text} ~ '{_ZONE}' THEN {moment} ELSE {local} END"
+        is_other = f"{text} !~ '{_ISO}' OR {text} !~ '^ *({_REAL_DAY})'"  # It would stop at 30 February.
+        seconds = f"CASE WHEN {is_other} THEN NULL WHEN {text} ~ '{_ZONE}' THEN {moment} ELSE {local} END"
         return f"ROUND({self.double(seconds)} * 1e6) / 864e8"
 
     def type_of(self, x: str) -> str:

@@ -16,11 +16,10 @@ from pyc50._columns.numbers import TEMPORAL, as_days, as_doubles, refuse_infinit
 from pyc50._columns.source import IN_MEMORY, Source
 from pyc50._columns.tables import DECODERS_KEY, Record, Table
 from pyc50._decode.levels import LevelDecoder
-from pyc50._decode.numbers import NumberDecoder
-from pyc50._decode.remembering import earlier_decoder
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_NUMBER, Cells, Ints
 from pyc50._formula.expressions import Column, columns_of, evaluate_column
 from pyc50._formula.named_columns import NamedColumns
+from pyc50._frame.other_readings import refuse_other_readings
 from pyc50._frame.schema import Predictor, Schema
 
 _FEW_ROWS = 16  # So many are looked up one by one, since a Series would cost more than they do.
@@ -47,7 +46,7 @@ def _values(schema: Schema, table: Table, wanted: Sequence[int], unseen: str) ->
     names = list(dict.fromkeys(name for predictor in predictors for name in predictor.inputs))
     table.require(names)
     if DECODERS_KEY in table.attrs:
-        _refuse_other_units(schema, table, names)
+        refuse_other_readings(schema, table, wanted)
     if schema.is_plain:
         yield from map(table.array, names)
         return
@@ -62,22 +61,6 @@ def _values(schema: Schema, table: Table, wanted: Sequence[int], unseen: str) ->
             values = evaluate_column("a factor in the formula", factor, operands, len(table))
             LevelDecoder(", ".join(columns_of(factor))).places(values, index, IN_MEMORY, unseen)
         yield evaluate_column(predictor.name, predictor.expression, operands, len(table)).array
-
-
-def _refuse_other_units(schema: Schema, table: Table, names: Sequence[str]) -> None:
-    """`read_data` has taken the units off these numbers, but says what they were."""
-    for name in names:
-        earlier, decoder = earlier_decoder(table, name), schema.decoder_of[name]
-        if not (isinstance(earlier, NumberDecoder) and earlier.unit and decoder.kind == "numeric"):
-            continue
-        unit = decoder.unit if isinstance(decoder, NumberDecoder) else ""
-        # A model with no unit may have been fitted on numbers in any, but on a percentage either as 8.9 or as 0.089.
-        if earlier.unit != unit and (unit or earlier.unit == "%"):
-            fitted_on = f"numbers in {unit}" if unit else "plain numbers, which may have been fractions"
-            raise ValueError(
-                f"column {name!r} was read from numbers in {earlier.unit}, but the model was fitted on {fitted_on}. "
-                f"Convert it if need be, and then call {table.argument}.attrs.clear()"
-            )
 
 
 def _source_of(predictor: Predictor, table: Table) -> Source:

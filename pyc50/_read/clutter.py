@@ -71,11 +71,11 @@ def _without_total(rows: Rows, sums: dict[int, Sum]) -> Rows:
         if any(map(says_total, cells)):
             if _has_a_sum(rows.row(row), rows[:row], sums):
                 total = row
-        elif not (_is_note(cells) or rows.sizes[row] != rows.width):
+        elif rows.sizes[row] == rows.width and (all(cells) or any(map(amount_of, cells))) and not _is_note(cells):
             break
     return rows if total is None else rows[: _filled(rows[:total])]
 
 
 def _has_a_sum(cells: list[str], above: Rows, sums: dict[int, Sum]) -> bool:
-    numbers = ((place, cell) for place, cell in enumerate(cells) if amount_of(cell))
+    numbers = ((place, cell) for place, cell in enumerate(cells) if amount_of(cell) or ":" in cell)
     return any((sums.get(place, Sum()) + Sum.of(above.cells[place])).is_stated_by(cell) for place, cell in numbers)

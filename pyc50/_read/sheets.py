@@ -59,7 +59,9 @@ def open_workbook(file: OpenFile) -> Workbook:
 
 
 def _as_shown(number: float, format: str) -> Any:
-    """A `%` in a format multiplies the number by 100, unless it is in quotes."""
+    """A `%` in a format multiplies the number by 100, unless it is in quotes. One of only zeros pads a code."""
+    if format.startswith("00") and not format.strip("0") and number >= 0 and number % 1 == 0:
+        return f"{number:0{len(format)}.0f}"
     if "%" not in format:
         return number
     return Percentage(float(f"{number * 100:.15g}") if "%" in _fields_of(format) else number)
@@ -73,6 +75,8 @@ def _fields_of(format: str) -> str:
 def _of_days(days: float, format: str, epoch: dt.datetime) -> Any:
     """A cell whose format is that of a date, a time of day or a duration. Excel keeps milliseconds."""
     elapsed, fields = dt.timedelta(milliseconds=round(days * 86_400_000)), _fields_of(format)
+    if re.match("d+:h", fields):
+        return elapsed
     if "d" in fields or "y" in fields or ("h" not in fields and "s" not in fields):
         return epoch + elapsed
     if "[" in fields or elapsed.days < 0 or elapsed.days in range(1, 1000):

@@ -273,3 +273,41 @@ def test_whole_numbers_are_an_identifier_only_from_a_file():
     declared = read(table[["PATIENT_ID", "y"]].to_csv(index=False), types={"PATIENT_ID": "number"})
     with pytest.warns(UserWarning, match="never repeat"):
         assert C5_0("y ~ .", declared).size == 2
+
+
+@pytest.mark.parametrize(
+    ("levels", "new"),
+    [
+        (["aabb", "AaBb", "AABB", "Aabb"], ["aabb", "AABB", "AABB"]),
+        (["1.10", "beta", "1.1", "alpha"], ["1.10"]),
+        (["N/A", "None", "Mild", "Severe"], ["N/A"]),
+    ],
+)
+def test_new_rows_whose_own_reading_lost_a_level_are_refused(levels, new):
+    model, text = fitted(np.repeat(levels, 10)), "\n".join(["x", *new])
+    with pytest.raises(ValueError, match=r"did not keep apart the model's levels .* types=\{'x': 'category'\}"):
+        model.predict(read(text))
+    assert model.predict(read(text, types={"x": "category"})).tolist() == model.predict({"x": new}).tolist()
+
+
+def test_a_mark_that_is_put_back_among_the_numbers_is_a_number():
+    table = read("x,y\n" + "5,a\n7,a\n9,a\n-1,b\n" * 10, na_values=-1)
+    table["x"] = table["x"].fillna(-1)
+    assert C5_0("y ~ x", table).predict(table).tolist() == table["y"].tolist()
+
+
+def test_a_month_with_two_digits_may_have_its_day():
+    cells = [f"{month}-{day:02}" for month in ("Jan", "Feb") for day in range(1, 29)]
+    with pytest.raises(ValueError, match=r"with its day or with its year.*'category'.*'%b-%y'"):
+        column(cells)
+    assert column(cells, types={"x": "category"}).tolist() == cells
+    assert column(cells, types={"x": "%b-%y"}).max() == pd.Timestamp("2028-02-01")
+
+
+def test_a_format_may_not_ignore_the_afternoon():
+    with pytest.raises(ValueError, match="its hour must be %I"):
+        column(["6:30 PM"], types={"x": "%H:%M %p"})
+
+
+def test_a_footnote_of_two_cells_goes_with_its_total():
+    assert len(read("y,n,note\n" + "u,1,p\nv,2,q\n" * 6 + "Total,18,\nSource:,,ONS\n")) == 12

@@ -151,6 +151,13 @@ def test_amounts_are_read_from_text_or_from_numbers(check, spelled):
     check(model, pd.DataFrame({"x": [-1500.125, 1.125, 1500.125]}))
 
 
+def test_a_database_reads_no_more_than_predict(check):
+    days = pd.DataFrame({"x": pd.date_range("2024-01-01", periods=40), "y": [f"c{i // 4}" for i in range(40)]})
+    texts = ["2024-01-05 23:00", "2024-01-05", "2024-02-30", "2023-02-29", "2024-01-05 24:00"]
+    check(C5_0("y ~ x", days), pd.DataFrame({"x": texts}), refused=[2, 3, 4])
+    check(C5_0("y ~ x", days.assign(x=range(40))), pd.DataFrame({"x": ["10", "1_0"]}), refused=[1])
+
+
 def _fitted_on(texts, **options):
     """A model with a class for each four of these texts, and the texts as a table."""
     table = pd.DataFrame({"x": texts, "y": [f"c{i // 4}" for i in range(len(texts))]})

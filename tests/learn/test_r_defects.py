@@ -218,7 +218,6 @@ def test_any_text_is_a_name(name):
         (lambda x, y: {"costs": cost_matrix([0, -1, 1, 0], "uv")}, "predicting 'v' for 'u' costs -1"),
         (lambda x, y: {"costs": cost_matrix([0, 2, 1, 0])}, "labelled 'bad', 'good', but the classes are 'u', 'v'"),
         (lambda x, y: {"x": x.set_axis(["f", "f"], axis=1)}, "more than one column named 'f'"),
-        (lambda x, y: {"x": x.assign(z=pd.Timedelta(1, "D"))}, "'z' holds Timedelta"),
         (lambda x, y: {"x": x.assign(z=1j)}, "'z' holds complex"),
         (lambda x, y: {"x": x.assign(z=[[1]] * 30)}, "'z' holds list"),
         (lambda x, y: {"x": x.assign(z=-np.inf)}, "'z' holds -inf"),

@@ -87,6 +87,15 @@ def test_what_has_a_type_keeps_it(written):
     with warnings.catch_warnings(action="error"):
         table = read_data(file)
     assert (list(table), table.astype(object).to_numpy().tolist()) == (NAMES, EXPECTED)
+    assert table["done"].dtype == bool
+
+
+def test_codes_keep_the_zeros_of_their_format_and_durations_their_total():
+    rows = [[501 + 9000 * (i % 3), 0.5 + i, 0.5 + i, "ab"[i % 2]] for i in range(4)]
+    book = book_of([["zone", "wait", "age", "y"], *rows, [None, 8, None, "Total"]], ["00000", "[h]:mm", "dd:hh:mm"])
+    table = read_data(saved(book))
+    assert table["zone"].tolist() == ["00501", "09501", "18501", "00501"]
+    assert table["wait"].tolist() == table["age"].tolist() == [pd.Timedelta(days=0.5 + i) for i in range(4)]
 
 
 def test_a_percentage_is_the_same_in_a_sheet_and_in_its_csv(tmp_path, capsys):
