@@ -9,13 +9,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyc50._api.model import Model
 from pyc50._caller import RCompatWarning, silenced
 from pyc50._checks import flag, number, one_of, optional, whole
 from pyc50._columns.labels import as_label
+from pyc50._columns.levels import LevelIndex
 from pyc50._columns.tables import Table
 from pyc50._control import C5_0Control
 from pyc50._decode.levels import RARE
-from pyc50._learn.c50 import C5_0
+from pyc50._frame.observations import DataArguments
+from pyc50._learn.c50 import fit_c50, hint_if_constant
 from pyc50._model.predict import Predictions, predict_rows
 from pyc50._types import ClassWeight, ColumnLike, CostMatrix, TableLike
 from pyc50._views.explain import reached
@@ -46,7 +49,8 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         no `predict_proba`, unless `calibrate` is true.
     unseen
         A level not seen in `fit` is `"missing"`, or an `"error"`. With `"rare"` it is missing, unless such levels fill
-        over a tenth of 50 or more rows in a tested column of at most 20 levels, as when one has been renamed.
+        over a tenth of 50 or more rows in a tested column of at most 20 levels, as when one has been renamed;
+        or unless no value of a tested column is known.
 
     Attributes
     ----------
@@ -103,12 +107,21 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.unseen = unseen
         self.n_jobs = n_jobs
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """One from an earlier release lacks the later parameters, and took every unseen level as missing."""
+        state = C50Classifier(unseen="missing").get_params() | state
+        if "model_" in state:
+            state.setdefault("_names", state["model_"].predictors)
+        super().__setstate__(state)
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
         return tags
 
-    def fit(self, X: TableLike, y: ColumnLike, sample_weight: ColumnLike | None = None) -> Self:
+    def fit(
+        self, X: TableLike, y: ColumnLike, sample_weight: ColumnLike | None = None, groups: ColumnLike | None = None
+    ) -> Self:
         """Fit the model.
 
         Parameters
@@ -116,9 +129,11 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X
             A DataFrame or an array, with a column for each feature.
         y
-            The class of each row.
+            The class of each row. A column of `X` that has its name and its values is left out.
         sample_weight
             Weights relative to their mean. A weight of zero drops its row.
+        groups
+            A value for each row. The folds of `calibrate` keep each group's rows together.
 
         Returns
         -------
@@ -161,16 +176,20 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             maxDepth=None if self.max_depth is None else whole("max_depth", self.max_depth, 0),
             seed=0,  # Any seed, so that none is drawn from pyc50.r's generator.
         )
-        costs: Any = self.costs
-        if not isinstance(costs, pd.DataFrame | None) and np.shape(costs) == (len(classes),) * 2:
-            costs = pd.DataFrame(costs, classes, classes)
         outcome = pd.Series(pd.Categorical.from_codes(codes, pd.Index(classes.tolist())), table.index)
-        name = getattr(y, "name", None)  # By which `evaluate` finds the outcome in new rows.
-        outcome.name = None if name in table else name
+        outcome.name = y.columns[0] if isinstance(y, pd.DataFrame) else getattr(y, "name", None)
+        costs = _costs_among(self.costs, classes, y)
         options: dict[str, Any] = {"trials": self.trials, "rules": self.rules, "costs": costs, "n_jobs": self.n_jobs}
         options |= {"class_weight": self.class_weight, "calibrate": self.calibrate}
+        if isinstance(groups, pd.Series):  # scikit-learn matches rows by position.
+            groups = groups.set_axis(table.index)
+        given = DataArguments(
+            None, table, outcome, weights, groups=groups, has_own_names=hasattr(self, "feature_names_in_")
+        )
         with silenced(RCompatWarning):
-            self.model_ = C5_0(table, outcome, weights=weights, control=control, progress=False, **options)
+            made = fit_c50(given, control=control, **options)
+        hint_if_constant(made)
+        self.model_ = Model(made)
         self.classes_, self._names = classes, list(map(str, table.columns))
         return self
 
@@ -332,6 +351,19 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 table = table.apply(_typed)
         validate_data(self, table if hasattr(X, "columns") else X, reset=reset, skip_check_array=True)
         return table if reset else table.set_axis(self._names, axis=1)
+
+
+def _costs_among(costs: Any, classes: NDArray[Any], y: Any) -> Any:
+    """They may also be for classes that `y` declares, but has no rows of."""
+    declared = getattr(getattr(y, "dtype", None), "categories", classes)
+    for labels in (classes, np.sort(np.asarray(declared))):
+        if not isinstance(costs, pd.DataFrame | None) and np.shape(costs) == (len(labels),) * 2:
+            costs = pd.DataFrame(costs, labels, labels)
+    if not isinstance(costs, pd.DataFrame):
+        return costs
+    absent = LevelIndex([label for label in declared if label not in set(classes)])
+    rows, columns = ([absent.find(label) is None for label in axis] for axis in costs.axes)
+    return costs.loc[rows, columns]
 
 
 def _typed(column: pd.Series[Any]) -> pd.Series[Any]:

@@ -97,6 +97,11 @@ _FACTORS = (
 )
 
 
+def _boosted_with_costs():
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return C5_0("Species ~ .", data("iris"), trials=3, costs=_IRIS_COSTS), data("iris").mask(np.eye(150, 5) > 0)
+
+
 def _trained():
     table = data("credit_data").iloc[:400]
     options = {"preProcess": ["center", "scale"], "na_action": "na.pass", "trControl": r.trainControl("none")}
@@ -111,10 +116,7 @@ _BUILDERS = {
     "soft": lambda: _credit(control=C5_0Control(fuzzyThreshold=True, winnow=True)),
     "ungrouped": lambda: _credit(weights=np.arange(500) % 3 + 1, control=C5_0Control(subset=False)),
     "costs": lambda: _credit(costs=_COSTS),
-    "boosted_costs": lambda: (
-        C5_0("Species ~ .", data("iris"), trials=3, costs=_IRIS_COSTS),
-        data("iris").mask(np.eye(150, 5) > 0),
-    ),
+    "boosted_costs": _boosted_with_costs,
     "transforms": lambda: (C5_0(_TRANSFORMS, data("credit_data").iloc[:300]), data("credit_data").iloc[:300]),
     "factors": lambda: (C5_0(_FACTORS, data("credit_data").iloc[:300]), data("credit_data").iloc[:300]),
     "trained": _trained,

@@ -1,5 +1,9 @@
+import pickle
+from pathlib import Path
+
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV
@@ -78,3 +82,16 @@ def test_it_works_inside_meta_estimators(xy):
     for estimator in (search, pipeline, CalibratedClassifierCV(C50Classifier(), cv=2)):
         plain = x.astype(dict.fromkeys(x.select_dtypes("Int64"), float))
         assert estimator.fit(plain, y).score(plain, y) > 0.75
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # Of another scikit-learn, and of a level that is unseen.
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_an_estimator_from_each_release_opens(credit, version):
+    """The first two took any unseen level as missing."""
+    path = Path(__file__).with_name("saved") / f"version-{version}" / "estimator.pickle"
+    model, classes, probabilities = pickle.loads(path.read_bytes())
+    X, y = credit[:300].drop(columns="Status"), credit["Status"][:300]
+    new = X[:20] if version == 3 else X[:20].assign(Job="astronaut")
+    assert (model.predict(new).tolist(), model.predict_proba(new).tolist()) == (classes, probabilities)
+    assert model.feature_importances_.sum() == pytest.approx(1)
+    assert clone(model).fit(X, y).model_.tree == model.model_.tree

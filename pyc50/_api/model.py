@@ -22,9 +22,9 @@ from pyc50._files.state_reader import fit_from_state
 from pyc50._files.state_writer import state_of
 from pyc50._formula.expressions import Column
 from pyc50._model.decision import read_decision
-from pyc50._model.fit import Fit, without_last_stage
+from pyc50._model.fit import Fit
 from pyc50._model.predict import predict_rows
-from pyc50._model.rulesets import counted_ruleset
+from pyc50._model.rulesets import counted_ruleset, with_last_stage_of
 from pyc50._text.model_text import classifiers_text, cost_text, names_text
 from pyc50._text.overview import call_text, overview_text, sizes
 from pyc50._text.report import report_text
@@ -365,7 +365,9 @@ class Model:
         DataFrame
             Its columns are `trial` (from 0), `node` (as in `as_party`) or `rule` (as in the report), `conditions`
             as text, `tests` as a tuple of `(predictor, operator, value)`, `class`, `cover`, `errors`, `confidence`
-            and `lift`. A ruleset also has each rule's `vote`, and the `default` class.
+            and `lift`. A ruleset also has each rule's `vote`, and the `default` class of a row that no rule covers.
+            If it has a calibration or a decision, `alone_class` and `alone_probability` say what `predict` gives a row
+            that only this rule covers. The counts are of real rows, by `weights` but without `class_weight`.
 
         Examples
         --------
@@ -377,7 +379,14 @@ class Model:
         """
         return model_table(self._fit)
 
-    def with_rules(self, rules: TableLike, data: TableLike, y: str | ColumnLike | None = None) -> Model:
+    def with_rules(
+        self,
+        rules: TableLike,
+        data: TableLike,
+        y: str | ColumnLike | None = None,
+        *,
+        weights: str | ColumnLike | None = None,
+    ) -> Model:
         """A ruleset made of the rules in a table, such as `to_frame()` after an expert has edited it.
 
         Parameters
@@ -388,11 +397,15 @@ class Model:
             The rows on which each rule's figures and vote, and the default class, are counted.
         y
             The true class of each of those rows, or the name of a column of them, if it is not the model's outcome.
+        weights
+            A weight for each of those rows, or the name of a column of them. By default, the fit's own column, if
+            `data` has it.
 
         Returns
         -------
         Model
-            A new model, with no costs, calibration or decision. This one does not change.
+            A new model, with this one's class weights and costs. It has the calibration and the decision too, unless
+            its probabilities differ. This one does not change.
 
         Examples
         --------
@@ -404,8 +417,10 @@ class Model:
         >>> model.with_rules(rules, iris).to_frame().loc[0, "cover"].item()
         50.0
         """
-        fit, call = without_last_stage(self._fit), f"{self.call}.with_rules({describe(rules)}, {describe(data)})"
-        return Model(counted_ruleset(fit, call, statements_in(rules, fit), data, y))
+        statements, schema = statements_in(rules, self._fit.schema)
+        call = f"{self.call}.with_rules({describe(rules)}, {describe(data)})"
+        made = counted_ruleset(replace(self._fit, schema=schema), call, statements, data, y, weights)
+        return Model(with_last_stage_of(self._fit, made, data, y))
 
     def with_decision(self, costs: CostMatrix | None = None, *, threshold: Mapping[Any, float] | None = None) -> Model:
         """A model that chooses its class from its probabilities, by costs or by a threshold.

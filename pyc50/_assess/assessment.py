@@ -41,8 +41,8 @@ class Assessment(Drawable):
     Attributes
     ----------
     accuracy, accuracy_interval, baseline, kappa, cost, auc, average_precision, brier, log_loss, confusion, by_class
-        As in an `Evaluation`. The interval counts each row once, however often it was tested. `auc` and
-        `average_precision` are means over the folds that have one.
+        As in an `Evaluation`. The interval counts each row once, however often it was tested, and with `groups`
+        goes by how those vary. `auc` and `average_precision` are means over the folds that have one.
     size
         The mean number of leaves or rules, per trial if boosted.
     folds
@@ -221,6 +221,7 @@ def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[Answers
         for fold, one, outcomes in zip(folds, made, pooled.folds, strict=True)
     )
     tested = np.concatenate([fold.test for fold in folds])
+    groups = None if task.groups is None else task.groups[tested]
     places = {name: np.repeat(table[name].to_numpy(), table["test"]) for name in ("repeat", "fold")}
     predictions = pd.DataFrame(places | pooled.columns(), task.observations.outcome.index[tested])
     return Assessment(
@@ -231,7 +232,7 @@ def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[Answers
         baseline=pooled.baseline,
         by_class=pooled.by_class(),
         predictions=predictions.iloc[np.lexsort((tested, predictions["repeat"]))],
-        accuracy_interval=pooled.accuracy_interval(np.unique(tested, return_index=True)[1]),
+        accuracy_interval=pooled.accuracy_interval(np.unique(tested, return_index=True)[1], groups),
         _outcomes=pooled,
     )
 

@@ -10,7 +10,8 @@ import pandas as pd
 from pyc50._assess.splits import Folds, Split
 from pyc50._assess.task import Task
 from pyc50._checks import describe, number, whole
-from pyc50._engine.core.structures import Doubles, Ints
+from pyc50._engine.core.structures import Ints
+from pyc50._frame.groups import parts_by_group
 from pyc50._rng import draw_index
 from pyc50._rows import chosen_rows
 from pyc50._types import Positions
@@ -40,31 +41,6 @@ def _shuffled_by_class(labels: Ints, generator: np.random.Generator) -> Position
     return rows[np.argsort(labels[rows], kind="stable")]
 
 
-def _parts_by_group(labels: Ints, groups: Positions, shares: Doubles, generator: np.random.Generator) -> Positions:
-    """The part that each row goes to, or -1 if it has no class. Each part gets about its share of every class.
-
-    Each group in turn goes where its classes are most lacking. The order is random, but the largest come early.
-    """
-    labelled, classes = labels >= 0, int(labels.max()) + 1
-    own = pd.factorize(groups[labelled])[0]
-    sizes = np.bincount(own)
-    if len(sizes) < len(shares):
-        raise ValueError(f"groups has {len(sizes)} different values, too few to make {len(shares)} parts")
-    members = np.split(labels[labelled][np.argsort(own, kind="stable")], sizes.cumsum()[:-1])
-    order = np.argsort(-sizes * generator.uniform(0.5, 1, len(sizes)))
-    held, totals = np.zeros((len(shares), classes)), np.maximum(np.bincount(labels[labelled]), 1)
-    parts = np.empty(len(sizes), np.intp)
-    for left, group in zip(range(len(order), 0, -1), order, strict=True):
-        adds, filled = np.bincount(members[group], minlength=classes), held.sum(axis=1)
-        fullness = ((held + adds / 2) @ (adds / totals) + 1e-9 * filled) / shares
-        must_fill = left <= np.count_nonzero(filled == 0)
-        parts[group] = np.argmin(filled if must_fill else fullness)
-        held[parts[group]] += adds
-    result = np.full(len(labels), -1)
-    result[labelled] = parts[own]
-    return result
-
-
 def split_once(task: Task, share: float, seed: int | None) -> list[Fold]:
     """Taking evenly spaced rows from a list sorted by class gives each class its share."""
     labels = np.where(task.uses > 0, task.labels, -1)
@@ -73,7 +49,7 @@ def split_once(task: Task, share: float, seed: int | None) -> list[Fold]:
     if not 0 < wanted < len(rows):
         raise ValueError(f"p={share} leaves none of the {len(rows)} rows to {'test' if wanted else 'train'} on")
     if task.groups is not None:
-        parts = _parts_by_group(labels, task.groups, np.array([share, 1 - share]), generator)
+        parts = parts_by_group(labels, task.groups, np.array([share, 1 - share]), generator)
         return _in_use(task, [Fold(np.flatnonzero(parts == 0), np.flatnonzero(parts == 1))])
     trains = np.diff((np.arange(len(rows) + 1) * wanted + len(rows) // 2) // len(rows)) > 0
     return _in_use(task, [Fold(np.sort(rows[trains]), np.sort(rows[~trains]))])
@@ -107,7 +83,7 @@ def _drawn(task: Task, count: int, repeats: int, seed: int | None) -> Iterator[F
             rows = _shuffled_by_class(labels, generator)
             tests = [np.sort(rows[place::count]) for place in range(count)]
         else:
-            parts = _parts_by_group(labels, task.groups, np.ones(count), generator)
+            parts = parts_by_group(labels, task.groups, np.ones(count), generator)
             tests = [np.flatnonzero(parts == place) for place in range(count)]
         yield from (
             Fold(rows_other_than(test, len(labels)), test, place, repeat) for place, test in enumerate(tests, 1)

@@ -50,7 +50,16 @@ class Resample:
         if self.prepared is not None:
             formula = formula.without(self.prepared.columns["remove"])
         columns = {str(name): column for name, column in x.items()}
-        observations = Observations(formula, columns, pd.Series(y), weights, task.observations.decoders, as_r=task.as_r)
+        observations = Observations(
+            formula,
+            columns,
+            pd.Series(y),
+            weights,
+            task.observations.decoders,
+            groups=None if task.groups is None else pd.Series(task.groups[rows]),
+            weight_column=task.observations.weight_column,
+            as_r=task.as_r,
+        )
         with silenced(UserWarning):
             encoded = encode_frame(model_frame(observations))
         return DataArguments(None, x, y, weights), encoded
@@ -61,8 +70,8 @@ class Resample:
         return self.task.fit(given, changes, encoded)
 
     def fit(self, **changes: Any) -> Fit:
-        """A model that takes rows of the task's `x`."""
-        return self.with_preparation(self.fit_prepared(**changes))
+        """A model that takes rows of the task's `x`, and is only to be tested."""
+        return self.with_preparation(self.fit_prepared(to_show=False, **changes))
 
     def with_preparation(self, fit: Fit) -> Fit:
         if self.prepared is None:

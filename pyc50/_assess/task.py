@@ -13,6 +13,7 @@ from pyc50._checks import describe, refuse_unknown
 from pyc50._control import C4_5Control, C5_0Control, Control, ID3Control
 from pyc50._formula.expressions import calls_own_function
 from pyc50._frame.encode import places_among
+from pyc50._frame.groups import group_numbers
 from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.training import Encoded, encode_frame, model_frame
 from pyc50._learn.c50 import C5_0, fit_c50
@@ -92,9 +93,7 @@ class Task:
         self.x = pd.DataFrame({name: column.array for name, column in every.columns.items()}, copy=False)
         self.x.index = every.outcome.index
         self.weights = every.weights
-        self.groups = None if every.groups is None else pd.factorize(every.groups, sort=True)[0]
-        if self.groups is not None and (ungrouped := np.count_nonzero((self.groups < 0) & (self.uses > 0))):
-            raise ValueError(f"groups is missing in {ungrouped:,} rows; give each a group, or leave them out")
+        self.groups = None if every.groups is None else group_numbers(every.groups, self.uses > 0)
         costs = options.get("costs")
         with silenced(*[RCompatWarning] if options.get("calibrate") else []):
             self.costs = None if costs is None else read_costs(costs, schema.classes, bug_compatible=as_r)

@@ -20,6 +20,7 @@ from pyc50._export.dialects import joined, real
 from pyc50._export.levels import case_sql
 from pyc50._export.verdicts import Verdict, Writer
 from pyc50._model.cuts import greatest_at
+from pyc50._model.figures import single
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Node, Test, TreeLayout
 from pyc50._model.predict import predict_at_nodes, predict_from_node
@@ -117,10 +118,10 @@ class TreeWriter:
             below_high = float(np.nextafter(np.float32(node.high), np.float32(-np.inf))) if is_soft else node.low
             low = condition(Test(node.predictor, Relation.AT_MOST, node.low))
             high = condition(Test(node.predictor, Relation.ABOVE, below_high))
-            ramp = self._ramp(node) if is_soft else None
+            lower, upper = self._ramps(node) if is_soft else (None, None)
             return [
-                _Part(node.first + 1, part, low, high, shares[1], ramp, part.values),
-                _Part(node.first + 2, part, high, low, shares[2], ramp and f"1 - {ramp}", part.values),
+                _Part(node.first + 1, part, low, high, shares[1], lower, part.values),
+                _Part(node.first + 2, part, high, low, shares[2], upper, part.values),
             ]
         predictor = self.fit.schema.predictors[node.predictor]
         possible = part.values.get(node.predictor, set(predictor.codes.values()) - {0})
@@ -139,14 +140,19 @@ class TreeWriter:
                 branches.append(_Part(child, part, taken, missed, share, None, part.values | {node.predictor: values}))
         return branches
 
-    def _ramp(self, node: Node) -> str:
-        """The lower branch's share of a value within a soft threshold."""
+    def _ramps(self, node: Node) -> tuple[str, str]:
+        """Each branch's share of a value within a soft threshold."""
         x, origin = self.writer.columns[node.predictor], self.fit.schema.predictors[node.predictor].origin
         measured = f"{x} - {real(origin)}" if origin else x
         rounded, low, cut, high = self.writer.dialect.single(measured), node.low, node.cut, node.high
-        below = f"1 - 0.5e0 * ({rounded} - {real(low)}) / {real(cut - low + 1e-10)}"
-        above = f"0.5e0 * ({rounded} - {real(high)}) / {real(cut - high + 1e-10)}"
-        return case_sql([(f"{x} <= {real(greatest_at(cut, origin))}", below)], above)
+        below = f"1 - 0.5e0 * ({rounded} - {real(low)}) / {real(single(cut - low) + 1e-10)}"
+        above = f"0.5e0 * ({rounded} - {real(high)}) / {real(single(cut - high) + 1e-10)}"
+        lower = case_sql([(f"{x} <= {real(greatest_at(cut, origin))}", below)], above)
+        if high - cut > 1e-9:
+            return lower, f"1 - {lower}"
+        # Beside so narrow a band, R's 1e-10 can make a share negative, and R drops such a branch.
+        greatest = self.writer.dialect.greatest_function
+        return f"{greatest}({lower}, 0e0)", f"{greatest}(1 - {lower}, 0e0)"
 
     def _nested_case(self, result: Callable[[int, _Part | None], str]) -> str:
         """It is NULL for a divided row. Where it would nest too deeply, the tallest branch continues its test's CASE.

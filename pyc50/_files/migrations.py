@@ -13,7 +13,7 @@ def migrated(model: Any, version: int) -> Any:
     if version < 3:
         model = _from_version_2(model)
     if version < 4:
-        model = _with_schema(model, inputs=list(map(_input_from_version_3, model["schema"]["inputs"])))
+        model = _from_version_3(model)
     return model
 
 
@@ -28,6 +28,13 @@ def _from_version_2(model: Any) -> Any:
     costs = model["costs"] and model["costs"] | {"unit": 1.0}
     model = _with_schema(model, predictors=predictors, inputs=inputs)
     return model | {"costs": costs, "class_weights": None, "calibration": None, "decision": None}
+
+
+def _from_version_3(model: Any) -> Any:
+    """It kept only C5.0's own counts and cuts, and not the name of its weights."""
+    predictors = [predictor | {"cuts": []} for predictor in model["schema"]["predictors"]]
+    inputs = list(map(_input_from_version_3, model["schema"]["inputs"]))
+    return _with_schema(model, predictors=predictors, inputs=inputs, weight_column=None) | {"tally": None}
 
 
 def _input_from_version_3(entry: Any) -> Any:

@@ -1,6 +1,7 @@
 """Between R's calls and our expressions."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from pyc50._columns.labels import text_of
@@ -14,9 +15,10 @@ def r_call(function: str, *arguments: Any, **options: Any) -> Language:
     return Language(Symbol(function), [*((None, argument) for argument in arguments), *options.items()])
 
 
-def to_language(expression: Expression) -> Any:
+def to_language(expression: Expression, decoded: Mapping[str, Any]) -> Any:
+    """`decoded` has R's code for those columns that it must not take as they are."""
     if isinstance(expression, Column):
-        return Symbol(expression.name)
+        return decoded.get(expression.name) or Symbol(expression.name)
     if isinstance(expression, Constant):
         value = expression.value
         if value is None:
@@ -28,7 +30,7 @@ def to_language(expression: Expression) -> Any:
         )
     if expression.own is not None or expression.function == "as.Date":
         raise ValueError(f"R would not compute {expression.function}() as pyc50 does")
-    arguments = [to_language(argument) for argument in expression.arguments]
+    arguments = [to_language(argument, decoded) for argument in expression.arguments]
     if expression.function == "relevel":  # R's would fail on rows that lack the level.
         return arguments[0]
     if expression.function == "contrast":
@@ -40,7 +42,9 @@ def to_language(expression: Expression) -> Any:
         poly = r_call("poly", x, degree, coefs=r_call("list", alpha=alpha, norm2=norm2))
         poly.function = r_call("::", Symbol("stats"), Symbol("poly"))  # Our formulas see only R's base package.
         return r_call("[", poly, True, degree)
-    return r_call(expression.function, *arguments, **{name: to_language(value) for name, value in expression.options})
+    return r_call(
+        expression.function, *arguments, **{name: to_language(value, decoded) for name, value in expression.options}
+    )
 
 
 def to_expressions(value: Any) -> list[Expression]:
@@ -53,6 +57,8 @@ def to_expressions(value: Any) -> list[Expression]:
     if not isinstance(value, Language):
         raise ValueError("its formula holds a value that pyc50 cannot use")
     function = deparse(value.function).strip("`").rpartition("::")[2]
+    if function == "{" and len(value.arguments) == 2 and isinstance(value.arguments[0][1], Symbol):
+        return to_expressions(value.arguments[0][1])  # As `decoded_in_r` writes it.
     if function == "$":
         return to_expressions(value.arguments[1][1])
     if function == "[" and deparse(value.arguments[0][1]).startswith("stats::poly("):  # As `to_language` writes it.

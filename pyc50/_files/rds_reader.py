@@ -1,5 +1,6 @@
 """Reading a model that R's C50 fitted."""
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import fields, replace
@@ -19,6 +20,7 @@ from pyc50._files.r_language import deparse, to_expressions
 from pyc50._files.r_objects import Vector, classes_of, member
 from pyc50._files.r_unserialize import read_object
 from pyc50._files.r_wrappers import inner_model, models_in, preparation_of
+from pyc50._files.state_reader import with_beyond_r
 from pyc50._formula.expressions import Column, Expression
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.costs import Costs
@@ -41,7 +43,8 @@ def read_r_model(path: str | PathLike[str], name: str | None) -> Fit:
         schema = fit.schema.with_columns(partial(prepared.of, factors=factors), prepared.inputs.values())
         if prepared.outcome is not None:
             schema = replace(schema, outcome=deparse(prepared.outcome), response=_response(prepared.outcome))
-        return check_fit(replace(fit, schema=schema))
+        fit, beyond = replace(fit, schema=schema), inner_model(value).attributes.get("pyc50")
+        return check_fit(fit if beyond is None else with_beyond_r(fit, json.loads(beyond.texts()[0])))
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
         detail = error if isinstance(error, ValueError) else f"it is not laid out as expected ({error!r})"
         raise ValueError(f"cannot read the model in {path}: {detail}") from error

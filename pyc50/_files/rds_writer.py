@@ -1,5 +1,6 @@
 """Writing a model as the object that R's C50 would have made."""
 
+import json
 import re
 from dataclasses import asdict, replace
 from os import PathLike
@@ -12,8 +13,10 @@ from pyc50._columns.labels import r_text, squeezed, text_of
 from pyc50._columns.numbers import TEMPORAL
 from pyc50._engine.core.structures import Classifier, FlatTree
 from pyc50._files.disk import write_file
+from pyc50._files.r_decoding import decoded_in_r
 from pyc50._files.r_language import r_call, to_language
 from pyc50._files.r_objects import Language, Symbol, Vector, serialized
+from pyc50._files.state_writer import beyond_r
 from pyc50._formula.expressions import Call, Constant
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._model.fit import Fit
@@ -54,9 +57,15 @@ def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame |
         "predictors": Vector([predictor.name for predictor in schema.predictors]),
         "rules": text if fit.has_rules else "",
     }
-    if not schema.is_plain or any(p.origin or _has_two_spellings(p) for p in schema.predictors):
-        fields |= {"Terms": _terms(schema), "xlevels": Vector([], is_list=True)}
-    write_file(path, serialized(Vector.named(fields, True, **{"class": "C5.0"})))
+    tested = {name for place in fit.tested_predictors for name in fit.schema.predictors[place].inputs}
+    decoders = [decoder for decoder in schema.decoders if decoder.name in tested]
+    decoded = {decoder.name: code for decoder in decoders if (code := decoded_in_r(decoder))}
+    if decoded or not schema.is_plain or any(p.origin or _has_two_spellings(p) for p in schema.predictors):
+        fields |= {"Terms": _terms(schema, decoded), "xlevels": Vector([], is_list=True)}
+    attributes = {"class": "C5.0"}
+    if beyond := beyond_r(fit, [decoder for decoder in decoders if decoder.name in decoded]):
+        attributes["pyc50"] = json.dumps(beyond)
+    write_file(path, serialized(Vector.named(fields, True, **attributes)))
 
 
 def _as_r_can_hold(fit: Fit) -> Fit:
@@ -111,7 +120,7 @@ def _cost_matrix(fit: Fit) -> Vector | None:
         return None
     names = Vector([r_text(fit.schema.classes[place]) for place in fit.costs.order])
     attributes = {"dim": Vector(list(fit.costs.given.shape)), "dimnames": Vector([names, names], is_list=True)}
-    return Vector(fit.costs.scaled.T.ravel().tolist(), attributes)
+    return Vector(fit.costs.given.T.ravel().tolist(), attributes)
 
 
 def _data_frame(table: pd.DataFrame) -> Vector:
@@ -124,13 +133,13 @@ def _has_two_spellings(predictor: Predictor) -> bool:
     return any(r_text(level) != text_of(level) for level in predictor.levels)
 
 
-def _terms(schema: Schema) -> Language:
+def _terms(schema: Schema, decoded: dict[str, Any]) -> Language:
     """Just enough of a `terms` object for R's `model.frame` to compute each predictor under its name."""
     computed: list[Any] = []
     for predictor in schema.predictors:
         try:
             from_origin = Call("-", (predictor.expression, Constant(predictor.origin)))
-            computed.append(to_language(from_origin if predictor.origin else predictor.expression))
+            computed.append(to_language(from_origin if predictor.origin else predictor.expression, decoded))
             if _has_two_spellings(predictor):
                 for function in ("as.character", "as.numeric", "as.character"):
                     computed[-1] = r_call(function, computed[-1])

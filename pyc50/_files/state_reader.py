@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypeVar, get_args
 
 import numpy as np
@@ -29,7 +30,7 @@ from pyc50._limits import MAX_FORMULA_NESTING
 from pyc50._model.calibration import Calibration
 from pyc50._model.costs import Costs
 from pyc50._model.decision import Decision
-from pyc50._model.fit import Fit
+from pyc50._model.fit import Fit, Tally
 from pyc50._model.soundness import check_fit, require
 
 _T = TypeVar("_T")
@@ -53,6 +54,18 @@ def fit_from_state(state: Any, own_functions: Mapping[str, Any], source: object)
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
         detail = f"{error} is missing" if isinstance(error, KeyError) else error
         raise ValueError(f"{source} is damaged: {detail}") from error
+
+
+def with_beyond_r(fit: Fit, beyond: Any) -> Fit:
+    """A model from R's object, with what `beyond_r` kept of it."""
+    require(beyond["version"] <= VERSION, "a file from a newer pyc50")
+    class_weights = beyond["class_weights"]
+    return replace(
+        fit,
+        schema=replace(fit.schema, decoders=(*fit.schema.decoders, *map(_decoder, _typed(beyond["inputs"], list)))),
+        costs=fit.costs and replace(fit.costs, unit=_typed(beyond["unit"], float)),
+        class_weights=None if class_weights is None else _array(class_weights, np.float64),
+    )
 
 
 def _typed(value: Any, kind: type[_T]) -> _T:
@@ -100,6 +113,9 @@ def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
     if decision is not None:
         label = None if decision["class"] is None else _count(decision["class"])
         decision = Decision(_costs(decision["costs"], classes), label, _typed(decision["threshold"], float))
+    if (tally := model["tally"]) is not None:
+        counts = tuple(_array(each, np.float64).reshape(-1, classes) for each in _typed(tally["counts"], list))
+        tally = Tally(_array(tally["sizes"], np.float64), counts)
     return Fit(
         learner=learner,
         call=_typed(model["call"], str),
@@ -114,6 +130,7 @@ def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
         class_weights=None if class_weights is None else _array(class_weights, np.float64),
         calibration=calibration,
         decision=decision,
+        tally=tally,
         pruned_by=tuple(_typed(method, str) for method in model["pruned_by"]),
         r_report=_optional_text(model["r_report"]),
         weighted=_typed(model["weighted"], bool),
@@ -169,6 +186,7 @@ def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
             ordered=_typed(entry["ordered"], bool),
             from_text=_typed(entry["from_text"], bool),
             origin=_typed(entry["origin"], float),
+            cuts=tuple(_typed(cut, float) for cut in _typed(entry["cuts"], list)),
         )
 
     return Schema(
@@ -179,6 +197,7 @@ def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
         outcome=_optional_text(part["outcome"]),
         response=None if part["response"] is None else _expression(part["response"], own_functions, 0),
         decoders=tuple(map(_decoder, _typed(part["inputs"], list))),
+        weight_column=_optional_text(part["weight_column"]),
     )
 
 

@@ -55,8 +55,18 @@ def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
         and {"slope": calibration.slope, "intercepts": _numbers(calibration.intercepts), "rows": calibration.rows},
         "decision": decision
         and {"costs": _costs(decision.costs), "class": decision.label, "threshold": decision.threshold},
+        "tally": fit.tally and {"sizes": _numbers(fit.tally.sizes), "counts": list(map(_numbers, fit.tally.counts))},
     }
     return {"format": FORMAT, "version": VERSION, "model": model}
+
+
+def beyond_r(fit: Fit, decoders: list[Decoder]) -> dict[str, Any] | None:
+    """What R's object has no field for, if there is any such thing."""
+    unit = 1.0 if fit.costs is None else fit.costs.unit
+    if not decoders and unit == 1 and fit.class_weights is None:
+        return None
+    class_weights = None if fit.class_weights is None else _numbers(fit.class_weights)
+    return {"version": VERSION, "inputs": list(map(_decoder, decoders)), "unit": unit, "class_weights": class_weights}
 
 
 def _costs(costs: Costs | None) -> dict[str, Any] | None:
@@ -117,6 +127,7 @@ def _schema(schema: Schema, own_functions: dict[str, Any]) -> dict[str, Any]:
             "ordered": predictor.ordered,
             "from_text": predictor.from_text,
             "origin": predictor.origin,
+            "cuts": list(predictor.cuts),
         }
         for predictor in schema.predictors
     ]
@@ -128,6 +139,7 @@ def _schema(schema: Schema, own_functions: dict[str, Any]) -> dict[str, Any]:
         "response": schema.response and _expression(schema.response, own_functions),
         "predictors": predictors,
         "inputs": list(map(_decoder, schema.decoders)),
+        "weight_column": schema.weight_column,
     }
 
 

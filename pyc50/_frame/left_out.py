@@ -1,6 +1,7 @@
 """The columns and rows of a table that a fit must not learn from."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,14 @@ from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.numbers import as_doubles, is_plain_text, kind_of, plain_singles
 from pyc50._columns.tables import WEIGHTS_KEY, Table
 from pyc50._decode.identifiers import IDENTIFIER, ROW_LABELS, is_identifying_text, is_pandas_index
+from pyc50._decode.text import Unreadable
 from pyc50._decode.totals import Sum, says_total
 from pyc50._formula.named_columns import NamedColumns
 from pyc50._formula.terms import Formula
 from pyc50._types import Positions
 
 _CLOSING_ROWS = 4  # A total, and the notes that may be under it.
+_FEWEST_TELLING = 20
 _Rows = Positions | slice
 
 
@@ -45,6 +48,34 @@ def twins(formula: Formula, columns: NamedColumns, vectors: Mapping[str, Any], r
         if role != "groups" and name != columns.table.attrs.get(WEIGHTS_KEY):
             warn_departure(f"The column {name!r} is the {role}, so it is no predictor here, unlike in R's C50.")
     return found
+
+
+def column_of_numbers(numbers: "pd.Series[Any]", columns: NamedColumns) -> str | None:
+    """The name of the table's column that these are, if they are one."""
+    if numbers.name is None or (name := str(numbers.name)) not in columns.table:
+        return None
+    columns.include([name])
+    with suppress(TypeError, Unreadable):
+        return name if _same_numbers(numbers, columns[name]) else None
+    return None
+
+
+def refuse_the_outcome(outcome: "pd.Series[Any]", table: Table, names: list[str], rows: Positions) -> None:
+    """An outcome with no name may be one of the columns. In a few rows, a column may equal it by chance."""
+    rows = rows[outcome.notna().to_numpy()[rows]]
+    if len(rows) < _FEWEST_TELLING:
+        return
+    first = dict(zip(rows[:_FEWEST_TELLING].tolist(), outcome.iloc[rows[:_FEWEST_TELLING]].tolist(), strict=True))
+    for name in names:
+        values = table.array(name)
+        if all(pd.notna(values[row]) is True and values[row] == label for row, label in first.items()) and _same_labels(
+            outcome.iloc[rows], pd.Series(values[rows])
+        ):
+            raise ValueError(
+                f"column {name!r} equals y in every row, so the model would only copy it. If it is the outcome, drop "
+                f"it, as with x.drop(columns={name!r}). To keep it, give y another name, as with "
+                "pandas.Series(y, x.index, name='outcome')"
+            )
 
 
 def identifiers(formula: Formula, columns: NamedColumns) -> dict[str, str]:

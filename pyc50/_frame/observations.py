@@ -22,7 +22,7 @@ from pyc50._formula.terms import Formula, read_formula
 from pyc50._formula.transforms import learn_column
 from pyc50._formula.variables import Variables
 from pyc50._frame.gathering import gathered
-from pyc50._frame.left_out import identifiers, refuse_a_total, row_labels, twins
+from pyc50._frame.left_out import column_of_numbers, identifiers, refuse_a_total, refuse_the_outcome, row_labels, twins
 from pyc50._frame.weights import weights_of
 from pyc50._limits import MAX_ROWS
 from pyc50._progress import Progress
@@ -40,7 +40,8 @@ class DataArguments:
     weights: Any = None
     subset: Any = None
     na_action: Any = None
-    groups: Any = None  # For resampling.
+    groups: Any = None
+    has_own_names: bool = True  # False if the caller made up those of the columns.
 
     @classmethod
     def of(cls, learner: str, formula: Any, data: Any, x: Any, y: Any, **others: Any) -> "DataArguments":
@@ -60,6 +61,7 @@ class DataArguments:
         """The arguments that were given, as text."""
         main = {"formula": self.formula, "data": self.table} if self.formula else {"x": self.table, "y": self.y}
         given = main | {"weights": self.weights, "subset": self.subset, "na_action": self.na_action}
+        given["groups"] = self.groups
         return {name: describe(value) for name, value in given.items() if value is not None}
 
 
@@ -73,6 +75,7 @@ class Observations:
     weights: Doubles | None = None
     decoders: dict[str, Decoder] = field(default_factory=dict)  # Of those columns, and of any that were left out.
     groups: "pd.Series[Any] | None" = None
+    weight_column: str | None = None  # The table's column that the weights are, if they are one.
     subset: Positions | None = None
     named: bool = True  # Whether the columns came with names.
     has_formula: bool = False
@@ -111,6 +114,10 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
     left_out = row_labels(formula, table) | twins(formula, columns, vectors, counted)
     if not as_r:
         left_out |= identifiers(formula.without(left_out), columns)
+        if outcome.name is None and table.is_named and given.has_own_names:
+            refuse_the_outcome(outcome, table, [name for name in offered if name not in left_out], counted)
+    if written is None and formula.outcome_name in set(offered).difference(left_out):
+        response = None  # That column is a predictor, which only has the same name.
     formula = formula.without(left_out)
     if not formula.predictors:
         raise ValueError(f"there are no predictors, since {listing(offered)} cannot be one")
@@ -122,6 +129,7 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
         weights=weights,
         decoders=_decoders(offered, columns, left_out),
         groups=groups,
+        weight_column=None if weight_column is None else column_of_numbers(weight_column, columns),
         subset=subset,
         named=table.is_named or table.source.file is not None,
         has_formula=written is not None,

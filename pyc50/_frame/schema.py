@@ -1,7 +1,7 @@
 """What a model remembers of its table: the classes, and each predictor's type, levels and expression."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -35,10 +35,16 @@ class Predictor:
     ordered: bool = False
     from_text: bool = False  # Whether the levels are just the values of a text column, as they first appeared.
     origin: float = 0.0  # What is taken from a number, or from a date's or a time's days, before it is made a single.
+    cuts: tuple[float, ...] = ()  # The numbers or days at which the model cuts, where a single has too few digits.
 
     @cached_property
     def arity(self) -> int:
         return len(self.levels) + 1 if self.kind == "categorical" else 0
+
+    @cached_property
+    def cut_at(self) -> dict[float, float]:
+        """Each of `cuts`, under its single."""
+        return {float(np.float32(cut - self.origin)): cut for cut in sorted(self.cuts)}
 
     @property
     def has_order(self) -> bool:
@@ -100,12 +106,20 @@ class Schema:
     outcome: str | None = None  # The left side of the formula, if there was one.
     response: Expression | None = None  # How to get the outcome from a table, if that is known.
     decoders: tuple[Decoder, ...] = ()  # Of the columns that were offered. A model from format version 1 has none.
+    weight_column: str | None = None  # That of the case weights, if they were one.
 
     def with_columns(self, source: Callable[[str], Expression], decoders: Iterable[Decoder]) -> "Schema":
         """The schema of a model that takes other rows, from which `source` makes each column that it now takes."""
         predictors = tuple(replace(p, expression=substituted(p.expression, source)) for p in self.predictors)
         needed = {name for predictor in predictors for name in columns_of(predictor.expression)}
         return replace(self, predictors=predictors, decoders=tuple(each for each in decoders if each.name in needed))
+
+    def with_cuts(self, cuts: Mapping[int, Iterable[float]]) -> "Schema":
+        """With more of them for some predictors."""
+        predictors = list(self.predictors)
+        for place, more in cuts.items():
+            predictors[place] = replace(predictors[place], cuts=tuple(sorted({*predictors[place].cuts, *more})))
+        return replace(self, predictors=tuple(predictors)) if cuts else self
 
     @cached_property
     def inputs(self) -> list[str]:
@@ -161,6 +175,10 @@ class Schema:
             else:
                 found.append(own)
         return found
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(predictor.name for predictor in self.predictors)
 
     @cached_property
     def players(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from pyc50._decode.learning import decoder_of_kind
 from pyc50._engine.core.structures import MISSING_CODE, NOT_APPLICABLE_CODE, Cells, Domain, Doubles, Sample
 from pyc50._formula.expressions import Column, Expression, columns_of
 from pyc50._frame.declare import declare_classes, declare_operand, declare_predictor
+from pyc50._frame.groups import group_numbers
 from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.schema import Schema
 from pyc50._frame.weights import training_weights
@@ -100,6 +101,8 @@ class Encoded:
     rows: Sample
     weights: Cells | None
     serial_numbers: tuple[int, ...] = ()  # The predictors that look like a key, and that nothing names.
+    groups: Positions | None = None
+    precise: dict[int, "pd.Series[Any]"] = field(default_factory=dict)  # The predictors that a single may not hold.
 
     def labelled(self, chosen: Any = True) -> tuple[Sample, Cells | None]:
         """The chosen rows that have a class, and their weights."""
@@ -128,7 +131,9 @@ def encode_frame(frame: ModelFrame) -> Encoded:
         not_applicable.append(predictor.arity > 0 and (row == NOT_APPLICABLE_CODE).any())
     left_side = frame.outcome_name if given.has_formula else None
     ordered = is_ordered(frame.outcome)
-    schema = Schema(classes, tuple(predictors), ordered, given.named, left_side, given.response, frame.decoders)
+    schema = Schema(
+        classes, tuple(predictors), ordered, given.named, left_side, given.response, frame.decoders, given.weight_column
+    )
     domain = Domain(
         n_classes=len(classes),
         arity=schema.arity,
@@ -146,4 +151,10 @@ def encode_frame(frame: ModelFrame) -> Encoded:
         for place, (name, column) in enumerate(frame.columns.items())
         if name in given.formula.implied and is_serial_number(name, column)
     ]
-    return Encoded(schema, domain, Sample(cells, labels), singles, tuple(serial_numbers))
+    groups = None if given.groups is None else group_numbers(given.groups.take(frame.rows), labels >= 0)
+    precise = {
+        place: column
+        for place, column in enumerate(frame.columns.values())
+        if not predictors[place].arity and column.dtype not in (np.float32, np.int8)
+    }
+    return Encoded(schema, domain, Sample(cells, labels), singles, tuple(serial_numbers), groups, precise)

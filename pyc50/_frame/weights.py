@@ -8,7 +8,7 @@ import pandas as pd
 from pyc50._caller import warn_departure
 from pyc50._checks import listing
 from pyc50._columns.numbers import as_doubles, kind_of, training_singles
-from pyc50._engine.core.structures import Cells, Doubles
+from pyc50._engine.core.structures import Cells, Doubles, Ints
 
 
 def weights_of(column: "pd.Series[Any]") -> Doubles:
@@ -23,6 +23,19 @@ def refuse_invalid(weights: Doubles) -> None:
             f"weights holds {listing(np.unique(invalid))} in {len(invalid):,} rows, but a weight must be finite, and "
             "neither negative nor missing. A weight of 0 leaves its row out"
         )
+
+
+def with_class_weights(weights: Cells | Doubles | None, by_class: Doubles | None, labels: Ints) -> Cells | None:
+    """As the engine takes them."""
+    singles = None if weights is None else weights.astype(np.float32)
+    if by_class is None:
+        return singles
+    return np.asarray(by_class[labels] * (1 if singles is None else singles), np.float32)
+
+
+def are_counts(weights: Doubles) -> bool:
+    """Whole weights stand for so many rows."""
+    return bool(not (weights % 1).any() and weights.sum() < 2**53)
 
 
 def training_weights(weights: Doubles, *, as_r: bool) -> Cells:

@@ -20,11 +20,13 @@ from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.fit import fit
 from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.sampling import draw_test, draw_training
+from pyc50._engine.weighting import average_weight
 from pyc50._frame.observations import DataArguments
 from pyc50._frame.training import Encoded, encode_arguments
+from pyc50._frame.weights import with_class_weights
 from pyc50._learn.calibrate import FOLDS, calibration_by_folds
 from pyc50._learn.class_weights import class_weights_of
-from pyc50._learn.common import call_of, checked_control, hint_at_serial_numbers
+from pyc50._learn.common import call_of, checked_control, hint_at_serial_numbers, ready_to_show
 from pyc50._limits import MAX_TRIALS
 from pyc50._model.costs import read_costs
 from pyc50._model.decision import read_decision
@@ -50,6 +52,7 @@ _KEYWORDS = (
     "x",
     "y",
     "weights",
+    "groups",
     "na_action",
     "trials",
     "rules",
@@ -69,6 +72,7 @@ def C5_0(
     x: TableLike | None = None,
     y: ColumnLike | pd.DataFrame | None = None,
     weights: str | ColumnLike | None = None,
+    groups: str | ColumnLike | None = None,
     subset: Subset | None = None,
     na_action: NaAction | None = None,
     trials: int = 1,
@@ -93,6 +97,9 @@ def C5_0(
         Instead of those: a table of predictors, and the class of each of its rows.
     weights
         A relative weight for each row, or the name of a column of them. A weight of 0 leaves its row out.
+    groups
+        A column's name, or a value for each row, such as a patient's number. It is no predictor, and the folds of
+        `calibrate` keep each group's rows together.
     subset
         The rows to use: a mask, a condition such as `"age > 30"`, or row numbers counting from 1.
     na_action
@@ -129,7 +136,9 @@ def C5_0(
     4
     """
     refuse_unknown("C5_0", unknown, _KEYWORDS, C5_0Control)
-    given = DataArguments.of("C5_0", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
+    given = DataArguments.of(
+        "C5_0", formula, data, x, y, weights=weights, groups=groups, subset=subset, na_action=na_action
+    )
     options: dict[str, Any] = {"trials": trials, "rules": rules, "costs": costs, "class_weight": class_weight}
     made = fit_c50(given, control=control, calibrate=calibrate, n_jobs=n_jobs, progress=progress, **options)
     hint_if_constant(made)
@@ -155,10 +164,11 @@ def fit_c50(
     progress: bool = False,
     earlier_average: float | None = None,
     encoded: Encoded | None = None,
+    to_show: bool = True,
 ) -> Fit:
     """`earlier_average` is the mean case weight of the fit before this one, by which R winnows.
 
-    Several fits to the same rows can share them, `encoded`.
+    Several fits to the same rows can share them, `encoded`. One that is only to be tested need not be fit `to_show`.
     """
     trials, rules = int(number("trials", trials, 1, MAX_TRIALS)), flag("rules", rules)
     control = checked_control(control, C5_0Control)
@@ -176,6 +186,11 @@ def fit_c50(
     decision = read_decision(costs, None, classes) if calibrate else None
     matrix = None if costs is None or calibrate else read_costs(costs, classes, bug_compatible=control.bug_compatible)
     table = None if matrix is None else matrix.effective
+    if table is not None and trials > 1:
+        warn(
+            "boosting heeds costs poorly, as in R. A model with the same costs and "
+            f"{argument('calibrate', True)}, which applies them to its probabilities, usually costs less"
+        )
     chosen, held_out = _draw(encoded, control)
     training, own_weights = encoded.labelled(chosen)
     if len(training.labels) == 0:
@@ -183,7 +198,7 @@ def fit_c50(
     case_weights, by_class = own_weights, None
     if class_weight is not None:
         by_class = class_weights_of(class_weight, classes, training.labels, own_weights)
-        case_weights = np.asarray(by_class[training.labels] * (1 if own_weights is None else own_weights), np.float32)
+        case_weights = with_class_weights(own_weights, by_class, training.labels)
 
     options = FitOptions(
         trials=trials,
@@ -225,6 +240,11 @@ def fit_c50(
         class_weights=by_class,
     )
     hint_at_serial_numbers(made, encoded)
+    row_weights = None
+    if own_weights is not None:  # With `bug_compatible`, a row with no weight has the average, as in R.
+        row_weights = np.where(own_weights > 0, own_weights.astype(np.float64), average_weight(own_weights))
+    if to_show:
+        made = ready_to_show(made, encoded, training, row_weights)
     if not calibrate:
         return made
     with Progress(progress, "Calibrating", FOLDS * trials) as bar:
@@ -234,8 +254,9 @@ def fit_c50(
             weights = None if case_weights is None else case_weights[rows]
             return replace(made, trials=fit(training.take(rows), encoded.domain, weights, None, options, pool)[0])
 
-        calibration = calibration_by_folds(training, own_weights, of_fold, len(classes))
-    return replace(made, calibration=calibration, decision=decision)
+        groups = None if encoded.groups is None else encoded.groups[chosen & ~unlabelled]
+        calibration = calibration_by_folds(training, row_weights, groups, of_fold, len(classes))
+    return made.annotated(calibration=calibration, decision=decision)
 
 
 def _draw(encoded: Encoded, control: C5_0Control) -> tuple[Mask, Mask]:

@@ -6,23 +6,27 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from pyc50._api.functions import checked_model
 from pyc50._api.model import Model
 from pyc50._api.outcomes import ModelLike
 from pyc50._checks import describe, listing
-from pyc50._engine.core.structures import Cells, Sample
+from pyc50._engine.core.structures import Doubles, Ints, Sample
+from pyc50._frame.groups import parts_by_group
+from pyc50._frame.weights import are_counts
+from pyc50._limits import MAX_ROWS
 from pyc50._model.calibration import Calibration, learn_calibration
 from pyc50._model.decision import Decision
 from pyc50._model.fit import Fit
-from pyc50._model.predict import Predictions, labelled_sample
+from pyc50._model.predict import labelled_sample, own_probabilities
 from pyc50._types import ColumnLike, Positions, TableLike
 
 FOLDS = 5
 
 
-def calibrate(model: ModelLike, newdata: TableLike, y: str | ColumnLike | None = None) -> Model:
+def calibrate(
+    model: ModelLike, newdata: TableLike, y: str | ColumnLike | None = None, *, weights: str | ColumnLike | None = None
+) -> Model:
     """Make a model's probabilities match how often each class really occurs, as rows that it has not seen show.
 
     The new model's class is its most probable one, unless it has costs or a threshold, which then choose.
@@ -32,9 +36,12 @@ def calibrate(model: ModelLike, newdata: TableLike, y: str | ColumnLike | None =
     model
         Any fitted model, such as one from R. If it was calibrated before, that is replaced.
     newdata
-        Rows that it was not fitted to, with the predictors and, unless `y` is given, the outcome.
+        Rows that it was not fitted to, with the predictors and, unless `y` is given, the outcome. Every class that it
+        was fitted to must be among them.
     y
         The true class of each row, or the name of a column of them.
+    weights
+        A weight for each row, or the name of a column of them. By default, the fit's own column, if `newdata` has it.
 
     Returns
     -------
@@ -50,34 +57,51 @@ def calibrate(model: ModelLike, newdata: TableLike, y: str | ColumnLike | None =
     0.5
     """
     fit = checked_model(model)._fit
-    rows = labelled_sample(fit, newdata, y)
-    if len(present := np.unique(rows.labels)) < 2:
-        raise ValueError(f"newdata needs two classes or more, but has only {listing([fit.schema.classes[present[0]]])}")
+    rows, weights = labelled_sample(fit, newdata, y, weights)
+    is_absent = fit.trained_classes & (np.bincount(rows.labels, minlength=len(fit.schema.classes)) == 0)
+    if absent := [fit.schema.classes[place] for place in np.flatnonzero(is_absent)]:
+        raise ValueError(
+            f"newdata has no rows of {listing(absent)}, which a calibration would then never predict; "
+            "give it rows of every class"
+        )
+    size = int(weights.sum()) if weights is not None and are_counts(weights) else len(rows.labels)
     return Model(
         replace(
             fit,
             call=f"calibrate({fit.call}, {describe(newdata)})",
-            calibration=learn_calibration(_own_probabilities(fit, rows.cells), rows.labels, None),
+            calibration=learn_calibration(
+                own_probabilities(fit, rows.cells), rows.labels, weights, min(size, MAX_ROWS)
+            ),
             decision=fit.decision or (Decision(fit.costs) if fit.declares_costs else None),
         )
     )
 
 
 def calibration_by_folds(
-    rows: Sample, weights: Cells | None, fitted: Callable[[int, Positions], Fit], classes: int
+    rows: Sample,
+    weights: Doubles | None,
+    groups: Positions | None,
+    fitted: Callable[[int, Positions], Fit],
+    classes: int,
 ) -> Calibration:
-    """`fitted` gives a fold's model, from its number and training rows. The folds are the same every time."""
-    if (size := len(rows.labels)) < FOLDS:
-        raise ValueError(f"calibration needs at least {FOLDS} rows, but there are {size}")
-    order = np.random.RandomState(0).permutation(size)
-    order = order[np.argsort(rows.labels[order], kind="stable")]
+    """`fitted` gives a fold's model, from its number and training rows."""
+    size = len(rows.labels)
     probabilities = np.empty((size, classes))
-    for fold in range(FOLDS):
-        test = order[fold::FOLDS]
+    for fold, test in enumerate(_folds(rows.labels, groups)):
         fit = fitted(fold, np.delete(np.arange(size), test))
-        probabilities[test] = _own_probabilities(fit, rows.cells.take(test, axis=1))
-    return learn_calibration(probabilities, rows.labels, None if weights is None else weights.astype(np.float64))
+        probabilities[test] = own_probabilities(fit, rows.cells.take(test, axis=1))
+    return learn_calibration(probabilities, rows.labels, weights, size)
 
 
-def _own_probabilities(fit: Fit, cells: Cells) -> np.ndarray:
-    return Predictions(fit, cells, pd.RangeIndex(cells.shape[1]), fit.trials.kept, 1).own_probabilities()
+def _folds(labels: Ints, groups: Positions | None) -> list[Positions]:
+    """The rows that each tests. They are the same every time."""
+    if groups is not None:
+        if (count := min(FOLDS, len(np.unique(groups)))) < 2:
+            raise ValueError("calibration needs at least 2 groups, but groups has only one value")
+        parts = parts_by_group(labels, groups, np.ones(count), np.random.default_rng(0))
+        return [np.flatnonzero(parts == fold) for fold in range(count)]
+    if len(labels) < FOLDS:
+        raise ValueError(f"calibration needs at least {FOLDS} rows, but there are {len(labels)}")
+    order = np.random.RandomState(0).permutation(len(labels))
+    order = order[np.argsort(labels[order], kind="stable")]
+    return [order[fold::FOLDS] for fold in range(FOLDS)]

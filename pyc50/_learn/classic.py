@@ -22,7 +22,7 @@ from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.prune.tidy import move_thresholds
 from pyc50._frame.observations import DataArguments
 from pyc50._frame.training import Encoded, encode_arguments
-from pyc50._learn.common import call_of, checked_control, hint_at_serial_numbers
+from pyc50._learn.common import call_of, checked_control, hint_at_serial_numbers, ready_to_show
 from pyc50._model.cuts import number_at
 from pyc50._model.fit import Fit
 from pyc50._progress import Progress
@@ -119,7 +119,12 @@ def C4_5(
 
 
 def fit_classic(
-    given: DataArguments, *, control: ID3Control | C4_5Control, progress: bool = False, encoded: Encoded | None = None
+    given: DataArguments,
+    *,
+    control: ID3Control | C4_5Control,
+    progress: bool = False,
+    encoded: Encoded | None = None,
+    to_show: bool = True,
 ) -> Fit:
     encoded, is_id3 = encoded or _encoded(given), isinstance(control, ID3Control)
     if encoded.weights is not None:
@@ -153,7 +158,7 @@ def fit_classic(
         unlabelled_training=evaluation.cases < rows,
     )
     hint_at_serial_numbers(made, encoded)
-    return made
+    return ready_to_show(made, encoded, training, None) if to_show else made
 
 
 def _encoded(given: DataArguments) -> Encoded:

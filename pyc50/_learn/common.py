@@ -3,12 +3,17 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+import numpy as np
+
 from pyc50._caller import warn
 from pyc50._checks import describe, listing
 from pyc50._columns.names import quoted_name
 from pyc50._control import Control
+from pyc50._engine.core.structures import Doubles, Sample, tests_of
 from pyc50._frame.training import Encoded
+from pyc50._model.cuts import values_at
 from pyc50._model.fit import Fit
+from pyc50._model.tally import tallied
 from pyc50._text.overview import changed_options
 
 _C = TypeVar("_C", bound=Control)
@@ -29,6 +34,18 @@ def call_of(function: str, arguments: Mapping[str, str], control: Control | None
     if control is not None and (changed := changed_options(control)):
         parts.append("control=" + call_of(type(control).__name__, {k: describe(v) for k, v in changed.items()}))
     return f"{function}({', '.join(parts)})"
+
+
+def ready_to_show(made: Fit, encoded: Encoded, training: Sample, weights: Doubles | None) -> Fit:
+    """With what its tables and plots need to know of the training rows: their counts, and their values at its cuts."""
+    made = tallied(made, training, weights)
+    tests = np.concatenate([tests_of(classifier) for classifier in made.rounded])
+    cuts = {}
+    for place in encoded.precise.keys() & made.tested_predictors:
+        own = tests["cut"][tests["predictor"] == place].astype(np.float32)
+        if values := values_at(own, encoded.rows.cells[place], encoded.precise[place], made.schema.predictors[place]):
+            cuts[place] = values
+    return made.annotated(schema=made.schema.with_cuts(cuts)) if cuts else made
 
 
 def hint_at_serial_numbers(made: Fit, encoded: Encoded) -> None:

@@ -5,19 +5,24 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from pyc50._api.functions import checked_model
 from pyc50._api.model import Model
 from pyc50._api.outcomes import ModelLike
 from pyc50._checks import describe, number, one_of, whole
 from pyc50._engine.classic.post_pruning import PostPruner
-from pyc50._engine.core.structures import FlatRules, FlatTree, Mask, Sample
+from pyc50._engine.core.structures import Doubles, FlatRules, FlatTree, Mask, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.predict.evaluate import evaluate
-from pyc50._model.fit import Fit, without_last_stage
+from pyc50._engine.weighting import Weighting
+from pyc50._frame.weights import with_class_weights
+from pyc50._model.fit import Fit, Tally, warn_of_lost_stage
 from pyc50._model.layout import rules_of
 from pyc50._model.predict import labelled_sample
-from pyc50._model.rulesets import counted_ruleset, most_useful
-from pyc50._types import PruningMethod, TableLike
+from pyc50._model.rulesets import counted_ruleset, most_useful, with_last_stage_of
+from pyc50._model.tally import node_counts
+from pyc50._types import ColumnLike, PruningMethod, TableLike
 
 _METHODS = ("minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl", "utility")
 
@@ -29,13 +34,14 @@ def prune(
     *,
     alpha: float | None = None,
     size: int | None = None,
+    weights: str | ColumnLike | None = None,
 ) -> Model:
     """Cut back a tree's tests by one of the textbook methods, or a ruleset's rules. docs/learners.md defines each.
 
     Parameters
     ----------
     model
-        A single tree or ruleset, fitted without costs.
+        A single tree, fitted without costs, or a single ruleset.
     method
         `"minimum-error"`, `"pessimistic"`, `"mdl"`, `"reduced-error"` or `"cost-complexity"`; or for a
         ruleset `"utility"`, which keeps the rules that matter most on `data`, and counts their figures on it.
@@ -46,7 +52,10 @@ def prune(
     alpha
         For `"cost-complexity"`: what a leaf must save, as a share of the training cases.
     size
-        For `"utility"`: the most rules to keep.
+        For `"utility"`, the most rules to keep. For `"cost-complexity"`, instead of `alpha`, the most leaves.
+    weights
+        A weight for each row of `data`, or the name of a column of them. By default, the fit's own column, if `data`
+        has it. The fit's class weights count as well.
 
     Returns
     -------
@@ -62,22 +71,29 @@ def prune(
     3
     """
     fit = checked_model(model)._fit
-    if fit.cost_table is not None:
-        raise ValueError("prune counts errors, so would undo what this model learnt from its costs; lower CF instead")
     if one_of("method", method, _METHODS) != "cost-complexity" and alpha is not None:
         raise ValueError(f"alpha applies to 'cost-complexity', not to {method!r}")
-    if (method == "utility") != (size is not None):
-        raise ValueError("'utility' needs size, the most rules to keep, and no other method takes it")
-    fit = without_last_stage(fit)
-    if method == "utility":
-        return Model(_by_utility(fit, data, whole("size", size, 1)))
+    if size is None and method == "utility":
+        raise ValueError("'utility' needs size, the most rules to keep")
+    if size is not None and (method not in ("utility", "cost-complexity") or alpha is not None):
+        raise ValueError("size applies only to 'utility', and to 'cost-complexity' without alpha")
+    if weights is not None and data is None:
+        raise ValueError("weights are for the rows of data, which is not given")
+    size = None if size is None else whole("size", size, 1)
+    if size is not None and method == "utility":
+        return Model(_by_utility(fit, data, weights, size))
     if fit.has_rules and fit.trials.kept == 1:
         raise ValueError(f"{method!r} needs a single tree, but this model has rules; use 'utility'")
     tree, classes = fit.single_tree("prune"), len(fit.schema.classes)
-    separate = None if data is None else labelled_sample(fit, *_x_and_y(fit, data))
+    if fit.cost_table is not None:
+        raise ValueError("prune counts errors, so would undo what this model learnt from its costs; lower CF instead")
+    separate, relative = (None, None) if data is None else _weighted_rows(fit, *_x_and_y(fit, data), weights)
     pruner = PostPruner(tree, fit.schema.arity)
-    cut, note = _choose(fit, pruner, method, separate, alpha)
+    cut, note = _choose(fit, pruner, method, separate, relative, alpha, size)
     pruned = pruner.applied(cut)
+    if cut.any():
+        warn_of_lost_stage(fit)
+        fit = replace(fit, calibration=None, decision=None, tally=_pruned_tally(fit, tree, cut))
 
     training, approximate = fit.training, fit.approximate
     if cut.any() or fit.r_report is not None:
@@ -86,8 +102,7 @@ def prune(
     given = [describe(method)]
     if data is not None:
         given.append(describe(data))
-    if alpha is not None:
-        given.append(f"alpha={alpha}")
+    given += [f"{name}={value}" for name, value in (("alpha", alpha), ("size", size)) if value is not None]
     return Model(
         replace(
             fit,
@@ -113,20 +128,43 @@ def _x_and_y(fit: Fit, data: Any) -> tuple[Any, Any]:
     return x, y
 
 
-def _by_utility(fit: Fit, data: Any, size: int) -> Fit:
-    ruleset = fit.classifiers[0]
+def _weighted_rows(fit: Fit, x: Any, y: Any, weights: Any) -> tuple[Sample, Doubles]:
+    """Each row counts by its own weight and its class's, as at the fit."""
+    rows, own = labelled_sample(fit, x, y, weights)
+    given = with_class_weights(own, fit.class_weights, rows.labels)
+    return rows, Weighting.of(rows.labels, given, None).initial().astype(np.float64)
+
+
+def _pruned_tally(fit: Fit, tree: FlatTree, cut: Mask) -> Tally | None:
+    if fit.tally is None:
+        return None
+    counted = PostPruner(replace(tree, dist=node_counts(fit, 0)[1]), fit.schema.arity).applied(cut)
+    return replace(fit.tally, counts=(counted.dist * (counted.nodes["forks"] == 0)[:, None],))
+
+
+def _by_utility(fit: Fit, data: Any, weights: Any, size: int) -> Fit:
+    ruleset = fit.as_shown(0)
     if not isinstance(ruleset, FlatRules) or fit.trials.kept > 1 or data is None:
         raise ValueError("'utility' needs a single ruleset, and rows in data")
     call, (x, y) = f'prune({fit.call}, "utility", {describe(data)}, size={size})', _x_and_y(fit, data)
     rules = [(rule.label, tests) for rule, tests in rules_of(ruleset, fit.schema)]
-    counted = counted_ruleset(fit, call, rules, x, y)
-    kept, default = most_useful(counted, labelled_sample(counted, x, y), size)
-    pruned = counted_ruleset(fit, call, [rules[number] for number in kept], x, y, default)
-    return replace(pruned, pruned_by=(*fit.pruned_by, "utility"))
+    made = counted_ruleset(fit, call, rules, x, y, weights)
+    if size < len(rules):
+        rows, relative = _weighted_rows(made, x, y, weights)
+        costs = 1 - np.eye(len(fit.schema.classes)) if fit.error_costs is None else fit.error_costs.of_errors
+        kept, default = most_useful(made, rows, relative[:, None] * costs.T[rows.labels] / costs.max(), size)
+        made = counted_ruleset(fit, call, [rules[number] for number in kept], x, y, weights, default)
+    return replace(with_last_stage_of(fit, made, x, y), pruned_by=(*fit.pruned_by, "utility"))
 
 
 def _choose(
-    fit: Fit, pruner: PostPruner, method: str, separate: Sample | None, alpha: float | None
+    fit: Fit,
+    pruner: PostPruner,
+    method: str,
+    separate: Sample | None,
+    weights: Doubles | None,
+    alpha: float | None,
+    size: int | None,
 ) -> tuple[Mask, str]:
     if method == "minimum-error":
         return pruner.minimum_error(), method
@@ -136,11 +174,15 @@ def _choose(
         return pruner.description_length(), method
     if alpha is not None:
         return pruner.cost_complexity(min(number("alpha", alpha, 0), 2)), f"{method} (alpha = {alpha:.6g})"
-    if separate is None:
-        raise ValueError(f"{method!r} needs separate rows in data{', or alpha' if method == 'cost-complexity' else ''}")
-    if method == "reduced-error":
-        return pruner.reduced_error(separate), method
-    alpha, cut = pruner.best_complexity(separate)
+    if size is not None:
+        alpha, cut = pruner.largest_within(size)
+    elif separate is None:
+        instead = ", or alpha or size" if method == "cost-complexity" else ""
+        raise ValueError(f"{method!r} needs separate rows in data{instead}")
+    elif method == "reduced-error":
+        return pruner.reduced_error(separate, weights), method
+    else:
+        alpha, cut = pruner.best_complexity(separate, weights)
     return cut, f"{method} (alpha = {alpha:.6g})"
 
 

@@ -42,8 +42,7 @@ def ranking_curve(kind: str, rocs: Sequence[RocCurve], prevalence: float) -> Cur
     if kind == "gain":
         return Curve(flagged, recall, "", (0, 1))
     recall, precision = recall[recall > 0], prevalence * recall[recall > 0] / flagged[recall > 0]
-    note = f"average precision {np.diff(recall, prepend=0) @ precision:.3f}"
-    return Curve(np.append(0, recall), np.append(precision[0], precision), note, (prevalence, prevalence))
+    return Curve(np.append(0, recall), np.append(precision[0], precision), "", (prevalence, prevalence))
 
 
 def _mean_roc(rocs: Sequence[RocCurve]) -> tuple[Doubles, Doubles]:

@@ -12,7 +12,8 @@ import pandas as pd
 from pyc50._checks import one_of
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import Doubles, Ints, Mask
-from pyc50._metrics.binomial import interval_for_rate
+from pyc50._frame.weights import are_counts
+from pyc50._metrics.binomial import interval_for_groups, interval_for_rate
 from pyc50._metrics.curves import CURVES, Curve, calibration_curve, ranking_curve
 from pyc50._metrics.figures import (
     Counts,
@@ -73,7 +74,7 @@ class Outcomes:
 
     @cached_property
     def _are_counts(self) -> bool:
-        return self.weights is None or bool(not (self.weights % 1).any() and self.weights.sum() < 2**53)
+        return self.weights is None or are_counts(self.weights)
 
     @cached_property
     def _used(self) -> Mask:
@@ -144,7 +145,9 @@ class Outcomes:
         fields = (field for field in _BY_ROW if getattr(self, field) is not None)
         return replace(self, **{field: getattr(self, field)[rows] for field in fields})
 
-    def accuracy_interval(self, distinct: Positions | None = None) -> tuple[float, float]:
+    def accuracy_interval(
+        self, distinct: Positions | None = None, groups: Positions | None = None
+    ) -> tuple[float, float]:
         """If some rows were tested more than once, it is only as narrow as the `distinct` ones allow.
 
         Whole weights count as so many rows, and any others as Kish's effective number.
@@ -153,10 +156,12 @@ class Outcomes:
             self.row_weights if distinct is None else self.row_weights[distinct],
             self.figures["accuracy"],
         )
-        if self._are_counts:
-            return interval_for_rate(round(accuracy * weights.sum()), weights.sum())
-        rows = 1 / ((weights / weights.sum()) ** 2).sum()
-        return interval_for_rate(accuracy * rows, rows)
+        rows = weights.sum() if self._are_counts else 1 / ((weights / weights.sum()) ** 2).sum()
+        if groups is not None:
+            own, is_right = np.unique(groups, return_inverse=True)[1], self.predicted == self.truth
+            right, total = (np.bincount(own, self.row_weights * x).astype(np.float64) for x in (is_right, 1))
+            return interval_for_groups(right, total, rows)
+        return interval_for_rate(round(accuracy * rows) if self._are_counts else accuracy * rows, rows)
 
     @property
     def row_weights(self) -> Doubles:
@@ -199,7 +204,12 @@ class Outcomes:
             for fold in self.folds or [self]
             if (is_case := fold.truth == label).any() and not is_case.all()
         ]
-        return ranking_curve(kind, rocs, self.counts[:, label].sum() / self.counts.sum()) if rocs else None
+        if not rocs:
+            return None
+        curve = ranking_curve(kind, rocs, self.counts[:, label].sum() / self.counts.sum())
+        if kind != "precision-recall":
+            return curve
+        return replace(curve, note=f"average precision {replace(self, positive=label)._average_precision():.3f}")
 
 
 def _taken(weights: Doubles | None, rows: Mask) -> Doubles | None:

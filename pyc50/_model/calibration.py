@@ -23,13 +23,16 @@ class Calibration:
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def learn_calibration(probabilities: Doubles, truth: Ints, weights: Doubles | None) -> Calibration:
-    """By least log loss, on rows that the model did not see. The slope is not negative, so no order is reversed."""
+def learn_calibration(probabilities: Doubles, truth: Ints, weights: Doubles | None, size: int) -> Calibration:
+    """By least log loss, on rows that the model did not see, which stand for `size` in all.
+
+    The slope is not negative, so no order is reversed.
+    """
     from scipy.optimize import minimize
 
-    size, classes = probabilities.shape
-    logs, rows = np.log(probabilities.clip(0) + FLOOR), np.arange(size)
-    shares = np.full(size, 1 / size) if weights is None else weights / weights.sum()
+    count, classes = probabilities.shape
+    logs, rows = np.log(probabilities.clip(0) + FLOOR), np.arange(count)
+    shares = np.full(count, 1 / count) if weights is None else weights / weights.sum()
     none = np.append(1.0, np.zeros(classes))
 
     def loss(parameters: Doubles) -> tuple[float, Doubles]:

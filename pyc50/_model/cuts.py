@@ -2,43 +2,57 @@
 
 import datetime as dt
 import math
+from decimal import ROUND_CEILING, Context
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyc50._columns.numbers import TEMPORAL, plain_singles
+from pyc50._columns.numbers import TEMPORAL, as_days, as_doubles, plain_singles
+from pyc50._engine.core.structures import Cells
 from pyc50._frame.schema import Predictor
 
 _MICROSECONDS = 86_400_000_000  # In a day.
 _MOST_DAYS = 2e6  # Beyond these, a date has no year of four digits.
+_SIEVE = 65_521  # A prime.
 _ROUND_TIMES = (_MICROSECONDS, *(seconds * 10**6 for seconds in (3600, 900, 300, 60, 1)), 10**5, 10**4, 1000, 1)
 
 
 def cut_text(predictor: Predictor, cut: float) -> str:
-    """Like R's, it has 7 digits, unless it needs more to mean anything."""
-    if predictor.kind in TEMPORAL and not abs(predictor.origin + cut) < _MOST_DAYS:
+    """With the fewest digits that, read literally, divide the training rows as the model does."""
+    if predictor.kind not in TEMPORAL:
+        return repr(_number_of(predictor, cut)).removesuffix(".0")
+    if not abs(predictor.origin + cut) < _MOST_DAYS:
         return f"{predictor.origin + cut:.7g} days" + (" from 1970" if predictor.kind == "date" else "")
     if predictor.kind == "date":
-        text = str(np.datetime64(_microseconds_at(cut, predictor.origin), "us")).rstrip("0").removesuffix(".")
+        text = str(np.datetime64(_microseconds_of(predictor, cut), "us")).rstrip("0").removesuffix(".")
         return text.removesuffix("T00:00:00").replace("T", " ")
-    if predictor.kind in TEMPORAL:
-        return elapsed_text(_microseconds_at(cut, predictor.origin))
-    if predictor.origin or 1e7 <= abs(cut) < 1e15:
-        return np.format_float_positional(number_at(cut, predictor.origin), trim="-")
-    return f"{cut:.7g}"
+    return elapsed_text(_microseconds_of(predictor, cut))
 
 
 def cut_value(predictor: Predictor, cut: float) -> Any:
     """The same as a value of the column's own type."""
     if predictor.kind not in TEMPORAL or not abs(predictor.origin + cut) < _MOST_DAYS:
-        return number_at(cut, predictor.origin)
+        return _number_of(predictor, cut)
     if predictor.kind == "date":
         return pd.Timestamp(cut_text(predictor, cut))
-    elapsed = dt.timedelta(microseconds=_microseconds_at(cut, predictor.origin))
+    elapsed = dt.timedelta(microseconds=_microseconds_of(predictor, cut))
     if predictor.kind == "time" and elapsed.days == 0:
         return (dt.datetime.min + elapsed).time()
     return pd.Timedelta(elapsed)
+
+
+def values_at(cuts: Cells, cells: Cells, column: "pd.Series[Any]", predictor: Predictor) -> list[float]:
+    """For `Predictor.cuts`: the greatest of a column's values at each cut, unless the single's own digits reach it."""
+    may_be_cut = np.zeros(_SIEVE, bool)  # A sieve, by the bits of a single, is much quicker than a search.
+    may_be_cut[cuts.view(np.uint32) % _SIEVE] = True
+    rows = np.flatnonzero(may_be_cut[cells.view(np.uint32) % _SIEVE])
+    values = (as_days(column) if predictor.kind in TEMPORAL else as_doubles(column))[rows]
+    order = np.argsort(values)
+    greatest = dict(zip(cells[rows[order]].tolist(), values[order].tolist(), strict=True))
+    is_plain = predictor.kind == "numeric" and not predictor.origin
+    at_cuts = ((cut, greatest[cut]) for cut in set(cuts.tolist()) if cut in greatest)
+    return [value for cut, value in at_cuts if not is_plain or value > number_at(cut, 0)]
 
 
 def elapsed_text(microseconds: int) -> str:
@@ -50,14 +64,28 @@ def elapsed_text(microseconds: int) -> str:
 
 def number_at(single: float, origin: float) -> float:
     """The number of fewest digits that is this single when measured from the origin."""
+    if not origin:
+        return float(str(np.float32(single)))
     candidates = (float(f"{origin + single:.{digits}g}") for digits in range(1, 18))
     return next((x for x in candidates if _is_at(x - origin, single)), origin + single)
 
 
-def _microseconds_at(single: float, origin: float) -> int:
-    """The roundest time that is this single when measured in days from the origin."""
-    candidates = [round((origin + single) * _MICROSECONDS / unit) * unit for unit in _ROUND_TIMES]
-    return next((x for x in candidates if _is_at(x / _MICROSECONDS - origin, single)), candidates[-1])
+def _number_of(predictor: Predictor, cut: float) -> float:
+    """The same, but no less than any training value at the cut."""
+    if (least := predictor.cut_at.get(cut)) is None:
+        return number_at(cut, predictor.origin)
+    candidates = (float(Context(digits, ROUND_CEILING).create_decimal(repr(least))) for digits in range(1, 18))
+    return next(x for x in candidates if _is_at(x - predictor.origin, cut))
+
+
+def _microseconds_of(predictor: Predictor, cut: float) -> int:
+    """The roundest time that is this single when measured in days from the origin, and no earlier than those at it."""
+    origin = predictor.origin
+    if (least := predictor.cut_at.get(cut)) is None:
+        candidates = [round((origin + cut) * _MICROSECONDS / unit) * unit for unit in _ROUND_TIMES]
+    else:
+        candidates = [-(-round(least * _MICROSECONDS) // unit) * unit for unit in _ROUND_TIMES]
+    return next((x for x in candidates if _is_at(x / _MICROSECONDS - origin, cut)), candidates[-1])
 
 
 def greatest_at(single: float, origin: float) -> float:

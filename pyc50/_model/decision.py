@@ -1,5 +1,6 @@
 """From probabilities to a class: the most probable, that of least expected cost, or one from a threshold up."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from pyc50._caller import RCompatWarning, silenced
 from pyc50._checks import describe, number
 from pyc50._columns.labels import Label
 from pyc50._columns.levels import place_of_class
-from pyc50._engine.core.structures import Doubles, Ints
+from pyc50._engine.core.structures import Doubles, Ints, Mask
 from pyc50._model.costs import Costs, read_costs
 
 
@@ -30,6 +31,19 @@ class Decision:
         otherwise = likeliest_other(probabilities, self.label)
         return np.asarray(np.where(probabilities[:, self.label] >= self.threshold, self.label, otherwise), np.int32)
 
+    def threshold_for(self, label: int, trained: Mask) -> float | None:
+        """The least probability at which a row gets this class, if the decision comes to that, as it does with two."""
+        if self.label == label:
+            return self.threshold
+        others = [place for place in np.flatnonzero(trained).tolist() if place != label]
+        if len(others) != 1:
+            return None
+        if self.costs is None:
+            return 0.5 if self.label is None else 1 - self.threshold
+        false_alarm, miss = self.costs.of_errors[label, others[0]], self.costs.of_errors[others[0], label]
+        tie = float(false_alarm / (false_alarm + miss))
+        return tie if label < others[0] else math.nextafter(tie, 1)
+
     def expected_costs(self, probabilities: Doubles) -> Doubles:
         """For each row and predicted class. `einsum` adds in one order, so that a row's batch cannot matter."""
         assert self.costs is not None
@@ -43,7 +57,7 @@ def likeliest_other(probabilities: Doubles, label: int) -> Ints:
 def rarer_of_two(sizes: Any) -> int | None:
     """The positive class, unless one is named: of just two that have rows, the rarer, or at a tie the first."""
     present = np.flatnonzero(sizes)
-    return int(present[np.argmin(sizes[present].round(3))]) if len(present) == 2 else None
+    return int(present[np.argmin((sizes[present] / sizes.sum()).round(6))]) if len(present) == 2 else None
 
 
 def decision_costs(costs: Any, classes: tuple[Label, ...]) -> Costs:

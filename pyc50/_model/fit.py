@@ -11,7 +11,7 @@ from pyc50._checks import number
 from pyc50._columns.levels import place_of_class
 from pyc50._control import C5_0Control, Control
 from pyc50._engine.core.ruleset import Ruleset, ruleset_from_flat
-from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Mask
+from pyc50._engine.core.structures import Classifier, Doubles, FlatRules, FlatTree, Ints, Mask, Records, tests_of
 from pyc50._engine.core.tree import Tree, tree_from_flat
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import ErrorCounts
@@ -22,6 +22,14 @@ from pyc50._model.costs import Costs
 from pyc50._model.decision import Decision, rarer_of_two
 
 Learner = Literal["C5.0", "ID3", "C4.5"]
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The training rows, by the user's own weights."""
+
+    sizes: Doubles  # Of each class.
+    counts: tuple[Doubles, ...]  # For each trial, those of each class that end at a node, or that a rule covers.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +54,17 @@ class Fit:
     class_weights: Doubles | None = None  # By which the rows' own weights were multiplied.
     calibration: Calibration | None = None
     decision: Decision | None = None
+    tally: Tally | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the compiled classifiers, which are made again when they are needed."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def annotated(self, **changes: Any) -> "Fit":
+        """With changes that leave the classifiers as they are, so that those need not be compiled again."""
+        changed = replace(self, **changes)
+        vars(changed).update({name: vars(self)[name] for name in ("for_prediction", "rounded") if name in vars(self)})
+        return changed
 
     @property
     def classifiers(self) -> tuple[Classifier, ...]:
@@ -62,13 +77,7 @@ class Fit:
     @property
     def tested(self) -> Ints:
         """The predictor of every test, or of every condition of a rule."""
-        each = [
-            part.nodes["predictor"][part.nodes["forks"] > 0]
-            if isinstance(part, FlatTree)
-            else part.conditions["predictor"]
-            for part in self.classifiers
-        ]
-        return np.concatenate(each)
+        return np.concatenate([tests_of(classifier)["predictor"] for classifier in self.classifiers])
 
     @cached_property
     def tested_predictors(self) -> list[int]:
@@ -78,6 +87,8 @@ class Fit:
     def class_sizes(self) -> Doubles:
         """In training, without class weights. R keeps no count of them for a ruleset, which has only their shares."""
         first = self.classifiers[0]
+        if self.tally is not None:
+            return self.tally.sizes
         if isinstance(first, FlatTree):
             return np.asarray(first.dist[0] / (1 if self.class_weights is None else self.class_weights))
         if self.training.confusion.any():
@@ -158,6 +169,13 @@ class Fit:
         """The same, as plain arrays."""
         return [classifier.flat() for classifier in self.for_prediction]
 
+    def as_shown(self, trial: int) -> Classifier:
+        """A classifier as it was fitted, but with the cuts that `predict` uses."""
+        fitted, rounded = self.classifiers[trial], self.rounded[trial]
+        if isinstance(fitted, FlatRules):
+            return replace(fitted, conditions=_with_cuts(fitted.conditions, rounded.conditions))
+        return replace(fitted, nodes=_with_cuts(fitted.nodes, rounded.nodes))
+
     def trials_to_use(self, trials: Any) -> int:
         kept = self.trials.kept
         if trials is None:
@@ -188,8 +206,14 @@ class Fit:
             )
 
 
-def without_last_stage(fit: Fit) -> Fit:
-    """For making another model of this one, whose probabilities will differ."""
+def _with_cuts(records: Records, rounded: Records) -> Records:
+    records = records.copy()
+    for name in {"cut", "low", "high"}.intersection(records.dtype.names or ()):
+        records[name] = rounded[name]
+    return records
+
+
+def warn_of_lost_stage(fit: Fit) -> None:
+    """When another model is made of this one, whose probabilities differ."""
     if fit.last_stage:
         warn("the new model has no calibration or decision, since those were for the old; give it its own")
-    return replace(fit, calibration=None, decision=None)

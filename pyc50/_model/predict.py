@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyc50._caller import caller_scope
 from pyc50._checks import one_of
 from pyc50._columns.numbers import is_date_column
 from pyc50._columns.tables import Table
@@ -14,8 +15,11 @@ from pyc50._decode.levels import RARE
 from pyc50._engine.core.structures import Cells, Doubles, Ints, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
+from pyc50._formula.named_columns import NamedColumns
+from pyc50._formula.variables import Variables
 from pyc50._frame.encode import encode_new, predictor_gaps, true_classes
 from pyc50._frame.matching import table_for
+from pyc50._frame.weights import refuse_invalid, weights_of
 from pyc50._model.fit import Fit
 from pyc50._model.scoring import probabilities, root_shares, smooth
 from pyc50._model.smoothing import pseudo_counts
@@ -90,6 +94,10 @@ class Predictions:
         return batch
 
 
+def own_probabilities(fit: Fit, cells: Cells) -> Doubles:
+    return Predictions(fit, cells, pd.RangeIndex(cells.shape[1]), fit.trials.kept, 1).own_probabilities()
+
+
 def calibrated(fit: Fit, own: Doubles) -> Doubles:
     return own if fit.calibration is None else fit.calibration.applied(own)
 
@@ -123,11 +131,25 @@ def predict_rows(
     return predictions if rows is None else predictions.take(rows)
 
 
-def labelled_sample(fit: Fit, data: Any, y: Any) -> Sample:
-    """The rows that have a class. A level that the model has not seen counts as missing."""
+def counted_rows(table: Table, classes: Ints, weights: Any) -> tuple[Positions, Doubles | None]:
+    """The rows that have a class and some weight, and their weights."""
+    if weights is None:
+        return np.flatnonzero(classes >= 0), None
+    weights = weights_of(Variables(NamedColumns(table), caller_scope()).vector(weights, "weights"))
+    refuse_invalid(weights[classes >= 0])
+    if not len(rows := np.flatnonzero((classes >= 0) & (weights > 0))):
+        raise ValueError("weights is 0 in every row that has a class")
+    return rows, weights[rows]
+
+
+def labelled_sample(fit: Fit, data: Any, y: Any, weights: Any = None) -> tuple[Sample, Doubles | None]:
+    """Rows to learn more from, and their weights: by default, those of the fit's column. An unseen level is missing."""
     table = table_for(fit.schema, data)
     classes = true_classes(fit.schema, table, y)
-    return Sample(predict_rows(fit, table, unseen="missing").cells, classes).take(np.flatnonzero(classes >= 0))
+    if weights is None and fit.schema.weight_column is not None and fit.schema.weight_column in table:
+        weights = fit.schema.weight_column
+    rows, weights = counted_rows(table, classes, weights)
+    return Sample(predict_rows(fit, table, unseen="missing").cells, classes).take(rows), weights
 
 
 def _refuse_unknown_dates(fit: Fit, table: Table) -> None:
@@ -149,6 +171,21 @@ def predict_at_nodes(fit: Fit, trial: int) -> tuple[Ints, Doubles]:
     if fit.last_stage and fit.trials.kept == 1:
         labels = fit.last_stage.labels(shares := calibrated(fit, shares))
     return labels, shares[np.arange(len(shares)), labels]
+
+
+def predict_alone(fit: Fit) -> tuple[Ints, Doubles]:
+    """For each rule, the class that `predict` gives a row that no other covers, and its own class's probability."""
+    rules = fit.rounded[0].rules
+    assert fit.last_stage is not None
+    shares = calibrated(fit, probabilities(np.eye(len(fit.schema.classes))[rules["label"]] * rules["vote"][:, None]))
+    return fit.last_stage.labels(shares), shares[np.arange(len(rules)), rules["label"]]
+
+
+def predict_uncovered(fit: Fit, trial: int) -> int:
+    """The class that `predict` gives a row that no rule covers, or for which a boosted trial then votes."""
+    if fit.last_stage is None or fit.trials.kept > 1:
+        return fit.classifiers[trial].default
+    return int(fit.last_stage.labels(calibrated(fit, probabilities(np.zeros((1, len(fit.schema.classes))))))[0])
 
 
 def predict_from_node(fit: Fit, trial: int, node: int) -> int:

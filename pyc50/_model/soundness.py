@@ -24,6 +24,7 @@ def check_fit(fit: Fit) -> Fit:
     require(0 < predictors == len({predictor.name for predictor in schema.predictors}), "the list of predictors")
     for predictor in schema.predictors:
         require(abs(predictor.origin) < 3.5e38, f"the origin of {predictor.name!r}")
+        require([abs(cut - predictor.origin) < 3.4e38 for cut in predictor.cuts], f"a cut of {predictor.name!r}")
         most = MAX_LEVELS + 1 if predictor.kind == "categorical" else 0
         require(
             len(predictor.levels) <= most and bool(columns_of(predictor.expression)), f"predictor {predictor.name!r}"
@@ -44,6 +45,11 @@ def check_fit(fit: Fit) -> Fit:
         require(0 < costs.unit <= 1 and abs(costs.given).max() < 3.4e38 * costs.unit, "the unit of cost")
     if (weights := fit.class_weights) is not None:
         require(weights.shape == (classes,) and _within(weights, np.inf, 1e-300), "a class weight")
+    if tally := fit.tally:
+        shapes = [(len(each.nodes if isinstance(each, FlatTree) else each.rules), classes) for each in fit.classifiers]
+        require([counts.shape for counts in tally.counts] == shapes, "the size of the tally")
+        require(tally.sizes.shape == (classes,) and _within(tally.sizes, np.inf) and tally.sizes.any(), "the tally")
+        require([_within(counts, np.inf) for counts in tally.counts], "a count in the tally")
     if calibration := fit.calibration:
         require(0 <= calibration.slope <= MOST_SLOPE, "the slope of the calibration")
         require(calibration.intercepts.shape == (classes,) and _within(abs(calibration.intercepts), 51), "an intercept")

@@ -14,10 +14,11 @@ def costs_text(fit: Fit, costs: Costs, named: Callable[[Any], str] = text_of) ->
     classes, matrix = list(map(named, fit.schema.classes)), costs.of_errors
     pairs = np.argwhere(matrix)
     listed = [f"{classes[true]} taken for {classes[said]} costs {matrix[said, true]:g}" for said, true in pairs[:12]]
-    return ", ".join(listed) + f", and so on for {len(pairs) - 12:,} more pairs" * (len(pairs) > 12)
+    return ", ".join(listed) + f", and so on for {len(pairs) - 12:,} more pairs in costMatrix" * (len(pairs) > 12)
 
 
-def last_stage_facts(fit: Fit, named: Callable[[Any], str] = text_of) -> dict[str, str]:
+def last_stage_facts(fit: Fit, named: Callable[[Any], str] = text_of, costs_are: str | None = None) -> dict[str, str]:
+    """`costs_are` stands for a list of the costs."""
     classes, facts = list(map(named, fit.schema.classes)), {}
 
     def by_class(values: np.ndarray) -> str:
@@ -29,7 +30,9 @@ def last_stage_facts(fit: Fit, named: Callable[[Any], str] = text_of) -> dict[st
         parameters = f"slope {calibration.slope:.4g}; intercepts {by_class(calibration.intercepts)}"
         facts["Calibration"] = f"learnt from {calibration.rows:,} held-out predictions; {parameters}"
     if (decision := fit.last_stage) and decision.costs:
-        facts["Decision"] = f"the class of least expected cost, where {costs_text(fit, decision.costs, named)}"
+        facts["Decision"] = (
+            f"the class of least expected cost, where {costs_are or costs_text(fit, decision.costs, named)}"
+        )
     elif decision and decision.label is not None:
         facts["Decision"] = f"{classes[decision.label]} from a probability of {decision.threshold:g} up"
     elif decision:

@@ -25,7 +25,7 @@ _MOST_LEVELS = 20  # Of one condition, that are listed in every row's steps.
 
 @lru_cache(1 << 14)
 def figure(x: float) -> str:
-    return count_text(x, 3) if not 0 < abs(x) < 0.01 else f"{x:.2g}"
+    return count_text(x, 3)
 
 
 def _sum(terms: Sequence[str]) -> str:
@@ -51,7 +51,7 @@ class Explainer(ABC):
         self.trial = trial if votes else None
         self.fit, self.cells, self.classes = fit, cells, [text_of(label) for label in fit.schema.classes]
         self.compiled, self.flat = fit.for_prediction[trial], fit.rounded[trial]
-        self.fitted = fit.classifiers[trial]
+        self.number = trial
         self.batch = new_batch(fit, cells, ThreadPool(1), scores=True)
         self.batch.classify(self.compiled)
         self._accounts: dict[Hashable, Account] = {}
@@ -111,9 +111,10 @@ _texts: "WeakKeyDictionary[FlatTree, _TreeText]" = WeakKeyDictionary()
 class TreeExplainer(Explainer):
     @cached_property
     def _text(self) -> _TreeText:
-        assert isinstance(self.fitted, FlatTree)
         if self.flat not in _texts:
-            _texts[self.flat] = _TreeText(self.fitted, self.flat, self.fit.schema)
+            fitted = self.fit.as_shown(self.number)
+            assert isinstance(fitted, FlatTree)
+            _texts[self.flat] = _TreeText(fitted, self.flat, self.fit.schema)
         return _texts[self.flat]
 
     @cached_property

@@ -1,6 +1,10 @@
 """Reading a table of rules that someone has edited. It undoes `wording`, whose names and levels may hold any text."""
 
+import json
+import math
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -12,94 +16,122 @@ from pyc50._columns.levels import place_of_class
 from pyc50._columns.numbers import TEMPORAL
 from pyc50._columns.tables import Table
 from pyc50._decode.learning import days_in
-from pyc50._engine.core.structures import FIRST_LEVEL_CODE, FlatTree, Relation
-from pyc50._frame.schema import Predictor
-from pyc50._model.fit import Fit
-from pyc50._model.layout import Test, TreeLayout, rules_of
+from pyc50._engine.core.structures import FIRST_LEVEL_CODE, Relation
+from pyc50._frame.schema import Predictor, Schema
+from pyc50._model.cuts import number_at
+from pyc50._model.layout import Test
 from pyc50._model.rulesets import Statement
-from pyc50._views.wording import condition_text
+from pyc50._views.wording import OPERATOR, in_backticks
 
 _AND = re.compile(r"\s+(?:and|AND|&)\s+|\s*\Z")
+_PIECE = re.compile(r'(\s*"(?:[^"\\]|\\.)*"\s*|[^,]*),')
+_MICROSECOND = 1 / 86_400e6
 _EXAMPLES = {"date": "a date like 2024-01-31", "time": "a time like 18:30", "duration": "a duration like 26:15:00"}
-_OPERATOR = re.compile(r"\s*(<=|>=|<|>|==|=|!=|(?<=\s)(?:not in|in)\b)\s*")
 
 
-def statements_in(rules: Any, fit: Fit) -> list[Statement]:
+def statements_in(rules: Any, schema: Schema) -> tuple[list[Statement], Schema]:
+    """The rules; and the schema, with the digits of their cuts."""
     table = Table(rules, "rules")
     if "trial" in table and table.frame["trial"].nunique() > 1:
         raise ValueError(
             "rules holds several trials, but makes one ruleset; keep one, as with rules.query('trial == 0')"
         )
-    reader, statements = _Reader(fit), list[Statement]()
+    reader, statements = _Reader(schema), list[Statement]()
     for row, text, label in zip(table.frame.index, *table.columns(["conditions", "class"]).values(), strict=True):
         if pd.isna(text) and pd.isna(label):  # A spreadsheet's row that was cleared.
             continue
         try:
-            place = place_of_class(fit.schema.classes, label, "its class")
+            place = place_of_class(schema.classes, label, "its class")
             statements.append((place, reader.conjunction("" if pd.isna(text) else str(text).strip())))
         except ValueError as error:
             raise ValueError(f"row {row} of rules: {error}") from None
-    return statements
+    return statements, schema.with_cuts(reader.cuts)
 
 
 class _Reader:
-    def __init__(self, fit: Fit) -> None:
-        self.schema = schema = fit.schema
-        self.places = sorted(range(len(schema.predictors)), key=lambda place: -len(schema.predictors[place].name))
-        # A cut is shown to 7 digits, so one that was left alone is taken from the model.
-        self.unedited = {condition_text(test, schema): test for test in _tests_of(fit) if not test.values}
+    """It takes names and levels without their quotes too, where that makes sense."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.cuts = defaultdict[int, list[float]](list)
+        names = [(predictor.name, place) for place, predictor in enumerate(schema.predictors)]
+        quoted = [(in_backticks(name), place) for name, place in names]
+        self.spellings = quoted + sorted(names, key=lambda pair: len(pair[0]))
 
     def conjunction(self, text: str) -> list[Test]:
-        """A condition ends at the first `and` before which it makes sense."""
+        """A condition ends at the first `and` before which it makes sense; if it can be, one with another after it."""
         tests, start = list[Test](), 0
         while start < len(text) or not tests:
-            faults = []
-            for end in _AND.finditer(text, start):
+            faults = {}
+            for end in self._ends(text, start):
                 try:
                     tests.append(self._condition(text[start : end.start()]))
                     break
                 except ValueError as error:
-                    faults.append(f"{error}\n    {text}\n    {' ' * start}{'^' * max(end.start() - start, 1)}")
+                    faults[end.start()] = f"{error}\n    {text}\n    {' ' * start}{'^' * max(end.start() - start, 1)}"
             else:
-                raise ValueError(faults[0])
+                raise ValueError(faults[min(faults)])
             start = end.end()
         return tests
 
+    def _ends(self, text: str, start: int) -> Iterator[re.Match[str]]:
+        others = []
+        for end in _AND.finditer(text, start):
+            if end.end() == len(text) or next(self._subjects(text, end.end()), None):
+                yield end
+            else:
+                others.append(end)
+        yield from others
+
+    def _subjects(self, text: str, start: int) -> Iterator[tuple[int, re.Match[str]]]:
+        """Each predictor that may be named here, with the operator after it."""
+        for spelling, place in self.spellings:
+            if text.startswith(spelling, start) and (operator := OPERATOR.match(text, start + len(spelling))):
+                yield place, operator
+
     def _condition(self, text: str) -> Test:
-        if text in self.unedited:
-            return self.unedited[text]
-        for place in self.places:
-            predictor = self.schema.predictors[place]
-            if text.startswith(predictor.name) and (match := _OPERATOR.match(text, len(predictor.name))):
-                return (_of_levels if predictor.arity else _of_cut)(place, predictor, match[1], text[match.end() :])
-        name, names = _OPERATOR.split(text)[0], [predictor.name for predictor in self.schema.predictors]
+        faults = []
+        for place, operator in self._subjects(text, 0):
+            predictor, rest = self.schema.predictors[place], text[operator.end() :]
+            try:
+                return (
+                    _of_levels(place, predictor, operator[1], rest)
+                    if predictor.arity
+                    else self._of_cut(place, operator[1], rest)
+                )
+            except ValueError as error:
+                faults.append(error)
+        if faults:
+            raise faults[-1]
+        name, names = OPERATOR.split(text)[0], [predictor.name for predictor in self.schema.predictors]
         if name == text:
             raise ValueError(f"{text!r} is no condition; write one as `x <= 5`, `x > 5`, `x = a` or `x in {{a, b}}`")
         raise ValueError(f"the model has no predictor {name!r}{suggestion(name, names)}")
 
+    def _of_cut(self, place: int, operator: str, text: str) -> Test:
+        predictor = self.schema.predictors[place]
+        if operator not in ("<=", "<", ">", ">="):
+            raise ValueError(f"{predictor.name!r} holds numbers or dates, so it needs <=, <, > or >=")
+        value = np.nan
+        with suppress(ValueError):
+            value = days_in(text, predictor.kind) if predictor.kind in TEMPORAL else float(text)
+        if not abs(value - predictor.origin) < 3.4e38:
+            raise ValueError(f"{text!r} is not {_EXAMPLES.get(predictor.kind, 'a number')}")
+        cut = np.float32(value - predictor.origin)
+        if operator in ("<", ">="):
+            cut = _below(value, predictor)
+        elif predictor.origin or predictor.kind in TEMPORAL or value > number_at(float(cut), 0):
+            self.cuts[place].append(value)
+        return Test(place, Relation.AT_MOST if "<" in operator else Relation.ABOVE, float(cut))
 
-def _tests_of(fit: Fit) -> list[Test]:
-    tests = []
-    for classifier in reversed(fit.classifiers):
-        if isinstance(classifier, FlatTree):
-            tests += [test for _, _, test in TreeLayout(classifier, fit.schema).walk() if test]
-        else:
-            tests += [test for _, own in rules_of(classifier, fit.schema) for test in own]
-    return tests
 
-
-def _of_cut(place: int, predictor: Predictor, operator: str, text: str) -> Test:
-    if operator not in ("<=", "<", ">", ">="):
-        raise ValueError(f"{predictor.name!r} holds numbers or dates, so it needs <=, <, > or >=")
-    value = np.nan
-    with suppress(ValueError):
-        value = days_in(text, predictor.kind) if predictor.kind in TEMPORAL else float(text)
-    if not abs(value - predictor.origin) < 3.4e38:
-        raise ValueError(f"{text!r} is not {_EXAMPLES.get(predictor.kind, 'a number')}")
-    cut = single = np.float32(value - predictor.origin)
-    while operator in ("<", ">=") and np.float32(f"{cut:.8g}") >= single:  # As `predict` will round it.
+def _below(value: float, predictor: Predictor) -> np.float32:
+    """The greatest cut that is below a value: as it is held, as `predict` will round it, and as it will be shown."""
+    just_below = value - _MICROSECOND if predictor.kind in TEMPORAL else math.nextafter(value, -math.inf)
+    cut, single = np.float32(just_below - predictor.origin), np.float32(value - predictor.origin)
+    while cut >= single or np.float32(f"{cut:.8g}") >= single:
         cut = np.nextafter(cut, np.float32(-np.inf))
-    return Test(place, Relation.AT_MOST if "<" in operator else Relation.ABOVE, float(cut))
+    return cut
 
 
 def _of_levels(place: int, predictor: Predictor, operator: str, text: str) -> Test:
@@ -108,23 +140,32 @@ def _of_levels(place: int, predictor: Predictor, operator: str, text: str) -> Te
         raise ValueError(
             f"{predictor.name!r} has levels, so it needs `= a`, `!= a`, `in {{a, b}}` or `not in {{a, b}}`"
         )
-    values, pieces = set[int](), text[1:-1].split(",") if is_set else [text]
-    while pieces:  # A level may hold commas, so the longest that is one is taken.
-        most = 1 + max(level.count(",") for level in predictor.codes)
+    pieces = _PIECE.findall(text[1:-1] + ",") if is_set else [text]
+    codes = [_code(predictor, piece) for piece in pieces]
+    values = set(filter(None, codes)) if all(codes) else _with_commas(predictor, pieces)
+    if operator in ("!=", "not in"):
+        values = {code for code in predictor.codes.values() if code >= FIRST_LEVEL_CODE} - values
+    return Test(place, Relation.EQUALS if len(values) == 1 else Relation.AMONG, values=tuple(sorted(values)))
+
+
+def _with_commas(predictor: Predictor, pieces: list[str]) -> set[int]:
+    """Pieces that are no level may be one whose commas were not put in quotes. The longest that is one is taken."""
+    values, most = set[int](), 1 + max(level.count(",") for level in predictor.codes)
+    while pieces:
         found = ((_code(predictor, ",".join(pieces[:count])), count) for count in range(most, 0, -1))
         code, count = next((pair for pair in found if pair[0]), (None, 0))
         if code is None:
             known = listing(predictor.declared_levels())
             raise ValueError(f"{predictor.name!r} has no level {pieces[0].strip()!r}; it has {known}")
         values.add(code)
-        del pieces[:count]
-    if operator in ("!=", "not in"):
-        values = {code for code in predictor.codes.values() if code >= FIRST_LEVEL_CODE} - values
-    return Test(place, Relation.EQUALS if len(values) == 1 else Relation.AMONG, values=tuple(sorted(values)))
+        pieces = pieces[count:]
+    return values
 
 
 def _code(predictor: Predictor, text: str) -> int | None:
-    """A blank level is shown in quotes, and people add them to others."""
     bare = text.strip()
-    is_quoted = len(bare) > 1 and bare[0] == bare[-1] in "\"'"
+    if bare.startswith('"'):
+        with suppress(ValueError):
+            return predictor.index.find(json.loads(bare, strict=False))
+    is_quoted = len(bare) > 1 and bare[0] == bare[-1] and bare[0] in "\"'"
     return predictor.index.find(bare) or (predictor.index.find(bare[1:-1]) if is_quoted else None)

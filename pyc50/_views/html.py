@@ -4,9 +4,10 @@ from html import escape
 
 from pyc50._columns.labels import text_of
 from pyc50._model.fit import Fit
+from pyc50._model.predict import predict_uncovered
 from pyc50._text.last_stage import last_stage_facts
 from pyc50._views.table import model_table
-from pyc50._views.wording import count_text
+from pyc50._views.wording import count_text, parts_text
 
 _MOST_ROWS = 100
 _CELL = "padding:.25em .7em;border-bottom:1px solid rgba(128,128,128,.3);vertical-align:top;"
@@ -16,7 +17,7 @@ _ALIGNMENT = (_NUMBER, _TEXT, f"{_TEXT};min-width:7em", _NUMBER, _NUMBER, _NUMBE
 
 def model_html(fit: Fit) -> str:
     table, kept = model_table(fit, trials=1), fit.trials.kept
-    kind, parts = ("ruleset", "rules") if fit.has_rules else ("tree", "leaves")
+    kind = "ruleset" if fit.has_rules else "tree"
     title = f"{fit.learner} {kind}" + (f", boosted over {kept} trials" if kept > 1 else "")
     errors, cases = fit.training.overall.errors, max(fit.training.cases, 1)
     facts = (
@@ -25,9 +26,17 @@ def model_html(fit: Fit) -> str:
 
     rows = [_row("th", ["Rule" if fit.has_rules else "Node", "Conditions", "Class", "Cover", "Errors", "Confidence"])]
     for _, number, conditions, _, label, cover, wrong, confidence, *_ in table.head(_MOST_ROWS).itertuples(index=False):
-        figures = [count_text(cover), count_text(abs(wrong)), f"{confidence:.3f}"]
+        figures = [
+            count_text(cover),
+            count_text(max(round(wrong / cover, 5), 0) * cover if cover else 0),
+            f"{confidence:.3f}",
+        ]
         rows.append(_row("td", [str(number), conditions or "any row", text_of(label), *figures]))
-    notes = [f"Default class: {text_of(fit.schema.classes[fit.classifiers[0].default])}."] if fit.has_rules else []
+    notes = [f"Default class: {text_of(fit.schema.classes[predict_uncovered(fit, 0)])}."] if fit.has_rules else []
+    if "alone_probability" in table:
+        alone = table.drop_duplicates("class")[["class", "alone_probability"]].itertuples(index=False)
+        shares = ", ".join(f"{text_of(label)} {share:.3f}" for label, share in alone)
+        notes.append(f"Where one rule alone holds, its class has the probability: {shares}.")
     notes += [f"{name}: {text}." for name, text in last_stage_facts(fit).items()]
     if len(table) > _MOST_ROWS:
         notes.append(f"The first {_MOST_ROWS} are shown; to_frame() has them all.")
@@ -37,7 +46,7 @@ def model_html(fit: Fit) -> str:
         f'<p style="margin:.3em 0"><strong>{title}</strong> &middot; {facts}</p>'
         f'<p style="margin:.3em 0;overflow-wrap:anywhere"><code>{escape(fit.call)}</code></p>'
         f"<details{' open' if len(table) <= 20 else ''}>"
-        f"<summary>{len(table):,} {parts}{' in trial 0' if kept > 1 else ''}</summary>"
+        f"<summary>{parts_text(len(table), fit.has_rules)}{' in trial 0' if kept > 1 else ''}</summary>"
         f'<table style="border-collapse:collapse;table-layout:auto;font-size:inherit">{"".join(rows)}</table>'
         f"<p>{escape(' '.join(notes))}</p></details></div>"
     )

@@ -7,20 +7,20 @@ import numpy as np
 import pandas as pd
 
 from pyc50._caller import caller_scope
-from pyc50._engine.core.structures import Doubles, FlatTree, Sample
+from pyc50._engine.core.structures import FlatTree, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._formula.named_columns import NamedColumns
 from pyc50._formula.variables import Variables
 from pyc50._frame.encode import true_classes
 from pyc50._frame.matching import table_for
-from pyc50._frame.weights import refuse_invalid, weights_of
 from pyc50._limits import MAX_GROUPS
 from pyc50._metrics.figures import share
 from pyc50._metrics.outcomes import Outcomes
 from pyc50._model.decision import decision_costs
 from pyc50._model.fit import Fit
 from pyc50._model.layout import TreeLayout
-from pyc50._model.predict import Predictions, new_batch, predict_rows
+from pyc50._model.predict import Predictions, counted_rows, new_batch, predict_rows
+from pyc50._model.tally import class_counts
 from pyc50._views.table import model_table
 
 
@@ -43,18 +43,12 @@ class LabelledRows:
         matrix = fit.error_costs if costs is None else decision_costs(costs, schema.classes)
         variables = Variables(NamedColumns(table), caller_scope())
         truth = true_classes(schema, table, y)
-        counted = truth >= 0
-        if weights is not None:
-            weights = weights_of(variables.vector(weights, "weights"))
-            refuse_invalid(weights[counted])
-            if not (counted := counted & (weights > 0)).any():
-                raise ValueError("weights is 0 in every row that has a class")
-            weights = weights[counted]
-        made = predict_rows(fit, table, unseen=unseen).take(np.flatnonzero(counted))
+        counted, weights = counted_rows(table, truth, weights)
+        made = predict_rows(fit, table, unseen=unseen).take(counted)
         rows, costs = Sample(made.cells, truth[counted]), matrix.of_errors if matrix else None
         predicted = made.labels(), made.any_probabilities()
         outcomes = Outcomes(schema.class_dtype, rows.labels, *predicted, costs, weights, fit.trained_classes, place)
-        groups = None if by is None else variables.vector(by, "by")[counted]
+        groups = None if by is None else variables.vector(by, "by").iloc[counted]
         return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), outcomes, groups, table.file_name)
 
     def predictions(self) -> Predictions:
@@ -128,32 +122,10 @@ class LabelledRows:
         numbers, labels = table.iloc[:, 1].to_numpy(int), table["class"].cat.codes.to_numpy()
         for trial in range(self.fit.trials.kept):
             own = np.flatnonzero(table["trial"] == trial)
-            count = self._at_rules if self.fit.has_rules else self._at_leaves
-            cover[own], errors[own] = count(trial, numbers[own], labels[own])
+            counts = class_counts(self.fit, trial, self.rows, self.outcomes.weights)
+            if isinstance(tree := self.fit.classifiers[trial], FlatTree):
+                counts = counts[np.array(list(TreeLayout(tree, self.fit.schema).numbers))[numbers[own] - 1]]
+            cover[own] = counts.sum(axis=1)
+            errors[own] = cover[own] - counts[np.arange(len(own)), labels[own]]
         confidence = 1 - errors / np.where(cover > 0, cover, np.nan)
         return table.assign(test_cover=cover, test_errors=errors, test_confidence=confidence)
-
-    def _at_rules(self, trial: int, numbers: Any, labels: Any) -> tuple[Doubles, Doubles]:
-        batch, ruleset = new_batch(self.fit, self.rows.cells, ThreadPool(1)), self.fit.for_prediction[trial]
-        cover, errors, weights = np.zeros(len(numbers)), np.zeros(len(numbers)), self.outcomes.row_weights
-        for rule, label in enumerate(labels):
-            covered = batch.covered(ruleset, rule)
-            cover[rule], errors[rule] = weights[covered].sum(), weights[covered] @ (self.rows.labels[covered] != label)
-        return cover, errors
-
-    def _at_leaves(self, trial: int, numbers: Any, labels: Any) -> tuple[Doubles, Doubles]:
-        """A row that is divided counts at each leaf by its part, as in training."""
-        tree = self.fit.classifiers[trial]
-        assert isinstance(tree, FlatTree)
-        rows, ends = new_batch(self.fit, self.rows.cells, ThreadPool(1)).arrivals(self.fit.for_prediction[trial])
-        places, leaf_of = {number: place for place, number in enumerate(numbers.tolist())}, np.full(len(tree.nodes), -1)
-        for node, number in TreeLayout(tree, self.fit.schema).numbers.items():
-            leaf_of[node] = places.get(number, -1)
-        leaves = leaf_of[ends["node"]]
-        leaves, rows, parts = (
-            values[leaves >= 0] for values in (leaves, rows, ends["fraction"] * self.outcomes.row_weights[rows])
-        )
-        wrong = self.rows.labels[rows] != labels[leaves]
-        return np.bincount(leaves, parts, len(numbers)).astype(float), np.bincount(
-            leaves, parts * wrong, len(numbers)
-        ).astype(float)

@@ -15,6 +15,7 @@ from pyc50._model.cuts import cut_text
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Node, Test, TreeLayout
 from pyc50._model.predict import predict_at_nodes
+from pyc50._model.tally import node_counts
 from pyc50._views.wording import condition_text, count_text, level_texts
 
 
@@ -29,7 +30,7 @@ class Party:
     prediction
         The class that `predict` gives there.
     n, counts
-        Its training weight, in all and in each class.
+        Its training rows, in all and in each class: by `weights`, but without `class_weight`.
     predictor
         What it tests, or None for a leaf.
     condition, edge
@@ -112,15 +113,16 @@ def chosen_trial(fit: Fit, trial: int) -> int:
 
 def party_of(fit: Fit, trial: int) -> Party:
     trial = chosen_trial(fit, trial)
-    tree, schema = fit.classifiers[trial], fit.schema
+    tree, schema = fit.as_shown(trial), fit.schema
     if not isinstance(tree, FlatTree):
         raise ValueError("as_party is for tree models only; to_frame() lists a model's rules")
     layout, labels = TreeLayout(tree, schema), predict_at_nodes(fit, trial)[0]
+    totals, by_class = node_counts(fit, trial)
     made: dict[int, Party] = {}
     for index, parent, test in layout.walk():
         node = layout.nodes[index]
-        counts = dict(zip(schema.classes, tree.dist[index].tolist(), strict=True))
-        party = made[index] = Party(len(made) + 1, schema.classes[labels[index]], node.cases, counts)
+        counts = dict(zip(schema.classes, by_class[index].tolist(), strict=True))
+        party = made[index] = Party(len(made) + 1, schema.classes[labels[index]], float(totals[index]), counts)
         if node.kind != Kind.LEAF:
             party.predictor = schema.predictors[node.predictor].name
         if test is not None:

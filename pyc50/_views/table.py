@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from pyc50._engine.core.structures import FlatRules, FlatTree, Kind
-from pyc50._frame.schema import Schema
 from pyc50._model.figures import divided
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Test, TreeLayout, rules_of
-from pyc50._model.predict import predict_at_nodes
-from pyc50._model.scoring import confidence_of, reported_lift, root_shares
+from pyc50._model.predict import predict_alone, predict_at_nodes, predict_uncovered
+from pyc50._model.scoring import confidence_of, reported_lift, root_shares, vote_of
+from pyc50._model.tally import node_counts, rule_counts
 from pyc50._views.tests_array import TestsArray
 from pyc50._views.wording import conjunction, narrowed, structured
 
@@ -31,41 +31,53 @@ def model_table(fit: Fit, trials: int | None = None) -> pd.DataFrame:
     table["class"] = pd.Categorical.from_codes(table["class"].to_numpy(int), dtype=schema.class_dtype)
     table["tests"] = TestsArray(table["tests"])
     if fit.has_rules:
-        rulesets = [part for part in fit.rounded[:trials] if isinstance(part, FlatRules)]
+        rulesets, classes = fit.rounded[:trials], schema.class_dtype
         table["vote"] = np.concatenate([ruleset.rules["vote"] for ruleset in rulesets]).astype(int)
-        defaults = np.repeat([ruleset.default for ruleset in rulesets], [ruleset.size for ruleset in rulesets])
-        table["default"] = pd.Categorical.from_codes(defaults, dtype=schema.class_dtype)
+        defaults = np.array([predict_uncovered(fit, trial) for trial in range(len(rulesets))])
+        table["default"] = pd.Categorical.from_codes(defaults[table["trial"].to_numpy(int)], dtype=classes)
+        if fit.last_stage and fit.trials.kept == 1:
+            labels, shares = predict_alone(fit)
+            table["alone_class"], table["alone_probability"] = pd.Categorical.from_codes(labels, dtype=classes), shares
     return table
 
 
 def entries_of(fit: Fit, trial: int) -> Iterator[_Row]:
-    part = fit.classifiers[trial]
-    return _leaves(part, fit, trial) if isinstance(part, FlatTree) else _rules(part, fit.schema)
+    part = fit.as_shown(trial)
+    return _leaves(part, fit, trial) if isinstance(part, FlatTree) else _rules(part, fit, trial)
 
 
 def _leaves(tree: FlatTree, fit: Fit, trial: int) -> Iterator[_Row]:
     """A leaf's confidence is the probability `predict` gives its class. An empty one borrows its parent's counts."""
-    layout, priors = TreeLayout(tree, fit.schema), root_shares(fit.rounded[trial])
+    layout, (totals, counts) = TreeLayout(tree, fit.schema), node_counts(fit, trial)
     labels, confidences = predict_at_nodes(fit, trial)
+    priors, chances = root_shares(fit.rounded[trial]), confidences
+    if fit.class_weights is not None or (trial > 0 and fit.tally is not None):
+        priors = fit.class_sizes / fit.class_sizes.sum()
+        if fit.calibration is None or fit.trials.kept > 1:  # The confidence is of rows that were weighted otherwise.
+            unit = _mean_weight(fit)
+            chances = (counts[np.arange(len(labels)), labels] + unit * priors[labels]) / (totals + unit)
     paths: dict[int, dict[tuple[int, int], Test]] = {}
     for index, parent, test in layout.walk():
-        node, path = layout.nodes[index], {} if test is None else narrowed(paths[parent], test)
-        if node.kind != Kind.LEAF:
+        path = {} if test is None else narrowed(paths[parent], test)
+        if layout.nodes[index].kind != Kind.LEAF:
             paths[index] = path
             continue
-        label, confidence = int(labels[index]), float(confidences[index])
-        errors = node.cases - tree.dist[index, label]
-        yield (
-            layout.numbers[index],
-            list(path.values()),
-            label,
-            node.cases,
-            errors,
-            confidence,
-            divided(confidence, priors[label]),
-        )
+        label, cover = int(labels[index]), float(totals[index])
+        errors, lift = cover - counts[index, label], divided(chances[index], priors[label])
+        yield layout.numbers[index], list(path.values()), label, cover, errors, float(confidences[index]), lift
 
 
-def _rules(ruleset: FlatRules, schema: Schema) -> Iterator[_Row]:
-    for number, (rule, tests) in enumerate(rules_of(ruleset, schema), 1):
-        yield number, tests, rule.label, rule.cover, rule.cover - rule.ok, confidence_of(rule), reported_lift(rule)
+def _rules(ruleset: FlatRules, fit: Fit, trial: int) -> Iterator[_Row]:
+    """A rule's confidence is Laplace's estimate. Its vote is the same, unless the rows were weighted otherwise."""
+    counted = zip(rules_of(ruleset, fit.schema), *(each.tolist() for each in rule_counts(fit, trial)), strict=True)
+    unit, priors = _mean_weight(fit), fit.class_sizes / fit.class_sizes.sum()
+    for number, ((rule, tests), cover, ok) in enumerate(counted, 1):
+        if fit.tally is not None or fit.class_weights is not None:
+            rule = rule._replace(
+                cover=cover / unit, ok=ok / unit, prior=priors[rule.label], vote=vote_of(cover / unit, ok / unit)
+            )
+        yield number, tests, rule.label, cover, cover - ok, confidence_of(rule), reported_lift(rule)
+
+
+def _mean_weight(fit: Fit) -> float:
+    return 1.0 if fit.tally is None else float(fit.tally.sizes.sum() / max(fit.training.cases, 1))

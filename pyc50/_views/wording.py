@@ -1,5 +1,7 @@
 """Conditions and counts in words, under the user's own names."""
 
+import json
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -10,11 +12,22 @@ from pyc50._frame.schema import Schema
 from pyc50._model.cuts import cut_text, cut_value
 from pyc50._model.layout import Test
 
+OPERATOR = re.compile(r"\s*(<=|>=|<|>|==|=|!=|(?<=\s)(?:not in|in)\b)\s*")
+_ODD = r"(^|\s)(and|AND|&)(\s|$)|^$|^\s|\s$|[\n\r]"
+_ODD_NAME = re.compile(f"{_ODD}|^`")
+_ODD_LEVEL = re.compile(f'{_ODD}|^".*"$|,')
+_ODD_IN_A_SET = re.compile(f'{_ODD}|^"|[,{{}}]')
 _OPERATORS = {Relation.EQUALS: "==", Relation.AT_MOST: "<=", Relation.ABOVE: ">", Relation.AMONG: "in"}
 
 
 def count_text(x: float, decimals: int = 1) -> str:
-    return f"{x:.{decimals}f}".rstrip("0").rstrip(".")
+    """A count of rows whose weights are small keeps two digits."""
+    return f"{x:.2g}" if 0 < abs(x) < 10.0 ** (1 - decimals) else f"{x:.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def parts_text(count: int, are_rules: bool) -> str:
+    singular, plural = ("rule", "rules") if are_rules else ("leaf", "leaves")
+    return f"{count:,} {singular if count == 1 else plural}"
 
 
 def levels_of(test: Test, schema: Schema) -> list[Any]:
@@ -23,19 +36,33 @@ def levels_of(test: Test, schema: Schema) -> list[Any]:
 
 
 def level_texts(test: Test, schema: Schema) -> list[str]:
-    return [text if text.strip() else f'"{text}"' for text in map(text_of, levels_of(test, schema))]
+    """In quotes, as in JSON, if they could be taken for something else."""
+    texts, odd = map(text_of, levels_of(test, schema)), _ODD_IN_A_SET if len(test.values) > 1 else _ODD_LEVEL
+    return [json.dumps(text, ensure_ascii=False) if odd.search(text) else text for text in texts]
+
+
+def name_text(name: str, schema: Schema) -> str:
+    """In backticks, if it could be taken for something else, such as a condition on another predictor."""
+    starts = (name[: operator.start()] for operator in OPERATOR.finditer(f"{name} in "))
+    is_odd = _ODD_NAME.search(name) or any(start != name and start in schema.names for start in starts)
+    return in_backticks(name) if is_odd else name
+
+
+def in_backticks(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
 
 
 def condition_text(test: Test, schema: Schema, most: int | None = None) -> str:
     """With `most`, only so many levels are listed."""
     predictor = schema.predictors[test.predictor]
+    name = name_text(predictor.name, schema)
     if test.relation == Relation.EQUALS:
-        return f"{predictor.name} = {level_texts(test, schema)[0]}"
+        return f"{name} = {level_texts(test, schema)[0]}"
     if test.relation == Relation.AMONG:
         shown = level_texts(replace(test, values=test.values[:most]), schema)
         more = [f"and {len(test.values) - len(shown):,} more"] if len(shown) < len(test.values) else []
-        return f"{predictor.name} in {{{', '.join(shown + more)}}}"
-    return f"{predictor.name} {_OPERATORS[test.relation]} {cut_text(predictor, test.cut)}"
+        return f"{name} in {{{', '.join(shown + more)}}}"
+    return f"{name} {_OPERATORS[test.relation]} {cut_text(predictor, test.cut)}"
 
 
 def conjunction(tests: Iterable[Test], schema: Schema, most: int | None = None) -> str:

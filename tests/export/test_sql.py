@@ -158,6 +158,13 @@ def test_a_database_reads_no_more_than_predict(check):
     check(C5_0("y ~ x", days.assign(x=range(40))), pd.DataFrame({"x": ["10", "1_0"]}), refused=[1])
 
 
+@pytest.mark.parametrize("scale", [1e-8, 1e-9, 1e-10, 1e-11])
+def test_soft_thresholds_among_tiny_numbers(check, iris, scale):
+    table = iris.assign(**iris.iloc[:, :4] * scale)
+    model = C5_0("Species ~ .", table, control={"fuzzyThreshold": True})
+    check(model, pd.concat([table, table.assign(**table.iloc[:, :4] * 1.013)], ignore_index=True))
+
+
 def _fitted_on(texts, **options):
     """A model with a class for each four of these texts, and the texts as a table."""
     table = pd.DataFrame({"x": texts, "y": [f"c{i // 4}" for i in range(len(texts))]})

@@ -80,7 +80,7 @@ def test_a_value_is_rounded_by_the_decimals_of_the_whole_column(stored):
         table = pd.DataFrame({"x": [*values, last], "y": ["a"] * 3000 + ["b"] * 3001})
         model = C5_0("y ~ x", stored(table))
         assert without_call(model) == without_call(C5_0("y ~ x", table))
-        cuts.append(model.to_frame()["tests"][0])
+        cuts.append(model._fit.classifiers[0].nodes["cut"][0])
     assert cuts[0] != cuts[1]
 
 

@@ -62,11 +62,14 @@ def test_the_estimator_keeps_the_types_in_a_list_of_rows():
 
 def test_the_estimator_refuses_a_renamed_level_but_not_a_rare_one():
     X = pd.DataFrame({"contract": ["monthly", "yearly", "yearly"] * 20})
-    model = C50Classifier().fit(X, X["contract"] == "monthly")
+    model = C50Classifier().fit(X, (X["contract"] == "monthly").rename("left"))
     rare, renamed = pd.concat([X, X.iloc[:6].assign(contract="weekly")]), X.replace("monthly", "by the month")
     assert model.predict(rare).sum() == 20
     with pytest.raises(ValueError, match="'contract' has levels that the model was not fitted with: 'by the month'"):
         model.predict(renamed)
+    for size in (1, 40):
+        with pytest.raises(ValueError, match="'contract' has levels that the model was not fitted with: 'MONTH'"):
+            model.predict(X.iloc[:size].assign(contract="MONTH"))
     assert model.set_params(unseen="missing").predict(renamed).sum() == 0
     with pytest.raises(ValueError, match="'weekly'"):
         model.set_params(unseen="error").predict(rare)

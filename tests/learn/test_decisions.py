@@ -112,7 +112,7 @@ def test_every_view_carries_the_last_stage(old, new, tmp_path):
     ("call", "message"),
     [
         (lambda model, rows: predict(calibrate(model, rows), rows, trials=2), "calibrated for all its 3 trials"),
-        (lambda model, rows: calibrate(model, rows[rows["Status"] == "good"]), "only 'good'"),
+        (lambda model, rows: calibrate(model, rows[rows["Status"] == "good"]), "no rows of 'bad'"),
         (lambda model, rows: model.with_decision(threshold={"worse": 0.2}), "threshold must be one of the classes"),
         (lambda model, rows: model.with_decision(threshold={"bad": 20}), "between 0 and 1"),
         (lambda model, rows: model.with_decision(threshold=0.2), "must name one class"),
@@ -132,8 +132,9 @@ def test_slips_are_named(old, new, call, message):
 def test_class_weights_are_case_weights(old):
     expected = C5_0("Status ~ .", old, weights=np.where(old["Status"] == "bad", 4, 1))
     assert C5_0("Status ~ .", old, class_weight={"bad": 4}).tree == expected.tree
-    balanced = as_party(C5_0("Status ~ Job", old, weights="Age", class_weight="balanced"))[1].counts
-    assert balanced["bad"] == pytest.approx(balanced["good"], rel=1e-4)
+    balanced = C5_0("Status ~ Job", old, weights="Age", class_weight="balanced")
+    assert 'freq="1500,1500"' in balanced.tree
+    assert as_party(balanced).counts == pytest.approx(old.groupby("Status", observed=True)["Age"].sum().to_dict())
 
 
 def test_a_rare_class_is_found_and_returns_to_its_true_rate(rare):

@@ -113,3 +113,66 @@ def test_utility_keeps_the_rules_that_matter_most(ruleset, credit):
     alone = max(evaluate(ruleset.with_rules(rules.iloc[[i]], credit), credit).accuracy for i in range(len(rules)))
     assert evaluate(prune(ruleset, "utility", credit, size=1), credit).accuracy >= alone
     assert prune(ruleset, "utility", credit, size=1000).size == ruleset.size
+
+
+PIECES = [
+    "a",
+    "b",
+    " and ",
+    " & ",
+    ", ",
+    "{",
+    "}",
+    '"',
+    "`",
+    "\\",
+    " = ",
+    "<",
+    " in ",
+    " not",
+    "'",
+    " ",
+    "\n",
+    "(",
+    "1",
+]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("seed", range(60))
+def test_conditions_parse_back_to_themselves(seed):
+    generator = np.random.default_rng(seed)
+
+    def texts(count):
+        made = ["".join(generator.choice(PIECES, generator.integers(1, 3))) for _ in range(count)]
+        made += [first + second for first in made[:2] for second in made]
+        return list({" ".join(text.split()): text for text in made if text.strip()}.values())
+
+    levels, names = texts(4), texts(3)[:7]
+    x = pd.DataFrame({name: pd.Categorical(generator.choice(levels, 400)) for name in names})
+    y = pd.Series(sum(column.cat.codes % 2 for _, column in x.iloc[:, -3:].items()) > 1, name="outcome")
+    model = C5_0(x, y, rules=True, control={"subset": seed % 2 == 0})
+    rules = model.to_frame()
+    assert model.with_rules(rules, x, y).to_frame()["conditions"].tolist() == rules["conditions"].tolist()
+
+
+@pytest.mark.filterwarnings("ignore::pyc50.RCompatWarning")
+@pytest.mark.parametrize(
+    "values",
+    [
+        519958.45 + np.arange(40) * 1000.01,
+        1.7e9 + np.arange(40),
+        1.7e12 + np.arange(40),
+        pd.Timestamp("2020-01-01 12:34:56") + pd.to_timedelta(np.arange(40) * 4_000_037, "s"),
+        pd.date_range("2024-01-01", periods=40),
+    ],
+)
+def test_a_cut_read_literally_selects_the_rows_that_it_counts(values):
+    table = pd.DataFrame({"x": values, "y": np.arange(40) // 4 % 2 == 0})
+    model, value = C5_0("y ~ x", table, rules=True), type(table["x"].tolist()[0])
+    written = [f"x{sign}{cut}" for cut in table["x"] for sign in ("<", "<=", ">", ">=")]
+    edited = model.with_rules({"conditions": written, "class": [True] * 160}, table).to_frame()
+    assert edited["cover"].tolist() == [n for i in range(40) for n in (i, i + 1, 39 - i, 40 - i)]
+    for conditions, cover in pd.concat([model.to_frame(), edited])[["conditions", "cover"]].to_numpy():
+        tests = (test.split(" ", 2) for test in conditions.split(" and "))
+        assert np.all([(table["x"] <= value(cut)) == (sign == "<=") for _, sign, cut in tests], axis=0).sum() == cover

@@ -1,6 +1,7 @@
 """The report, in a real browser."""
 
 import io
+import itertools
 import shutil
 from importlib.util import find_spec
 from unicodedata import normalize
@@ -31,8 +32,8 @@ def opened(browser, tmp_path):
     """Whatever a test does, the page must report no error and ask for no other file."""
     context, troubles = browser.new_context(offline=True), []
 
-    def open_report(model, newdata=None, width=1200):
-        model.to_html(tmp_path / "report.html", newdata)
+    def open_report(model, newdata=None, width=1200, **options):
+        model.to_html(tmp_path / "report.html", newdata, **options)
         page = context.new_page()
         page.set_viewport_size({"width": width, "height": 900})
         for event in ("pageerror", "console", "dialog"):
@@ -172,7 +173,7 @@ def test_print_loses_no_class_and_every_page_has_its_headings(opened, credit):
     ("query", "wanted"),
     [
         ("time", lambda tests: any(name == "Time" for name, _, _ in tests)),
-        ("Seniority > 2", lambda tests: ("Seniority", ">", 2) in tests),
+        ("Seniority > 2", lambda tests: any(test[:2] == ("Seniority", ">") and test[2] >= 2 for test in tests)),
         ("Job = partime", lambda tests: any(name == "Job" and "partime" in value for name, _, value in tests)),
         (
             "Records = yes and Income <=",
@@ -239,3 +240,86 @@ def test_every_level_of_a_deep_tree_has_its_own_indent(opened):
         "(all) => all.map((each) => getComputedStyle(each).paddingLeft)"
     )
     assert len(set(indents)) == 30
+
+
+def test_the_page_says_what_the_decision_does(opened, credit):
+    rules = C5_0("Status ~ .", credit[:2000], rules=True, calibrate=True)
+    page = opened(rules.with_decision(threshold={"bad": 0.1}), credit[2000:])
+    assert "If none does, the class is bad." in page.inner_text("#about")
+    assert f"{rules.to_frame()['alone_probability'][0]:.1%}" in page.inner_text("#table tbody tr")
+
+    decided = rules.with_decision(pd.DataFrame([[0, 1], [4, 0]], rules.levels, rules.levels))
+    page = opened(decided, credit[2000:])
+    in_force = page.locator("#thresholds tr", has_text="in force").locator("th, td").all_inner_texts()
+    assert (in_force[0][:3], in_force[1]) == ("0.2", f"{(decided.predict(credit[2000:]) == 'bad').sum():,}")
+    assert page.locator("#cost-matrix td").all_inner_texts() == ["0", "1", "4", "0"]
+
+
+def test_small_weights_are_not_shown_as_nothing(opened, credit):
+    table = credit.assign(w=1 / len(credit))
+    model = C5_0("Status ~ Records", table, weights=np.full(len(table), 1 / len(table)))
+    page = opened(model, table, weights="w")
+    assert "By weight, 28.2% are bad. Of those, it finds 34.2%" in page.inner_text("#verdict")
+    assert page.locator("#confusion td").all_inner_texts() == ["0.096", "0.077", "0.19", "0.64"]
+
+
+@pytest.mark.parametrize(
+    ("query", "found", "remark"),
+    [
+        ("Age", 0, "No condition here tests Age."),
+        ("x1", 0, "No condition here tests x1."),
+        ("Agen", 2, ""),
+        ("Department = Research and Development", 1, ""),
+        ("department = research and development and x10 > 1", 1, "only values of x10 > 1"),
+        ("Department = Law", 0, "No condition on Department lists that level."),
+        ("x10 < 100", 1, "only values of x10 < 100"),
+        ("x10 > 50", 0, "Those on x10 are > 5, <= 5."),
+    ],
+)
+def test_the_filter_takes_names_whole_and_says_why_it_finds_nothing(opened, query, found, remark):
+    levels = {"Agency": ["a", "b"] * 5, "Department": ["Research and Development", "Sales"] * 5}
+    table = pd.DataFrame({"Age": range(10), "x1": range(10), "x10": range(10), **levels, "y": ["p", "q"] * 5})
+    conditions = ['Department = "Research and Development" and x10 > 5', "Agency = a and x10 <= 5", "Agency = b"]
+    page = opened(C5_0("y ~ .", table).with_rules({"conditions": conditions, "class": list("ppq")}, table))
+    page.fill("#filter", query)
+    assert page.locator("td.conditions").count() == found
+    assert remark in page.inner_text("#count")
+
+
+def many_classes(count):
+    table = pd.DataFrame({"x": np.arange(count).repeat(1234)})
+    table["y"] = [f"card_payment_fee_charged_twice_{x:02}" for x in table["x"]]
+    return C5_0("y ~ x", table), table
+
+
+@pytest.mark.parametrize("count", [6, 30])
+def test_long_names_hide_no_figure(opened, count):
+    page = opened(*many_classes(count), width=375)
+    cell = page.locator("#confusion td").first.bounding_box()
+    assert cell["x"] + cell["width"] < 375
+    boxes = [each.bounding_box() for each in page.locator("#tree .node").first.locator(".number").all()]
+    assert all(left["x"] + left["width"] < right["x"] for left, right in itertools.pairwise(boxes))
+    assert page.evaluate("[...document.querySelectorAll('#tree .number')].every(x => x.scrollWidth <= x.clientWidth)")
+    page.set_viewport_size({"width": 700, "height": 900})  # The width of A4, within its margins.
+    page.emulate_media(media="print")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700
+    matrix = " ".join(printed(page)).partition("Confusion matrix")[2].partition("Each cell counts")[0]
+    assert matrix.count("1,234") == count
+
+
+def test_a_long_tree_shows_its_focus_and_that_it_goes_on(opened):
+    page = opened(C5_0(*noisy(3000)))
+    page.click("#unfold")
+    page.get_by_role("treeitem").first.focus()
+    for _ in range(60):
+        page.keyboard.press("ArrowDown")
+        line = page.locator(":focus").bounding_box()
+        assert line["y"] + line["height"] <= page.locator("#path").bounding_box()["y"] + 1
+    assert "more lines follow" in page.inner_text("#more")
+    page.click("#further")
+    assert "Lines 101 to 200" in page.inner_text("#count")
+
+
+def test_one_leaf_is_a_leaf(opened):
+    page = opened(model_of("leaf")[0])
+    assert (page.inner_text("#count"), "1 leaves" in page.inner_text("body")) == ("1 leaf.", False)

@@ -27,10 +27,7 @@ class PostPruner:
         self.cases, self.is_test = nodes["cases"], nodes["kind"] != Kind.LEAF
         self.errors = np.maximum(self.cases - tree.dist[np.arange(len(nodes)), nodes["label"]], 0)
         self.occupied = (self.cases > 0).astype(np.float64)
-        self.parents = tree.parents
-        self.depths = [slice(0, 1)]  # Nodes are stored breadth first, so each depth is a slice.
-        while (end := self.depths[-1].stop) < len(nodes):
-            self.depths.append(slice(end, end + int(nodes["forks"][self.depths[-1]].sum())))
+        self.parents, self.depths = tree.parents, tree.depths
 
     def _sum_up(self, as_leaf: Any, cut: Mask) -> Any:
         """For each node, the total over the leaves below it, with these cuts made."""
@@ -95,24 +92,26 @@ class PostPruner:
             reachable[depth] = (reachable & ~cut)[self.parents[depth]]
         return reachable
 
-    def errors_on(self, sample: Sample) -> tuple[Doubles, Doubles]:
+    def errors_on(self, sample: Sample, weights: Doubles | None) -> tuple[Doubles, Doubles]:
         """Each node's errors on other cases if it were a leaf, and on those that stop at it."""
         batch = BatchClassifier(sample.cells, self.tree.dist.shape[1], None, ThreadPool(1), fitting=False)
-        rows, ends = batch.arrivals(tree_from_flat(self.tree))
-        stopping = np.zeros_like(self.tree.dist)
-        np.add.at(stopping, (ends["node"], sample.labels[rows]), ends["fraction"])
-        passing = stopping.copy()
-        for depth in reversed(self.depths[1:]):
-            np.add.at(passing, self.parents[depth], passing[depth])
+        stopping = batch.class_counts(tree_from_flat(self.tree), sample.labels, weights)
+        passing = self.tree.summed_up(stopping)
         labels, every = verdicts_at_nodes(tree_from_flat(self.tree), None).labels, np.arange(len(self.nodes))
         return passing.sum(axis=1) - passing[every, labels], stopping.sum(axis=1) - stopping[every, labels]
 
-    def reduced_error(self, sample: Sample) -> Mask:
-        return self._cheapest(*self.errors_on(sample))
+    def reduced_error(self, sample: Sample, weights: Doubles | None = None) -> Mask:
+        return self._cheapest(*self.errors_on(sample, weights))
 
-    def best_complexity(self, sample: Sample) -> tuple[float, Mask]:
+    def largest_within(self, leaves: int) -> tuple[float, Mask]:
+        """Of the weakest-link subtrees, the largest with at most so many leaves."""
+        return next(
+            (alpha, cut) for alpha, cut in self.weakest_links() if self._sum_up(self.occupied, cut)[0] <= leaves
+        )
+
+    def best_complexity(self, sample: Sample, weights: Doubles | None = None) -> tuple[float, Mask]:
         """Of the weakest-link subtrees, the smallest that makes fewest errors on other cases."""
-        as_leaf, stopping = self.errors_on(sample)
+        as_leaf, stopping = self.errors_on(sample, weights)
 
         def merit(candidate: tuple[float, Mask]) -> tuple[float, float]:
             alpha, cut = candidate

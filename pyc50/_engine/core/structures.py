@@ -76,6 +76,21 @@ class FlatTree:
         return np.concatenate([[0], np.repeat(np.arange(len(self.nodes)), self.nodes["forks"])])
 
     @property
+    def depths(self) -> list[slice]:
+        """Nodes are stored breadth first, so each depth is a slice."""
+        depths = [slice(0, 1)]
+        while (end := depths[-1].stop) < len(self.nodes):
+            depths.append(slice(end, end + int(self.nodes["forks"][depths[-1]].sum())))
+        return depths
+
+    def summed_up(self, values: Doubles) -> Doubles:
+        """For each node, its own value plus those of all the nodes below it."""
+        totals, parents = values.copy(), self.parents
+        for depth in reversed(self.depths[1:]):
+            np.add.at(totals, parents[depth], totals[depth])
+        return totals
+
+    @property
     def size(self) -> int:
         """The number of leaves that hold any cases."""
         return int(np.count_nonzero((self.nodes["kind"] == Kind.LEAF) & holds_cases(self.nodes["cases"])))
@@ -96,6 +111,13 @@ class FlatRules:
 
 
 Classifier = FlatTree | FlatRules
+
+
+def tests_of(classifier: Classifier) -> Records:
+    """A tree's tests or a ruleset's conditions. Each has a `predictor` and a `cut`."""
+    if isinstance(classifier, FlatTree):
+        return classifier.nodes[classifier.nodes["forks"] > 0]
+    return classifier.conditions
 
 
 @dataclass(frozen=True, eq=False)

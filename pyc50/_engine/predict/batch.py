@@ -138,6 +138,29 @@ class BatchClassifier:
                 ends.push_back(end)
         return copied(rows.data(), rows.size(), np.int32), copied(ends.data(), ends.size(), ARRIVAL)
 
+    def class_counts(self, classifier: Any, labels: Ints, weights: Doubles | None) -> Doubles:
+        """By class, the weight of the cases that end at each node of a `Tree`, or satisfy each rule of a `Ruleset`."""
+        is_tree = isinstance(classifier, Tree)
+        tree: Tree = classifier if is_tree else None
+        ruleset: Ruleset = None if is_tree else classifier
+        result = np.zeros((tree.nodes.size() if is_tree else ruleset.rules.size(), self.n_classes))
+        counts, label, weight = doubles(result), ints(labels), doubles(weights)
+        walker, query = self.walkers.data(), cython.address(self.query)
+        for row in range(query.size if is_tree else 0):
+            walk_case(walker, tree, query, row, 0, 0)
+            for end in walker.ends:
+                counts[end.node * self.n_classes + label[row]] += end.fraction * (weight[row] if weight else 1.0)
+        start: cython.Py_ssize_t
+        for rule in range(0 if is_tree else ruleset.rules.size()):
+            self.pool.check(query.size)
+            for start in range(0, query.size, 64):
+                word = ruleset.covering(ruleset.rules.data() + rule, query, start, min(64, query.size - start))
+                while word:
+                    case = start + lowest_bit(word)
+                    counts[rule * self.n_classes + label[case]] += weight[case] if weight else 1.0
+                    word &= word - 1
+        return result
+
     def classify_nodes(self, tree: Tree) -> None:
         """Answer as if case i had ended whole at node i. It needs `scores=True`, and as many cases as nodes."""
         walker, query = self.walkers.data(), cython.address(self.query)

@@ -9,10 +9,11 @@ from pyc50._checks import optional, whole
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import Doubles
 from pyc50._model.fit import Fit
+from pyc50._model.predict import predict_uncovered
 from pyc50._views.measures import importance
 from pyc50._views.plots.style import COLOURS, LITERAL, axes_for, class_style, ink_on, wrapped
 from pyc50._views.table import model_table
-from pyc50._views.wording import count_text
+from pyc50._views.wording import count_text, parts_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,11 +42,16 @@ def plot_rules(fit: Fit, trial: int, ax: "Axes | None", caption: str) -> "Figure
     dots = axes.twiny()
     dots.plot(rules["confidence"], places, "o", color=ink_on(figure), markeredgecolor=figure.get_facecolor())
     dots.set(xlabel="Confidence (dots)", xlim=(0, 1.02))
+    if "alone_probability" in rules:
+        dots.plot(rules["alone_probability"], places, "x", color=ink_on(figure))
+        dots.set(xlabel="Confidence (dots), and the probability where only this rule holds (crosses)")
     dots.spines["right"].set_visible(False)
     shown = (
-        f"The {len(rules)} of {len(every)} rules with most cover" if len(rules) < len(every) else f"{len(rules)} rules"
+        f"The {len(rules)} of {len(every)} rules with most cover"
+        if len(rules) < len(every)
+        else parts_text(len(rules), True)
     )
-    default = text_of(fit.schema.classes[fit.classifiers[trial].default])
+    default = text_of(fit.schema.classes[predict_uncovered(fit, trial)])
     dots.set_title(
         wrapped(f"{caption}{': ' * bool(caption)}{shown}; otherwise {default}", 90, 1), fontsize=10, **LITERAL
     )

@@ -17,7 +17,7 @@ from pyc50._views.report.contents import contents_of
 
 
 def report_page(fit: Fit, labelled: LabelledRows | None) -> str:
-    parts = ("html", "css", "elements.js", "model.js", "judgement.js")
+    parts = ("html", "css", "elements.js", "filter.js", "model.js", "judgement.js")
     template, style, *scripts = (files(__name__).joinpath(f"page.{part}").read_text("utf-8") for part in parts)
     script = "\n".join(scripts)
     contents = contents_of(fit, labelled)

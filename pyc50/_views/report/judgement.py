@@ -14,7 +14,7 @@ from pyc50._views.labelled_rows import LabelledRows
 from pyc50._views.report.text import isolated, number
 
 _MOST_POINTS = 400  # Of a curve.
-_MOST_CONFUSED = 30  # With more classes, only the commonest are in the confusion matrix.
+MOST_CLASSES = 30  # In a matrix.
 _MOST_ROWS = 5000  # That are shuffled, or whose contributions are found.
 _MEANINGS = {
     "accuracy": "The share of the rows that get their own class. Higher is better.",
@@ -30,7 +30,7 @@ _MEANINGS = {
 def judgement_of(labelled: LabelledRows) -> dict[str, Any]:
     outcomes, some = labelled.outcomes, labelled.sample(_MOST_ROWS)
     counts, shuffled = outcomes.counts, some.importance(5, 0)
-    shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:_MOST_CONFUSED])
+    shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:MOST_CLASSES])
     by_class = outcomes.by_class()
     places = outcomes.classes.categories.get_indexer(by_class.index).tolist()
     return {
@@ -41,7 +41,10 @@ def judgement_of(labelled: LabelledRows) -> dict[str, Any]:
             [place, number(row[3]), number(counts[place].sum()), number(counts[place, place]), *map(number, row[:3])]
             for place, row in zip(places, by_class.to_numpy().tolist(), strict=True)
         ],
-        "confusion": {"labels": shown.tolist(), "counts": counts[np.ix_(shown, shown)].round(4).tolist()},
+        "confusion": {
+            "labels": shown.tolist(),
+            "counts": [list(map(number, row)) for row in counts[np.ix_(shown, shown)].tolist()],
+        },
         "charts": [
             {"kind": kind, "titles": titles, "curves": [_curve(label, curve) for label, curve in curves.items()]}
             for kind, titles in CURVES.items()
@@ -64,8 +67,12 @@ def _verdict(labelled: LabelledRows) -> str:
     text += f"Always choosing {isolated(outcomes.commonest)} would be right for {outcomes.baseline:.1%}."
     if (label := outcomes.positive) is not None and (real := outcomes.counts[:, label].sum()):
         name, found = isolated(outcomes.classes.categories[label]), outcomes.counts[label, label]
-        text += f" Of the {real:,.0f} that are {name}, it finds {found:,.0f} and misses {real - found:,.0f}."
-        text += f" It wrongly says {name} for {outcomes.counts[label].sum() - found:,.0f} others."
+        wrong, total = outcomes.counts[label].sum() - found, outcomes.counts.sum()
+        if outcomes.counts.dtype.kind == "i":
+            text += f" Of the {real:,} that are {name}, it finds {found:,} and misses {real - found:,}."
+            return f"{text} It wrongly says {name} for {wrong:,} others."
+        text += f" By weight, {real / total:.1%} are {name}. Of those, it finds {found / real:.1%}"
+        text += f" and misses {1 - found / real:.1%}. It wrongly says {name} for {wrong / total:.1%} of all."
     return text
 
 
@@ -98,8 +105,8 @@ def _thresholds(labelled: LabelledRows) -> list[dict[str, Any]]:
     notes = dict.fromkeys([0.9, 0.7, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05], "") | {
         every.nsmallest(1, "cost")["threshold"].item(): "least cost here"
     }
-    if decision and decision.label == outcomes.positive:
-        notes[decision.threshold] = ", ".join(filter(None, ["in force", notes.get(decision.threshold)]))
+    if decision and (own := decision.threshold_for(outcomes.positive, labelled.fit.trained_classes)) is not None:
+        notes[own] = ", ".join(filter(None, ["in force", notes.get(own)]))
     table = threshold_table(outcomes, sorted(notes, reverse=True))
     return [
         {str(k): number(x) for k, x in row.items()} | {"note": notes[row["threshold"]]}

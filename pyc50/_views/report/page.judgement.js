@@ -1,7 +1,6 @@
 // The model on new rows, and what drives it.
 
 const MOST_BARS = 20;
-const PRINTED_COLUMNS = 6; // Of the confusion matrix, side by side.
 const CHARTS = {
   roc: "How much of the class is found for each share of false alarms. Nearer the top left is better.",
   "precision-recall": "How many of the flagged rows are right, as more of the class is found. Higher is better.",
@@ -31,14 +30,6 @@ function chart({ kind, titles: [title, across, up], curves }) {
   return html("figure", {}, html("figcaption", {}, title), picture, html("ul", { class: "key" }, ...key), html("p", { class: "note" }, CHARTS[kind]));
 }
 
-function confusion({ labels, counts }, start = 0, end = labels.length) {
-  const some = labels.length < report.classes.length ? `, for the ${labels.length} commonest classes` : "";
-  const part = end - start < labels.length ? `: columns ${start + 1} to ${Math.min(end, labels.length)} of ${labels.length}` : "";
-  const cells = (row, i) => row.map((n, j) => html("td", { class: i === j ? "number right" : "number" }, count(n))).slice(start, end);
-  const titles = ["Predicted\u00a0\u2193 Actual\u00a0\u2192", ...labels.slice(start, end).map((label) => report.classes[label])];
-  return table(`Confusion matrix${some}${part}`, titles, counts.map((row, i) => [report.classes[labels[i]], ...cells(row, i)]));
-}
-
 function showEvaluation({ rows, verdict, figures, byClass, charts, positive, thresholds, confusion: matrix }) {
   byId("evaluation").hidden = byId("details").hidden = false;
   byId("evaluation-title").textContent = `Judged on ${rows}`;
@@ -48,10 +39,10 @@ function showEvaluation({ rows, verdict, figures, byClass, charts, positive, thr
   const formats = [count, count, count, share, share, share];
   const classes = byClass.map(([label, ...values]) => [className(label), ...values.map((x, i) => numberCell(formats[i](x)))]);
   byId("classes").prepend(scroller("by-class", table("By class", ["Class", "Rows", "Predicted", "Right", "Precision", "Recall", "F1"], classes)));
-  byId("matrix").append(scroller("confusion", confusion(matrix)));
-  for (let start = 0; start < matrix.labels.length; start += PRINTED_COLUMNS) {
-    byId("printed-matrix").append(confusion(matrix, start, start + PRINTED_COLUMNS));
-  }
+  const some = matrix.labels.length < report.classes.length ? `, for the ${matrix.labels.length} commonest classes` : "";
+  const [whole, printed] = matrices("confusion", `Confusion matrix${some}`, matrix.labels, matrix.counts, count);
+  byId("matrix").append(whole);
+  byId("printed-matrix").append(...printed);
 
   byId("charts").append(...charts.map(chart));
   const drawn = Math.max(0, ...charts.map(({ curves }) => curves.length));
@@ -60,7 +51,7 @@ function showEvaluation({ rows, verdict, figures, byClass, charts, positive, thr
   }
   byId("threshold-view").hidden = !thresholds.length;
   const lines = thresholds.map((row) => [
-    [String(row.threshold), html("small", {}, row.note)],
+    [exact(row.threshold), html("small", {}, row.note)],
     ...[row.flagged, row.true_positives, row.false_positives, row.false_negatives].map((x) => numberCell(count(x))),
     ...[share(row.precision), share(row.recall), figure(row.cost)].map(numberCell),
   ]);

@@ -3,7 +3,6 @@
 const FIRST_NODES = 40; // A tree opens as deep as shows about so many.
 const PAGE = 100; // Lines. With many more, an action would lag.
 const MOST_PRINTED = 600; // Of a longer tree or table, only the page that is shown is printed.
-const PARTS = isTree ? "leaves" : "rules";
 const view = { page: 0, lines: PAGE, column: "number", ascending: true };
 
 function conditionText([name, operator, values, band]) {
@@ -67,6 +66,9 @@ function pageOf(lines, status) {
   byId("pages").hidden = !part;
   byId("previous").disabled = view.page === 0;
   byId("next").disabled = start + view.lines >= lines.length;
+  const rest = lines.length - start - shown.length;
+  byId("more").hidden = rest === 0;
+  byId("rest").textContent = rest === 1 ? "1 more line follows." : `${count(rest)} more lines follow.`;
   return shown;
 }
 
@@ -80,7 +82,7 @@ function nodesInView({ nodes }) {
 
 function showTree() {
   const trial = currentTrial();
-  const shown = pageOf(nodesInView(trial), `${count(trial.rows.length)} ${PARTS}.`);
+  const shown = pageOf(nodesInView(trial), `${parts(trial.rows.length)}.`);
   if (!shown.includes(trial.current)) trial.current = shown[0];
   const depths = shown.map((node) => node.depth);
   const [least, most] = [Math.min(...depths), Math.max(...depths)];
@@ -93,7 +95,7 @@ function nodeLine(node, least, isDeep, isCurrent) {
   const total = node.counts.reduce((sum, [, weight]) => sum + weight, 0);
   let reached = 0;
   const stops = node.counts.map(([label, weight]) => `${colour(label)} 0 ${(100 * (reached += weight)) / total}%`);
-  const about = (isDeep ? `level ${node.depth}, ` : "") + (isFork(node) ? `${count(node.leaves)} leaves` : `node ${node.place + 1}`);
+  const about = (isDeep ? `level ${node.depth}, ` : "") + (isFork(node) ? parts(node.leaves) : `node ${node.place + 1}`);
   const counts = node.counts.map(([label, weight]) => `${report.classes[label]}: ${count(weight)}`).join(", ");
   const text = node.condition ? conditionText(node.condition) : "All rows";
   const line = html(
@@ -116,7 +118,10 @@ function goTo(node) {
   trial.current = node;
   view.page = Math.floor(nodesInView(trial).indexOf(node) / view.lines);
   showModel();
-  byId("tree").querySelector('[tabindex="0"]').focus();
+  const line = byId("tree").querySelector('[tabindex="0"]');
+  line.style.scrollMarginBottom = `${byId("path").offsetHeight + 8}px`; // The path stays in view, over the lines.
+  line.focus({ preventScroll: true });
+  line.scrollIntoView({ block: "nearest" });
 }
 
 function toggled(node) {
@@ -152,6 +157,17 @@ function openAll(isOpen) {
 const SHARED = [["cover", "Training rows", count], ["right", "Training right", share]];
 if (isTested) SHARED.push(["testCover", "New rows", count], ["testRight", "New right", share]);
 const COLUMNS = [["number", isTree ? "Node" : "Rule"], ["text", "Conditions"], ["label", "Class"], ["confidence", "Confidence", share], ["lift", "Lift", ratio], ...SHARED];
+const everyRow = report.trials.flatMap((trial) => trial.rows);
+const hasOwnVotes = !isTree && everyRow.some((row) => Math.abs(row.vote - 1000 * row.confidence) > 1.5);
+const hasAlone = everyRow.some((row) => "alone" in row);
+if (hasOwnVotes) COLUMNS.splice(4, 0, ["vote", "Vote", (vote) => figure(vote / 1000)]);
+if (hasAlone) COLUMNS.splice(4, 0, ["alone", "Alone", share]);
+const MEANINGS = [
+  isTree ? "The confidence is the probability that the class is given there." : "The confidence is the share of a rule's rows that are of its class, smoothed.",
+  hasAlone && "Alone is the probability of that class for a row that no other rule covers.",
+  hasOwnVotes && "The vote is the confidence among the rows as the fit weighted them.",
+  "The lift is how many times commoner the class is there than among all rows.",
+];
 if (isTested) COLUMNS.push(["testErrors", "New wrong", count]);
 
 function cell(row, [name, title, format]) {
@@ -168,34 +184,14 @@ function compared(a, b) {
   return ((x > y) - (x < y)) * (view.ascending ? 1 : -1);
 }
 
-const folded = (text) => text.toLowerCase().replace(/[\u2068\u2069]/g, "").trim();
-
-// Which conditions a term of the filter asks for: those on a column, those with a level, or one just as it is written.
-function wanted(term, names) {
-  const named = names.filter((name) => term.startsWith(name)).sort((a, b) => b.length - a.length);
-  for (const name of named) {
-    const [, sign, value] = term.slice(name.length).match(/^\s*(?:(<=|>|==?|in\b)\s*\{?(.*?)\}?)?$/) ?? [null, null];
-    if (sign === null) continue;
-    const kind = (operator) => (operator === "in" || operator === "==" ? "=" : operator);
-    const asked = !value ? [] : (sign === "in" ? value.split(",") : [value]).map(folded);
-    const has = (values, text) => values.some((each) => each === text || Number(each) === Number(text));
-    return ([own, operator, values]) => own === name && (!sign || kind(operator) === kind(sign)) && asked.every((text) => has(values, text));
-  }
-  const begins = (text) => text.startsWith(term);
-  return ([own, operator, values]) => begins(own) || own.includes(`(${term})`) || (!"<=>".includes(operator) || operator === "=" ? values.some(begins) : false);
-}
-
 function showTable() {
   const trial = currentTrial();
   const [query, label] = [byId("filter").value.trim(), byId("class").value];
-  for (const row of query ? trial.rows : []) row.keys ??= row.conditions.map(([name, operator, values]) => [folded(name), operator, values.map(folded)]);
-  const names = query ? (trial.names ??= [...new Set(trial.rows.flatMap((row) => row.keys.map(([name]) => name)))]) : [];
-  const terms = names.includes(folded(query)) ? [folded(query)] : folded(query).split(/\s+and\s+/);
-  const tests = query ? terms.map((term) => wanted(term, names)) : [];
-  const rows = trial.rows.filter((row) => (label === "" || row.label === Number(label)) && tests.every((test) => row.keys.some(test))).sort(compared);
+  const { matches, remark } = filterFor(query, trial.rows);
+  const rows = trial.rows.filter((row) => (label === "" || row.label === Number(label)) && matches(row)).sort(compared);
   const limits = [query && `the filter \u201c${query}\u201d`, label && `the class ${report.classes[label]}`].filter(Boolean);
-  const all = `${count(trial.rows.length)} ${PARTS}`;
-  const shown = pageOf(rows, limits.length ? `${count(rows.length)} of ${all} match ${limits.join(" and ")}.` : `${all}.`);
+  const all = parts(trial.rows.length);
+  const shown = pageOf(rows, (limits.length ? `${count(rows.length)} of ${all} match ${limits.join(" and ")}.` : `${all}.`) + remark);
   byId("table").tBodies[0].replaceChildren(...shown.map((row) => html("tr", {}, ...COLUMNS.map((column) => cell(row, column)))));
   COLUMNS.forEach(([name], place) => {
     const heading = byId("table").tHead.rows[0].cells[place];
@@ -220,13 +216,13 @@ function showModel() {
   byId("about").textContent = [
     isTree
       ? "A row follows the conditions that hold for it, and is divided where it lacks a value."
-      : `Every rule that holds for a row votes. If none does, the class is ${report.classes[trial.otherwise]}.`,
+      : `Every rule that holds for a row votes. If none does, the ${isBoosted ? "trial's vote is for" : "class is"} ${report.classes[trial.otherwise]}.`,
     !isTree && isTested && `No rule holds for ${count(trial.uncovered)} of the new rows.`,
     trial.isSoft && "Its cuts are soft: within a band, a row goes partly each way, and the parts are added up.",
-    isBoosted && `The model is the vote of ${report.trials.length} trials, and those after the first count weighted rows.`,
+    isBoosted && `The model is the vote of ${report.trials.length} trials, each of which weighted the rows in its own way.`,
   ].filter(Boolean).join(" ");
-  byId("tree-view").hidden = byId("tree-controls").hidden = byId("key").hidden = !showsTree();
-  byId("table-view").hidden = byId("table-controls").hidden = showsTree();
+  byId("tree-view").hidden = byId("tree-controls").hidden = byId("key").hidden = byId("keys").hidden = !showsTree();
+  byId("table-view").hidden = byId("table-controls").hidden = byId("meanings").hidden = showsTree();
   if (showsTree()) showTree();
   else showTable();
 }
@@ -237,15 +233,15 @@ function fromTheTop() {
 }
 
 function openForPrinting() {
-  const parts = showsTree() ? currentTrial().nodes : currentTrial().rows;
-  const [before, wereOpen] = [{ ...view }, parts.map((part) => part.open)];
-  if (parts.length <= MOST_PRINTED) {
-    for (const part of parts) part.open = true;
+  const lines = showsTree() ? currentTrial().nodes : currentTrial().rows;
+  const [before, wereOpen] = [{ ...view }, lines.map((line) => line.open)];
+  if (lines.length <= MOST_PRINTED) {
+    for (const line of lines) line.open = true;
     view.lines = MOST_PRINTED;
   }
   showModel();
   const restore = () => {
-    parts.forEach((part, place) => (part.open = wereOpen[place]));
+    lines.forEach((line, place) => (line.open = wereOpen[place]));
     Object.assign(view, before);
     showModel();
   };
@@ -259,6 +255,8 @@ function setUpModel() {
   byId("trial-control").hidden = report.trials.length === 1;
   byId("view-control").hidden = !isTree;
   byId("model").classList.toggle("tested", isTested);
+  byId("table").style.setProperty("--columns", COLUMNS.length - 3);
+  byId("meanings").textContent = MEANINGS.filter(Boolean).join(" ");
 
   const headings = [["", "Condition"], ["", "Class"], ["wide", "Training classes"], ...SHARED.map(([, title]) => ["number", title])];
   byId("tree-head").append(...headings.map(([kind, title]) => html("span", { class: kind }, title)));
@@ -274,10 +272,11 @@ function setUpModel() {
   on("filter", "input", fromTheTop);
   on("unfold", "click", () => openAll(true));
   on("fold", "click", () => openAll(false));
-  for (const [id, step] of [["previous", -1], ["next", 1]]) {
+  for (const [id, step] of [["previous", -1], ["next", 1], ["further", 1]]) {
     on(id, "click", () => {
       view.page += step;
       showModel();
+      if (id === "further") byId("count").scrollIntoView();
     });
   }
   on("tree", "keydown", press);

@@ -1,0 +1,58 @@
+"""The training rows at each leaf or rule: real rows, by the user's weights, but without class weights or boosting's."""
+
+import numpy as np
+
+from pyc50._engine.core.structures import Doubles, FlatRules, FlatTree, Sample, tests_of
+from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._model.fit import Fit, Tally
+from pyc50._model.predict import new_batch
+
+
+def class_counts(fit: Fit, trial: int, rows: Sample, weights: Doubles | None) -> Doubles:
+    """Of the rows that end at each node, or that each rule covers. One that is divided counts by its parts."""
+    batch = new_batch(fit, rows.cells, ThreadPool(1))
+    return batch.class_counts(fit.for_prediction[trial], rows.labels, weights)
+
+
+def tallied(fit: Fit, rows: Sample, weights: Doubles | None) -> Fit:
+    """Most models need no tally, since C5.0's own counts are of the same rows."""
+    fitted, rounded = (tests_of(classifiers[0])["cut"] for classifiers in (fit.classifiers, fit.rounded))
+    if not fit.weighted and fit.trials.kept == 1 and np.array_equal(fitted, rounded):
+        return fit
+    sizes = np.bincount(rows.labels, weights, len(fit.schema.classes)).astype(np.float64)
+    counts = tuple(class_counts(fit, trial, rows, weights) for trial in range(fit.trials.kept))
+    return fit.annotated(tally=Tally(sizes, counts))
+
+
+def node_counts(fit: Fit, trial: int) -> tuple[Doubles, Doubles]:
+    """The rows that reach each node of a tree: in all, and by class."""
+    tree = fit.classifiers[trial]
+    assert isinstance(tree, FlatTree)
+    if fit.tally is not None:
+        counts = tree.summed_up(fit.tally.counts[trial])
+    elif fit.class_weights is not None:
+        counts = tree.dist / _engine_weights(fit)
+    else:
+        return tree.nodes["cases"], tree.dist
+    return counts.sum(axis=1), counts
+
+
+def rule_counts(fit: Fit, trial: int) -> tuple[Doubles, Doubles]:
+    """The rows that each rule covers: in all, and of its own class."""
+    ruleset = fit.classifiers[trial]
+    assert isinstance(ruleset, FlatRules)
+    cover, ok, labels = (ruleset.rules[field] for field in ("cover", "ok", "label"))
+    if fit.tally is not None:
+        counts = fit.tally.counts[trial]
+        return counts.sum(axis=1), counts[np.arange(len(labels)), labels]
+    if fit.class_weights is None:
+        return cover, ok
+    sizes, weights = fit.class_sizes, _engine_weights(fit)
+    of_others = (sizes @ weights - sizes * weights) / (sizes.sum() - sizes)  # With two classes, this is exact.
+    return ok / weights[labels] + (cover - ok) / of_others[labels], ok / weights[labels]
+
+
+def _engine_weights(fit: Fit) -> Doubles:
+    """What a row of each class weighed. A model from format version 3 has no tally, so its counts go by these."""
+    assert fit.class_weights is not None
+    return np.asarray(fit.class_weights / np.average(fit.class_weights, weights=fit.class_sizes))
