@@ -15,7 +15,7 @@ from pyc50._caller import argument, warn
 from pyc50._checks import describe, flag, number, refuse_unknown
 from pyc50._columns.labels import spelling, text_of
 from pyc50._control import C5_0Control
-from pyc50._engine.core.structures import FitOptions, Mask
+from pyc50._engine.core.structures import Doubles, FitOptions, Mask, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.fit import fit
 from pyc50._engine.predict.evaluate import evaluate
@@ -41,7 +41,6 @@ from pyc50._types import (
     DataOrY,
     FormulaOrX,
     NaAction,
-    Positions,
     Subset,
     TableLike,
 )
@@ -249,10 +248,10 @@ def fit_c50(
         return made
     with Progress(progress, "Calibrating", FOLDS * trials) as bar:
 
-        def of_fold(fold: int, rows: Positions) -> Fit:
+        def of_fold(fold: int, rows: Sample, weights: Doubles | None) -> Fit:
             pool = ThreadPool(threads, lambda done: bar.reach(fold * trials + done))
-            weights = None if case_weights is None else case_weights[rows]
-            return replace(made, trials=fit(training.take(rows), encoded.domain, weights, None, options, pool)[0])
+            given = with_class_weights(weights, by_class, rows.labels)
+            return replace(made, trials=fit(rows, encoded.domain, given, None, options, pool)[0])
 
         groups = None if encoded.groups is None else encoded.groups[chosen & ~unlabelled]
         calibration = calibration_by_folds(training, row_weights, groups, of_fold, len(classes))

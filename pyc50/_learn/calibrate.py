@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from pyc50._api.functions import checked_model
 from pyc50._api.model import Model
@@ -22,6 +23,7 @@ from pyc50._model.predict import labelled_sample, own_probabilities
 from pyc50._types import ColumnLike, Positions, TableLike
 
 FOLDS = 5
+_Fitter = Callable[[int, Sample, Doubles | None], Fit]
 
 
 def calibrate(
@@ -64,33 +66,55 @@ def calibrate(
             f"newdata has no rows of {listing(absent)}, which a calibration would then never predict; "
             "give it rows of every class"
         )
-    size = int(weights.sum()) if weights is not None and are_counts(weights) else len(rows.labels)
+    size = _rows_in(weights) if weights is not None and are_counts(weights) else len(rows.labels)
     return Model(
         replace(
             fit,
             call=f"calibrate({fit.call}, {describe(newdata)})",
-            calibration=learn_calibration(
-                own_probabilities(fit, rows.cells), rows.labels, weights, min(size, MAX_ROWS)
-            ),
+            calibration=learn_calibration(own_probabilities(fit, rows.cells), rows.labels, weights, size),
             decision=fit.decision or (Decision(fit.costs) if fit.declares_costs else None),
         )
     )
 
 
 def calibration_by_folds(
-    rows: Sample,
-    weights: Doubles | None,
-    groups: Positions | None,
-    fitted: Callable[[int, Positions], Fit],
-    classes: int,
+    rows: Sample, weights: Doubles | None, groups: Positions | None, fitted: _Fitter, classes: int
 ) -> Calibration:
-    """`fitted` gives a fold's model, from its number and training rows."""
+    """`fitted` gives a fold's model, from its number, its training rows and their weights."""
     size = len(rows.labels)
+    if weights is not None and groups is None and _is_a_table_of_counts(rows, weights):
+        return _by_divided_counts(rows, weights, fitted)
     probabilities = np.empty((size, classes))
     for fold, test in enumerate(_folds(rows.labels, groups)):
-        fit = fitted(fold, np.delete(np.arange(size), test))
+        train = np.delete(np.arange(size), test)
+        fit = fitted(fold, rows.take(train), None if weights is None else weights[train])
         probabilities[test] = own_probabilities(fit, rows.cells.take(test, axis=1))
     return learn_calibration(probabilities, rows.labels, weights, size)
+
+
+def _is_a_table_of_counts(rows: Sample, weights: Doubles) -> bool:
+    """No two of its rows are alike, but most differ from another only in their class."""
+    if not are_counts(weights):
+        return False
+    patterns = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(rows.cells.T), index=False))[0]
+    is_aggregated = pd.MultiIndex.from_arrays([patterns, rows.labels]).is_unique
+    return bool(is_aggregated and weights[np.bincount(patterns)[patterns] > 1].sum() > weights.sum() / 2)
+
+
+def _by_divided_counts(rows: Sample, counts: Doubles, fitted: _Fitter) -> Calibration:
+    """Each fold takes a part of every count. Holding out a whole row would leave only its rival classes."""
+    parts = np.random.RandomState(0).multinomial
+    held_out = np.array([parts(int(count), np.full(FOLDS, 1 / FOLDS)) for count in counts], np.float64).T
+    probabilities = []
+    for fold, test in enumerate(held_out):
+        train = np.flatnonzero(counts > test) if (counts > test).any() else np.arange(len(counts))
+        fit = fitted(fold, rows.take(train), np.maximum(counts - test, 1)[train])
+        probabilities.append(own_probabilities(fit, rows.cells))
+    return learn_calibration(np.vstack(probabilities), np.tile(rows.labels, FOLDS), held_out.ravel(), _rows_in(counts))
+
+
+def _rows_in(counts: Doubles) -> int:
+    return min(int(counts.sum()), MAX_ROWS)
 
 
 def _folds(labels: Ints, groups: Positions | None) -> list[Positions]:

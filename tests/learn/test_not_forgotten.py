@@ -107,6 +107,15 @@ def test_a_table_of_counts_is_calibrated_as_its_rows_are(credit):
         np.testing.assert_allclose(each.predict(rows, type="prob"), expected, atol=1e-5)
 
 
+def test_the_folds_of_a_calibration_divide_a_table_of_counts():
+    generator = np.random.default_rng(0)
+    rows = pd.DataFrame({"a": generator.choice(list("abcd"), 5000), "b": generator.choice(list("uvw"), 5000)})
+    rows["y"] = generator.random(5000) < np.where(rows["a"] < "c", 0.65, 0.2)
+    counts = rows.value_counts().rename("n").reset_index()
+    of_counts, of_rows = C5_0("y ~ .", counts, weights="n", calibrate=True), C5_0("y ~ .", rows, calibrate=True)
+    np.testing.assert_allclose(of_counts.predict(rows, type="prob"), of_rows.predict(rows, type="prob"), atol=0.01)
+
+
 def test_a_calibration_needs_every_class(iris, iris_tree):
     with pytest.raises(ValueError, match="no rows of 'virginica'"):
         calibrate(iris_tree, iris[:100])
