@@ -127,6 +127,8 @@ def test_each_figure_is_one_counted_on_the_rows(case):
     party, shares = as_party(model), weights.groupby(table["y"], observed=False).sum()
     assert party.counts == pytest.approx(shares.to_dict(), rel=1e-5)
     assert [node["cover"] for node in page["nodes"]] == pytest.approx([node.n for node in party])
+    if "calibrate" in ways:
+        assert party.prediction == weights.groupby(model.predict(table), observed=False).sum().idxmax()
     for leaf in frame.to_dict("records"):
         node, prior = party[leaf["node"]], shares[leaf["class"]] / shares.sum()
         assert (node.n, node.prediction) == (leaf["cover"], leaf["class"])

@@ -420,7 +420,7 @@ class Model:
         statements, schema = statements_in(rules, self._fit.schema)
         call = f"{self.call}.with_rules({describe(rules)}, {describe(data)})"
         made = counted_ruleset(replace(self._fit, schema=schema), call, statements, data, y, weights)
-        return Model(with_last_stage_of(self._fit, made, data, y))
+        return Model(with_last_stage_of(self._fit, made, data))
 
     def with_decision(self, costs: CostMatrix | None = None, *, threshold: Mapping[Any, float] | None = None) -> Model:
         """A model that chooses its class from its probabilities, by costs or by a threshold.

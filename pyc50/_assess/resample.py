@@ -57,7 +57,7 @@ class Resample:
             weights,
             task.observations.decoders,
             groups=None if task.groups is None else pd.Series(task.groups[rows]),
-            weight_column=task.observations.weight_column,
+            weighting=task.observations.weighting,
             as_r=task.as_r,
         )
         with silenced(UserWarning):

@@ -31,10 +31,10 @@ def _from_version_2(model: Any) -> Any:
 
 
 def _from_version_3(model: Any) -> Any:
-    """It kept only C5.0's own counts and cuts, and not the name of its weights."""
+    """It kept only C5.0's own counts and cuts, and not where its weights came from."""
     predictors = [predictor | {"cuts": []} for predictor in model["schema"]["predictors"]]
     inputs = list(map(_input_from_version_3, model["schema"]["inputs"]))
-    return _with_schema(model, predictors=predictors, inputs=inputs, weight_column=None) | {"tally": None}
+    return _with_schema(model, predictors=predictors, inputs=inputs, weights=None) | {"tally": None}
 
 
 def _input_from_version_3(entry: Any) -> Any:

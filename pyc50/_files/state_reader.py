@@ -197,7 +197,7 @@ def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
         outcome=_optional_text(part["outcome"]),
         response=None if part["response"] is None else _expression(part["response"], own_functions, 0),
         decoders=tuple(map(_decoder, _typed(part["inputs"], list))),
-        weight_column=_optional_text(part["weight_column"]),
+        weights=None if part["weights"] is None else _expression(part["weights"], own_functions, 0),
     )
 
 

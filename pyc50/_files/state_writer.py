@@ -139,7 +139,7 @@ def _schema(schema: Schema, own_functions: dict[str, Any]) -> dict[str, Any]:
         "response": schema.response and _expression(schema.response, own_functions),
         "predictors": predictors,
         "inputs": list(map(_decoder, schema.decoders)),
-        "weight_column": schema.weight_column,
+        "weights": schema.weights and _expression(schema.weights, own_functions),
     }
 
 

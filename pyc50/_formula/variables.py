@@ -73,13 +73,15 @@ class Variables:
 
     def vector(self, given: Any, argument: str) -> "pd.Series[Any]":
         """An argument that has a value for each row, or is text to be evaluated within the table."""
-        if not isinstance(given, str):
-            return self.table.vector(given, argument)
+        return self.evaluated(given, argument)[1] if isinstance(given, str) else self.table.vector(given, argument)
+
+    def evaluated(self, given: str, argument: str) -> tuple[Expression, "pd.Series[Any]"]:
+        """Such text as an expression, and its values."""
         written = (
             self.column(given) if given in self.table else next(iter(self.read(tokenize(given, self.table)).values()))
         )
         is_label = argument == "groups" and isinstance(written, Column)
-        return learn_column(given, written, self.columns.as_written if is_label else self.columns, len(self.table))[1]
+        return learn_column(given, written, self.columns.as_written if is_label else self.columns, len(self.table))
 
     def read(self, tokens: Sequence[Token]) -> dict[str, Expression]:
         """The variable under its name. `poly` alone gives several."""

@@ -75,7 +75,7 @@ class Observations:
     weights: Doubles | None = None
     decoders: dict[str, Decoder] = field(default_factory=dict)  # Of those columns, and of any that were left out.
     groups: "pd.Series[Any] | None" = None
-    weight_column: str | None = None  # The table's column that the weights are, if they are one.
+    weighting: Expression | None = None  # How to get the weights from a table, if that is known.
     subset: Positions | None = None
     named: bool = True  # Whether the columns came with names.
     has_formula: bool = False
@@ -97,7 +97,7 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
     variables = Variables(columns, caller_scope())
     written = None if given.formula is None else read_formula(given.formula, variables, as_r=as_r, expand=expand)
 
-    weight_column = _weight_column(given, variables)
+    weighting, weight_column = _weights(given, variables)
     weights = None if weight_column is None else weights_of(weight_column)
     counted = np.arange(len(table))
     if weights is not None and not as_r and weights.any() and not weights.all():
@@ -129,7 +129,7 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
         weights=weights,
         decoders=_decoders(offered, columns, left_out),
         groups=groups,
-        weight_column=None if weight_column is None else column_of_numbers(weight_column, columns),
+        weighting=weighting,
         subset=subset,
         named=table.is_named or table.source.file is not None,
         has_formula=written is not None,
@@ -138,12 +138,20 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
     )
 
 
-def _weight_column(given: DataArguments, variables: Variables) -> "pd.Series[Any] | None":
-    """The user's, or else the one that the table's `.names` file declared."""
-    if given.weights is not None:
-        return variables.vector(given.weights, "weights")
-    declared = variables.table.attrs.get(WEIGHTS_KEY)
-    return variables.vector(declared, "weights") if declared in variables.table else None
+def _weights(given: DataArguments, variables: Variables) -> tuple[Expression | None, "pd.Series[Any] | None"]:
+    """How to get them from a table, and their values: the user's, or those that the table's `.names` file declared."""
+    table, weights = variables.table, given.weights
+    if weights is None and table.attrs.get(WEIGHTS_KEY) in table:
+        weights = table.attrs[WEIGHTS_KEY]
+    if weights is None:
+        return None, None
+    if not isinstance(weights, str):
+        values = table.vector(weights, "weights")
+        name = column_of_numbers(values, variables.columns)
+        return None if name is None else Column(name), values
+    expression, values = variables.evaluated(weights, "weights")
+    is_of_table = not calls_own_function(expression) and all(name in table for name in columns_of(expression))
+    return expression if is_of_table else None, values
 
 
 def _outcome(

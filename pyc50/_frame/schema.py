@@ -106,7 +106,7 @@ class Schema:
     outcome: str | None = None  # The left side of the formula, if there was one.
     response: Expression | None = None  # How to get the outcome from a table, if that is known.
     decoders: tuple[Decoder, ...] = ()  # Of the columns that were offered. A model from format version 1 has none.
-    weight_column: str | None = None  # That of the case weights, if they were one.
+    weights: Expression | None = None  # How to get the case weights from a table, if that is known.
 
     def with_columns(self, source: Callable[[str], Expression], decoders: Iterable[Decoder]) -> "Schema":
         """The schema of a model that takes other rows, from which `source` makes each column that it now takes."""

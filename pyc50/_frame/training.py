@@ -132,7 +132,7 @@ def encode_frame(frame: ModelFrame) -> Encoded:
     left_side = frame.outcome_name if given.has_formula else None
     ordered = is_ordered(frame.outcome)
     schema = Schema(
-        classes, tuple(predictors), ordered, given.named, left_side, given.response, frame.decoders, given.weight_column
+        classes, tuple(predictors), ordered, given.named, left_side, given.response, frame.decoders, given.weighting
     )
     domain = Domain(
         n_classes=len(classes),

@@ -154,7 +154,7 @@ def _by_utility(fit: Fit, data: Any, weights: Any, size: int) -> Fit:
         costs = 1 - np.eye(len(fit.schema.classes)) if fit.error_costs is None else fit.error_costs.of_errors
         kept, default = most_useful(made, rows, relative[:, None] * costs.T[rows.labels] / costs.max(), size)
         made = counted_ruleset(fit, call, [rules[number] for number in kept], x, y, weights, default)
-    return replace(with_last_stage_of(fit, made, x, y), pruned_by=(*fit.pruned_by, "utility"))
+    return replace(with_last_stage_of(fit, made, x), pruned_by=(*fit.pruned_by, "utility"))
 
 
 def _choose(

@@ -99,6 +99,13 @@ class Fit:
         return np.where(np.isnan(shares), rest, shares)
 
     @property
+    def has_own_weights(self) -> bool:
+        """Whether the rows had weights beyond those of their classes."""
+        if self.class_weights is None or self.tally is None:
+            return self.weighted and self.class_weights is None
+        return not np.array_equal(self.tally.sizes, self.training.confusion.sum(axis=1))
+
+    @property
     def trained_classes(self) -> Mask:
         return self.class_sizes > 0
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import caller_scope
+from pyc50._caller import argument, caller_scope, warn
 from pyc50._checks import one_of
 from pyc50._columns.numbers import is_date_column
 from pyc50._columns.tables import Table
@@ -15,6 +15,7 @@ from pyc50._decode.levels import RARE
 from pyc50._engine.core.structures import Cells, Doubles, Ints, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
+from pyc50._formula.expressions import columns_of, evaluate_column
 from pyc50._formula.named_columns import NamedColumns
 from pyc50._formula.variables import Variables
 from pyc50._frame.encode import encode_new, predictor_gaps, true_classes
@@ -146,10 +147,22 @@ def labelled_sample(fit: Fit, data: Any, y: Any, weights: Any = None) -> tuple[S
     """Rows to learn more from, and their weights: by default, those of the fit's column. An unseen level is missing."""
     table = table_for(fit.schema, data)
     classes = true_classes(fit.schema, table, y)
-    if weights is None and fit.schema.weight_column is not None and fit.schema.weight_column in table:
-        weights = fit.schema.weight_column
-    rows, weights = counted_rows(table, classes, weights)
+    rows, weights = counted_rows(table, classes, _as_at_the_fit(fit, table) if weights is None else weights)
     return Sample(predict_rows(fit, table, unseen="missing").cells, classes).take(rows), weights
+
+
+def _as_at_the_fit(fit: Fit, table: Table) -> "pd.Series[Any] | None":
+    """The weights of some rows, if the fit's were made from columns that they have too."""
+    expression = fit.schema.weights
+    if expression is None:
+        if fit.has_own_weights and len(table) == fit.rows:
+            warn(f"the fit's weights were no column of its table; if these are its rows, pass {argument('weights')}")
+        return None
+    if not all(name in table for name in columns_of(expression)):
+        return None
+    columns = NamedColumns(table)
+    columns.include(columns_of(expression))
+    return evaluate_column("weights", expression, columns, len(table))
 
 
 def _refuse_unknown_dates(fit: Fit, table: Table) -> None:

@@ -17,7 +17,7 @@ from pyc50._frame.schema import Schema
 from pyc50._frame.weights import with_class_weights
 from pyc50._model.fit import Fit, warn_of_lost_stage
 from pyc50._model.layout import Test
-from pyc50._model.predict import labelled_sample, new_batch, own_probabilities
+from pyc50._model.predict import labelled_sample, new_batch, predict_rows
 from pyc50._model.scoring import vote_of
 from pyc50._model.tally import tallied
 from pyc50._types import Positions
@@ -29,8 +29,8 @@ def counted_ruleset(
     fit: Fit, call: str, rules: Sequence[Statement], data: Any, y: Any, weights: Any, default: int | None = None
 ) -> Fit:
     """It has the schema, class weights and costs of the model that it comes from, and counts as C5.0 would by those."""
-    control, flat = C5_0Control(label=fit.c50_control.label, seed=0), _with_fitted_cuts(_flat(rules, fit.schema), fit)
-    draft = Fit("C5.0", call, fit.schema, control, 0, Trials((flat,), 1), fit.training, costs=fit.costs)
+    flat = _with_fitted_cuts(_flat(rules, fit.schema), fit)
+    draft = replace(fit, trials=Trials((flat,), 1), r_report=None)
     rows, own_weights = labelled_sample(draft, data, y, weights)
     given, classes = with_class_weights(own_weights, fit.class_weights, rows.labels), len(fit.schema.classes)
     relative = Weighting.of(rows.labels, given, None).initial().astype(np.float64)
@@ -43,8 +43,12 @@ def counted_ruleset(
     counted["vote"] = list(map(vote_of, counted["cover"], counted["ok"]))
     counted["prior"] = sizes[counted["label"]] / sizes.sum()
     flat = replace(flat, rules=counted, default=_default_class(draft, rows, given) if default is None else default)
-    made = replace(
-        draft,
+    made = Fit(
+        learner="C5.0",
+        call=call,
+        schema=fit.schema,
+        control=C5_0Control(label=fit.c50_control.label, seed=0),
+        costs=fit.costs,
         rows=len(rows.labels),
         trials=Trials((flat,), 1),
         training=evaluate([flat], rows, classes, fit.cost_table, 0, ThreadPool(1)),
@@ -54,10 +58,10 @@ def counted_ruleset(
     return tallied(made, rows, own_weights)
 
 
-def with_last_stage_of(old: Fit, new: Fit, data: Any, y: Any) -> Fit:
+def with_last_stage_of(old: Fit, new: Fit, data: Any) -> Fit:
     """The calibration and the decision stay if the new ruleset gives these rows just the old probabilities."""
     if old.last_stage and old.has_rules and old.trials.kept == 1:
-        before, after = (own_probabilities(each, labelled_sample(each, data, y)[0].cells) for each in (old, new))
+        before, after = (predict_rows(each, data, unseen="missing").own_probabilities() for each in (old, new))
         if np.array_equal(before, after):
             return new.annotated(calibration=old.calibration, decision=old.decision)
     warn_of_lost_stage(old)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pyc50._engine.core.structures import Doubles, FlatRules, FlatTree, Sample, tests_of
+from pyc50._engine.core.structures import Doubles, FlatRules, FlatTree, Ints, Sample, tests_of
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._model.fit import Fit, Tally
-from pyc50._model.predict import new_batch
+from pyc50._model.predict import new_batch, predict_at_nodes
 
 
 def class_counts(fit: Fit, trial: int, rows: Sample, weights: Doubles | None) -> Doubles:
@@ -35,6 +35,17 @@ def node_counts(fit: Fit, trial: int) -> tuple[Doubles, Doubles]:
     else:
         return tree.nodes["cases"], tree.dist
     return counts.sum(axis=1), counts
+
+
+def classes_at_nodes(fit: Fit, trial: int) -> Ints:
+    """A calibration or a decision is for leaves, so under one a test has the class that most of its rows get."""
+    tree, labels = fit.classifiers[trial], predict_at_nodes(fit, trial)[0]
+    assert isinstance(tree, FlatTree)
+    if fit.last_stage is None or fit.trials.kept > 1:
+        return labels
+    is_leaf, given = tree.nodes["forks"] == 0, np.zeros_like(tree.dist)
+    given[is_leaf, labels[is_leaf]] = node_counts(fit, trial)[0][is_leaf]
+    return np.where(is_leaf, labels, tree.summed_up(given).argmax(axis=1))
 
 
 def rule_counts(fit: Fit, trial: int) -> tuple[Doubles, Doubles]:

@@ -19,16 +19,15 @@ def model_html(fit: Fit) -> str:
     table, kept = model_table(fit, trials=1), fit.trials.kept
     kind = "ruleset" if fit.has_rules else "tree"
     title = f"{fit.learner} {kind}" + (f", boosted over {kept} trials" if kept > 1 else "")
+    error = "unweighted training error" if fit.has_own_weights else "training error"
     errors, cases = fit.training.overall.errors, max(fit.training.cases, 1)
-    facts = (
-        f"{fit.training.cases:,} cases, {len(fit.schema.predictors):,} predictors, {errors / cases:.1%} training error"
-    )
+    facts = f"{fit.training.cases:,} cases, {len(fit.schema.predictors):,} predictors, {errors / cases:.1%} {error}"
 
     rows = [_row("th", ["Rule" if fit.has_rules else "Node", "Conditions", "Class", "Cover", "Errors", "Confidence"])]
     for _, number, conditions, _, label, cover, wrong, confidence, *_ in table.head(_MOST_ROWS).itertuples(index=False):
         figures = [
             count_text(cover),
-            count_text(max(round(wrong / cover, 5), 0) * cover if cover else 0),
+            count_text(wrong),
             f"{confidence:.3f}",
         ]
         rows.append(_row("td", [str(number), conditions or "any row", text_of(label), *figures]))

@@ -14,8 +14,7 @@ from pyc50._frame.schema import Schema
 from pyc50._model.cuts import cut_text
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Node, Test, TreeLayout
-from pyc50._model.predict import predict_at_nodes
-from pyc50._model.tally import node_counts
+from pyc50._model.tally import classes_at_nodes, node_counts
 from pyc50._views.wording import condition_text, count_text, level_texts
 
 
@@ -28,7 +27,7 @@ class Party:
     id
         The node's number, from 1.
     prediction
-        The class that `predict` gives there.
+        The class that `predict` gives there. With a calibration or a decision, a test has that of most of its rows.
     n, counts
         Its training rows, in all and in each class: by `weights`, but without `class_weight`.
     predictor
@@ -116,7 +115,7 @@ def party_of(fit: Fit, trial: int) -> Party:
     tree, schema = fit.as_shown(trial), fit.schema
     if not isinstance(tree, FlatTree):
         raise ValueError("as_party is for tree models only; to_frame() lists a model's rules")
-    layout, labels = TreeLayout(tree, schema), predict_at_nodes(fit, trial)[0]
+    layout, labels = TreeLayout(tree, schema), classes_at_nodes(fit, trial)
     totals, by_class = node_counts(fit, trial)
     made: dict[int, Party] = {}
     for index, parent, test in layout.walk():

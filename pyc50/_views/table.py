@@ -63,7 +63,7 @@ def _leaves(tree: FlatTree, fit: Fit, trial: int) -> Iterator[_Row]:
             paths[index] = path
             continue
         label, cover = int(labels[index]), float(totals[index])
-        errors, lift = cover - counts[index, label], divided(chances[index], priors[label])
+        errors, lift = _others(cover, counts[index, label]), divided(chances[index], priors[label])
         yield layout.numbers[index], list(path.values()), label, cover, errors, float(confidences[index]), lift
 
 
@@ -76,7 +76,13 @@ def _rules(ruleset: FlatRules, fit: Fit, trial: int) -> Iterator[_Row]:
             rule = rule._replace(
                 cover=cover / unit, ok=ok / unit, prior=priors[rule.label], vote=vote_of(cover / unit, ok / unit)
             )
-        yield number, tests, rule.label, cover, cover - ok, confidence_of(rule), reported_lift(rule)
+        lift = reported_lift(rule) if rule.prior else np.nan
+        yield number, tests, rule.label, cover, _others(cover, ok), confidence_of(rule), lift
+
+
+def _others(cover: float, own: float) -> float:
+    """The rows of other classes. Single precision can leave a trace where there are none."""
+    return 0.0 if abs(cover - own) < 1e-6 * min(cover, 1000) else float(cover - own)
 
 
 def _mean_weight(fit: Fit) -> float:

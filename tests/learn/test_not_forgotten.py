@@ -89,6 +89,22 @@ def test_utility_keeps_the_rules_that_the_fit_cared_for(rare, told):
     assert after > 0.7 * before > 0.5
 
 
+def test_weights_that_were_computed_are_computed_again(credit, tmp_path):
+    C5_0("Status ~ .", credit, rules=True, weights="Amount / Price").save(tmp_path / "model.json")
+    model = load(tmp_path / "model.json")
+    assert model.with_rules(model.to_frame(), credit).predict(credit).equals(model.predict(credit))
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_weights_that_were_no_column_must_be_given_again(credit, class_weight):
+    weights = (credit["Amount"] / credit["Price"]).to_numpy()
+    model = C5_0("Status ~ .", credit, rules=True, weights=weights, class_weight=class_weight)
+    with pytest.warns(UserWarning, match="no column of its table; if these are its rows, pass weights"):
+        model.with_rules(model.to_frame(), credit)
+    assert model.with_rules(model.to_frame(), credit, weights=weights).predict(credit).equals(model.predict(credit))
+    assert "if each counts once whatever its weight" in model.to_html()
+
+
 def test_a_tree_is_pruned_by_its_class_weights(rare):
     model, new = C5_0("Status ~ .", rare[::2], class_weight="balanced", control={"minCases": 20}), rare[1::2]
     for method in ("reduced-error", "cost-complexity"):

@@ -272,6 +272,7 @@ def test_small_weights_are_not_shown_as_nothing(opened, credit):
         ("Department = Research and Development", 1, ""),
         ("department = research and development and x10 > 1", 1, "only values of x10 > 1"),
         ("Department = Law", 0, "No condition on Department lists that level."),
+        ("Agency != a", 1, ""),
         ("x10 < 100", 1, "only values of x10 < 100"),
         ("x10 > 50", 0, "Those on x10 are > 5, <= 5."),
     ],

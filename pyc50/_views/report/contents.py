@@ -9,8 +9,8 @@ from pyc50._frame.schema import Schema
 from pyc50._model.cuts import cut_text
 from pyc50._model.fit import Fit
 from pyc50._model.layout import Test, TreeLayout
-from pyc50._model.predict import predict_at_nodes, predict_uncovered
-from pyc50._model.tally import node_counts
+from pyc50._model.predict import predict_uncovered
+from pyc50._model.tally import classes_at_nodes, node_counts
 from pyc50._text.last_stage import costs_text, last_stage_facts
 from pyc50._version import __version__
 from pyc50._views.labelled_rows import LabelledRows
@@ -32,6 +32,8 @@ def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
     size = parts_text(round(len(table) / kept), fit.has_rules)
     who = "C5.0 alone" if fit.last_stage else "it"
     errors = f"; {who} gets {training.overall.errors / max(training.cases, 1):.1%} of them wrong"
+    if fit.has_own_weights:
+        errors += ", if each counts once whatever its weight"
     costs_are = "the costs are as in the table below" if len(schema.classes) > 2 else None
     predictors = f"{len(schema.predictors):,} predictor{'s' * (len(schema.predictors) > 1)}"
     facts = {
@@ -73,7 +75,7 @@ def _trial(fit: Fit, trial: int, table: pd.DataFrame, labelled: LabelledRows | N
     if not isinstance(tree, FlatTree):
         uncovered = labelled and number(labelled.uncovered(trial))
         return {"rows": rows, "otherwise": predict_uncovered(fit, trial), "uncovered": uncovered}
-    layout, labels, nodes = TreeLayout(tree, schema), predict_at_nodes(fit, trial)[0], []
+    layout, labels, nodes = TreeLayout(tree, schema), classes_at_nodes(fit, trial), []
     depths, bands = {-1: -1}, fit.rounded[trial].nodes[["low", "high"]].tolist()
     totals, by_class = node_counts(fit, trial)
     for index, parent, test in layout.walk():

@@ -19,7 +19,7 @@ function magnitude(text) {
 function parsed(term) {
   for (const name of LONGEST_FIRST) {
     const written = [`\`${name}\``, name].find((each) => term.startsWith(each));
-    const match = written && term.slice(written.length).match(/^\s*(?:(<=?|>=?|==?|(?<=\s)in\b)\s*(.*))?$/s);
+    const match = written && term.slice(written.length).match(/^\s*(?:(<=?|>=?|==?|!=|(?<=\s)in\b)\s*(.*))?$/s);
     if (match) return { name, sign: match[1], value: match[2] ?? "" };
   }
   return null;
@@ -35,7 +35,8 @@ function cutTest(sign, value) {
 function levelTest(sign, value) {
   const inner = value.replace(/^\{(.*?)\}?$/s, "$1");
   const pieces = sign === "in" ? (inner.match(/\s*"(?:[^"\\]|\\.)*"|[^,]+/g) ?? []) : [inner].filter(Boolean);
-  return ([, operator, levels]) => !isCut(operator) && (levels.includes(bare(inner)) || pieces.every((piece) => levels.includes(bare(piece))));
+  const lists = (levels) => levels.includes(bare(inner)) || pieces.every((piece) => levels.includes(bare(piece)));
+  return ([, operator, levels]) => !isCut(operator) && lists(levels) !== (sign === "!=");
 }
 
 function testOf(term) {
@@ -68,7 +69,7 @@ function remarkOn(term, conditions) {
   if (name === undefined) return isFound ? "" : ` No predictor or level that is tested begins with \u201c${term}\u201d.`;
   const [own, shown] = [conditions.filter((condition) => condition[0] === name), PREDICTORS.get(name)];
   if (!own.length) return isFound ? "" : ` No condition here tests ${shown}.`;
-  if (!isCut(own[0][1])) return isFound ? "" : ` No condition on ${shown} lists that level.`;
+  if (!isCut(own[0][1])) return isFound ? "" : ` No condition on ${shown} ${sign === "!=" ? "leaves out" : "lists"} that level.`;
   if (isFound) return sign && value ? ` These allow only values of ${shown} ${sign} ${value}.` : "";
   const cuts = [...new Set(own.map(([, operator, [cut]]) => `${operator} ${cut}`))];
   return ` No condition allows only such values. Those on ${shown} are ${cuts.slice(0, 12).join(", ")}${cuts.length > 12 ? ", and more" : ""}.`;
