@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pyc50._columns.numbers import TEMPORAL, as_days, as_doubles, plain_singles
 from pyc50._engine.core.structures import Cells
@@ -14,7 +15,6 @@ from pyc50._frame.schema import Predictor
 
 _MICROSECONDS = 86_400_000_000  # In a day.
 _MOST_DAYS = 2e6  # Beyond these, a date has no year of four digits.
-_SIEVE = 65_521  # A prime.
 _ROUND_TIMES = (_MICROSECONDS, *(seconds * 10**6 for seconds in (3600, 900, 300, 60, 1)), 10**5, 10**4, 1000, 1)
 
 
@@ -44,15 +44,22 @@ def cut_value(predictor: Predictor, cut: float) -> Any:
 
 def values_at(cuts: Cells, cells: Cells, column: "pd.Series[Any]", predictor: Predictor) -> list[float]:
     """For `Predictor.cuts`: the greatest of a column's values at each cut, unless the single's own digits reach it."""
-    may_be_cut = np.zeros(_SIEVE, bool)  # A sieve, by the bits of a single, is much quicker than a search.
-    may_be_cut[cuts.view(np.uint32) % _SIEVE] = True
-    rows = np.flatnonzero(may_be_cut[cells.view(np.uint32) % _SIEVE])
-    values = (as_days(column) if predictor.kind in TEMPORAL else as_doubles(column))[rows]
-    order = np.argsort(values)
-    greatest = dict(zip(cells[rows[order]].tolist(), values[order].tolist(), strict=True))
+    may_be_cut = np.zeros(2**16, bool)  # A sieve is much quicker than a search.
+    may_be_cut[_hashes(cuts)] = True
+    rows = np.flatnonzero(may_be_cut.take(_hashes(cells)))
+    cuts = np.unique(cuts)
+    places = np.searchsorted(cuts, cells[rows]).clip(max=len(cuts) - 1)
+    is_at_cut = cuts[places] == cells[rows]
+    values = as_days(column) if predictor.kind in TEMPORAL else as_doubles(column)
+    greatest = np.full(len(cuts), -np.inf)
+    np.maximum.at(greatest, places[is_at_cut], values[rows[is_at_cut]])
     is_plain = predictor.kind == "numeric" and not predictor.origin
-    at_cuts = ((cut, greatest[cut]) for cut in set(cuts.tolist()) if cut in greatest)
-    return [value for cut, value in at_cuts if not is_plain or value > number_at(cut, 0)]
+    return list(greatest[greatest > (cuts.astype(str).astype(float) if is_plain else -np.inf)].tolist())
+
+
+def _hashes(singles: Cells) -> NDArray[np.uint16]:
+    bits = singles.view(np.uint32)
+    return (bits ^ (bits >> 16)).astype(np.uint16)
 
 
 def elapsed_text(microseconds: int) -> str:

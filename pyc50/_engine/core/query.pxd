@@ -19,3 +19,6 @@ cdef struct Query:
     double* scores         # K per case; may be null
     double* support        # trees: the training weight behind a case's scores; null if `scores` is
     uint8_t* touched       # per predictor and case, whether a known value was consulted; may be null
+    double* counts         # by node and class, the weight of the cases that end there; it needs the next
+    const int* truth
+    const double* weights  # or null for 1

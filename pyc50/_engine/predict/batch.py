@@ -76,6 +76,9 @@ class BatchClassifier:
             scores=doubles(self.scores),
             support=doubles(self.support),
             touched=octets(self.touched),
+            counts=cython.NULL,
+            truth=cython.NULL,
+            weights=cython.NULL,
         )
         # Blocks of equal size, as many for each thread.
         threads: cython.Py_ssize_t = pool.size if size >= 512 else 1
@@ -138,26 +141,34 @@ class BatchClassifier:
                 ends.push_back(end)
         return copied(rows.data(), rows.size(), np.int32), copied(ends.data(), ends.size(), ARRIVAL)
 
-    def class_counts(self, classifier: Any, labels: Ints, weights: Doubles | None) -> Doubles:
-        """By class, the weight of the cases that end at each node of a `Tree`, or satisfy each rule of a `Ruleset`."""
-        is_tree = isinstance(classifier, Tree)
-        tree: Tree = classifier if is_tree else None
-        ruleset: Ruleset = None if is_tree else classifier
-        result = np.zeros((tree.nodes.size() if is_tree else ruleset.rules.size(), self.n_classes))
-        counts, label, weight = doubles(result), ints(labels), doubles(weights)
-        walker, query = self.walkers.data(), cython.address(self.query)
-        for row in range(query.size if is_tree else 0):
-            walk_case(walker, tree, query, row, 0, 0)
-            for end in walker.ends:
-                counts[end.node * self.n_classes + label[row]] += end.fraction * (weight[row] if weight else 1.0)
+    def class_counts(self, classifier: Any, truth: Ints, weights: Doubles | None) -> Doubles:
+        """By class, the weight of the cases that end at each node of a `Tree`, or satisfy each rule of a `Ruleset`.
+
+        One thread adds them up, so that the order of each sum is always the same.
+        """
+        query = cython.declare(Query, self.query)
+        query.truth, query.weights = ints(truth), doubles(weights)
+        if isinstance(classifier, Ruleset):
+            return self.counts_of_rules(classifier, cython.address(query))
+        tree: Tree = classifier
+        counts = np.zeros((tree.nodes.size(), self.n_classes))
+        query.counts = doubles(counts)
+        for start in range(0, query.size, BLOCK):
+            walk_block(self.walkers.data(), tree, cython.address(query), start, min(BLOCK, query.size - start))
+        return counts
+
+    @cython.cfunc
+    def counts_of_rules(self, ruleset: Ruleset, query: cython.pointer[Query]) -> Doubles:
+        result = np.zeros((ruleset.rules.size(), self.n_classes))
+        counts = doubles(result)
         start: cython.Py_ssize_t
-        for rule in range(0 if is_tree else ruleset.rules.size()):
+        for rule in range(ruleset.rules.size()):
             self.pool.check(query.size)
             for start in range(0, query.size, 64):
                 word = ruleset.covering(ruleset.rules.data() + rule, query, start, min(64, query.size - start))
                 while word:
-                    case = start + lowest_bit(word)
-                    counts[rule * self.n_classes + label[case]] += weight[case] if weight else 1.0
+                    row = start + lowest_bit(word)
+                    counts[rule * self.n_classes + query.truth[row]] += query.weights[row] if query.weights else 1.0
                     word &= word - 1
         return result
 

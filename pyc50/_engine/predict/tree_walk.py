@@ -312,3 +312,8 @@ def _record(
         if query.scores:
             query.support[row] = walker.support
             memcpy(query.scores + row * classes, walker.scores.data(), classes * cython.sizeof(cython.double))
+    for i in range(start, end if query.counts else start):
+        row = walker.rows[i]
+        weight = query.weights[row] if query.weights else 1.0
+        for part in walker.ends:
+            query.counts[part.node * classes + query.truth[row]] += part.fraction * weight
