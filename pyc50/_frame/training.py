@@ -117,6 +117,12 @@ def encode_arguments(given: DataArguments, *, as_r: bool = False, progress: bool
     return encode_frame(model_frame(observations, given.na_action))
 
 
+def _fits_a_single(column: "pd.Series[Any]", cells: Cells, origin: float) -> bool:
+    if column.dtype.kind in "iu" and not origin:
+        return not (abs(cells) >= 2**24).any()
+    return bool(column.dtype == np.float32)
+
+
 def encode_frame(frame: ModelFrame) -> Encoded:
     given, as_r = frame.observations, frame.observations.as_r
     classes, labels = declare_classes(frame.outcome, frame.outcome_name)
@@ -155,6 +161,6 @@ def encode_frame(frame: ModelFrame) -> Encoded:
     precise = {
         place: column
         for place, column in enumerate(frame.columns.values())
-        if not predictors[place].arity and column.dtype not in (np.float32, np.int8)
+        if not predictors[place].arity and not _fits_a_single(column, cells[place], predictors[place].origin)
     }
     return Encoded(schema, domain, Sample(cells, labels), singles, tuple(serial_numbers), groups, precise)

@@ -243,7 +243,7 @@ def fit_c50(
     if own_weights is not None:  # With `bug_compatible`, a row with no weight has the average, as in R.
         row_weights = np.where(own_weights > 0, own_weights.astype(np.float64), average_weight(own_weights))
     if to_show:
-        made = ready_to_show(made, encoded, training, row_weights)
+        made = ready_to_show(made, encoded, training, row_weights, threads)
     if not calibrate:
         return made
     with Progress(progress, "Calibrating", FOLDS * trials) as bar:

@@ -36,12 +36,15 @@ def call_of(function: str, arguments: Mapping[str, str], control: Control | None
     return f"{function}({', '.join(parts)})"
 
 
-def ready_to_show(made: Fit, encoded: Encoded, training: Sample, weights: Doubles | None) -> Fit:
+def ready_to_show(made: Fit, encoded: Encoded, training: Sample, weights: Doubles | None, threads: int = 1) -> Fit:
     """With what its tables and plots need to know of the training rows: their counts, and their values at its cuts."""
-    made = tallied(made, training, weights)
+    made = tallied(made, training, weights, threads)
+    places = encoded.precise.keys() & made.tested_predictors
+    if not places:
+        return made
     tests = np.concatenate([tests_of(classifier) for classifier in made.rounded])
     cuts = {}
-    for place in encoded.precise.keys() & made.tested_predictors:
+    for place in places:
         own = tests["cut"][tests["predictor"] == place].astype(np.float32)
         if values := values_at(own, encoded.rows.cells[place], encoded.precise[place], made.schema.predictors[place]):
             cuts[place] = values

@@ -19,7 +19,7 @@ from pyc50._model.fit import Fit, warn_of_lost_stage
 from pyc50._model.layout import Test
 from pyc50._model.predict import labelled_sample, new_batch, predict_rows
 from pyc50._model.scoring import vote_of
-from pyc50._model.tally import tallied
+from pyc50._model.tally import class_counts, tallied
 from pyc50._types import Positions
 
 Statement = tuple[int, Sequence[Test]]  # A rule's class and conditions.
@@ -34,8 +34,8 @@ def counted_ruleset(
     rows, own_weights = labelled_sample(draft, data, y, weights)
     given, classes = with_class_weights(own_weights, fit.class_weights, rows.labels), len(fit.schema.classes)
     relative = Weighting.of(rows.labels, given, None).initial().astype(np.float64)
-    batch, sizes = new_batch(draft, rows.cells, ThreadPool(1)), np.bincount(rows.labels, relative, classes)
-    counts = batch.class_counts(ruleset_from_flat(flat, classes), rows.labels, relative)
+    sizes = np.bincount(rows.labels, relative, classes)
+    counts = class_counts(draft, rows, relative, ruleset_from_flat(flat, classes))
 
     counted = flat.rules.copy()
     counted["cover"] = counts.sum(axis=1).astype(np.float32)

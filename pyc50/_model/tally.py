@@ -1,27 +1,37 @@
 """The training rows at each leaf or rule: real rows, by the user's weights, but without class weights or boosting's."""
 
+from functools import partial
+
 import numpy as np
 
+from pyc50._engine.core.ruleset import Ruleset
 from pyc50._engine.core.structures import Doubles, FlatRules, FlatTree, Ints, Sample, tests_of
 from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._engine.core.tree import Tree
 from pyc50._model.fit import Fit, Tally
 from pyc50._model.predict import new_batch, predict_at_nodes
+from pyc50._threads import in_threads
 
 
-def class_counts(fit: Fit, trial: int, rows: Sample, weights: Doubles | None) -> Doubles:
+def class_counts(fit: Fit, rows: Sample, weights: Doubles | None, classifier: Tree | Ruleset) -> Doubles:
     """Of the rows that end at each node, or that each rule covers. One that is divided counts by its parts."""
-    batch = new_batch(fit, rows.cells, ThreadPool(1))
-    return batch.class_counts(fit.for_prediction[trial], rows.labels, weights)
+    return new_batch(fit, rows.cells, ThreadPool(1)).class_counts(classifier, rows.labels, weights)
 
 
-def tallied(fit: Fit, rows: Sample, weights: Doubles | None) -> Fit:
+def tallied(fit: Fit, rows: Sample, weights: Doubles | None, threads: int = 1) -> Fit:
     """Most models need no tally, since C5.0's own counts are of the same rows."""
-    fitted, rounded = (tests_of(classifiers[0])["cut"] for classifiers in (fit.classifiers, fit.rounded))
-    if not fit.weighted and fit.trials.kept == 1 and np.array_equal(fitted, rounded):
+    if not fit.weighted and fit.trials.kept == 1 and not _are_cuts_moved(fit):
         return fit
     sizes = np.bincount(rows.labels, weights, len(fit.schema.classes)).astype(np.float64)
-    counts = tuple(class_counts(fit, trial, rows, weights) for trial in range(fit.trials.kept))
-    return fit.annotated(tally=Tally(sizes, counts))
+    count = partial(class_counts, fit, rows, weights)
+    return fit.annotated(
+        tally=Tally(sizes, tuple(in_threads(count, fit.for_prediction, min(threads, fit.trials.kept))))
+    )
+
+
+def _are_cuts_moved(fit: Fit) -> bool:
+    """As by R, when `predict` rounds them to 8 digits."""
+    return not np.array_equal(tests_of(fit.classifiers[0])["cut"], tests_of(fit.rounded[0])["cut"])
 
 
 def node_counts(fit: Fit, trial: int) -> tuple[Doubles, Doubles]:

@@ -122,7 +122,7 @@ class LabelledRows:
         numbers, labels = table.iloc[:, 1].to_numpy(int), table["class"].cat.codes.to_numpy()
         for trial in range(self.fit.trials.kept):
             own = np.flatnonzero(table["trial"] == trial)
-            counts = class_counts(self.fit, trial, self.rows, self.outcomes.weights)
+            counts = class_counts(self.fit, self.rows, self.outcomes.weights, self.fit.for_prediction[trial])
             if isinstance(tree := self.fit.classifiers[trial], FlatTree):
                 counts = counts[np.array(list(TreeLayout(tree, self.fit.schema).numbers))[numbers[own] - 1]]
             cover[own] = counts.sum(axis=1)

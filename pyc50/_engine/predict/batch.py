@@ -153,8 +153,11 @@ class BatchClassifier:
         tree: Tree = classifier
         counts = np.zeros((tree.nodes.size(), self.n_classes))
         query.counts = doubles(counts)
-        for start in range(0, query.size, BLOCK):
-            walk_block(self.walkers.data(), tree, cython.address(query), start, min(BLOCK, query.size - start))
+        start: cython.int = 0
+        with cython.nogil:
+            while start < query.size:
+                walk_block(self.walkers.data(), tree, cython.address(query), start, min(BLOCK, query.size - start))
+                start += BLOCK
         return counts
 
     @cython.cfunc
