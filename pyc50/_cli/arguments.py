@@ -111,6 +111,7 @@ def _add_fit_options(fit: argparse.ArgumentParser) -> None:
     add("--trials", type=int, default=1, help="boosting trials, 1 to 100")
     add("--rules", action="store_true", help="make rules, not a tree")
     add("--weights", metavar="COLUMN", help="a column of case weights")
+    add("--groups", metavar="COLUMN", help="a column whose groups --calibrate keeps together; it is no predictor")
     add("--costs", metavar="FILE", help="a labelled CSV matrix with a row for each predicted class, or C5.0's .costs")
     add("--class-weight", nargs="+", metavar="CLASS=WEIGHT", help="the word balanced, or a weight for some classes")
     add("--calibrate", action="store_true", help="calibrate the probabilities; any costs then choose the class")

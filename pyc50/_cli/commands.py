@@ -85,6 +85,7 @@ def fit(options: argparse.Namespace) -> None:
         options.formula,
         table,
         weights=options.weights,
+        groups=options.groups,
         subset=options.rows,
         na_action=options.na_action,
         costs=options.costs and _costs(options.costs),

@@ -95,8 +95,9 @@ class Fit:
             return np.asarray(self.training.confusion.sum(axis=1), np.float64)
         shares = np.full(len(self.schema.classes), np.nan)
         shares[first.rules["label"]] = first.rules["prior"]
-        rest = max(1 - np.nansum(shares), 1e-6) / max(np.isnan(shares).sum(), 1)
-        return np.where(np.isnan(shares), rest, shares)
+        rest = 1 - np.nansum(shares)  # Of the classes with no rule. The shares have only about 6 digits.
+        shares[np.isnan(shares)] = rest / max(np.isnan(shares).sum(), 1) if rest > 1e-5 else 0
+        return shares
 
     @property
     def has_own_weights(self) -> bool:

@@ -20,6 +20,7 @@ from pyc50 import (
     read_rds,
     tune,
 )
+from pyc50._cli import main
 from pyc50.sklearn import C50Classifier
 from tests.r_reference import session
 
@@ -43,10 +44,13 @@ def rare(credit):
     return credit[(credit["Status"] == "good") | (credit.index % 5 == 0)]
 
 
-def test_the_folds_of_a_calibration_keep_groups_together(copies):
+def test_the_folds_of_a_calibration_keep_groups_together(copies, tmp_path):
+    copies.to_csv(file := str(tmp_path / "copies.csv"), index=False)
+    main(["fit", file, "y ~ .", "--groups", "g", "--calibrate", "-o", str(tmp_path / "model.json")])
     options = {"groups": "g", "calibrate": True}
     assert cross_validate("y ~ .", copies, folds=4, seed=1, **options).log_loss < 0.75
     models = [
+        load(tmp_path / "model.json"),
         C5_0("y ~ .", copies, **options),
         tune("y ~ .", copies, grid={"CF": [0.25]}, folds=2, seed=1, **options).model,
         C50Classifier(calibrate=True).fit(copies[list("abcd")], copies["y"], groups=copies["g"]).model_,
@@ -135,6 +139,14 @@ def test_the_folds_of_a_calibration_divide_a_table_of_counts():
 def test_a_calibration_needs_every_class(iris, iris_tree):
     with pytest.raises(ValueError, match="no rows of 'virginica'"):
         calibrate(iris_tree, iris[:100])
+
+
+def test_a_calibration_needs_no_class_that_was_only_declared(iris, tmp_path):
+    C5_0("Species ~ .", iris[50:], rules=True).to_rds(tmp_path / "model.rds")
+    assert set(calibrate(read_rds(tmp_path / "model.rds"), iris[50:], "Species").predict(iris[50:])) == {
+        "versicolor",
+        "virginica",
+    }
 
 
 def test_the_outcome_is_never_a_predictor(credit):
