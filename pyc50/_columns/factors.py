@@ -20,7 +20,7 @@ def codes_and_labels(column: "pd.Series[Any]") -> tuple[NDArray[Any], Any]:
         return values.codes, values.categories
     if isinstance(column.dtype, pd.ArrowDtype) and re.match(r"dictionary|\w+_view", column.dtype.name):
         return codes_and_labels(from_arrow(values.__arrow_array__()))
-    is_numpys = column.dtype.kind != "M" and isinstance(column.dtype, np.dtype)
+    is_numpys = column.dtype.kind not in "mM" and isinstance(column.dtype, np.dtype)
     try:
         return pd.factorize(column.to_numpy() if is_numpys else values)
     except (TypeError, NotImplementedError) as error:

@@ -192,7 +192,7 @@ def test_times_of_day_are_cut_as_such(held):
 
 
 def test_durations_are_cut_as_such():
-    table = pd.DataFrame({"wait": pd.to_timedelta(np.arange(40) * 90, "min"), "y": CLASSES})
+    table = pd.DataFrame({"wait": pd.to_timedelta(np.arange(40) * 90, "min").as_unit("ns"), "y": CLASSES})
     for given in (table, read(table.to_csv(index=False)), pl.from_pandas(table), duckdb.from_df(table)):
         model = C5_0("y ~ wait", given, rules=True)
         assert model.to_frame()["conditions"].tolist() == ["wait <= 28:30:00", "wait > 28:30:00"]

@@ -161,7 +161,7 @@ def _outcome(columns, source):
         learnt = whole_tables.learn_texts(columns, source)
     except ValueError as error:
         return str(error)
-    return [(decoder, str(values.dtype), list(map(str, values))) for decoder, values in learnt]
+    return [(decoder, str(values.dtype), ["" if pd.isna(x) else str(x) for x in values]) for decoder, values in learnt]
 
 
 _CELLS = [

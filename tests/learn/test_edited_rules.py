@@ -173,6 +173,6 @@ def test_a_cut_read_literally_selects_the_rows_that_it_counts(values):
     written = [f"x{sign}{cut}" for cut in table["x"] for sign in ("<", "<=", ">", ">=")]
     edited = model.with_rules({"conditions": written, "class": [True] * 160}, table).to_frame()
     assert edited["cover"].tolist() == [n for i in range(40) for n in (i, i + 1, 39 - i, 40 - i)]
-    for conditions, cover in pd.concat([model.to_frame(), edited])[["conditions", "cover"]].to_numpy():
+    for conditions, cover in np.vstack([each[["conditions", "cover"]] for each in (model.to_frame(), edited)]):
         tests = (test.split(" ", 2) for test in conditions.split(" and "))
         assert np.all([(table["x"] <= value(cut)) == (sign == "<=") for _, sign, cut in tests], axis=0).sum() == cover
