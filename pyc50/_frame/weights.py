@@ -9,6 +9,7 @@ from pyc50._caller import warn_departure
 from pyc50._checks import listing
 from pyc50._columns.numbers import as_doubles, kind_of, training_singles
 from pyc50._engine.core.structures import Cells, Doubles, Ints
+from pyc50._engine.weighting import Weighting
 
 
 def weights_of(column: "pd.Series[Any]") -> Doubles:
@@ -31,6 +32,11 @@ def with_class_weights(weights: Cells | Doubles | None, by_class: Doubles | None
     if by_class is None:
         return singles
     return np.asarray(by_class[labels] * (1 if singles is None else singles), np.float32)
+
+
+def relative_weights(given: Cells | None, labels: Ints) -> Doubles:
+    """As the engine counts by them: scaled to a mean of 1."""
+    return Weighting.of(labels, given, None).initial().astype(np.float64)
 
 
 def are_counts(weights: Doubles) -> bool:

@@ -15,8 +15,7 @@ from pyc50._engine.classic.post_pruning import PostPruner
 from pyc50._engine.core.structures import Doubles, FlatRules, FlatTree, Mask, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.predict.evaluate import evaluate
-from pyc50._engine.weighting import Weighting
-from pyc50._frame.weights import with_class_weights
+from pyc50._frame.weights import relative_weights, with_class_weights
 from pyc50._model.fit import Fit, Tally, warn_of_lost_stage
 from pyc50._model.layout import rules_of
 from pyc50._model.predict import labelled_sample
@@ -132,7 +131,7 @@ def _weighted_rows(fit: Fit, x: Any, y: Any, weights: Any) -> tuple[Sample, Doub
     """Each row counts by its own weight and its class's, as at the fit."""
     rows, own = labelled_sample(fit, x, y, weights)
     given = with_class_weights(own, fit.class_weights, rows.labels)
-    return rows, Weighting.of(rows.labels, given, None).initial().astype(np.float64)
+    return rows, relative_weights(given, rows.labels)
 
 
 def _pruned_tally(fit: Fit, tree: FlatTree, cut: Mask) -> Tally | None:

@@ -14,7 +14,7 @@ from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.weighting import Weighting
 from pyc50._frame.schema import Schema
-from pyc50._frame.weights import with_class_weights
+from pyc50._frame.weights import relative_weights, with_class_weights
 from pyc50._model.fit import Fit, warn_of_lost_stage
 from pyc50._model.layout import Test
 from pyc50._model.predict import labelled_sample, new_batch, predict_rows
@@ -33,7 +33,7 @@ def counted_ruleset(
     draft = replace(fit, trials=Trials((flat,), 1), r_report=None)
     rows, own_weights = labelled_sample(draft, data, y, weights)
     given, classes = with_class_weights(own_weights, fit.class_weights, rows.labels), len(fit.schema.classes)
-    relative = Weighting.of(rows.labels, given, None).initial().astype(np.float64)
+    relative = relative_weights(given, rows.labels)
     sizes = np.bincount(rows.labels, relative, classes)
     counts = class_counts(draft, rows, relative, ruleset_from_flat(flat, classes))
 
