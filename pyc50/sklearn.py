@@ -9,20 +9,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._api.model import Model
-from pyc50._caller import RCompatWarning, silenced
-from pyc50._checks import flag, number, one_of, optional, whole
 from pyc50._columns.labels import as_label
 from pyc50._columns.levels import LevelIndex
 from pyc50._columns.tables import Table
-from pyc50._control import C5_0Control
 from pyc50._decode.levels import RARE
+from pyc50._fitted.control import C5_0Control
+from pyc50._fitted.predict import Predictions, predict_rows
 from pyc50._frame.observations import DataArguments
 from pyc50._learn.c50 import fit_c50, hint_if_constant
-from pyc50._model.predict import Predictions, predict_rows
-from pyc50._types import ClassWeight, ColumnLike, CostMatrix, TableLike
+from pyc50._model.model import Model
+from pyc50._support.caller import RCompatWarning, silenced
+from pyc50._support.checks import flag, number, one_of, optional, whole
+from pyc50._support.types import ClassWeight, ColumnLike, CostMatrix, TableLike
 from pyc50._views.explain import reached
-from pyc50._views.measures import entropy_removed, importance
+from pyc50._views.kinds import view_of
 
 if not TYPE_CHECKING:
     optional("sklearn", "sklearn")
@@ -321,8 +321,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def feature_importances_(self) -> NDArray[np.float64]:
         check_is_fitted(self)
         with silenced(RCompatWarning):
-            fit = self.model_._fit
-            found = importance(fit, "usage", True)["Overall"] if fit.has_rules else entropy_removed(fit)
+            found = view_of(self.model_._fit).importances()
         scores = found.reindex(self._names, fill_value=0).to_numpy()
         return np.asarray(scores / (scores.sum() or 1))
 

@@ -7,7 +7,7 @@ import sys
 import joblib
 import pytest
 
-from pyc50._threads import thread_count
+from pyc50._support.threads import thread_count
 
 
 @pytest.mark.parametrize("backend", ["threading", "loky"])
@@ -24,7 +24,7 @@ def test_small_work_stays_serial_and_bad_counts_are_refused():
 @pytest.mark.parametrize(("on_import", "threads"), [("", 8), ("3", 3), ("3,2", 3), ("20", 8), ("many", 8)])
 def test_omp_num_threads_is_read_once(on_import, threads):
     code = """if True:
-        import os, pyc50._threads as threads
+        import os, pyc50._support.threads as threads
         threads._cores = lambda: 8
         os.environ["OMP_NUM_THREADS"] = "1"  # As opening a Dask client does.
         print(threads.thread_count(None, 1e9))"""

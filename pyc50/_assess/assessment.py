@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import pandas as pd
 
-from pyc50._api.outcomes import Drawable
 from pyc50._assess.folds import Fold, split_folds, split_once
-from pyc50._assess.jobs import run_all
-from pyc50._assess.resample import Answers, Resample
+from pyc50._assess.grid import Search, Setting
+from pyc50._assess.resample import FoldResult
 from pyc50._assess.splits import FoldsLike
 from pyc50._assess.task import Learner, LearnerOptions, Task, learner_arguments
 from pyc50._columns.levels import place_of_class
 from pyc50._engine.weighting import average_weight
 from pyc50._learn.c50 import C5_0
-from pyc50._limits import MAX_TRIALS
-from pyc50._metrics.outcomes import OF_PROBABILITIES, Outcomes, figure_lines, tables_text
-from pyc50._types import (
+from pyc50._metrics.performance import OF_PROBABILITIES, Performance, figure_lines, tables_text
+from pyc50._model.protocols import Drawable
+from pyc50._support.types import (
     ColumnLike,
     CurveKind,
     DataOrY,
@@ -74,12 +73,12 @@ class Assessment(Drawable):
     average_precision: float
     brier: float
     log_loss: float
-    _outcomes: Outcomes
+    _performance: Performance
 
     def __repr__(self) -> str:
         spread = f" (sd {self.folds['accuracy'].std():.4f} over {len(self.folds)} folds)" if len(self.folds) > 1 else ""
-        figures = [*figure_lines(self._outcomes, spread), f"{'Size':<9} {self.size:.1f}"]
-        return "\n".join([self.title, "", *figures, "", tables_text(self._outcomes)])
+        figures = [*figure_lines(self._performance, spread), f"{'Size':<9} {self.size:.1f}"]
+        return "\n".join([self.title, "", *figures, "", tables_text(self._performance)])
 
     def plot(self, kind: CurveKind = "roc", ax: Axes | None = None, *, positive: Label | None = None) -> Figure:
         """Draw a curve from the probabilities that each row got while it was held out.
@@ -103,9 +102,9 @@ class Assessment(Drawable):
         >>> from pyc50 import cross_validate, data
         >>> cross_validate("Species ~ .", data("iris"), seed=1).plot("gain").savefig("gain.png")
         """
-        classes, place = list(self._outcomes.classes.categories), self._outcomes.positive
+        classes, place = list(self._performance.classes.categories), self._performance.positive
         place = place if positive is None else place_of_class(classes, positive, "positive")
-        return plot_curves(replace(self._outcomes, positive=place), kind, ax)
+        return plot_curves(replace(self._performance, positive=place), kind, ax)
 
 
 def holdout(
@@ -142,7 +141,7 @@ def holdout(
     task = Task.of(*learner_arguments("holdout", formula, data, learner, options, groups))
     (fold,) = split_once(task, p, seed)
     title = f"{learner.__name__}, trained on {len(fold.train)} rows and tested on {len(fold.test)}"
-    return assess(title, task, [fold], [_try(task, fold)])
+    return assess(title, task, [fold], _tested(task, [fold], None, False))
 
 
 def cross_validate(
@@ -196,7 +195,7 @@ def cross_validate(
     """
     task = Task.of(*learner_arguments("cross_validate", formula, data, learner, options, groups), n_jobs)
     drawn = split_folds(task, folds, repeats, seed)
-    made = run_all(_try, [(task, fold) for fold in drawn], n_jobs, progress, "Folds")
+    made = _tested(task, drawn, n_jobs, progress)
     return assess(f"{learner.__name__}, {describe_folds(drawn)}", task, drawn, made)
 
 
@@ -207,18 +206,17 @@ def describe_folds(folds: Sequence[Fold]) -> str:
     return f"{len(folds) // repeats}-fold cross-validation" + (f", repeated {repeats} times" if repeats > 1 else "")
 
 
-def _try(task: Task, fold: Fold) -> Answers:
-    resample = Resample(task, fold.train, fold.test)
-    fit = resample.fit()
-    return resample.test(fit, [MAX_TRIALS], probabilities=fit.has_probabilities)[0]
+def _tested(task: Task, folds: Sequence[Fold], n_jobs: int | None, progress: bool) -> list[FoldResult]:
+    jobs = [(fold.test, [Setting(fold.train, {})]) for fold in folds]
+    return [result for (result,) in Search(task).run(jobs, n_jobs, progress, "Folds")]
 
 
-def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[Answers]) -> Assessment:
-    pooled = Outcomes.pooled([_outcomes(task, fold, one) for fold, one in zip(folds, made, strict=True)])
+def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[FoldResult]) -> Assessment:
+    pooled = Performance.pooled([_performance(task, fold, one) for fold, one in zip(folds, made, strict=True)])
     table = pd.DataFrame(
         {"repeat": fold.repeat, "fold": fold.number, "train": len(fold.train), "test": len(fold.test)}
-        | with_size(outcomes.figures, one.size)
-        for fold, one, outcomes in zip(folds, made, pooled.folds, strict=True)
+        | with_size(performance.figures, one.size)
+        for fold, one, performance in zip(folds, made, pooled.folds, strict=True)
     )
     tested = np.concatenate([fold.test for fold in folds])
     groups = None if task.groups is None else task.groups[tested]
@@ -229,21 +227,21 @@ def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[Answers
         **with_size(pooled.figures, float(table["size"].mean())),
         folds=table,
         confusion=pooled.confusion(),
-        baseline=pooled.baseline,
+        baseline=pooled.counts.baseline,
         by_class=pooled.by_class(),
         predictions=predictions.iloc[np.lexsort((tested, predictions["repeat"]))],
         accuracy_interval=pooled.accuracy_interval(np.unique(tested, return_index=True)[1], groups),
-        _outcomes=pooled,
+        _performance=pooled,
     )
 
 
-def _outcomes(task: Task, fold: Fold, made: Answers) -> Outcomes:
+def _performance(task: Task, fold: Fold, made: FoldResult) -> Performance:
     trained = np.bincount(task.labels[fold.train], minlength=len(task.classes.categories)) > 0
     weights = None if task.weights is None else task.weights[fold.test]
     if weights is not None and task.as_r:  # R gives the average weight to a row that has none.
         weights = np.where(weights > 0, weights, average_weight(np.asarray(task.weights)))
     costs = task.costs.of_errors if task.costs else None
-    return Outcomes(
+    return Performance(
         task.classes, task.labels[fold.test], made.labels, made.probabilities, costs, weights, trained, task.positive
     )
 

@@ -9,12 +9,12 @@ import pandas as pd
 
 from pyc50._assess.splits import Folds, Split
 from pyc50._assess.task import Task
-from pyc50._checks import describe, number, whole
+from pyc50._columns.rows import chosen_rows
 from pyc50._engine.core.structures import Ints
 from pyc50._frame.groups import parts_by_group
-from pyc50._rng import draw_index
-from pyc50._rows import chosen_rows
-from pyc50._types import Positions
+from pyc50._support.checks import describe, number, whole
+from pyc50._support.rng import draw_index
+from pyc50._support.types import Positions
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from pyc50._progress import Progress
-from pyc50._threads import Cancellation, thread_count
+from pyc50._support.progress import Progress
+from pyc50._support.threads import Cancellation, thread_count
 
 _T = TypeVar("_T")
 

@@ -8,11 +8,11 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import one_of
 from pyc50._columns.numbers import as_doubles, kind_of
 from pyc50._engine.core.structures import Doubles
 from pyc50._formula.design import imputed, scaled, shifted
 from pyc50._formula.expressions import Column, Expression
+from pyc50._support.checks import one_of
 
 Step = Literal["zv", "nzv", "center", "scale", "range", "medianImpute"]
 

@@ -2,31 +2,35 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import fmean
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyc50._assess.preprocess import Preprocessed, preprocess
 from pyc50._assess.task import Task
-from pyc50._caller import silenced
+from pyc50._decode.levels import UnseenLevels
 from pyc50._engine.core.structures import Doubles, Ints
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.predict import Predictions, predict_rows
 from pyc50._frame.observations import DataArguments, Observations
 from pyc50._frame.training import Encoded, encode_frame, model_frame
-from pyc50._model.fit import Fit
-from pyc50._model.predict import Predictions, predict_rows
-from pyc50._types import Positions
+from pyc50._support.caller import silenced
+from pyc50._support.types import Positions
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
-    """What a model made of some rows."""
+class FoldResult:
+    """What a fold's model made of the rows that it was not fitted to."""
 
     labels: Ints
     probabilities: Doubles | None
     size: float  # The model's leaves or rules, per trial.
     trials: int = 1  # Those that it kept.
+    unseen_in: str | None = None  # A column with a level that the model never saw, which counted as missing.
+    error: str | None = None  # If the fit failed. The labels are then -1.
 
 
 class Resample:
@@ -34,7 +38,8 @@ class Resample:
 
     def __init__(self, task: Task, train: Positions, test: Positions, steps: Sequence[str] = ()) -> None:
         self.task, self.train, self.test_rows, self.steps = task, train, test, steps
-        self._rows: dict[str, Predictions] = {}
+        self._rows: Predictions | None = None
+        self._unseen_in: str | None = None
 
     @cached_property
     def prepared(self) -> Preprocessed | None:
@@ -78,17 +83,31 @@ class Resample:
             return fit
         return replace(fit, schema=fit.schema.with_columns(self.prepared.expressions.__getitem__, fit.schema.decoders))
 
-    def test(
-        self, fit: Fit, trials: Sequence[int], *, probabilities: bool = False, unseen: str = "missing"
-    ) -> list[Answers]:
-        """For a model from `fit`, the predictions of the first so many trials, for each of those numbers."""
-        if unseen not in self._rows:
-            rows, threads = self.task.x.iloc[self.test_rows], self.task.threads
-            with silenced(UserWarning):  # A small fold may well have only levels that its model never saw.
-                self._rows[unseen] = predict_rows(fit, rows, unseen=unseen, n_jobs=threads, every_column=True)
-        used, made = [min(count, fit.trials.kept) for count in trials], {}
-        for count in set(used):
-            each = replace(self._rows[unseen], fit=fit, trials=count)
-            size = fmean(part.size for part in fit.classifiers[:count])
-            made[count] = Answers(each.labels(), each.probabilities() if probabilities else None, size, count)
-        return [made[count] for count in used]
+    def test(self, fit: Fit, trials: int, *, probabilities: bool) -> FoldResult:
+        """For a model from `fit`, the predictions of the first so many trials."""
+        if self._rows is None:
+            self._rows = self._encoded_test_rows(fit)
+        trials = min(trials, fit.trials.kept)
+        made = replace(self._rows, fit=fit, trials=trials)
+        size = fmean(part.size for part in fit.classifiers[:trials])
+        return FoldResult(made.labels(), made.probabilities() if probabilities else None, size, trials, self._unseen_in)
+
+    def failure(self, error: str, probabilities: bool) -> FoldResult:
+        return no_result(len(self.test_rows), len(self.task.classes.categories) if probabilities else None, error)
+
+    def _encoded_test_rows(self, fit: Fit) -> Predictions:
+        encode = partial(
+            predict_rows, fit, self.task.x.iloc[self.test_rows], n_jobs=self.task.threads, every_column=True
+        )
+        with silenced(UserWarning):  # A small fold may well have only levels that its model never saw.
+            try:
+                return encode(unseen="error")
+            except UnseenLevels as error:
+                self._unseen_in = error.column
+                return encode(unseen="missing")
+
+
+def no_result(rows: int, classes: int | None, error: str | None = None) -> FoldResult:
+    """Without `classes` it has no probabilities."""
+    unknown = None if classes is None else np.full((rows, classes), np.nan)
+    return FoldResult(np.full(rows, -1, np.int32), unknown, np.nan, error=error)

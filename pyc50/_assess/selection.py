@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from pyc50._engine.core.structures import Doubles
-from pyc50._limits import MAX_GRID_POINTS
+from pyc50._support.limits import MAX_GRID_POINTS
 
 Rule = Literal["best", "oneSE", "tolerance"]
 _TOLERANCE = 1.5  # In per cent of the best figure.

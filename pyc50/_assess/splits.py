@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from pyc50._types import Positions, Splitter
+from pyc50._support.types import Positions, Splitter
 
 
 class Folds(dict[str, Positions]):

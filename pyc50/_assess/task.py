@@ -7,10 +7,11 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from pyc50._api.model import Model
-from pyc50._caller import RCompatWarning, silenced
-from pyc50._checks import describe, refuse_unknown
-from pyc50._control import C4_5Control, C5_0Control, Control, ID3Control
+from pyc50._columns.rows import keeps_every_row
+from pyc50._fitted.control import C4_5Control, C5_0Control, Control, ID3Control
+from pyc50._fitted.costs import read_costs
+from pyc50._fitted.decision import rarer_of_two
+from pyc50._fitted.fit import Fit
 from pyc50._formula.expressions import calls_own_function
 from pyc50._frame.encode import places_among
 from pyc50._frame.groups import group_numbers
@@ -19,11 +20,10 @@ from pyc50._frame.training import Encoded, encode_frame, model_frame
 from pyc50._learn.c50 import C5_0, fit_c50
 from pyc50._learn.classic import C4_5, ID3, fit_classic
 from pyc50._learn.common import checked_control
-from pyc50._model.costs import read_costs
-from pyc50._model.decision import rarer_of_two
-from pyc50._model.fit import Fit
-from pyc50._rows import keeps_every_row
-from pyc50._types import ClassWeight, ColumnLike, CostMatrix, NaAction, Subset, TableLike
+from pyc50._model.model import Model
+from pyc50._support.caller import RCompatWarning, silenced
+from pyc50._support.checks import describe, refuse_unknown
+from pyc50._support.types import ClassWeight, ColumnLike, CostMatrix, NaAction, Subset, TableLike
 
 Learner = Callable[..., Model]
 _CONTROLS: dict[Learner, Any] = {C5_0: C5_0Control, ID3: ID3Control, C4_5: C4_5Control}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import product
 from statistics import fmean
@@ -11,23 +11,22 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
-from pyc50._api.model import Model
-from pyc50._api.outcomes import Selection
 from pyc50._assess.assessment import Assessment, assess, describe_folds, with_size
-from pyc50._assess.folds import Fold, split_folds
-from pyc50._assess.jobs import run_all
-from pyc50._assess.resample import Answers, Resample
+from pyc50._assess.folds import split_folds
+from pyc50._assess.grid import Search, Setting
 from pyc50._assess.selection import choose, refuse_large_grid
 from pyc50._assess.splits import FoldsLike
 from pyc50._assess.task import Learner, LearnerOptions, Task, learner_arguments
-from pyc50._checks import flag, listing, number, one_of, suggestion, whole
 from pyc50._columns.labels import as_label
+from pyc50._fitted.fit import Fit
 from pyc50._learn.c50 import C5_0, hint_if_constant
 from pyc50._learn.classic import C4_5, ID3
-from pyc50._limits import MAX_TRIALS
-from pyc50._metrics.outcomes import GREATER_IS_BETTER, METRICS, OF_PROBABILITIES
-from pyc50._model.fit import Fit
-from pyc50._types import (
+from pyc50._metrics.performance import GREATER_IS_BETTER, METRICS, OF_PROBABILITIES
+from pyc50._model.model import Model
+from pyc50._model.protocols import Selection
+from pyc50._support.checks import flag, listing, number, one_of, suggestion, whole
+from pyc50._support.limits import MAX_TRIALS
+from pyc50._support.types import (
     ColumnLike,
     CurveKind,
     DataOrY,
@@ -171,7 +170,8 @@ def tune(
         )
     drawn = split_folds(task, folds, repeats, seed)
 
-    by_fold = run_all(_try_all, [(task, fold, settings) for fold in drawn], n_jobs, progress, "Folds")
+    jobs = [(fold.test, [Setting(fold.train, each, _family(each)) for each in settings]) for fold in drawn]
+    by_fold = Search(task, _trials_serving).run(jobs, n_jobs, progress, "Folds")
     title = f"{learner.__name__}, {describe_folds(drawn)}"
     assessed = [assess(title, task, drawn, each) for each in zip(*by_fold, strict=True)]
     table = pd.DataFrame(
@@ -181,7 +181,7 @@ def tune(
         for point, a in zip(points, assessed, strict=True)
     )
     if any(setting.get("trials", 1) > 1 for setting in settings):
-        table["kept"] = [fmean(answers.trials for answers in each) for each in zip(*by_fold, strict=True)]
+        table["kept"] = [fmean(result.trials for result in each) for each in zip(*by_fold, strict=True)]
     if callable(metric):
         table[name] = [number("what metric gives", metric(assessment)) for assessment in assessed]
     if table[name].isna().all():
@@ -242,20 +242,8 @@ def _settings(task: Task, point: dict[str, Any]) -> dict[str, Any]:
     return settings | {"control": replace(control, **point)}
 
 
-def _try_all(task: Task, fold: Fold, settings: list[dict[str, Any]]) -> list[Answers]:
-    """Fit the most trials first, and fit again only for a number that the last such fit cannot stand in for."""
-    resample, outcomes = Resample(task, fold.train, fold.test), dict[int, Answers]()
-    latest: dict[tuple[Any, ...], Fit] = {}  # For each family of points that differ only in `trials`.
-    for place in sorted(range(len(settings)), key=lambda place: -settings[place].get("trials", 1)):
-        setting = settings[place]
-        family = setting["control"], setting.get("rules"), repr(setting.get("class_weight")), setting.get("calibrate")
-        can_serve = family in latest and not setting.get("calibrate")
-        used = _trials_serving(latest[family], setting.get("trials", 1)) if can_serve else None
-        if used is None:
-            latest[family] = resample.fit(**setting)
-        fit = latest[family]
-        outcomes[place] = resample.test(fit, [used or MAX_TRIALS], probabilities=fit.has_probabilities)[0]
-    return [outcomes[place] for place in range(len(settings))]
+def _family(options: dict[str, Any]) -> Hashable:
+    return repr({name: value for name, value in options.items() if name != "trials"})
 
 
 def _trials_serving(fit: Fit, wanted: int) -> int | None:
@@ -263,6 +251,8 @@ def _trials_serving(fit: Fit, wanted: int) -> int | None:
 
     From half-way through the trials asked for, C5.0 drops cases it cannot win, so later trials depend on that number.
     """
+    if fit.calibration is not None:  # It is for all the trials.
+        return None
     if wanted <= 2:
         return 1 if fit.c50_control.earlyStopping else wanted
     stopped_before_dropping = fit.trials.stopped and 2 * len(fit.trials.built) <= wanted

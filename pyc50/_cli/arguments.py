@@ -7,7 +7,7 @@ from functools import partial
 from typing import NoReturn
 
 import pyc50._cli.commands as run
-from pyc50._version import __version__
+from pyc50._support.version import __version__
 
 
 class _Parser(argparse.ArgumentParser):

@@ -10,26 +10,26 @@ from typing import Any
 
 import pandas as pd
 
-from pyc50._api import evaluation
-from pyc50._api.functions import load, read_rds
-from pyc50._api.model import Model
-from pyc50._api.reading import read_data
-from pyc50._checks import listing, optional
 from pyc50._cli.output import write_batches
 from pyc50._columns.labels import text_of
 from pyc50._columns.source import QUOTED_NA, Overrides
 from pyc50._columns.tables import FileTable, Table
-from pyc50._control import C5_0Control
 from pyc50._decode.text import cell_text
 from pyc50._decode.whole_tables import file_decoders
 from pyc50._files.disk import write_file
+from pyc50._fitted.control import C5_0Control
+from pyc50._fitted.costs import ListedCosts
 from pyc50._learn.c50 import C5_0
-from pyc50._model.costs import ListedCosts
-from pyc50._progress import Progress
+from pyc50._model import evaluation
+from pyc50._model.functions import load, read_rds
+from pyc50._model.model import Model
 from pyc50._read.c45 import read_listed_costs
 from pyc50._read.formats import read_batches, read_table
 from pyc50._read.opening import PathOrFile, opened
 from pyc50._read.options import ReadOptions, overrides_of
+from pyc50._read.read_data import read_data
+from pyc50._support.checks import listing, optional
+from pyc50._support.progress import Progress
 from pyc50._views.columns import columns_table, columns_text
 from pyc50.r import set_seed
 

@@ -9,9 +9,9 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from pyc50._caller import spelling_arguments
 from pyc50._cli.arguments import as_flag, build_parser
 from pyc50._formula.places import FormulaError
+from pyc50._support.caller import spelling_arguments
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import describe, library_of
+from pyc50._support.checks import describe, library_of
 
 _LOADERS = {"dask": ".compute()", "polars": ".collect()", "duckdb": ".df()", "pyarrow": ".to_table()"}
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from pyc50._checks import library_of
 from pyc50._columns.tables import Table
-from pyc50._threads import thread_count
+from pyc50._support.checks import library_of
+from pyc50._support.threads import thread_count
 
 
 class LazyTable(ABC):

@@ -1,16 +1,17 @@
 """Which of some levels or classes a value is. This is the one rule, wherever labels are matched."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, assert_never
 
 import numpy as np
 
-from pyc50._checks import listing
 from pyc50._columns.labels import Label, as_label, normalized, number_text, spelling, squeezed, text_of
 from pyc50._columns.numerals import amount_of
+from pyc50._support.checks import listing
 
+Matching = Literal["spelling", "form", "letters", "truth", "number", "reading"]
 TRUTHS = {"true": True, "t": True, "false": False, "f": False}
 
 
@@ -73,25 +74,43 @@ class LevelIndex:
         spellings = (spelling(level) for level in levels if level is not None)
         return [(text, self.spelled[text]) for text in spellings]
 
+    def matchings(self, *, case_matters: bool = False) -> Iterator[tuple[Matching, Mapping[Any, int]]]:
+        """The tables in which a value is looked up, in turn. Each is made only when it is reached."""
+        yield "spelling", self.spelled
+        if case_matters:
+            yield "form", self.normalized
+        else:
+            yield "letters", self.folded
+        yield "truth", self.truths
+        yield "number", self.numbers
+        yield "reading", self.read_as
+
     def find(self, value: Any, *, case_matters: bool = False) -> int | None:
         label = as_label(value)
-        text = squeezed(text_of(label))
-        if text in self.spelled:
-            return self.spelled[text]
-        key = normalized(text)
-        place = self.normalized.get(key) if case_matters else self.folded.get(key.lower())
-        if place is not None:
-            return place
-        truth = truth_of(label)
-        if truth is not None and truth in self.truths:
-            return self.truths[truth]
-        number = _number(label)
-        if number is None:
-            return None
-        place = self.numbers.get(number, self.numbers.get(_as_shown(number)))
-        if place is None and not isinstance(label, str):
-            return self.read_as.get(number)
-        return place
+        for by, places in self.matchings(case_matters=case_matters):
+            for key in _keys(label, by):
+                if key in places:
+                    return places[key]
+        return None
+
+
+def _keys(label: Label, by: Matching) -> list[Any]:
+    """What a value is looked up under. None is in no table."""
+    match by:
+        case "spelling":
+            return [squeezed(text_of(label))]
+        case "form":
+            return [normalized(text_of(label))]
+        case "letters":
+            return [normalized(text_of(label)).lower()]
+        case "truth":
+            return [truth_of(label)]
+        case "number":
+            return [_number(label), _as_shown(_number(label))]
+        case "reading":
+            return [] if isinstance(label, str) else [_number(label)]
+        case _:
+            assert_never(by)
 
 
 def _unambiguous(keyed: Iterable[tuple[Any, int]]) -> dict[Any, int]:

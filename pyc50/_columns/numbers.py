@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._checks import listing
 from pyc50._columns.numerals import Percentage
+from pyc50._support.checks import listing
 
 ColumnKind = Literal["numeric", "date", "time", "duration", "logical", "text", "factor"]
 TEMPORAL = ("date", "time", "duration")  # The kinds that are measured in days.

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import argument as spelled
-from pyc50._checks import describe, listing, suggestion
 from pyc50._columns.adapters import as_frame, as_series
 from pyc50._columns.names import make_name
 from pyc50._columns.source import IN_MEMORY, Source
+from pyc50._support.caller import argument as spelled
+from pyc50._support.checks import describe, listing, suggestion
 
 # The keys of a DataFrame's `attrs`, by which `read_data` hands on what its file said.
 FILE_KEY, SHEETS_KEY, WEIGHTS_KEY, DECODERS_KEY = "pyc50.source", "pyc50.sheets", "pyc50.weights", "pyc50.decoders"

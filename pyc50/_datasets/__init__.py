@@ -5,7 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
-from pyc50._checks import one_of
+from pyc50._support.checks import one_of
 
 # For each table, the factors whose levels are not in sorted order.
 _LEVELS: dict[str, dict[str, list[str]]] = {"iris": {}, "credit_data": {}, "mlc_churn": {"churn": ["yes", "no"]}}

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import argument
 from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import ColumnKind, as_dates, kind_of
 from pyc50._columns.source import Source
@@ -17,6 +16,7 @@ from pyc50._decode.decoder import Decoder, Learnt, like
 from pyc50._decode.formats import ORDERS, Order, fields_of, formats_of, has_day, order_of, pattern_of
 from pyc50._decode.shapes import Shape
 from pyc50._decode.text import FEWEST_VALUES, TextColumn, Unreadable
+from pyc50._support.caller import argument
 
 _NO_DATE = np.datetime64("NaT", "us")
 LATEST_BY_POSIX, LATEST_BY_EXCEL = 2068, 2029  # A year of two digits between these has no agreed century.

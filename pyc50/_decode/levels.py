@@ -10,8 +10,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._caller import argument, warn
-from pyc50._checks import listing
 from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.labels import Label, normalized, text_of
 from pyc50._columns.levels import TRUTH_LEVELS, TRUTHS, LevelIndex
@@ -19,7 +17,9 @@ from pyc50._columns.numbers import ColumnKind
 from pyc50._columns.source import QUOTED_NA, Source
 from pyc50._decode.decoder import Decoder, Learnt, like
 from pyc50._decode.text import NO_VALUE, TextColumn, without
-from pyc50._limits import MAX_LEVELS
+from pyc50._support.caller import argument, warn
+from pyc50._support.checks import listing
+from pyc50._support.limits import MAX_LEVELS
 
 MISSING = -1  # In place of a level's place.
 

@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._caller import argument
 from pyc50._columns.levels import LevelIndex
 from pyc50._columns.names import is_code_name, is_postcode_name
 from pyc50._columns.numbers import ColumnKind, kind_of, plain_numeric
@@ -24,6 +23,7 @@ from pyc50._decode.decoder import Decoder, Learnt, like
 from pyc50._decode.levels import learn_levels
 from pyc50._decode.shapes import Shape
 from pyc50._decode.text import FEWEST_VALUES, TextColumn, Unreadable, arrow_chunks, cell_text
+from pyc50._support.caller import argument
 
 _LIMIT_SIGNS = frozenset("<>≤≥")
 _UNSIGNED_EXPONENT = re.compile(r"\d+[eE]\d+")

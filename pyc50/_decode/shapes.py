@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyc50._types import Positions
+from pyc50._support.types import Positions
 
 _ZERO, _NINE = ord("0"), ord("9")
 _AS_NINES = bytes.maketrans(b"012345678", b"999999999")

@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._caller import argument
 from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.labels import narrowed, text_of
 from pyc50._columns.names import quoted_name
 from pyc50._columns.source import QUOTED_NA, Source
 from pyc50._decode.shapes import Shape, bytes_of, shapes_of
-from pyc50._limits import MAX_LEVELS
-from pyc50._types import Positions
+from pyc50._support.caller import argument
+from pyc50._support.limits import MAX_LEVELS
+from pyc50._support.types import Positions
 
 _ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!")
 # The usual marks of a missing number, date or truth.

@@ -22,8 +22,8 @@ from pyc50._decode.learning import as_typed, learn
 from pyc50._decode.levels import LevelDecoder, blanks_of, free_text, learn_levels
 from pyc50._decode.numbers import NumberDecoder, with_overrides
 from pyc50._decode.text import NO_VALUE, TextColumn, arrow_chunks, end_to_end, marks_met
-from pyc50._limits import MAX_LEVELS
-from pyc50._threads import in_threads, thread_count
+from pyc50._support.limits import MAX_LEVELS
+from pyc50._support.threads import in_threads, thread_count
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")

@@ -10,7 +10,17 @@ from pyc50._engine.build import TreeBuilder
 from pyc50._engine.core.cases import Cases
 from pyc50._engine.core.constants import holds_cases
 from pyc50._engine.core.ruleset import Ruleset
-from pyc50._engine.core.structures import Cells, Classifier, Domain, Doubles, FitOptions, FlatTree, Ints, Kind, Sample
+from pyc50._engine.core.structures import (
+    Cells,
+    Classifier,
+    Domain,
+    Doubles,
+    FitOptions,
+    FlatTree,
+    Ints,
+    NodeKind,
+    Sample,
+)
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.core.tree import Tree
 from pyc50._engine.predict.evaluate import ErrorCounts, Evaluator, evaluate
@@ -99,9 +109,9 @@ def _leaf_ratio(first: FlatTree, cases: Cases, options: FitOptions) -> float:
 
 def _ungrouped_size(tree: FlatTree, arity: Ints) -> int:
     """The number of leaves, one under a subset test counting once for each of its values."""
-    counted = (tree.nodes["kind"] == Kind.LEAF) & holds_cases(tree.nodes["cases"])
+    counted = (tree.nodes["kind"] == NodeKind.LEAF) & holds_cases(tree.nodes["cases"])
     size = int(counted.sum())
-    for test in tree.nodes[tree.nodes["kind"] == Kind.SUBSET]:
+    for test in tree.nodes[tree.nodes["kind"] == NodeKind.SUBSET]:
         route = tree.routes[test["route"] : test["route"] + arity[test["predictor"]] + 1]
         values = np.bincount(route[route >= 0], minlength=test["forks"])
         size += int((values - 1)[counted[test["first"] : test["first"] + test["forks"]]].sum())

@@ -13,7 +13,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO
 
-from pyc50._limits import MAX_MODEL_BYTES
+from pyc50._support.limits import MAX_MODEL_BYTES
 
 
 def read_limited(file: IO[bytes], name: object) -> bytes:

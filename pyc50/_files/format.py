@@ -4,7 +4,7 @@ Each table goes from a key in the file, which can never change, to the field tha
 """
 
 FORMAT = "pyc50 model"
-VERSION = 4
+VERSION = 5
 
 NODE_KEYS = {
     "kind": "kind",

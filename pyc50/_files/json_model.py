@@ -5,11 +5,11 @@ import json
 from os import PathLike
 from typing import Any
 
-from pyc50._checks import listing
 from pyc50._files.disk import check_size, read_file, write_file
 from pyc50._files.state_reader import check_format, fit_from_state
 from pyc50._files.state_writer import state_of
-from pyc50._model.fit import Fit
+from pyc50._fitted.fit import Fit
+from pyc50._support.checks import listing
 
 
 def checksum(model: Any) -> str:

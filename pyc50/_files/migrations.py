@@ -14,6 +14,8 @@ def migrated(model: Any, version: int) -> Any:
         model = _from_version_2(model)
     if version < 4:
         model = _from_version_3(model)
+    if version < 5:  # It had only trees and rules, and did not say which.
+        model = model | {"kind": "trees" if "nodes" in model["classifiers"][0] else "rules"}
     return model
 
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyc50._engine.core.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Kind, Relation
+from pyc50._engine.core.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, NodeKind, Relation
+from pyc50._fitted.kinds import Kind
+from pyc50._fitted.scoring import prior_from_lift, vote_of
+from pyc50._fitted.single_precision import single
 from pyc50._frame.schema import Predictor
-from pyc50._model.figures import single
-from pyc50._model.scoring import prior_from_lift, vote_of
 
 _ITEM = re.compile(r'(?:(\w+)=|,)"((?:[^"\\]|\\.)*)"([ \n]?)', re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
@@ -41,14 +42,14 @@ def _lines(text: str) -> list[_Line]:
 
 
 def parse_classifiers(
-    text: str, classes: Sequence[str], names: Sequence[str], predictors: Sequence[Predictor]
+    text: str, kind: Kind, classes: Sequence[str], names: Sequence[str], predictors: Sequence[Predictor]
 ) -> tuple[Classifier, ...]:
     """`classes` and `names` are spelled as in the text. The result has still to be checked for soundness."""
     parser = _Parser(_lines(text), classes, names, predictors)
     while "entries" not in (header := parser.pending.pop()):
         pass
     count = int(header["entries"])
-    classifiers = tuple(parser.rules() if "rules" in parser.pending[-1] else parser.tree() for _ in range(count))
+    classifiers = tuple(parser.rules() if kind == "rules" else parser.tree() for _ in range(count))
     if parser.pending:
         raise ValueError("the model text goes on past its last trial")
     return classifiers
@@ -91,7 +92,7 @@ class _Parser:
             cases = single(counts.sum())
             cut = single(float(line.get("cut", 0)))
             bounds = [single(float(line.get(name, cut))) for name in ("low", "mid", "high")]
-            route = len(routes) if kind in (Kind.MULTIWAY, Kind.SUBSET) else 0
+            route = len(routes) if kind in (NodeKind.MULTIWAY, NodeKind.SUBSET) else 0
             nodes.append(
                 (
                     kind,
@@ -112,8 +113,8 @@ class _Parser:
 
     def _route(self, kind: int, predictor: int, sets: list[list[str]]) -> list[int]:
         arity = self.predictors[predictor].arity
-        if kind != Kind.SUBSET:
-            return list(range(-1, arity)) if kind == Kind.MULTIWAY else []
+        if kind != NodeKind.SUBSET:
+            return list(range(-1, arity)) if kind == NodeKind.MULTIWAY else []
         route = [-1] * (arity + 1)
         for branch, spellings in reversed(list(enumerate(sets))):
             for spelling in spellings:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pyc50._checks import optional
+from pyc50._support.checks import optional
 
 _recursion_lock = threading.Lock()
 

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from pyc50._checks import optional
 from pyc50._files.disk import read_file, read_limited
 from pyc50._files.r_objects import Language, Symbol, Vector, deep_recursion
-from pyc50._types import FilePath
+from pyc50._support.checks import optional
+from pyc50._support.types import FilePath
 
 _LATIN1 = 1 << 2
 # The numbers of types in R's serialisation format.

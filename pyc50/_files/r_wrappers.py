@@ -6,7 +6,6 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from pyc50._checks import listing
 from pyc50._columns.names import quoted_name
 from pyc50._columns.numbers import ColumnKind
 from pyc50._decode.decoder import Decoder
@@ -17,6 +16,7 @@ from pyc50._files.r_objects import Language, Symbol, Vector, classes_of, member
 from pyc50._files.r_recipes import baked
 from pyc50._formula.design import Variable, imputed, model_matrix, only_column, scaled, shifted
 from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of, substituted
+from pyc50._support.checks import listing
 
 _KINDS: dict[str, ColumnKind] = {
     "numeric": "numeric",

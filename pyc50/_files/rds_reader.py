@@ -10,9 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pyc50._checks import listing
 from pyc50._columns.labels import squeezed
-from pyc50._control import C5_0Control
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import ErrorCounts, Score
 from pyc50._files.model_parser import parse_classifiers
@@ -21,11 +19,14 @@ from pyc50._files.r_objects import Vector, classes_of, member
 from pyc50._files.r_unserialize import read_object
 from pyc50._files.r_wrappers import inner_model, models_in, preparation_of
 from pyc50._files.state_reader import with_beyond_r
+from pyc50._fitted.control import C5_0Control
+from pyc50._fitted.costs import Costs
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.kinds import Kind
+from pyc50._fitted.soundness import check_fit
 from pyc50._formula.expressions import Column, Expression
 from pyc50._frame.schema import Predictor, Schema
-from pyc50._model.costs import Costs
-from pyc50._model.fit import Fit
-from pyc50._model.soundness import check_fit, require
+from pyc50._support.checks import listing, require
 
 _DECLARATION = re.compile(rb"((?:\\.|[^:\\])*): (.*)\.")
 _EVALUATION = re.compile(r"^Evaluation on (?:training|test|pruning) data \((\d+) cases.*$", re.MULTILINE)
@@ -87,10 +88,11 @@ def _fit(model: dict[str, Any]) -> Fit:
     expressions, left_side = _variables(model)
     require(len(expressions) == len(declared) and len(shown_classes) == len(classes), "its list of attributes")
     predictors = tuple(
-        _predictor(name, expressions[name], kind) for name, (_, kind) in zip(expressions, declared, strict=True)
+        _predictor(name, expressions[name], values) for name, (_, values) in zip(expressions, declared, strict=True)
     )
 
-    built = parse_classifiers(text, shown_classes, shown_names, predictors)
+    kind: Kind = "rules" if model["rules"].texts()[0] else "trees"
+    built = parse_classifiers(text, kind, shown_classes, shown_names, predictors)
     report = (
         model["output"].values[0].decode(errors="replace")
         if getattr(model.get("output"), "values", None)
@@ -105,6 +107,7 @@ def _fit(model: dict[str, Any]) -> Fit:
     options = {name: value.texts()[0] for name, value in control.items()}
     options["seed"] = options["seed"] if options.get("sample") else 0
     return Fit(
+        kind=kind,
         learner="C5.0",
         call=deparse(model["call"]) if "call" in model else "C5.0()",
         schema=Schema(

@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from pyc50._checks import listing
 from pyc50._columns.labels import r_text, squeezed, text_of
 from pyc50._columns.numbers import TEMPORAL
 from pyc50._engine.core.structures import Classifier, FlatTree
@@ -17,9 +16,10 @@ from pyc50._files.r_decoding import decoded_in_r
 from pyc50._files.r_language import r_call, to_language
 from pyc50._files.r_objects import Language, Symbol, Vector, serialized
 from pyc50._files.state_writer import beyond_r
+from pyc50._fitted.fit import Fit
 from pyc50._formula.expressions import Call, Constant
 from pyc50._frame.schema import Predictor, Schema
-from pyc50._model.fit import Fit
+from pyc50._support.checks import listing
 from pyc50._text.model_text import classifiers_text, cost_text, names_text
 from pyc50._text.overview import sizes
 from pyc50._text.report import report_text
@@ -39,6 +39,7 @@ def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame |
     schema, control, text = written.schema, asdict(fit.c50_control), classifiers_text(written, from_origin=True)
     del control["bug_compatible"], control["maxDepth"]  # R has neither.
     control["seed"] = control.pop("seed")
+    has_rules = fit.kind == "rules"
     fields = {
         "names": names_text(written),
         "cost": cost_text(written),
@@ -46,16 +47,16 @@ def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame |
         "caseWeights": fit.weighted,
         "control": Vector.named(control),
         "trials": Vector.named({"Requested": float(fit.requested), "Actual": float(fit.trials.kept)}, is_list=False),
-        "rbm": fit.has_rules,
+        "rbm": has_rules,
         "boostResults": None if boost_results is None else _data_frame(boost_results),
         "size": Vector(sizes(fit)),
         "dims": Vector([fit.rows, len(fit.schema.predictors)]),
         "call": r_call("C5.0.default", x=Symbol("x"), y=Symbol("y")),
         "levels": Vector(list(map(r_text, schema.classes))),
         "output": report_text(fit),
-        "tree": "" if fit.has_rules else text,
+        "tree": "" if has_rules else text,
         "predictors": Vector([predictor.name for predictor in schema.predictors]),
-        "rules": text if fit.has_rules else "",
+        "rules": text if has_rules else "",
     }
     tested = {name for place in fit.tested_predictors for name in fit.schema.predictors[place].inputs}
     decoders = [decoder for decoder in schema.decoders if decoder.name in tested]
@@ -106,13 +107,10 @@ def _check_predictor(predictor: Predictor, name: str, *, repeated: bool) -> None
 
 
 def _renumbered(classifier: Classifier, places: list[int]) -> Classifier:
-    records = (classifier.nodes if isinstance(classifier, FlatTree) else classifier.conditions).copy()
+    field = "nodes" if isinstance(classifier, FlatTree) else "conditions"
+    records = getattr(classifier, field).copy()
     records["predictor"] = [places[old] for old in records["predictor"].tolist()]
-    return (
-        replace(classifier, nodes=records)
-        if isinstance(classifier, FlatTree)
-        else replace(classifier, conditions=records)
-    )
+    return replace(classifier, **{field: records})
 
 
 def _cost_matrix(fit: Fit) -> Vector | None:

@@ -3,37 +3,39 @@
 import datetime as dt
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 
 from pyc50._columns.labels import Label
 from pyc50._columns.numbers import ColumnKind
-from pyc50._control import C4_5Control, C5_0Control, ID3Control
 from pyc50._decode.dates import DateDecoder
 from pyc50._decode.decoder import Decoder
 from pyc50._decode.formats import ORDERS, pattern_of
 from pyc50._decode.levels import LevelDecoder, TruthDecoder
 from pyc50._decode.numbers import NumberDecoder
 from pyc50._decode.times import TimeDecoder
-from pyc50._engine.core.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree, Records
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import ErrorCounts, Score
 from pyc50._engine.winnow import Winnowing
-from pyc50._files.format import CONDITION_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
+from pyc50._files.classifiers import form_of
+from pyc50._files.format import FORMAT, VERSION
 from pyc50._files.migrations import migrated
+from pyc50._files.plain_data import array_from, count_from, optional_text, typed
+from pyc50._fitted.calibration import Calibration
+from pyc50._fitted.control import C4_5Control, C5_0Control, ID3Control
+from pyc50._fitted.costs import Costs
+from pyc50._fitted.decision import Decision
+from pyc50._fitted.fit import Fit, Tally
+from pyc50._fitted.kinds import Kind
+from pyc50._fitted.soundness import check_fit
 from pyc50._formula.expressions import Call, Column, Constant, Expression
 from pyc50._formula.functions import FUNCTIONS
 from pyc50._frame.schema import Predictor, PredictorKind, Schema
-from pyc50._limits import MAX_FORMULA_NESTING
-from pyc50._model.calibration import Calibration
-from pyc50._model.costs import Costs
-from pyc50._model.decision import Decision
-from pyc50._model.fit import Fit, Tally
-from pyc50._model.soundness import check_fit, require
+from pyc50._support.checks import require
+from pyc50._support.limits import MAX_FORMULA_NESTING
 
-_T = TypeVar("_T")
 _CONTROLS = {"C5.0": C5_0Control, "ID3": ID3Control, "C4.5": C4_5Control}
 
 
@@ -62,40 +64,10 @@ def with_beyond_r(fit: Fit, beyond: Any) -> Fit:
     class_weights = beyond["class_weights"]
     return replace(
         fit,
-        schema=replace(fit.schema, decoders=(*fit.schema.decoders, *map(_decoder, _typed(beyond["inputs"], list)))),
-        costs=fit.costs and replace(fit.costs, unit=_typed(beyond["unit"], float)),
-        class_weights=None if class_weights is None else _array(class_weights, np.float64),
+        schema=replace(fit.schema, decoders=(*fit.schema.decoders, *map(_decoder, typed(beyond["inputs"], list)))),
+        costs=fit.costs and replace(fit.costs, unit=typed(beyond["unit"], float)),
+        class_weights=None if class_weights is None else array_from(class_weights, np.float64),
     )
-
-
-def _typed(value: Any, kind: type[_T]) -> _T:
-    require(type(value) is kind, f"{value!r:.40}, in place of a {kind.__name__},")
-    return value  # type: ignore[no-any-return]
-
-
-def _optional_text(value: Any) -> str | None:
-    return None if value is None else _typed(value, str)
-
-
-def _count(value: Any) -> int:
-    require(0 <= _typed(value, int) < 2**31, f"the count {value}")
-    return int(value)
-
-
-def _array(values: Any, dtype: Any) -> Any:
-    numbers = np.array(_typed(values, list), np.float64)
-    with np.errstate(invalid="ignore"):
-        array = numbers.astype(dtype)
-    require(array.ndim == 1 and None not in values and np.array_equal(array, numbers, equal_nan=True), "an array")
-    return array
-
-
-def _records(columns: Any, keys: dict[str, str], dtype: np.dtype[np.void]) -> Records:
-    records = np.zeros(len(columns[next(iter(keys))]), dtype)
-    for key, field in keys.items():
-        require(len(columns[key]) == len(records), f"the length of {key!r}")
-        records[field] = _array(columns[key], dtype[field])
-    return records
 
 
 def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
@@ -103,75 +75,68 @@ def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
     classes, winnowing = len(schema.classes), model["winnowing"]
     class_weights, calibration, decision = model["class_weights"], model["calibration"], model["decision"]
     require(model["stopped"] in (None, "accurate", "inaccurate"), "the reason for stopping")
-    require(model["control"].get("seed", learner != "C5.0" or None) is not None, "the seed")
-    built = tuple(_classifier(part, classes, learner != "C5.0") for part in model["classifiers"])
+    if learner == "C5.0":  # Without a seed, its control would draw one from R's generator.
+        require(model["control"].get("seed") is not None, "the seed")
+    require(model["kind"] in get_args(Kind), "the kind of model")
+    read = form_of(model["kind"]).read
+    built = tuple(read(part, classes, learner) for part in model["classifiers"])
     if winnowing is not None:
-        winnowing = Winnowing(_array(winnowing["removed"], bool), _array(winnowing["importance"], np.float64))
+        winnowing = Winnowing(array_from(winnowing["removed"], bool), array_from(winnowing["importance"], np.float64))
     if calibration is not None:
-        intercepts = _array(calibration["intercepts"], np.float64)
-        calibration = Calibration(_typed(calibration["slope"], float), intercepts, _count(calibration["rows"]))
+        intercepts = array_from(calibration["intercepts"], np.float64)
+        calibration = Calibration(typed(calibration["slope"], float), intercepts, count_from(calibration["rows"]))
     if decision is not None:
-        label = None if decision["class"] is None else _count(decision["class"])
-        decision = Decision(_costs(decision["costs"], classes), label, _typed(decision["threshold"], float))
+        label = None if decision["class"] is None else count_from(decision["class"])
+        decision = Decision(_costs(decision["costs"], classes), label, typed(decision["threshold"], float))
     if (tally := model["tally"]) is not None:
-        counts = tuple(_array(each, np.float64).reshape(-1, classes) for each in _typed(tally["counts"], list))
-        tally = Tally(_array(tally["sizes"], np.float64), counts)
+        counts = tuple(array_from(each, np.float64).reshape(-1, classes) for each in typed(tally["counts"], list))
+        tally = Tally(array_from(tally["sizes"], np.float64), counts)
     return Fit(
+        kind=model["kind"],
         learner=learner,
-        call=_typed(model["call"], str),
+        call=typed(model["call"], str),
         schema=schema,
         control=_CONTROLS[learner](**model["control"]),
-        rows=_count(model["rows"]),
-        trials=Trials(built, _count(model["kept"]), model["stopped"], winnowing),
+        rows=count_from(model["rows"]),
+        trials=Trials(built, count_from(model["kept"]), model["stopped"], winnowing),
         training=_evaluation(model["training"], classes),
         test=None if model["test"] is None else _evaluation(model["test"], classes),
-        requested=_count(model["requested"]),
+        requested=count_from(model["requested"]),
         costs=_costs(model["costs"], classes),
-        class_weights=None if class_weights is None else _array(class_weights, np.float64),
+        class_weights=None if class_weights is None else array_from(class_weights, np.float64),
         calibration=calibration,
         decision=decision,
         tally=tally,
-        pruned_by=tuple(_typed(method, str) for method in model["pruned_by"]),
-        r_report=_optional_text(model["r_report"]),
-        weighted=_typed(model["weighted"], bool),
-        unlabelled_training=_typed(model["unlabelled_training"], bool),
-        unlabelled_test=_typed(model["unlabelled_test"], bool),
-        r_misreports=_typed(model["r_misreports"], bool),
-        approximate=_typed(model["approximate"], bool),
+        pruned_by=tuple(typed(method, str) for method in model["pruned_by"]),
+        r_report=optional_text(model["r_report"]),
+        weighted=typed(model["weighted"], bool),
+        unlabelled_training=typed(model["unlabelled_training"], bool),
+        unlabelled_test=typed(model["unlabelled_test"], bool),
+        r_misreports=typed(model["r_misreports"], bool),
+        approximate=typed(model["approximate"], bool),
     )
 
 
 def _costs(part: Any, classes: int) -> Costs | None:
     if part is None:
         return None
-    given = _array(part["given"], np.float64).reshape(classes, -1)
-    return Costs(given, tuple(map(_count, part["order"])), _typed(part["unit"], float))
-
-
-def _classifier(part: Any, classes: int, classic: bool) -> Classifier:
-    if "nodes" in part:
-        dist = _array(part["dist"], np.float64).reshape(-1, classes)
-        return FlatTree(_records(part["nodes"], NODE_KEYS, NODE), dist, _array(part["routes"], np.int32), classic)
-    rules, conditions = (
-        _records(part["rules"], RULE_KEYS, RULE),
-        _records(part["conditions"], CONDITION_KEYS, CONDITION),
-    )
-    return FlatRules(rules, conditions, _array(part["members"], bool), _count(part["default"]))
+    given = array_from(part["given"], np.float64).reshape(classes, -1)
+    return Costs(given, tuple(map(count_from, part["order"])), typed(part["unit"], float))
 
 
 def _evaluation(part: Any, classes: int) -> ErrorCounts:
     def score(pair: Any) -> Score:
         errors, cost = pair
-        return Score(_count(errors), float(cost))
+        return Score(count_from(errors), float(cost))
 
     return ErrorCounts(
-        cases=_count(part["cases"]),
+        cases=count_from(part["cases"]),
         trials=tuple(map(score, part["trials"])),
         overall=score(part["overall"]),
-        confusion=_array(part["confusion"], np.int64).reshape(-1, classes),
-        usage=_array(part["usage"], np.int64),
-        bands=tuple((_count(last), score(pair)) for last, pair in part["bands"]),
-        stages=tuple(map(_count, part["stages"])),
+        confusion=array_from(part["confusion"], np.int64).reshape(-1, classes),
+        usage=array_from(part["usage"], np.int64),
+        bands=tuple((count_from(last), score(pair)) for last, pair in part["bands"]),
+        stages=tuple(map(count_from, part["stages"])),
     )
 
 
@@ -179,24 +144,24 @@ def _schema(part: Any, own_functions: Mapping[str, Any]) -> Schema:
     def predictor(entry: Any) -> Predictor:
         require(entry["kind"] in get_args(PredictorKind), "a predictor's kind")
         return Predictor(
-            name=_typed(entry["name"], str),
+            name=typed(entry["name"], str),
             expression=_expression(entry["expression"], own_functions, 0),
             kind=entry["kind"],
             levels=_labels(entry["levels"]),
-            ordered=_typed(entry["ordered"], bool),
-            from_text=_typed(entry["from_text"], bool),
-            origin=_typed(entry["origin"], float),
-            cuts=tuple(_typed(cut, float) for cut in _typed(entry["cuts"], list)),
+            ordered=typed(entry["ordered"], bool),
+            from_text=typed(entry["from_text"], bool),
+            origin=typed(entry["origin"], float),
+            cuts=tuple(typed(cut, float) for cut in typed(entry["cuts"], list)),
         )
 
     return Schema(
         classes=_labels(part["classes"]),
         predictors=tuple(map(predictor, part["predictors"])),
-        ordered=_typed(part["ordered"], bool),
-        named=_typed(part["named"], bool),
-        outcome=_optional_text(part["outcome"]),
+        ordered=typed(part["ordered"], bool),
+        named=typed(part["named"], bool),
+        outcome=optional_text(part["outcome"]),
         response=None if part["response"] is None else _expression(part["response"], own_functions, 0),
-        decoders=tuple(map(_decoder, _typed(part["inputs"], list))),
+        decoders=tuple(map(_decoder, typed(part["inputs"], list))),
         weights=None if part["weights"] is None else _expression(part["weights"], own_functions, 0),
     )
 
@@ -205,18 +170,18 @@ def _decoder(entry: Any) -> Decoder:
     kind = entry["kind"]
     require(kind in get_args(ColumnKind), "an input's kind")
     common: dict[str, Any] = {
-        "name": _typed(entry["name"], str),
+        "name": typed(entry["name"], str),
         "missing": _texts(entry["missing"]),
-        "verbatim": _typed(entry["as_r"], bool),
-        "left_out": _optional_text(entry["left_out"]),
-        "header": _optional_text(entry["header"]),
+        "verbatim": typed(entry["as_r"], bool),
+        "left_out": optional_text(entry["left_out"]),
+        "header": optional_text(entry["header"]),
     }
     if kind == "numeric":
         require(entry["decimal"] in (None, ".", ","), "a decimal mark")
-        unit, signs = _typed(entry["unit"], str), _typed(entry["signs"], str)
+        unit, signs = typed(entry["unit"], str), typed(entry["signs"], str)
         return NumberDecoder(**common, unit=unit, decimal=entry["decimal"], signs=signs)
     if kind == "date":
-        latest_year = None if entry["latest_year"] is None else _count(entry["latest_year"])
+        latest_year = None if entry["latest_year"] is None else count_from(entry["latest_year"])
         require(entry["order"] in (None, *ORDERS) and (latest_year or 0) < 10_000, "the reading of a date")
         return DateDecoder(**common, formats=_formats(entry["formats"]), order=entry["order"], latest_year=latest_year)
     if kind in ("time", "duration"):
@@ -227,16 +192,16 @@ def _decoder(entry: Any) -> Decoder:
         **common,
         is_factor=kind == "factor",
         levels=_labels(entry["levels"]),
-        ordered=_typed(entry["ordered"], bool),
-        closed=_typed(entry["closed"], bool),
-        case_matters=_typed(entry["case_matters"], bool),
-        are_codes=_typed(entry["codes"], bool),
-        merged=tuple((text, level) for text, level in map(_texts, _typed(entry["merged"], list))),
+        ordered=typed(entry["ordered"], bool),
+        closed=typed(entry["closed"], bool),
+        case_matters=typed(entry["case_matters"], bool),
+        are_codes=typed(entry["codes"], bool),
+        merged=tuple((text, level) for text, level in map(_texts, typed(entry["merged"], list))),
     )
 
 
 def _texts(values: Any) -> tuple[str, ...]:
-    return tuple(_typed(value, str) for value in _typed(values, list))
+    return tuple(typed(value, str) for value in typed(values, list))
 
 
 def _formats(values: Any) -> tuple[str, ...]:
@@ -246,7 +211,7 @@ def _formats(values: Any) -> tuple[str, ...]:
 
 
 def _labels(values: Any) -> tuple[Label, ...]:
-    return tuple(map(_label, _typed(values, list)))
+    return tuple(map(_label, typed(values, list)))
 
 
 def _label(value: Any) -> Label:
@@ -267,7 +232,7 @@ def _label(value: Any) -> Label:
 def _expression(part: Any, own_functions: Mapping[str, Any], depth: int) -> Expression:
     require(depth <= 2 * MAX_FORMULA_NESTING + 2, "the nesting of an expression")  # `scale` becomes two calls.
     if "column" in part:
-        return Column(_typed(part["column"], str))
+        return Column(typed(part["column"], str))
     if "constant" in part or "constants" in part:
         return Constant(_label(part["constant"]) if "constant" in part else _labels(part["constants"]))
     arguments = tuple(_expression(argument, own_functions, depth + 1) for argument in part["arguments"])

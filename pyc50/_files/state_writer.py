@@ -7,7 +7,6 @@ import datetime as dt
 import math
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pyc50._columns.labels import Label, as_label
@@ -16,19 +15,22 @@ from pyc50._decode.decoder import Decoder
 from pyc50._decode.levels import LevelDecoder
 from pyc50._decode.numbers import NumberDecoder
 from pyc50._decode.times import TimeDecoder
-from pyc50._engine.core.structures import Classifier, FlatTree, Records
 from pyc50._engine.predict.evaluate import ErrorCounts, Score
-from pyc50._files.format import CONDITION_KEYS, CONTROL_KEYS, FORMAT, NODE_KEYS, RULE_KEYS, VERSION
+from pyc50._files.classifiers import form_of
+from pyc50._files.format import CONTROL_KEYS, FORMAT, VERSION
+from pyc50._files.plain_data import plain_numbers
+from pyc50._fitted.costs import Costs
+from pyc50._fitted.fit import Fit
 from pyc50._formula.expressions import Column, Constant, Expression
 from pyc50._frame.schema import Schema
-from pyc50._model.costs import Costs
-from pyc50._model.fit import Fit
 
 
 def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
     """Any functions of the caller's that the formula uses are put in `own_functions`, under their names."""
     winnowing, calibration, decision = fit.trials.winnowing, fit.calibration, fit.decision
+    write = form_of(fit.kind).write
     model = {
+        "kind": fit.kind,
         "learner": fit.learner,
         "call": fit.call,
         "control": {key: getattr(fit.control, key) for key in CONTROL_KEYS[fit.learner]},
@@ -37,11 +39,11 @@ def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
         "weighted": fit.weighted,
         "costs": _costs(fit.costs),
         "winnowing": winnowing
-        and {"removed": _numbers(winnowing.removed), "importance": _numbers(winnowing.importance)},
+        and {"removed": plain_numbers(winnowing.removed), "importance": plain_numbers(winnowing.importance)},
         "requested": fit.requested,
         "kept": fit.trials.kept,
         "stopped": fit.trials.stopped,
-        "classifiers": [_classifier(classifier) for classifier in fit.trials.built],
+        "classifiers": [write(classifier) for classifier in fit.trials.built],
         "training": _evaluation(fit.training),
         "test": fit.test and _evaluation(fit.test),
         "unlabelled_training": fit.unlabelled_training,
@@ -50,12 +52,13 @@ def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
         "pruned_by": list(fit.pruned_by),
         "approximate": fit.approximate,
         "r_report": fit.r_report,
-        "class_weights": None if fit.class_weights is None else _numbers(fit.class_weights),
+        "class_weights": None if fit.class_weights is None else plain_numbers(fit.class_weights),
         "calibration": calibration
-        and {"slope": calibration.slope, "intercepts": _numbers(calibration.intercepts), "rows": calibration.rows},
+        and {"slope": calibration.slope, "intercepts": plain_numbers(calibration.intercepts), "rows": calibration.rows},
         "decision": decision
         and {"costs": _costs(decision.costs), "class": decision.label, "threshold": decision.threshold},
-        "tally": fit.tally and {"sizes": _numbers(fit.tally.sizes), "counts": list(map(_numbers, fit.tally.counts))},
+        "tally": fit.tally
+        and {"sizes": plain_numbers(fit.tally.sizes), "counts": list(map(plain_numbers, fit.tally.counts))},
     }
     return {"format": FORMAT, "version": VERSION, "model": model}
 
@@ -65,41 +68,14 @@ def beyond_r(fit: Fit, decoders: list[Decoder]) -> dict[str, Any] | None:
     unit = 1.0 if fit.costs is None else fit.costs.unit
     if not decoders and unit == 1 and fit.class_weights is None:
         return None
-    class_weights = None if fit.class_weights is None else _numbers(fit.class_weights)
+    class_weights = None if fit.class_weights is None else plain_numbers(fit.class_weights)
     return {"version": VERSION, "inputs": list(map(_decoder, decoders)), "unit": unit, "class_weights": class_weights}
 
 
 def _costs(costs: Costs | None) -> dict[str, Any] | None:
-    return None if costs is None else {"order": list(costs.order), "given": _numbers(costs.given), "unit": costs.unit}
-
-
-def _numbers(array: Any) -> list[Any]:
-    """An array as a flat list: whole numbers without a decimal point, and those that JSON lacks as text."""
-    flat = np.ravel(array).astype(np.float64)
-    values = flat.astype(object)
-    whole = (abs(flat) < 2**53) & (np.floor(flat) == flat)
-    values[whole] = flat[whole].astype(np.int64).astype(object)
-    values[~np.isfinite(flat)] = [str(value) for value in flat[~np.isfinite(flat)]]
-    return list(values)
-
-
-def _records(records: Records, keys: dict[str, str]) -> dict[str, Any]:
-    return {key: _numbers(records[field]) for key, field in keys.items()}
-
-
-def _classifier(classifier: Classifier) -> dict[str, Any]:
-    if isinstance(classifier, FlatTree):
-        return {
-            "nodes": _records(classifier.nodes, NODE_KEYS),
-            "dist": _numbers(classifier.dist),
-            "routes": _numbers(classifier.routes),
-        }
-    return {
-        "rules": _records(classifier.rules, RULE_KEYS),
-        "conditions": _records(classifier.conditions, CONDITION_KEYS),
-        "members": _numbers(classifier.members),
-        "default": classifier.default,
-    }
+    return (
+        None if costs is None else {"order": list(costs.order), "given": plain_numbers(costs.given), "unit": costs.unit}
+    )
 
 
 def _evaluation(evaluation: ErrorCounts) -> dict[str, Any]:
@@ -110,8 +86,8 @@ def _evaluation(evaluation: ErrorCounts) -> dict[str, Any]:
         "cases": evaluation.cases,
         "trials": list(map(score, evaluation.trials)),
         "overall": score(evaluation.overall),
-        "confusion": _numbers(evaluation.confusion),
-        "usage": _numbers(evaluation.usage),
+        "confusion": plain_numbers(evaluation.confusion),
+        "usage": plain_numbers(evaluation.usage),
         "bands": [[last, score(result)] for last, result in evaluation.bands],
         "stages": list(evaluation.stages),
     }

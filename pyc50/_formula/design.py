@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
-from pyc50._checks import listing
 from pyc50._columns.labels import Label, r_text
 from pyc50._formula.expressions import Call, Constant, Expression, columns_of
+from pyc50._support.checks import listing
 
 MOST_POLYNOMIAL_LEVELS = 22  # For which R's `contr.poly` is the polynomials.
 Term = Sequence[tuple[str, bool]]  # Its variables, each with whether it keeps a column for every level.

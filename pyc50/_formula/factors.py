@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import listing
 from pyc50._columns.factors import with_own_levels
 from pyc50._columns.labels import Label, text_of
+from pyc50._support.checks import listing
 
 _MOST_COMBINATIONS = 10_000_000
 

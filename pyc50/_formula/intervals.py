@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._checks import whole
 from pyc50._columns.labels import Label
 from pyc50._formula.factors import relabelled
+from pyc50._support.checks import whole
 
 
 def quantiles(values: NDArray[np.float64], parts: int) -> NDArray[np.float64]:

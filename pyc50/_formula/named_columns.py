@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._caller import warn_departure
 from pyc50._columns.labels import squeezed, text_of
 from pyc50._columns.numbers import is_plain_text
 from pyc50._columns.source import R_POLICY
@@ -21,6 +20,7 @@ from pyc50._decode.remembering import earlier_decoder
 from pyc50._decode.text import TextColumn, Unreadable
 from pyc50._decode.whole_tables import learn_column
 from pyc50._formula.expressions import Call, Column, Expression
+from pyc50._support.caller import warn_departure
 
 FACTOR_FUNCTIONS = ("factor", "as.factor", "ordered")
 _OF_TEXT = (None, "as.Date", "as.character")  # None stands for the caller's own.

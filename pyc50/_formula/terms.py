@@ -11,8 +11,6 @@ import pandas as pd
 from patsy import PatsyError
 from patsy.parse_formula import parse_formula
 
-from pyc50._caller import warn, warn_departure
-from pyc50._checks import listing
 from pyc50._formula.expansion import Expansion, combined, in_order
 from pyc50._formula.expressions import Call, Column, Expression, columns_of
 from pyc50._formula.named_columns import FACTOR_FUNCTIONS
@@ -20,6 +18,8 @@ from pyc50._formula.places import Place, pointing_at
 from pyc50._formula.tokens import Token, deparsed, place_of, python_text, tokenize, tokens_between
 from pyc50._formula.transforms import learn_column
 from pyc50._formula.variables import Variables
+from pyc50._support.caller import warn, warn_departure
+from pyc50._support.checks import listing
 
 _V = TypeVar("_V")
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from pyc50._columns.names import NAME
 from pyc50._formula.places import Place
-from pyc50._limits import MAX_FORMULA_NESTING
+from pyc50._support.limits import MAX_FORMULA_NESTING
 
 _TOKEN = re.compile(
     rf"""\s*(?:

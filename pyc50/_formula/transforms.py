@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import flag, listing, whole
 from pyc50._columns.adapters import as_series
 from pyc50._columns.factors import with_own_levels
 from pyc50._columns.labels import as_label, text_of
@@ -23,6 +22,7 @@ from pyc50._formula.expressions import Call, Column, Constant, Expression, compu
 from pyc50._formula.factors import reference_level
 from pyc50._formula.functions import numbers, several
 from pyc50._formula.intervals import breaks_for, interval_labels
+from pyc50._support.checks import flag, listing, whole
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _Columns = Mapping[str, "pd.Series[Any]"]

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import suggestion, whole
 from pyc50._columns.labels import as_label
 from pyc50._columns.tables import Table
 from pyc50._formula.expressions import Call, Column, Constant, Expression, columns_of
@@ -18,7 +17,8 @@ from pyc50._formula.named_columns import NamedColumns
 from pyc50._formula.places import pointing_at
 from pyc50._formula.tokens import Token, deparsed, place_of, python_text, split_name, tokenize, tokens_between
 from pyc50._formula.transforms import SUMMARIES, TRANSFORMS, learn_column, learnt
-from pyc50._limits import MAX_FORMULA_NESTING
+from pyc50._support.checks import suggestion, whole
+from pyc50._support.limits import MAX_FORMULA_NESTING
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "+",

@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import warn, warn_departure
-from pyc50._checks import listing
 from pyc50._columns.factors import as_factor, codes_and_labels, is_ordered
 from pyc50._columns.labels import Label, as_label, spelling
 from pyc50._columns.levels import first_places
@@ -22,7 +20,9 @@ from pyc50._decode.levels import LevelDecoder
 from pyc50._engine.core.structures import MISSING_CODE, Cells, Ints
 from pyc50._formula.expressions import Expression
 from pyc50._frame.schema import Predictor
-from pyc50._limits import MAX_CLASSES, MAX_LEVELS
+from pyc50._support.caller import warn, warn_departure
+from pyc50._support.checks import listing
+from pyc50._support.limits import MAX_CLASSES, MAX_LEVELS
 
 _MOST_CLASSES = 20  # An outcome with more different numbers is probably an amount.
 

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import RCompatWarning, argument, silenced
-from pyc50._checks import listing
 from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.labels import Label, spelling
 from pyc50._columns.levels import LevelIndex
@@ -21,6 +19,8 @@ from pyc50._formula.expressions import Column, columns_of, evaluate_column
 from pyc50._formula.named_columns import NamedColumns
 from pyc50._frame.other_readings import refuse_other_readings
 from pyc50._frame.schema import Predictor, Schema
+from pyc50._support.caller import RCompatWarning, argument, silenced
+from pyc50._support.checks import listing
 
 _FEW_ROWS = 16  # So many are looked up one by one, since a Series would cost more than they do.
 

@@ -20,7 +20,7 @@ from pyc50._columns.origins import loses_distinctions
 from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Cells
 from pyc50._formula.reach import Reach
-from pyc50._memory import available_bytes
+from pyc50._support.memory import available_bytes
 
 _BATCH_CELLS = 12_000_000
 _BYTES_A_ROW = 80  # Beside those of its cells.

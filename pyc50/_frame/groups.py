@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyc50._engine.core.structures import Doubles, Ints, Mask
-from pyc50._types import Positions
+from pyc50._support.types import Positions
 
 
 def group_numbers(groups: "pd.Series[Any]", used: Mask) -> Positions:

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import warn_departure
-from pyc50._checks import listing
 from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.numbers import as_doubles, is_plain_text, kind_of, plain_singles
 from pyc50._columns.tables import WEIGHTS_KEY, Table
@@ -17,7 +15,9 @@ from pyc50._decode.text import Unreadable
 from pyc50._decode.totals import Sum, says_total
 from pyc50._formula.named_columns import NamedColumns
 from pyc50._formula.terms import Formula
-from pyc50._types import Positions
+from pyc50._support.caller import warn_departure
+from pyc50._support.checks import listing
+from pyc50._support.types import Positions
 
 _CLOSING_ROWS = 4  # A total, and the notes that may be under it.
 _FEWEST_TELLING = 20

@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from pyc50._checks import listing
 from pyc50._columns.tables import Record, Table
 from pyc50._frame.schema import Schema
+from pyc50._support.checks import listing
 
 
 def table_for(schema: Schema, newdata: Any) -> Table:

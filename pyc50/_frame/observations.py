@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import caller_scope
-from pyc50._checks import describe, listing
 from pyc50._columns.lazy import lazy_table
+from pyc50._columns.rows import chosen_rows
 from pyc50._columns.source import FRAME_POLICY, R_POLICY
 from pyc50._columns.tables import WEIGHTS_KEY, Table
 from pyc50._decode.decoder import Decoder
@@ -24,10 +23,11 @@ from pyc50._formula.variables import Variables
 from pyc50._frame.gathering import gathered
 from pyc50._frame.left_out import column_of_numbers, identifiers, refuse_a_total, refuse_the_outcome, row_labels, twins
 from pyc50._frame.weights import weights_of
-from pyc50._limits import MAX_ROWS
-from pyc50._progress import Progress
-from pyc50._rows import chosen_rows
-from pyc50._types import Positions
+from pyc50._support.caller import caller_scope
+from pyc50._support.checks import describe, listing
+from pyc50._support.limits import MAX_ROWS
+from pyc50._support.progress import Progress
+from pyc50._support.types import Positions
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from pyc50._caller import argument
-from pyc50._checks import listing
 from pyc50._columns.levels import LevelIndex
 from pyc50._columns.tables import Table
 from pyc50._decode.decoder import Decoder
@@ -13,6 +11,8 @@ from pyc50._decode.remembering import earlier_decoder
 from pyc50._decode.text import NO_VALUE
 from pyc50._formula.expressions import Column
 from pyc50._frame.schema import Schema
+from pyc50._support.caller import argument
+from pyc50._support.checks import listing
 
 
 def refuse_other_readings(schema: Schema, table: Table, wanted: Sequence[int]) -> None:

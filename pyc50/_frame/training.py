@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import warn_departure
 from pyc50._columns.factors import is_ordered
 from pyc50._columns.numbers import kind_of
+from pyc50._columns.rows import complete_rows
 from pyc50._decode.decoder import Decoder
 from pyc50._decode.identifiers import is_serial_number
 from pyc50._decode.learning import decoder_of_kind
@@ -21,8 +21,8 @@ from pyc50._frame.groups import group_numbers
 from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.schema import Schema
 from pyc50._frame.weights import training_weights
-from pyc50._rows import complete_rows
-from pyc50._types import Positions
+from pyc50._support.caller import warn_departure
+from pyc50._support.types import Positions
 
 
 @dataclass(frozen=True, eq=False)

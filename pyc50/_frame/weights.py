@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import warn_departure
-from pyc50._checks import listing
 from pyc50._columns.numbers import as_doubles, kind_of, training_singles
 from pyc50._engine.core.structures import Cells, Doubles, Ints
 from pyc50._engine.weighting import Weighting
+from pyc50._support.caller import warn_departure
+from pyc50._support.checks import listing
 
 
 def weights_of(column: "pd.Series[Any]") -> Doubles:

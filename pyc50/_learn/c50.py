@@ -10,31 +10,31 @@ from typing import Any, Never
 import numpy as np
 import pandas as pd
 
-from pyc50._api.model import Model
-from pyc50._caller import argument, warn
-from pyc50._checks import describe, flag, number, refuse_unknown
 from pyc50._columns.labels import spelling, text_of
-from pyc50._control import C5_0Control
 from pyc50._engine.core.structures import Doubles, FitOptions, Mask, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.fit import fit
 from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.sampling import draw_test, draw_training
 from pyc50._engine.weighting import average_weight
+from pyc50._fitted.control import C5_0Control
+from pyc50._fitted.costs import read_costs
+from pyc50._fitted.decision import read_decision
+from pyc50._fitted.fit import Fit
 from pyc50._frame.observations import DataArguments
 from pyc50._frame.training import Encoded, encode_arguments
 from pyc50._frame.weights import with_class_weights
 from pyc50._learn.calibrate import FOLDS, calibration_by_folds
 from pyc50._learn.class_weights import class_weights_of
 from pyc50._learn.common import call_of, checked_control, hint_at_serial_numbers, ready_to_show
-from pyc50._limits import MAX_TRIALS
-from pyc50._model.costs import read_costs
-from pyc50._model.decision import read_decision
-from pyc50._model.fit import Fit
-from pyc50._progress import Progress
-from pyc50._rng import uniforms
-from pyc50._threads import thread_count
-from pyc50._types import (
+from pyc50._model.model import Model
+from pyc50._support.caller import argument, warn
+from pyc50._support.checks import describe, flag, number, refuse_unknown
+from pyc50._support.limits import MAX_TRIALS
+from pyc50._support.progress import Progress
+from pyc50._support.rng import uniforms
+from pyc50._support.threads import thread_count
+from pyc50._support.types import (
     ClassWeight,
     ColumnLike,
     CostMatrix,
@@ -222,6 +222,7 @@ def fit_c50(
             test = evaluate(built.built[: built.kept], tested, len(classes), table, control.bands, pool)
     unlabelled = encoded.rows.labels < 0
     made = Fit(
+        kind="rules" if rules else "trees",
         learner="C5.0",
         call=call,
         schema=encoded.schema,

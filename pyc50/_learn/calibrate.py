@@ -8,19 +8,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pyc50._api.functions import checked_model
-from pyc50._api.model import Model
-from pyc50._api.outcomes import ModelLike
-from pyc50._checks import describe, listing
 from pyc50._engine.core.structures import Doubles, Ints, Sample
+from pyc50._fitted.calibration import Calibration, learn_calibration
+from pyc50._fitted.decision import Decision
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.predict import labelled_sample, own_probabilities
 from pyc50._frame.groups import parts_by_group
 from pyc50._frame.weights import are_counts
-from pyc50._limits import MAX_ROWS
-from pyc50._model.calibration import Calibration, learn_calibration
-from pyc50._model.decision import Decision
-from pyc50._model.fit import Fit
-from pyc50._model.predict import labelled_sample, own_probabilities
-from pyc50._types import ColumnLike, Positions, TableLike
+from pyc50._model.functions import checked_model
+from pyc50._model.model import Model
+from pyc50._model.protocols import ModelLike
+from pyc50._support.checks import describe, listing
+from pyc50._support.limits import MAX_ROWS
+from pyc50._support.types import ColumnLike, Positions, TableLike
 
 FOLDS = 5
 _Fitter = Callable[[int, Sample, Doubles | None], Fit]

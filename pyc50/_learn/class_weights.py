@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import describe, number
 from pyc50._columns.labels import Label
 from pyc50._columns.levels import place_of_class
 from pyc50._engine.core.structures import Cells, Doubles, Ints
+from pyc50._support.checks import describe, number
 
 
 def class_weights_of(given: Any, classes: tuple[Label, ...], labels: Ints, weights: Cells | None) -> Doubles:

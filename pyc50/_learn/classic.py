@@ -8,10 +8,6 @@ from typing import Any, Never
 import numpy as np
 import pandas as pd
 
-from pyc50._api.model import Model
-from pyc50._caller import RCompatWarning, silenced
-from pyc50._checks import listing, refuse_unknown
-from pyc50._control import C4_5Control, ID3Control
 from pyc50._engine.classic.gain import GainCalculator
 from pyc50._engine.classic.grow import grow_classic
 from pyc50._engine.classic.pessimistic import prune_classic
@@ -20,13 +16,17 @@ from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.fit import Trials
 from pyc50._engine.predict.evaluate import evaluate
 from pyc50._engine.prune.tidy import move_thresholds
+from pyc50._fitted.control import C4_5Control, ID3Control
+from pyc50._fitted.cuts import number_at
+from pyc50._fitted.fit import Fit
 from pyc50._frame.observations import DataArguments
 from pyc50._frame.training import Encoded, encode_arguments
 from pyc50._learn.common import call_of, checked_control, hint_at_serial_numbers, ready_to_show
-from pyc50._model.cuts import number_at
-from pyc50._model.fit import Fit
-from pyc50._progress import Progress
-from pyc50._types import (
+from pyc50._model.model import Model
+from pyc50._support.caller import RCompatWarning, silenced
+from pyc50._support.checks import listing, refuse_unknown
+from pyc50._support.progress import Progress
+from pyc50._support.types import (
     ColumnLike,
     DataOrY,
     FormulaOrX,
@@ -148,6 +148,7 @@ def fit_classic(
         evaluation = evaluate([flat], training, cases.n_classes, None, 0, pool)
     rows = len(encoded.rows.labels)
     made = Fit(
+        kind="trees",
         learner="ID3" if is_id3 else "C4.5",
         call=call_of("ID3" if is_id3 else "C4_5", given.described(), control),
         schema=encoded.schema,

@@ -5,15 +5,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pyc50._caller import warn
-from pyc50._checks import describe, listing
 from pyc50._columns.names import quoted_name
-from pyc50._control import Control
 from pyc50._engine.core.structures import Doubles, Sample, tests_of
+from pyc50._fitted.control import Control
+from pyc50._fitted.cuts import values_at
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.tally import tallied
 from pyc50._frame.training import Encoded
-from pyc50._model.cuts import values_at
-from pyc50._model.fit import Fit
-from pyc50._model.tally import tallied
+from pyc50._support.caller import warn
+from pyc50._support.checks import describe, listing
 from pyc50._text.overview import changed_options
 
 _C = TypeVar("_C", bound=Control)
@@ -42,7 +42,7 @@ def ready_to_show(made: Fit, encoded: Encoded, training: Sample, weights: Double
     places = encoded.precise.keys() & made.tested_predictors
     if not places:
         return made
-    tests = np.concatenate([tests_of(classifier) for classifier in made.rounded])
+    tests = np.concatenate([tests_of(classifier) for classifier in made.scorer.rounded])
     cuts = {}
     for place in places:
         own = tests["cut"][tests["predictor"] == place].astype(np.float32)

@@ -7,21 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from pyc50._api.functions import checked_model
-from pyc50._api.model import Model
-from pyc50._api.outcomes import ModelLike
-from pyc50._checks import describe, number, one_of, whole
 from pyc50._engine.classic.post_pruning import PostPruner
-from pyc50._engine.core.structures import Doubles, FlatRules, FlatTree, Mask, Sample
+from pyc50._engine.core.structures import Doubles, FlatTree, Mask, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.predict.evaluate import evaluate
+from pyc50._fitted.fit import Fit, Tally, warn_of_lost_stage
+from pyc50._fitted.layout import rules_of
+from pyc50._fitted.predict import labelled_sample
+from pyc50._fitted.rulesets import counted_ruleset, most_useful, with_last_stage_of
+from pyc50._fitted.tally import node_counts
 from pyc50._frame.weights import relative_weights, with_class_weights
-from pyc50._model.fit import Fit, Tally, warn_of_lost_stage
-from pyc50._model.layout import rules_of
-from pyc50._model.predict import labelled_sample
-from pyc50._model.rulesets import counted_ruleset, most_useful, with_last_stage_of
-from pyc50._model.tally import node_counts
-from pyc50._types import ColumnLike, PruningMethod, TableLike
+from pyc50._model.functions import checked_model
+from pyc50._model.model import Model
+from pyc50._model.protocols import ModelLike
+from pyc50._support.checks import describe, number, one_of, whole
+from pyc50._support.types import ColumnLike, PruningMethod, TableLike
+from pyc50._views.kinds import view_of
 
 _METHODS = ("minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl", "utility")
 
@@ -81,9 +82,12 @@ def prune(
     size = None if size is None else whole("size", size, 1)
     if size is not None and method == "utility":
         return Model(_by_utility(fit, data, weights, size))
-    if fit.has_rules and fit.trials.kept == 1:
+    if fit.is_single("rules"):
         raise ValueError(f"{method!r} needs a single tree, but this model has rules; use 'utility'")
-    tree, classes = fit.single_tree("prune"), len(fit.schema.classes)
+    if not fit.is_single("trees"):
+        raise ValueError(f"prune needs a single tree, but this model is a {view_of(fit).title}")
+    tree = fit.trees.fitted[0]
+    classes = len(fit.schema.classes)
     if fit.cost_table is not None:
         raise ValueError("prune counts errors, so would undo what this model learnt from its costs; lower CF instead")
     separate, relative = (None, None) if data is None else _weighted_rows(fit, *_x_and_y(fit, data), weights)
@@ -142,11 +146,10 @@ def _pruned_tally(fit: Fit, tree: FlatTree, cut: Mask) -> Tally | None:
 
 
 def _by_utility(fit: Fit, data: Any, weights: Any, size: int) -> Fit:
-    ruleset = fit.as_shown(0)
-    if not isinstance(ruleset, FlatRules) or fit.trials.kept > 1 or data is None:
+    if not fit.is_single("rules") or data is None:
         raise ValueError("'utility' needs a single ruleset, and rows in data")
     call, (x, y) = f'prune({fit.call}, "utility", {describe(data)}, size={size})', _x_and_y(fit, data)
-    rules = [(rule.label, tests) for rule, tests in rules_of(ruleset, fit.schema)]
+    rules = [(rule.label, tests) for rule, tests in rules_of(fit.rulesets.as_shown(0), fit.schema)]
     made = counted_ruleset(fit, call, rules, x, y, weights)
     if size < len(rules):
         rows, relative = _weighted_rows(made, x, y, weights)

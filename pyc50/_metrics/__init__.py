@@ -1,4 +1,5 @@
-"""Metrics: predictions and true classes in, and figures and curves out. Read `outcomes` first.
+"""Metrics: predictions and true classes in, and figures and curves out. Read `performance` first.
 
-`evaluate`, the report, `cross_validate`, `tune` and `r.train` all take their formulas from `figures`.
+A figure comes from counts `by_class`, from counts `by_threshold`, or is one of the `means` over the rows. `evaluate`,
+the report, `tune` and R's packages all take their formulas from those three, and keep only their own conventions.
 """

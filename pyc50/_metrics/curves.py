@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyc50._engine.core.structures import Doubles, Mask
-from pyc50._metrics.figures import RocCurve, mean_of
+from pyc50._metrics.by_threshold import ThresholdCounts
+from pyc50._metrics.means import mean_of
 
 _BINS = 10
 # The title and the axes of each kind.
@@ -33,11 +34,11 @@ def calibration_curve(scores: Doubles, is_case: Mask, weights: Doubles) -> Curve
     return Curve(predicted, observed, "", (0, 1))
 
 
-def ranking_curve(kind: str, rocs: Sequence[RocCurve], prevalence: float) -> Curve:
-    """Any other kind, from the ROC curve of each model that was tested. Rows of equal score make one step."""
+def ranking_curve(kind: str, rocs: Sequence[ThresholdCounts], prevalence: float) -> Curve:
+    """Any other kind, from the counts of each model that was tested. Rows of equal score make one step."""
     false_rate, recall = _mean_roc(rocs)
     if kind == "roc":
-        return Curve(false_rate, recall, f"AUC {mean_of(roc.area for roc in rocs):.3f}", (0, 1))
+        return Curve(false_rate, recall, f"AUC {mean_of(roc.auc for roc in rocs):.3f}", (0, 1))
     flagged = prevalence * recall + (1 - prevalence) * false_rate
     if kind == "gain":
         return Curve(flagged, recall, "", (0, 1))
@@ -45,9 +46,9 @@ def ranking_curve(kind: str, rocs: Sequence[RocCurve], prevalence: float) -> Cur
     return Curve(np.append(0, recall), np.append(precision[0], precision), "", (prevalence, prevalence))
 
 
-def _mean_roc(rocs: Sequence[RocCurve]) -> tuple[Doubles, Doubles]:
+def _mean_roc(rocs: Sequence[ThresholdCounts]) -> tuple[Doubles, Doubles]:
     """The false and true positive rates. The mean is of the latter, at the foot and the head of every step."""
-    curves = [(1 - roc.specificities[::-1], roc.sensitivities[::-1]) for roc in rocs]
+    curves = [(roc.false_positive_rate, roc.recall) for roc in rocs]
     if len(curves) == 1:
         return curves[0]
     rates = np.unique(np.concatenate([x for x, _ in curves]))

@@ -5,43 +5,36 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import listing
 from pyc50._engine.core.structures import Doubles
-from pyc50._metrics.outcomes import Outcomes
-from pyc50._model.decision import likeliest_other
+from pyc50._fitted.decision import likeliest_other
+from pyc50._metrics.by_threshold import ThresholdCounts
+from pyc50._metrics.performance import Performance
+from pyc50._support.checks import listing
 
 _MARGIN = 1e-6  # SQL's probabilities agree with ours only so far, so no threshold is closer to one than this.
 
 
-def threshold_table(outcomes: Outcomes, chosen: Sequence[float] | None = None) -> pd.DataFrame:
+def threshold_table(performance: Performance, chosen: Sequence[float] | None = None) -> pd.DataFrame:
     """Unless some are `chosen`, each that gives another result, from that which flags fewest rows down to 0."""
-    label, probabilities, truth, weights = (
-        outcomes.positive,
-        outcomes.probabilities,
-        outcomes.truth,
-        outcomes.row_weights,
-    )
+    label = performance.positive
+    probabilities = performance.probabilities
+    truth = performance.truth
     assert probabilities is not None
     if label is None:
-        raise ValueError(
-            f"thresholds are for one class; give evaluate positive= with one of {listing(outcomes.classes.categories)}"
-        )
-    costs = 1 - np.eye(probabilities.shape[1]) if outcomes.costs is None else outcomes.costs
-    unflagged = costs[likeliest_other(probabilities, label), truth] * weights
-    scores, places = np.unique(-probabilities[:, label], return_inverse=True)
-
-    def flagged(values: Doubles) -> Doubles:
-        return np.append(0, np.bincount(places, values).cumsum())
-
-    hits, alarms = flagged(weights * (truth == label)), flagged(weights * (truth != label))
-    counts = {"flagged": hits + alarms, "true_positives": hits, "false_positives": alarms}
-    counts |= {"false_negatives": hits[-1] - hits, "true_negatives": alarms[-1] - alarms}
-    thresholds = np.append(_roundest(-scores + _MARGIN, np.append(1, -scores[:-1] - _MARGIN)), 0)
-    table = pd.DataFrame({"threshold": thresholds} | {k: v.astype(outcomes.counts.dtype) for k, v in counts.items()})
-    table["precision"], table["recall"] = hits / table["flagged"], table["true_positives"] / hits[-1]
-    table["cost"] = (unflagged.sum() + flagged(costs[label, truth] * weights - unflagged)) / weights.sum()
+        classes = listing(performance.classes.categories)
+        raise ValueError(f"thresholds are for one class; give evaluate positive= with one of {classes}")
+    counts = ThresholdCounts.of(probabilities[:, label], truth == label, performance.weights)
+    scores = counts.scores
+    table = pd.DataFrame({"threshold": np.append(_roundest(scores + _MARGIN, np.append(1, scores[:-1] - _MARGIN)), 0)})
+    for name in ("flagged", "true_positives", "false_positives", "false_negatives", "true_negatives"):
+        table[name] = getattr(counts, name).astype(performance.counts.matrix.dtype)
+    table["precision"] = counts.precision
+    table["recall"] = counts.recall
+    costs = 1 - np.eye(probabilities.shape[1]) if performance.costs is None else performance.costs
+    unflagged = costs[likeliest_other(probabilities, label), truth]
+    table["cost"] = (counts.summed(unflagged)[-1] + counts.summed(costs[label, truth] - unflagged)) / counts.flagged[-1]
     if chosen is not None:
-        table = table.iloc[np.searchsorted(scores, np.negative(chosen), "right")].assign(threshold=np.array(chosen))
+        table = table.iloc[np.searchsorted(-scores, np.negative(chosen), "right")].assign(threshold=np.array(chosen))
     return table.dropna(subset="threshold").reset_index(drop=True)
 
 

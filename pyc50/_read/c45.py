@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import listing
 from pyc50._columns.tables import WEIGHTS_KEY
 from pyc50._read.declared import DeclaredColumn, frame_of
+from pyc50._support.checks import listing
 
 _UNCOMMENTED = re.compile(r"(?:[^|\\]|\\.?)*+")
 _WORDS = ("continuous", "ignore", "label", "date", "time", "timestamp")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import listing
+from pyc50._support.checks import listing
 
 
 class DeclaredColumn:

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyc50._caller import argument
 from pyc50._columns.source import QUOTED_NA
-from pyc50._limits import MAX_LINE_BYTES
 from pyc50._read.opening import OpenFile
 from pyc50._read.options import ReadOptions
 from pyc50._read.records import Grammar, Record, count_lines, count_of, misplaced_quote
 from pyc50._read.rows import Rows
 from pyc50._read.separators import find_table
-from pyc50._threads import in_threads, thread_count
+from pyc50._support.caller import argument
+from pyc50._support.limits import MAX_LINE_BYTES
+from pyc50._support.threads import in_threads, thread_count
 
 _TOP, _BLOCK = 1 << 18, 1 << 21
 _BYTES_A_COLUMN = 1000  # At least, since Arrow has a cost for each column of each block.

@@ -7,8 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pyc50._caller import argument
-from pyc50._checks import listing, suggestion
 from pyc50._columns.names import distinct_names
 from pyc50._columns.source import FILE_POLICY, FRAME_POLICY, Source
 from pyc50._columns.tables import FileTable
@@ -21,6 +19,8 @@ from pyc50._read.opening import OpenFile, PathOrFile, opened
 from pyc50._read.options import ReadOptions
 from pyc50._read.rows import Rows
 from pyc50._read.workbook import read_sheet
+from pyc50._support.caller import argument
+from pyc50._support.checks import listing, suggestion
 
 _STARTS = {
     "Parquet": re.compile(rb"PAR1[\x00-\x08\x15]"),

@@ -6,13 +6,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pyc50._caller import argument
-from pyc50._checks import listing
 from pyc50._columns.numerals import amount_of
 from pyc50._decode.formats import formats_of
 from pyc50._decode.text import NO_VALUE
 from pyc50._read.options import ReadOptions
 from pyc50._read.records import Record
+from pyc50._support.caller import argument
+from pyc50._support.checks import listing
 
 _MOST_HEADER_ROWS = 5  # That are noticed without being told.
 _MOST_COLUMNS = 200  # That are looked at.

@@ -7,9 +7,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from pyc50._caller import argument, warn
-from pyc50._memory import available_bytes
-from pyc50._types import FilePath
+from pyc50._support.caller import argument, warn
+from pyc50._support.memory import available_bytes
+from pyc50._support.types import FilePath
 
 PathOrFile = FilePath | IO[Any]
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")

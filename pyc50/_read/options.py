@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pyc50._checks import describe, flag, one_of, whole
 from pyc50._columns.labels import text_of
 from pyc50._columns.source import Overrides
 from pyc50._decode.dates import declared_format
 from pyc50._decode.formats import has_day, pattern_of
+from pyc50._support.checks import describe, flag, one_of, whole
 
 
 @dataclass(frozen=True)

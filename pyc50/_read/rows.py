@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyc50._caller import argument
+from pyc50._support.caller import argument
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 
-from pyc50._caller import argument
-from pyc50._checks import listing
 from pyc50._columns.numerals import amount_of
 from pyc50._decode.text import NO_VALUE
 from pyc50._read.headers import TableLayout, layout_of
 from pyc50._read.options import ReadOptions
 from pyc50._read.records import Grammar, Record, count_lines, misplaced_quote
+from pyc50._support.caller import argument
+from pyc50._support.checks import listing
 
 _SEPARATORS = ",;\t|"
 _HINT = re.compile(rb'"?sep=(.)"?\r?\n')  # Excel's way of naming the separator.

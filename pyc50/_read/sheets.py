@@ -14,9 +14,9 @@ from xml.etree import ElementTree
 
 import pandas as pd
 
-from pyc50._checks import optional
 from pyc50._columns.numerals import Percentage
 from pyc50._read.opening import OpenFile
+from pyc50._support.checks import optional
 
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^]]*\]', re.IGNORECASE)  # Within a number's format.
 _CELL_BYTES = 200

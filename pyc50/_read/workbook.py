@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import argument
-from pyc50._checks import listing
 from pyc50._columns.names import distinct_names
 from pyc50._columns.source import FILE_POLICY, Source
 from pyc50._columns.tables import FileTable, other_sheets
@@ -20,6 +18,8 @@ from pyc50._read.options import ReadOptions
 from pyc50._read.records import Record
 from pyc50._read.rows import Rows
 from pyc50._read.sheets import Sheet, open_workbook
+from pyc50._support.caller import argument
+from pyc50._support.checks import listing
 
 _FIRST_ROWS = 200  # In which the table is sought.
 _CELL_BYTES = 100

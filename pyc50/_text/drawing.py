@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 
 from pyc50._engine.core.constants import holds_cases
-from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
+from pyc50._engine.core.structures import FlatRules, FlatTree, NodeKind, Relation
+from pyc50._fitted.cuts import cut_text
+from pyc50._fitted.layout import Node, Test, TreeLayout, rules_of
+from pyc50._fitted.scoring import confidence_of, reported_lift
+from pyc50._fitted.single_precision import single, tenth
 from pyc50._frame.schema import Predictor, Schema
-from pyc50._model.cuts import cut_text
-from pyc50._model.figures import single, tenth
-from pyc50._model.layout import Node, Test, TreeLayout, rules_of
-from pyc50._model.scoring import confidence_of, reported_lift
 
 _PAGE = 80
 _LEAST_SHOWN = 0.05  # Fewer errors would be shown as 0.
@@ -36,7 +36,7 @@ class _TreeDrawing:
     def draw(self, index: int, margin: str) -> Iterator[str]:
         """`margin` has a cell for each test above. What would run off the page is deferred, which bounds the depth."""
         node = self.layout.nodes[index]
-        if node.kind == Kind.LEAF:
+        if node.kind == NodeKind.LEAF:
             errors = single(node.cases - self.layout.dist[index, node.label])
             shown = f"/{tenth(errors)}" if holds_cases(node.cases) and errors >= _LEAST_SHOWN else ""
             yield f" {self.schema.class_spellings[node.label]} ({tenth(node.cases)}{shown})"
@@ -48,7 +48,7 @@ class _TreeDrawing:
             return
         order = self.layout.display_order(index)
         for branch in order:
-            if node.kind == Kind.THRESHOLD or tests[branch].values:
+            if node.kind == NodeKind.THRESHOLD or tests[branch].values:
                 last = branch == order[-1]
                 yield "\n" + (margin[:-4] + ":..." if margin and branch == order[0] else margin)
                 yield self._label(node, branch, tests[branch], margin, last)
@@ -56,7 +56,7 @@ class _TreeDrawing:
 
     def _label(self, node: Node, branch: int, test: Test, margin: str, last: bool) -> str:
         name, predictor = self.schema.name_spellings[node.predictor], self.schema.predictors[node.predictor]
-        if node.kind == Kind.THRESHOLD and branch and node.low != node.high:
+        if node.kind == NodeKind.THRESHOLD and branch and node.low != node.high:
             sign, bound = ("<=", node.low) if test.relation == Relation.AT_MOST else (">=", node.high)
             return f"{name} {sign} {_cut(predictor, bound)} ({_cut(predictor, node.mid)}):"
         if test.relation != Relation.AMONG or predictor.has_order:
@@ -64,10 +64,10 @@ class _TreeDrawing:
 
         child = self.layout.nodes[node.first + branch]
         ending = 1
-        if child.kind == Kind.LEAF:  # R allows room for the test's own counts here, not the leaf's.
+        if child.kind == NodeKind.LEAF:  # R allows room for the test's own counts here, not the leaf's.
             errors = 0 if node.errors < _LEAST_SHOWN else 1 + _digits(node.errors)
             ending = width(self.schema.class_spellings[child.label]) + 5 + _digits(node.cases) + errors
-        new_line = f"\n{margin}{'    ' if last and child.kind == Kind.LEAF else ':   '}{' ' * (width(name) + 1)}"
+        new_line = f"\n{margin}{'    ' if last and child.kind == NodeKind.LEAF else ':   '}{' ' * (width(name) + 1)}"
         text = f"{name} in {{"
         column = start = len(margin) + width(name) + 5
         for value in test.values:
@@ -82,13 +82,13 @@ class _TreeDrawing:
         spellings = self.schema.predictors[node.predictor].spellings
         widest = 0
         for branch, test in enumerate(tests):
-            if node.kind == Kind.THRESHOLD:
+            if node.kind == NodeKind.THRESHOLD:
                 needed = 4 if node.low == node.high else 11
             else:
-                extra = 1 if node.kind == Kind.MULTIWAY else 6
+                extra = 1 if node.kind == NodeKind.MULTIWAY else 6
                 needed = max((width(spellings[value]) + extra for value in test.values), default=0)
             child = self.layout.nodes[node.first + branch]
-            if child.kind == Kind.LEAF and (branch or child.cases > 0.01):
+            if child.kind == NodeKind.LEAF and (branch or child.cases > 0.01):
                 needed += width(self.schema.class_spellings[child.label]) + 6
             widest = max(widest, needed)
         return width(self.schema.name_spellings[node.predictor]) + 4 + widest

@@ -4,17 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 
 from pyc50._engine.predict.evaluate import ErrorCounts, Score
-from pyc50._model.figures import usage_percents
-from pyc50._model.fit import Fit
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.single_precision import usage_percents
 from pyc50._text.drawing import width
-
-# By whether the model has rules, and costs.
-_HEADINGS = {
-    (False, False): ("    Decision Tree   ", "  ----------------  ", "  Size      Errors  "),
-    (False, True): ("       Decision Tree       ", "  -----------------------  ", "  Size      Errors   Cost  "),
-    (True, False): ("        Rules     ", "  ----------------", "    No      Errors"),
-    (True, True): ("           Rules         ", "  -----------------------", "    No      Errors   Cost"),
-}
+from pyc50._text.kinds import words_for
 
 
 def evaluation_text(fit: Fit, evaluation: ErrorCounts, *, usage: bool) -> str:
@@ -26,7 +19,7 @@ def evaluation_text(fit: Fit, evaluation: ErrorCounts, *, usage: bool) -> str:
         for predictor, percent in used.items():
             padding = " " * ((percent < 100) + (percent < 10))
             parts.append(f"\t{padding}{percent:.2f}%\t{fit.schema.name_spellings[predictor]}\n")
-    if fit.has_rules and fit.trials.kept == 1 and fit.c50_control.bands and fit.classifiers[0].size:
+    if fit.is_single("rules") and fit.c50_control.bands and fit.classifiers[0].size:
         parts += _utility(fit, evaluation)
     return "".join(parts)
 
@@ -38,7 +31,8 @@ def _figures(fit: Fit, evaluation: ErrorCounts, score: Score, columns: int = 4) 
 
 
 def _error_table(fit: Fit, evaluation: ErrorCounts) -> Iterator[str]:
-    title, rule, heads = _HEADINGS[fit.has_rules, fit.cost_table is not None]
+    words = words_for(fit)
+    title, rule, heads = words.heading if fit.cost_table is None else words.heading_with_costs
     rows = [
         f"  {classifier.size:4d} {_figures(fit, evaluation, score)}"
         for classifier, score in zip(fit.classifiers, evaluation.trials, strict=True)
@@ -48,8 +42,7 @@ def _error_table(fit: Fit, evaluation: ErrorCounts) -> Iterator[str]:
         return
     yield f"\nTrial\t{title}\n-----\t{rule}\n\t{heads}\n\n"
     yield from (f"{trial:4d}\t{row}\n" for trial, row in enumerate(rows))
-    indent, columns = ("  ", 9) if fit.has_rules else ("       ", 4)
-    yield f"boost\t{indent}{_figures(fit, evaluation, evaluation.overall, columns)}   <<\n"
+    yield f"boost\t{words.boost_indent}{_figures(fit, evaluation, evaluation.overall, words.boost_columns)}   <<\n"
 
 
 def _cell_width(largest: int, least: int) -> int:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from pyc50._columns.labels import text_of
-from pyc50._model.costs import Costs
-from pyc50._model.fit import Fit
+from pyc50._fitted.costs import Costs
+from pyc50._fitted.fit import Fit
 
 
 def costs_text(fit: Fit, costs: Costs, named: Callable[[Any], str] = text_of) -> str:

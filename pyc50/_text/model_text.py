@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from pyc50._columns.labels import number_text, r_text
-from pyc50._engine.core.structures import FlatRules, FlatTree, Kind, Relation
+from pyc50._engine.core.structures import FlatRules, FlatTree, NodeKind, Relation
+from pyc50._fitted.cuts import number_at
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.layout import TreeLayout, rules_of
+from pyc50._fitted.scoring import stored_lift
+from pyc50._fitted.single_precision import single
 from pyc50._frame.schema import Predictor, Schema
-from pyc50._model.cuts import number_at
-from pyc50._model.figures import single
-from pyc50._model.fit import Fit
-from pyc50._model.layout import TreeLayout, rules_of
-from pyc50._model.scoring import stored_lift
-from pyc50._version import __version__
+from pyc50._support.version import __version__
 
 _CutText = Callable[[Predictor, float, int], str]
 _SIGN = re.compile(r"([^0-9A-Za-z\s^\x80-\U0010ffff])")
@@ -64,14 +64,14 @@ def _tree_lines(tree: FlatTree, schema: Schema, cut: _CutText) -> Iterator[str]:
         line = f'type="{node.kind}" class={_quoted(schema.class_spellings[node.label])}'
         if node.cases > 0:
             line += ' freq="{}"'.format(",".join(f"{count:g}" for count in tree.dist[index].tolist()))
-        if node.kind != Kind.LEAF:
+        if node.kind != NodeKind.LEAF:
             line += f' att={_quoted(schema.name_spellings[node.predictor])} forks="{node.forks}"'
-        if node.kind == Kind.THRESHOLD:
+        if node.kind == NodeKind.THRESHOLD:
             predictor = schema.predictors[node.predictor]
             line += f' cut="{cut(predictor, node.cut, 8)}"'
             if node.high > node.cut or node.low < node.high < node.cut:  # The latter once R has rounded it.
                 line += "".join(f' {end}="{cut(predictor, getattr(node, end), 7)}"' for end in ("low", "mid", "high"))
-        elif node.kind == Kind.SUBSET:
+        elif node.kind == NodeKind.SUBSET:
             line += "".join(f" {_elements(schema, node.predictor, group)}" for group in layout.groups(index))
         yield line
         pending += reversed(range(node.first, node.first + node.forks))

@@ -5,12 +5,12 @@ from dataclasses import fields
 from statistics import fmean
 
 from pyc50._columns.labels import number_text, r_text
-from pyc50._control import C5_0Control, Control
-from pyc50._engine.core.structures import FlatTree
+from pyc50._fitted.control import C5_0Control, Control
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.layout import TreeLayout
 from pyc50._formula.functions import rounded
-from pyc50._model.fit import Fit
-from pyc50._model.layout import TreeLayout
 from pyc50._text.console import matrix_text, wrapped
+from pyc50._text.kinds import words_for
 from pyc50._text.last_stage import last_stage_text
 
 
@@ -23,9 +23,8 @@ def changed_options(control: Control) -> dict[str, object]:
 
 def sizes(fit: Fit) -> list[int]:
     """As R's `size`, which for one tree counts the empty leaves that are drawn, though the report does not."""
-    first = fit.classifiers[0]
-    if fit.trials.kept == 1 and isinstance(first, FlatTree):
-        return [TreeLayout(first, fit.schema).drawn_leaves]
+    if fit.is_single("trees"):
+        return [TreeLayout(fit.trees.fitted[0], fit.schema).drawn_leaves]
     return [classifier.size for classifier in fit.classifiers]
 
 
@@ -34,16 +33,16 @@ def call_text(fit: Fit) -> str:
 
 
 def overview_text(fit: Fit) -> str:
-    text = call_text(fit) + ("Rule-Based Model\n" if fit.has_rules else "Classification Tree\n")
+    words = words_for(fit)
+    text = f"{call_text(fit)}{words.title}\n"
     text += f"Number of samples: {fit.rows} \nNumber of predictors: {len(fit.schema.predictors)} \n\n"
     kept = fit.trials.kept
     if fit.requested == 1:
-        text += f"{'Number of Rules' if fit.has_rules else 'Tree size'}: {sizes(fit)[0]} \n\n"
+        text += f"{words.size}: {sizes(fit)[0]} \n\n"
     else:
         stopped = f"requested;  {kept} used due to early stopping" if kept < fit.requested else ""
         text += f"Number of boosting iterations: {fit.requested} {stopped}\n"
-        average = "Average number of rules" if fit.has_rules else "Average tree size"
-        text += f"{average}: {_one_decimal(fmean(sizes(fit)))} \n\n"
+        text += f"{words.average_size}: {_one_decimal(fmean(sizes(fit)))} \n\n"
     if phrases := ", ".join(_phrases(fit)):
         text += wrapped(f"Non-standard options: {phrases}") + "\n\n"
     if fit.costs is not None and fit.declares_costs:

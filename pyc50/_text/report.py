@@ -7,12 +7,12 @@ import numpy as np
 from pyc50._columns.labels import squeezed
 from pyc50._engine.core.structures import FlatTree
 from pyc50._engine.winnow import Winnowing
-from pyc50._model.figures import single
-from pyc50._model.fit import Fit
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.single_precision import single
+from pyc50._support.version import __version__
 from pyc50._text.drawing import draw_rules, draw_tree
 from pyc50._text.evaluation import evaluation_text
 from pyc50._text.last_stage import last_stage_text
-from pyc50._version import __version__
 
 _UNLABELLED = "*** ignoring cases with bad or unknown class\n"
 

@@ -11,16 +11,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import listing, suggestion
 from pyc50._columns.levels import place_of_class
 from pyc50._columns.numbers import TEMPORAL
 from pyc50._columns.tables import Table
 from pyc50._decode.learning import days_in
 from pyc50._engine.core.structures import FIRST_LEVEL_CODE, Relation
+from pyc50._fitted.cuts import number_at
+from pyc50._fitted.layout import Test
+from pyc50._fitted.rulesets import Statement
 from pyc50._frame.schema import Predictor, Schema
-from pyc50._model.cuts import number_at
-from pyc50._model.layout import Test
-from pyc50._model.rulesets import Statement
+from pyc50._support.checks import listing, suggestion
 from pyc50._views.wording import OPERATOR, in_backticks
 
 _AND = re.compile(r"\s+(?:and|AND|&)\s+|\s*\Z")

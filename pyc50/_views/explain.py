@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, overload
 
 import numpy as np
 import pandas as pd
 
 from pyc50._columns.labels import text_of
-from pyc50._engine.core.structures import Cells
-from pyc50._model.calibration import FLOOR
-from pyc50._model.fit import Fit
-from pyc50._model.predict import Predictions
-from pyc50._views.arithmetic import RuleExplainer, TreeExplainer, figure, share_of
+from pyc50._fitted.calibration import FLOOR
+from pyc50._fitted.predict import Predictions
+from pyc50._views.arithmetic import figure, share_of
+from pyc50._views.kinds import view_of
 
 _MOST_SHOWN = 50
 
@@ -72,7 +70,7 @@ class Explanations(Sequence[Explanation]):
 
     def __init__(self, made: Predictions) -> None:
         self._fit, self._index = made.fit, made.index
-        self._trials = [_explainer(made.fit, trial, made.cells, votes=made.trials > 1) for trial in range(made.trials)]
+        self._own_reasons = view_of(made.fit).working(made)
         self._labels, self._probabilities = made.labels(), made.any_probabilities()
         if made.fit.last_stage:
             self._own_labels, self._own = made.own_labels(), made.own_probabilities()
@@ -147,25 +145,10 @@ class Explanations(Sequence[Explanation]):
         working = f"{power} x {figure(np.exp(calibration.intercepts[label]))} = {figure(odds[label])}"
         return steps, f"calibrated, {working}; of all classes, {share_of([odds[label]], odds.tolist())}"
 
-    def _own_reasons(self, row: int, label: int) -> tuple[tuple[str, ...], str]:
-        accounts = [explainer.account(row) for explainer in self._trials]
-        if len(accounts) == 1:
-            return accounts[0].steps, accounts[0].arithmetic
-        mine = [account.confidence for account in accounts if account.label == label]
-        steps = tuple(chain.from_iterable([account.steps for account in accounts]))
-        return steps, share_of(mine or [0.0], [account.confidence for account in accounts])
-
-
-def _explainer(fit: Fit, trial: int, cells: Cells, *, votes: bool = False) -> TreeExplainer | RuleExplainer:
-    return (RuleExplainer if fit.has_rules else TreeExplainer)(fit, trial, cells, votes=votes)
-
 
 def reached(made: Predictions) -> pd.Series[Any] | pd.DataFrame:
-    fit, cells, index = made.fit, made.cells, made.index
-    name, dtype = ("rules", object) if fit.has_rules else ("node", int)
-    each = [
-        pd.Series(_explainer(fit, trial, cells).reached(), dtype=dtype, name=name) for trial in range(fit.trials.kept)
-    ]
+    view = view_of(made.fit)
+    each = [view.reached(trial, made.cells) for trial in range(made.fit.trials.kept)]
     if len(each) == 1:
-        return each[0].set_axis(index)
-    return pd.DataFrame(dict(enumerate(each))).set_axis(index).rename_axis(columns="trial")
+        return each[0].set_axis(made.index)
+    return pd.DataFrame(dict(enumerate(each))).set_axis(made.index).rename_axis(columns="trial")

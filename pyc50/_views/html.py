@@ -3,39 +3,37 @@
 from html import escape
 
 from pyc50._columns.labels import text_of
-from pyc50._model.fit import Fit
-from pyc50._model.predict import predict_uncovered
+from pyc50._fitted.fit import Fit
 from pyc50._text.last_stage import last_stage_facts
-from pyc50._views.table import model_table
-from pyc50._views.wording import count_text, parts_text
+from pyc50._views.kinds import view_of
+from pyc50._views.wording import count_text
 
 _MOST_ROWS = 100
 _CELL = "padding:.25em .7em;border-bottom:1px solid rgba(128,128,128,.3);vertical-align:top;"
-_TEXT, _NUMBER = f"{_CELL}text-align:left;overflow-wrap:anywhere", f"{_CELL}text-align:right;white-space:nowrap"
+_TEXT = f"{_CELL}text-align:left;overflow-wrap:anywhere"
+_NUMBER = f"{_CELL}text-align:right;white-space:nowrap"
 _ALIGNMENT = (_NUMBER, _TEXT, f"{_TEXT};min-width:7em", _NUMBER, _NUMBER, _NUMBER)
 
 
 def model_html(fit: Fit) -> str:
-    table, kept = model_table(fit, trials=1), fit.trials.kept
-    kind = "ruleset" if fit.has_rules else "tree"
-    title = f"{fit.learner} {kind}" + (f", boosted over {kept} trials" if kept > 1 else "")
+    view = view_of(fit)
+    table = view.table(trials=1)
+    title = view.title.removeprefix("boosted ")
+    size = view.size_text(view.entries_in(table))
+    if fit.trials.kept > 1:
+        title += f", boosted over {fit.trials.kept} trials"
+        size += " in trial 0"
     error = "unweighted training error" if fit.has_own_weights else "training error"
-    errors, cases = fit.training.overall.errors, max(fit.training.cases, 1)
-    facts = f"{fit.training.cases:,} cases, {len(fit.schema.predictors):,} predictors, {errors / cases:.1%} {error}"
+    rate = fit.training.overall.errors / max(fit.training.cases, 1)
+    facts = f"{fit.training.cases:,} cases, {len(fit.schema.predictors):,} predictors, {rate:.1%} {error}"
 
-    rows = [_row("th", ["Rule" if fit.has_rules else "Node", "Conditions", "Class", "Cover", "Errors", "Confidence"])]
-    for _, number, conditions, _, label, cover, wrong, confidence, *_ in table.head(_MOST_ROWS).itertuples(index=False):
-        figures = [
-            count_text(cover),
-            count_text(wrong),
-            f"{confidence:.3f}",
-        ]
-        rows.append(_row("td", [str(number), conditions or "any row", text_of(label), *figures]))
-    notes = [f"Default class: {text_of(fit.schema.classes[predict_uncovered(fit, 0)])}."] if fit.has_rules else []
-    if "alone_probability" in table:
-        alone = table.drop_duplicates("class")[["class", "alone_probability"]].itertuples(index=False)
-        shares = ", ".join(f"{text_of(label)} {share:.3f}" for label, share in alone)
-        notes.append(f"Where one rule alone holds, its class has the probability: {shares}.")
+    shown = [view.numbered_as, "conditions", "class", *view.notebook_figures]
+    rows = [_row("th", [name.capitalize() for name in shown])]
+    for entry in table.head(_MOST_ROWS).to_dict("records"):
+        figures = [_figure(name, entry[name]) for name in view.notebook_figures]
+        number = str(entry[view.numbered_as])
+        rows.append(_row("td", [number, entry["conditions"] or "any row", text_of(entry["class"]), *figures]))
+    notes = view.notes()
     notes += [f"{name}: {text}." for name, text in last_stage_facts(fit).items()]
     if len(table) > _MOST_ROWS:
         notes.append(f"The first {_MOST_ROWS} are shown; to_frame() has them all.")
@@ -45,18 +43,20 @@ def model_html(fit: Fit) -> str:
         f'<p style="margin:.3em 0"><strong>{title}</strong> &middot; {facts}</p>'
         f'<p style="margin:.3em 0;overflow-wrap:anywhere"><code>{escape(fit.call)}</code></p>'
         f"<details{' open' if len(table) <= 20 else ''}>"
-        f"<summary>{parts_text(len(table), fit.has_rules)}{' in trial 0' if kept > 1 else ''}</summary>"
+        f"<summary>{size}</summary>"
         f'<table style="border-collapse:collapse;table-layout:auto;font-size:inherit">{"".join(rows)}</table>'
         f"<p>{escape(' '.join(notes))}</p></details></div>"
     )
 
 
-def _row(tag: str, cells: list[str]) -> str:
-    shown = (text if len(text) <= 2000 else text[:2000] + "…" for text in cells)
-    return (
-        "<tr>"
-        + "".join(
-            f'<{tag} style="{style}">{escape(text)}</{tag}>' for style, text in zip(_ALIGNMENT, shown, strict=True)
-        )
-        + "</tr>"
-    )
+def _figure(name: str, value: float) -> str:
+    return f"{value:.3f}" if name == "confidence" else count_text(value)
+
+
+def _row(tag: str, texts: list[str]) -> str:
+    cells = []
+    for style, text in zip(_ALIGNMENT, texts, strict=False):
+        if len(text) > 2000:
+            text = text[:2000] + "…"
+        cells.append(f'<{tag} style="{style}">{escape(text)}</{tag}>')
+    return f"<tr>{''.join(cells)}</tr>"

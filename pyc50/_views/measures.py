@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import flag, one_of
 from pyc50._columns.collation import collation_key
-from pyc50._engine.core.structures import FlatTree
-from pyc50._model.figures import usage_percents
-from pyc50._model.fit import Fit
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.single_precision import usage_percents
+from pyc50._support.checks import flag, one_of
 
 
 def importance(fit: Fit, metric: str, pct: bool) -> pd.DataFrame:
@@ -39,17 +38,3 @@ def boost_results(fit: Fit) -> pd.DataFrame | None:
     columns = ["Trial", "Size", "Errors", "Percent", "Cost", "Data"]
     table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1), columns)
     return table.drop(columns="Cost") if fit.cost_table is None else table
-
-
-def entropy_removed(fit: Fit) -> "pd.Series[float]":
-    """By each predictor's tests, over all the trees: a test's cases times its entropy, less those of its branches."""
-    from scipy.special import entr
-
-    removed = np.zeros(len(fit.schema.predictors))
-    for tree in fit.classifiers:
-        assert isinstance(tree, FlatTree)
-        counts = tree.dist.clip(0)
-        entropy, is_test = entr(counts).sum(axis=1) - entr(counts.sum(axis=1)), tree.nodes["forks"] > 0
-        gains = entropy - np.bincount(tree.parents[1:], entropy[1:], len(entropy))
-        removed += np.bincount(tree.nodes["predictor"][is_test], gains[is_test].clip(0), len(removed))
-    return pd.Series(removed, [predictor.name for predictor in fit.schema.predictors])

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from pyc50._caller import warn
-from pyc50._checks import whole
 from pyc50._columns.labels import text_of
-from pyc50._engine.core.structures import FlatTree, Kind, Relation
+from pyc50._engine.core.structures import NodeKind, Relation
+from pyc50._fitted.cuts import cut_text
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.layout import Node, Test, TreeLayout
+from pyc50._fitted.tally import classes_at_nodes, node_counts
 from pyc50._frame.schema import Schema
-from pyc50._model.cuts import cut_text
-from pyc50._model.fit import Fit
-from pyc50._model.layout import Node, Test, TreeLayout
-from pyc50._model.tally import classes_at_nodes, node_counts
+from pyc50._support.caller import warn
+from pyc50._support.checks import whole
 from pyc50._views.wording import condition_text, count_text, level_texts
 
 
@@ -112,17 +112,18 @@ def chosen_trial(fit: Fit, trial: int) -> int:
 
 def party_of(fit: Fit, trial: int) -> Party:
     trial = chosen_trial(fit, trial)
-    tree, schema = fit.as_shown(trial), fit.schema
-    if not isinstance(tree, FlatTree):
+    if fit.kind != "trees":
         raise ValueError("as_party is for tree models only; to_frame() lists a model's rules")
-    layout, labels = TreeLayout(tree, schema), classes_at_nodes(fit, trial)
+    schema = fit.schema
+    layout = TreeLayout(fit.trees.as_shown(trial), schema)
+    labels = classes_at_nodes(fit, trial)
     totals, by_class = node_counts(fit, trial)
     made: dict[int, Party] = {}
     for index, parent, test in layout.walk():
         node = layout.nodes[index]
         counts = dict(zip(schema.classes, by_class[index].tolist(), strict=True))
         party = made[index] = Party(len(made) + 1, schema.classes[labels[index]], float(totals[index]), counts)
-        if node.kind != Kind.LEAF:
+        if node.kind != NodeKind.LEAF:
             party.predictor = schema.predictors[node.predictor].name
         if test is not None:
             party.condition, party.edge = condition_text(test, schema), _edge(layout.nodes[parent], test, schema)

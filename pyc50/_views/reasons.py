@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import argument
-from pyc50._checks import listing, whole
 from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.labels import as_label, text_of
 from pyc50._columns.source import QUOTED_NA
+from pyc50._fitted.contributions import contributions_of
+from pyc50._fitted.cuts import elapsed_text, number_at
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.predict import predict_rows
 from pyc50._formula.expressions import Column
 from pyc50._frame.matching import table_for
-from pyc50._model.contributions import contributions_of
-from pyc50._model.cuts import elapsed_text, number_at
-from pyc50._model.fit import Fit
-from pyc50._model.predict import predict_rows
-from pyc50._types import Positions
+from pyc50._support.caller import argument
+from pyc50._support.checks import listing, whole
+from pyc50._support.types import Positions
 
 _LEAST = 1e-9  # A smaller contribution is only rounding.
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import FIRST_LEVEL_CODE, Relation
+from pyc50._fitted.cuts import cut_text, cut_value
+from pyc50._fitted.layout import Test
 from pyc50._frame.schema import Schema
-from pyc50._model.cuts import cut_text, cut_value
-from pyc50._model.layout import Test
 
 OPERATOR = re.compile(r"\s*(<=|>=|<|>|==|=|!=|(?<=\s)(?:not in|in)\b)\s*")
 _ODD = r"(^|\s)(and|AND|&)(\s|$)|^$|^\s|\s$|[\n\r]"
@@ -25,9 +25,11 @@ def count_text(x: float, decimals: int = 1) -> str:
     return f"{x:.2g}" if 0 < abs(x) < 10.0 ** (1 - decimals) else f"{x:.{decimals}f}".rstrip("0").rstrip(".")
 
 
-def parts_text(count: int, are_rules: bool) -> str:
-    singular, plural = ("rule", "rules") if are_rules else ("leaf", "leaves")
-    return f"{count:,} {singular if count == 1 else plural}"
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    """Such as `1 leaf` or `1,200 rows`."""
+    if count == 1:
+        return f"1 {singular}"
+    return f"{count:,} {plural or singular + 's'}"
 
 
 def levels_of(test: Test, schema: Schema) -> list[Any]:

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._caller import warn
-from pyc50._checks import number
 from pyc50._columns.adapters import as_series
 from pyc50._columns.factors import codes_and_labels
-from pyc50._rng import uniforms
-from pyc50._types import ColumnLike
+from pyc50._support.caller import warn
+from pyc50._support.checks import number
+from pyc50._support.rng import uniforms
+from pyc50._support.types import ColumnLike
 from pyc50.r._sample import sample
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from pyc50._checks import flag, number, whole
 from pyc50._columns.tables import Table
-from pyc50._types import TableLike
+from pyc50._support.checks import flag, number, whole
+from pyc50._support.types import TableLike
 from pyc50.r._sample import sample
 from pyc50.r._vectors import rows
 

@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pyc50._checks import flag, whole
 from pyc50._columns.adapters import as_series
 from pyc50._columns.factors import as_factor as with_levels
 from pyc50._columns.factors import with_own_levels
@@ -15,7 +14,8 @@ from pyc50._columns.labels import as_label
 from pyc50._columns.numbers import as_doubles, kind_of
 from pyc50._formula import factors, intervals
 from pyc50._formula.factors import relabelled
-from pyc50._types import ColumnLike, Label
+from pyc50._support.checks import flag, whole
+from pyc50._support.types import ColumnLike, Label
 from pyc50.r._vectors import aligned
 
 

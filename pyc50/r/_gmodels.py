@@ -9,9 +9,9 @@ from typing import Never
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import flag, refuse_unknown, whole
 from pyc50._columns.labels import r_text
-from pyc50._types import ColumnLike
+from pyc50._support.checks import flag, refuse_unknown, whole
+from pyc50._support.types import ColumnLike
 from pyc50.r._tables import prop_table, table
 
 _CHI, _ROW, _COLUMN, _TABLE = "Chi-square contribution", "N / Row Total", "N / Col Total", "N / Table Total"

@@ -10,8 +10,9 @@ import pandas as pd
 from pyc50._columns.factors import as_factor
 from pyc50._columns.labels import number_text, text_of
 from pyc50._columns.tables import Table
-from pyc50._metrics.figures import confusion_of, kappa_of, share
-from pyc50._types import TableLike
+from pyc50._metrics.by_class import ClassCounts
+from pyc50._metrics.means import share
+from pyc50._support.types import TableLike
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,9 +69,9 @@ def kappa2(ratings: TableLike) -> Agreement:
     if frame.shape[1] != 2 or frame.empty:
         raise ValueError(f"ratings must have two columns and some complete rows, not the shape {frame.shape}")
     both = as_factor(pd.concat([column.astype(object).map(text_of) for _, column in frame.items()]))
-    counts = confusion_of(both.codes[: len(frame)], both.codes[len(frame) :], len(both.categories))
-    first, second = counts.sum(axis=1) / len(frame), counts.sum(axis=0) / len(frame)
-    chance, kappa = float(first @ second), kappa_of(counts)
+    counts = ClassCounts.of(both.codes[: len(frame)], both.codes[len(frame) :], len(both.categories))
+    first, second = counts.predicted / len(frame), counts.actual / len(frame)
+    chance, kappa = float(first @ second), counts.kappa
     variance = share(chance + chance**2 - (first * second) @ (first + second), len(frame) * (1 - chance) ** 2)
     z = kappa / math.sqrt(variance) if variance > 0 else math.nan
     return Agreement(kappa, len(frame), z, 2 * (1 - (1 - math.erfc(abs(z) / math.sqrt(2)) / 2)))  # As irr rounds it.

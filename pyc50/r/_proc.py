@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from pyc50._api.outcomes import Drawable
-from pyc50._checks import listing, one_of
 from pyc50._columns.factors import as_factor, is_ordered, with_own_levels
 from pyc50._columns.labels import number_text, r_text
 from pyc50._columns.numbers import as_doubles, kind_of
 from pyc50._engine.core.structures import Doubles
-from pyc50._metrics.figures import RocCurve
-from pyc50._types import ColumnLike, Label
+from pyc50._metrics.by_threshold import ThresholdCounts
+from pyc50._model.protocols import Drawable
+from pyc50._support.checks import listing, one_of
+from pyc50._support.types import ColumnLike, Label
 from pyc50._views.plots.charts import plot_roc
 from pyc50.r._vectors import aligned
 
@@ -141,10 +141,12 @@ def roc(
     if one_of("direction", direction, ("auto", "<", ">")) == "auto":
         direction = "<" if np.median(controls) <= np.median(cases) else ">"
     sign = 1 if direction == "<" else -1
-    curve = RocCurve.of(sign * np.append(cases, controls), np.arange(len(cases) + len(controls)) < len(cases))
-    points = sign * curve.thresholds, curve.sensitivities, curve.specificities
+    is_case = np.arange(len(cases) + len(controls)) < len(cases)
+    counts = ThresholdCounts.of(sign * np.append(cases, controls), is_case)
+    thresholds = np.concatenate([[np.inf], (counts.scores[:-1] + counts.scores[1:]) / 2, [-np.inf]])
+    points = sign * thresholds[::-1], counts.recall[::-1], counts.specificity[::-1]  # pROC starts by flagging all.
     names = truth.name or "response", scored.name or "predictor"
-    return Roc(_Area(curve.area), *points, known[:2], direction, controls, cases, names)
+    return Roc(_Area(counts.auc), *points, known[:2], direction, controls, cases, names)
 
 
 def auc(

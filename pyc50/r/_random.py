@@ -8,8 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyc50._checks import number, one_of, whole
-from pyc50._rng import stream, uniforms
+from pyc50._support.checks import number, one_of, whole
+from pyc50._support.rng import stream, uniforms
 
 _MOST_DRAWS = 2**31 - 1
 _KINDS = {"Rejection": 10403, "Rounding": 403}  # How `.Random.seed` begins.

@@ -9,8 +9,6 @@ from typing import IO, Any, TypedDict, Unpack
 
 import pandas as pd
 
-from pyc50._caller import as_keyword, spelling_arguments
-from pyc50._checks import flag, listing, one_of, whole
 from pyc50._columns.labels import text_of
 from pyc50._columns.names import make_names
 from pyc50._columns.source import FILE_POLICY, Source
@@ -21,7 +19,9 @@ from pyc50._read.headers import TableLayout
 from pyc50._read.opening import opened
 from pyc50._read.options import ReadOptions, overrides_of
 from pyc50._read.rows import Rows
-from pyc50._types import FilePath
+from pyc50._support.caller import as_keyword, spelling_arguments
+from pyc50._support.checks import flag, listing, one_of, whole
+from pyc50._support.types import FilePath
 from pyc50.r._read_types import FileColumn, as_in_r
 
 ColClasses = str | Sequence[str | None] | Mapping[str, str]

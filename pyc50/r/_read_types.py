@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyc50._caller import warn
 from pyc50._columns.factors import as_factor
 from pyc50._columns.numerals import NUMERALS, Amount, amount_of
 from pyc50._columns.source import Source
@@ -16,6 +15,7 @@ from pyc50._decode.shapes import bytes_of
 from pyc50._decode.text import TextColumn, Unreadable, arrow_text, without
 from pyc50._decode.whole_tables import as_integers
 from pyc50._read.headers import TableLayout
+from pyc50._support.caller import warn
 
 _LOGICAL = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 _FIRST_ROWS = 500

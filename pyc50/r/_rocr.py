@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from pyc50._api.outcomes import Drawable
-from pyc50._checks import describe, listing, one_of
 from pyc50._columns.factors import as_factor, is_ordered
 from pyc50._columns.numbers import as_doubles, kind_of
 from pyc50._engine.core.structures import Doubles
-from pyc50._types import ColumnLike, Label
+from pyc50._metrics.by_threshold import ThresholdCounts
+from pyc50._metrics.means import ratios
+from pyc50._model.protocols import Drawable
+from pyc50._support.checks import describe, listing, one_of
+from pyc50._support.types import ColumnLike, Label
 from pyc50._views.plots.charts import plot_line
 from pyc50.r._vectors import aligned
 
@@ -41,38 +43,40 @@ _NAMES = {
 class Prediction:
     """At each cutoff, from infinity down: the positive and the negative rows that score at least so much."""
 
-    cutoffs: Doubles
-    tp: Doubles
-    fp: Doubles
+    counts: ThresholdCounts
 
-    @classmethod
-    def of(cls, scores: Doubles, is_positive: np.ndarray) -> Prediction:
-        values, places = np.unique(-scores, return_inverse=True)
-        tp, fp = (np.append(0, np.bincount(places, rows).cumsum()) for rows in (is_positive, ~is_positive))
-        return cls(np.append(np.inf, -values), tp, fp)
+    @property
+    def cutoffs(self) -> Doubles:
+        return np.append(np.inf, self.counts.scores)
+
+    @property
+    def tp(self) -> Doubles:
+        return self.counts.true_positives
+
+    @property
+    def fp(self) -> Doubles:
+        return self.counts.false_positives
 
     def measure(self, name: str) -> Doubles:
-        tp, fp, positives, negatives = self.tp, self.fp, self.tp[-1], self.fp[-1]
-        rows = positives + negatives
-        with np.errstate(invalid="ignore"):
-            measures = {
-                "fpr": fp / negatives,
-                "spec": (negatives - fp) / negatives,
-                "prec": tp / (tp + fp),
-                "acc": (tp + negatives - fp) / rows,
-                "lift": tp / positives / ((tp + fp) / rows),
-                "rpp": (tp + fp) / rows,
-                "cutoff": self.cutoffs,
-            }
-        return np.asarray(measures.get(name, tp / positives))
-
-
-def area_under(x: Doubles, y: Doubles) -> float:
-    return float(np.diff(x) @ (y[1:] + y[:-1]) / 2)
+        counts = self.counts
+        share_flagged = counts.flagged / counts.flagged[-1]
+        measures: dict[str, Doubles] = {
+            "tpr": counts.recall,
+            "sens": counts.recall,
+            "rec": counts.recall,
+            "fpr": counts.false_positive_rate,
+            "spec": counts.specificity,
+            "prec": counts.precision,
+            "acc": (counts.true_positives + counts.true_negatives) / counts.flagged[-1],
+            "lift": ratios(counts.recall, share_flagged),
+            "rpp": share_flagged,
+            "cutoff": self.cutoffs,
+        }
+        return measures[name]
 
 
 @dataclass(frozen=True, eq=False)
-class Performance(Drawable):
+class Measures(Drawable):
     x_name: str
     y_name: str
     x_values: Doubles
@@ -123,10 +127,10 @@ def prediction(
         scores = scores.cat.codes + 1
     if kind_of(scores, "predictions") not in ("numeric", "logical"):
         raise TypeError(f"predictions must be numbers or a factor, not {scores.dtype}")
-    return Prediction.of(as_doubles(scores), classes.codes == 1)
+    return Prediction(ThresholdCounts.of(as_doubles(scores), classes.codes == 1))
 
 
-def performance(prediction_obj: Prediction, measure: str, x_measure: str = "cutoff") -> Performance:
+def performance(prediction_obj: Prediction, measure: str, x_measure: str = "cutoff") -> Measures:
     """ROCR's `performance`: one measure against the cutoff, or against another.
 
     Parameters
@@ -152,6 +156,6 @@ def performance(prediction_obj: Prediction, measure: str, x_measure: str = "cuto
     of = prediction_obj.measure
     if one_of("measure", measure, _NAMES) == "auc":
         one_of("with auc, x_measure", x_measure, ("cutoff",))
-        return Performance("None", _NAMES[measure], np.empty(0), np.array([area_under(of("fpr"), of("tpr"))]))
+        return Measures("None", _NAMES[measure], np.empty(0), np.array([prediction_obj.counts.auc]))
     one_of("x_measure", x_measure, list(_NAMES)[1:])
-    return Performance(_NAMES[x_measure], _NAMES[measure], of(x_measure), of(measure))
+    return Measures(_NAMES[x_measure], _NAMES[measure], of(x_measure), of(measure))

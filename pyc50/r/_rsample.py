@@ -10,13 +10,13 @@ import pandas as pd
 
 from pyc50._assess.folds import rows_other_than
 from pyc50._assess.splits import Split
-from pyc50._checks import describe, number, whole
 from pyc50._columns.factors import as_factor
 from pyc50._columns.labels import r_text
 from pyc50._columns.numbers import as_doubles, kind_of
 from pyc50._columns.tables import Table
 from pyc50._formula.intervals import cut_at_quantiles
-from pyc50._types import ColumnLike, Positions, TableLike
+from pyc50._support.checks import describe, number, whole
+from pyc50._support.types import ColumnLike, Positions, TableLike
 from pyc50.r._caret.partition import numbered
 from pyc50.r._sample import sample
 from pyc50.r._vectors import rows

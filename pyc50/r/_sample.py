@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._checks import flag, number, whole
 from pyc50._columns.adapters import as_series
 from pyc50._engine.core.structures import Ints
 from pyc50._engine.draws import Draws
-from pyc50._rng import drawing, uniforms
-from pyc50._types import ColumnLike
+from pyc50._support.checks import flag, number, whole
+from pyc50._support.rng import drawing, uniforms
+from pyc50._support.types import ColumnLike
 
 
 def sample(

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from pyc50._checks import flag, one_of, whole
 from pyc50._columns.adapters import as_series
 from pyc50._columns.factors import as_factor, codes_and_labels
 from pyc50._columns.labels import text_of
-from pyc50._types import ColumnLike, Label, TableLike
+from pyc50._support.checks import flag, one_of, whole
+from pyc50._support.types import ColumnLike, Label, TableLike
 from pyc50.r._vectors import aligned
 
 

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._checks import flag
 from pyc50._columns.adapters import as_series
 from pyc50._columns.factors import as_factor
+from pyc50._columns.rows import chosen_rows
 from pyc50._columns.tables import Table
-from pyc50._rows import chosen_rows
-from pyc50._types import (
+from pyc50._support.checks import flag
+from pyc50._support.types import (
     ColumnLike,
     TableLike,
 )

@@ -59,7 +59,7 @@ def test_parallel_folds_change_nothing(iris):
 @pytest.mark.parametrize(("n_jobs", "threads"), [(None, 4), (1, 1)])
 def test_one_job_is_one_thread(monkeypatch, credit, n_jobs, threads):
     sizes, pool = [], pyc50._learn.c50.ThreadPool
-    monkeypatch.setattr("pyc50._threads._spare_cores", lambda: 4)
+    monkeypatch.setattr("pyc50._support.threads._spare_cores", lambda: 4)
     monkeypatch.setattr("pyc50._learn.c50.ThreadPool", lambda size, *rest: sizes.append(size) or pool(size, *rest))
     cross_validate("Status ~ .", credit, folds=2, trials=10, n_jobs=n_jobs)
     assert sizes == [threads, threads]

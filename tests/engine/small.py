@@ -7,7 +7,7 @@ A list is a numeric predictor, with None for a missing value. A string is a cate
 import numpy as np
 
 from pyc50._engine.core.cases import Cases
-from pyc50._engine.core.structures import FIRST_LEVEL_CODE, Domain, Kind, Relation, Sample, Shortcuts
+from pyc50._engine.core.structures import FIRST_LEVEL_CODE, Domain, NodeKind, Relation, Sample, Shortcuts
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.grow.parallel import ParallelGrower
 from pyc50._engine.prune.error_estimate import ErrorEstimator
@@ -57,10 +57,10 @@ def outline(tree, cases, node=0):
     """A leaf is its class weights, as in `3/1`, and a test is `(x0 <= 2.5: low | high)` or `(x0 ab: ... | c: ...)`."""
     flat = tree.flat()
     test = flat.nodes[node]
-    if test["kind"] == Kind.LEAF:
+    if test["kind"] == NodeKind.LEAF:
         return "/".join(f"{weight:.3g}" for weight in flat.dist[node])
     branches = [outline(tree, cases, test["first"] + branch) for branch in range(test["forks"])]
-    if test["kind"] == Kind.THRESHOLD:
+    if test["kind"] == NodeKind.THRESHOLD:
         return f"(x{test['predictor']} <= {test['cut']:g}: {branches[1]} | {branches[2]})"
     route = flat.routes[test["route"] :][FIRST_LEVEL_CODE : cases.domain.arity[test["predictor"]] + 1]
     groups = ["".join(chr(ord("a") + level) for level in np.flatnonzero(route == b)) for b in range(test["forks"])]

@@ -21,7 +21,7 @@ from hypothesis import strategies as st
 
 import pyc50
 from pyc50 import C5_0, C5_0Control, predict
-from pyc50._engine.core.structures import Kind
+from pyc50._engine.core.structures import NodeKind
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.sampling import draw_training
 from pyc50._files.model_parser import parse_classifiers
@@ -46,7 +46,7 @@ def test_a_tests_branches_share_out_its_cases(problem):
     (tree,) = problem.fit()._fit.classifiers
     below = np.zeros_like(tree.dist)
     np.add.at(below, tree.parents[1:], tree.dist[1:])
-    tests = tree.nodes["kind"] != Kind.LEAF
+    tests = tree.nodes["kind"] != NodeKind.LEAF
     np.testing.assert_array_equal(below[tests], tree.dist[tests])
 
 
@@ -61,7 +61,7 @@ def test_global_pruning_never_adds_leaves_and_thresholds_are_training_values(pro
 
     pruned, whole = fit(noGlobalPruning=False), fit(noGlobalPruning=True)
     assert pruned.size <= whole.size
-    for test in whole.nodes[whole.nodes["kind"] == Kind.THRESHOLD]:
+    for test in whole.nodes[whole.nodes["kind"] == NodeKind.THRESHOLD]:
         assert test["cut"] in problem.x.iloc[:, test["predictor"]].to_numpy(np.float32)
 
 

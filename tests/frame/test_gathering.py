@@ -15,7 +15,7 @@ from pyc50 import C4_5, C5_0, RCompatWarning, cross_validate, data
 from pyc50._columns.lazy import lazy_table
 from pyc50._frame import observations
 from pyc50._learn import c50
-from pyc50._memory import available_bytes
+from pyc50._support.memory import available_bytes
 
 OPENERS = {
     "dask": lambda path: dd.read_parquet(path, split_row_groups=True),

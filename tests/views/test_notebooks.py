@@ -20,10 +20,10 @@ SHOWN_ONCE = [
     "evaluate(model, iris).plot('gain')",
     "tune('Species ~ .', iris, grid={'CF': [0.1, 0.2]}, folds=2).plot()",
 ]
-START = """import matplotlib.pyplot as plt, pyc50._progress
+START = """import matplotlib.pyplot as plt, pyc50._support.progress
 from pyc50 import *
 iris = data('iris'); model = C5_0('Species ~ .', iris, trials=3)"""
-WITH_A_BAR = "pyc50._progress._PATIENCE = 0; _ = cross_validate('Species ~ .', iris)"
+WITH_A_BAR = "pyc50._support.progress._PATIENCE = 0; _ = cross_validate('Species ~ .', iris)"
 
 
 @pytest.mark.needs_servers

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyc50._engine.classic.pessimistic import UpperLimit
-from pyc50._engine.core.structures import Doubles, FlatTree, Ints, Kind, Mask, Sample
+from pyc50._engine.core.structures import Doubles, FlatTree, Ints, Mask, NodeKind, Sample
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.core.tree import tree_from_flat
 from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
@@ -24,7 +24,7 @@ class PostPruner:
     def __init__(self, tree: FlatTree, arity: Ints) -> None:
         self.tree, self.arity = tree, arity
         nodes = self.nodes = tree.nodes
-        self.cases, self.is_test = nodes["cases"], nodes["kind"] != Kind.LEAF
+        self.cases, self.is_test = nodes["cases"], nodes["kind"] != NodeKind.LEAF
         self.errors = np.maximum(self.cases - tree.dist[np.arange(len(nodes)), nodes["label"]], 0)
         self.occupied = (self.cases > 0).astype(np.float64)
         self.parents, self.depths = tree.parents, tree.depths
@@ -62,7 +62,7 @@ class PostPruner:
         which = (lgamma(cases + 1) - lgamma(self.errors + 1) - lgamma(cases - self.errors + 1)) / math.log(2)
         as_leaf = 1 + math.log2(classes) + np.log2(cases + 1) + which + self.errors * math.log2(classes - 1)
         detail = np.select(
-            [nodes["kind"] == Kind.THRESHOLD, nodes["kind"] == Kind.SUBSET],
+            [nodes["kind"] == NodeKind.THRESHOLD, nodes["kind"] == NodeKind.SUBSET],
             [
                 np.log2(np.maximum(cases - 1, 1)),
                 (self.arity[nodes["predictor"]] - 1) * np.log2(np.maximum(nodes["forks"], 1)),

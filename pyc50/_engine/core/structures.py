@@ -27,7 +27,7 @@ NOT_APPLICABLE_NUMBER = -np.inf
 
 
 # These two are not enums: comparing an array with one runs Python code, in which NumPy would drop a Ctrl-C.
-class Kind:
+class NodeKind:
     """The kinds of node, numbered as in the model text."""
 
     LEAF = 0
@@ -93,7 +93,7 @@ class FlatTree:
     @property
     def size(self) -> int:
         """The number of leaves that hold any cases."""
-        return int(np.count_nonzero((self.nodes["kind"] == Kind.LEAF) & holds_cases(self.nodes["cases"])))
+        return int(np.count_nonzero((self.nodes["kind"] == NodeKind.LEAF) & holds_cases(self.nodes["cases"])))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,15 +5,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import optional, whole
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import Doubles
-from pyc50._model.fit import Fit
-from pyc50._model.predict import predict_uncovered
+from pyc50._fitted.fit import Fit
+from pyc50._support.checks import optional, whole
 from pyc50._views.measures import importance
 from pyc50._views.plots.style import COLOURS, LITERAL, axes_for, class_style, ink_on, wrapped
-from pyc50._views.table import model_table
-from pyc50._views.wording import count_text, parts_text
+from pyc50._views.wording import count_text, counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,10 +20,8 @@ if TYPE_CHECKING:
 _MOST_RULES = 100
 
 
-def plot_rules(fit: Fit, trial: int, ax: "Axes | None", caption: str) -> "Figure":
+def plot_rules(every: pd.DataFrame, otherwise: str, ax: "Axes | None", caption: str) -> "Figure":
     """A row for each rule: its cover as a bar, and its confidence as a dot on a second scale."""
-    table = model_table(fit, trial + 1)
-    every = table[table["trial"] == trial]
     rules = every.loc[every["cover"].astype(float).nlargest(_MOST_RULES).index].sort_index()
     labels = [
         wrapped(f"{number}. {text_of(label)} if {conditions}", 62, 4)
@@ -46,15 +42,12 @@ def plot_rules(fit: Fit, trial: int, ax: "Axes | None", caption: str) -> "Figure
         dots.plot(rules["alone_probability"], places, "x", color=ink_on(figure))
         dots.set(xlabel="Confidence (dots), and the probability where only this rule holds (crosses)")
     dots.spines["right"].set_visible(False)
-    shown = (
-        f"The {len(rules)} of {len(every)} rules with most cover"
-        if len(rules) < len(every)
-        else parts_text(len(rules), True)
-    )
-    default = text_of(fit.schema.classes[predict_uncovered(fit, trial)])
-    dots.set_title(
-        wrapped(f"{caption}{': ' * bool(caption)}{shown}; otherwise {default}", 90, 1), fontsize=10, **LITERAL
-    )
+    title = counted(len(rules), "rule")
+    if len(rules) < len(every):
+        title = f"The {len(rules)} of {len(every)} rules with most cover"
+    if caption:
+        title = f"{caption}: {title}"
+    dots.set_title(wrapped(f"{title}; otherwise {otherwise}", 90, 1), fontsize=10, **LITERAL)
     return figure
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from pyc50._columns.labels import text_of
 from pyc50._metrics.curves import CURVES
-from pyc50._metrics.outcomes import Outcomes
+from pyc50._metrics.performance import Performance
 from pyc50._views.plots.style import COLOURS, axes_for, wrapped
 
 if TYPE_CHECKING:
@@ -12,17 +12,19 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def plot_curves(outcomes: Outcomes, kind: str, ax: "Axes | None") -> "Figure":
+def plot_curves(performance: Performance, kind: str, ax: "Axes | None") -> "Figure":
     """Drawing into the same axes again adds to them."""
-    curves = outcomes.curves(kind)
-    if outcomes.probabilities is None:
+    curves = performance.curves(kind)
+    if performance.probabilities is None:
         raise ValueError("a model fitted with costs gives no class probabilities, so it has no curves")
     if not curves:
         raise ValueError(f"the {kind} curve needs rows both of the positive class and of another, tested together")
     figure, axes = axes_for(ax, 5, 5)
     drawn = len(axes.get_legend_handles_labels()[0])
     for place, (label, curve) in enumerate(curves.items(), drawn):
-        name = wrapped(text_of(outcomes.classes.categories[label]), 30, 1) + (f": {curve.note}" if curve.note else "")
+        name = wrapped(text_of(performance.classes.categories[label]), 30, 1) + (
+            f": {curve.note}" if curve.note else ""
+        )
         axes.plot(
             curve.x,
             curve.y,

@@ -4,7 +4,7 @@ import textwrap
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from pyc50._checks import optional
+from pyc50._support.checks import optional
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

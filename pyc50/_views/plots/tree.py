@@ -3,8 +3,8 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from pyc50._checks import optional
 from pyc50._columns.labels import text_of
+from pyc50._support.checks import optional
 from pyc50._views.party import Party
 from pyc50._views.plots.arrangement import BAR, FONT, LINE, PAD, Box, Point, arrange
 from pyc50._views.plots.style import LITERAL, axes_for, class_style, ink_on, wrapped

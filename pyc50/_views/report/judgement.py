@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from pyc50._fitted.contributions import contributions_of
 from pyc50._metrics.curves import CURVES, Curve
-from pyc50._metrics.outcomes import METRICS
+from pyc50._metrics.performance import METRICS
 from pyc50._metrics.thresholds import threshold_table
-from pyc50._model.contributions import contributions_of
 from pyc50._views.labelled_rows import LabelledRows
 from pyc50._views.report.text import isolated, number
 
@@ -28,11 +28,11 @@ _MEANINGS = {
 
 
 def judgement_of(labelled: LabelledRows) -> dict[str, Any]:
-    outcomes, some = labelled.outcomes, labelled.sample(_MOST_ROWS)
-    counts, shuffled = outcomes.counts, some.importance(5, 0)
+    performance, some = labelled.performance, labelled.sample(_MOST_ROWS)
+    counts, shuffled = performance.counts.matrix, some.importance(5, 0)
     shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:MOST_CLASSES])
-    by_class = outcomes.by_class()
-    places = outcomes.classes.categories.get_indexer(by_class.index).tolist()
+    by_class = performance.by_class()
+    places = performance.classes.categories.get_indexer(by_class.index).tolist()
     return {
         "rows": labelled.heading() + (f" of {isolated(labelled.source)}" if labelled.source else ""),
         "verdict": _verdict(labelled),
@@ -48,9 +48,9 @@ def judgement_of(labelled: LabelledRows) -> dict[str, Any]:
         "charts": [
             {"kind": kind, "titles": titles, "curves": [_curve(label, curve) for label, curve in curves.items()]}
             for kind, titles in CURVES.items()
-            if (curves := outcomes.curves(kind))
+            if (curves := performance.curves(kind))
         ],
-        "positive": outcomes.positive,
+        "positive": performance.positive,
         "thresholds": _thresholds(labelled),
         "sampled": len(some.index) if some is not labelled else None,
         "importance": {
@@ -62,13 +62,13 @@ def judgement_of(labelled: LabelledRows) -> dict[str, Any]:
 
 
 def _verdict(labelled: LabelledRows) -> str:
-    outcomes = labelled.outcomes
-    text = f"It is right for {outcomes.figures['accuracy']:.1%} of these rows. "
-    text += f"Always choosing {isolated(outcomes.commonest)} would be right for {outcomes.baseline:.1%}."
-    if (label := outcomes.positive) is not None and (real := outcomes.counts[:, label].sum()):
-        name, found = isolated(outcomes.classes.categories[label]), outcomes.counts[label, label]
-        wrong, total = outcomes.counts[label].sum() - found, outcomes.counts.sum()
-        if outcomes.counts.dtype.kind == "i":
+    performance = labelled.performance
+    text = f"It is right for {performance.figures['accuracy']:.1%} of these rows. "
+    text += f"Always choosing {isolated(performance.commonest)} would be right for {performance.counts.baseline:.1%}."
+    if (label := performance.positive) is not None and (real := performance.counts.matrix[:, label].sum()):
+        name, found = isolated(performance.classes.categories[label]), performance.counts.matrix[label, label]
+        wrong, total = performance.counts.matrix[label].sum() - found, performance.counts.matrix.sum()
+        if performance.counts.matrix.dtype.kind == "i":
             text += f" Of the {real:,} that are {name}, it finds {found:,} and misses {real - found:,}."
             return f"{text} It wrongly says {name} for {wrong:,} others."
         text += f" By weight, {real / total:.1%} are {name}. Of those, it finds {found / real:.1%}"
@@ -77,20 +77,20 @@ def _verdict(labelled: LabelledRows) -> str:
 
 
 def _figures(labelled: LabelledRows) -> list[list[str]]:
-    outcomes = labelled.outcomes
+    performance = labelled.performance
     known = {
         name: x
-        for name, x in outcomes.figures.items()
-        if not math.isnan(x) and (name != "cost" or outcomes.costs is not None)
+        for name, x in performance.figures.items()
+        if not math.isnan(x) and (name != "cost" or performance.costs is not None)
     }
     accuracy, *others = (
         [METRICS[name].replace("Avg prec.", "Average precision"), f"{x:.3f}", _MEANINGS[name]]
         for name, x in known.items()
     )
-    accuracy[2] += " Its 95% interval is {:.3f} to {:.3f}.".format(*outcomes.accuracy_interval())
+    accuracy[2] += " Its 95% interval is {:.3f} to {:.3f}.".format(*performance.accuracy_interval())
     baseline = [
         "Baseline",
-        f"{outcomes.baseline:.3f}",
+        f"{performance.counts.baseline:.3f}",
         "The accuracy of always choosing the commonest class. The model's should be higher, unless costs matter more.",
     ]
     return [accuracy, baseline, *others]
@@ -98,16 +98,16 @@ def _figures(labelled: LabelledRows) -> list[list[str]]:
 
 def _thresholds(labelled: LabelledRows) -> list[dict[str, Any]]:
     """Some round ones, the model's own, and that of least cost."""
-    outcomes, decision = labelled.outcomes, labelled.fit.decision
-    if outcomes.probabilities is None or outcomes.positive is None:
+    performance, decision = labelled.performance, labelled.fit.decision
+    if performance.probabilities is None or performance.positive is None:
         return []
-    every = threshold_table(outcomes)
+    every = threshold_table(performance)
     notes = dict.fromkeys([0.9, 0.7, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05], "") | {
         every.nsmallest(1, "cost")["threshold"].item(): "least cost here"
     }
-    if decision and (own := decision.threshold_for(outcomes.positive, labelled.fit.trained_classes)) is not None:
+    if decision and (own := decision.threshold_for(performance.positive, labelled.fit.trained_classes)) is not None:
         notes[own] = ", ".join(filter(None, ["in force", notes.get(own)]))
-    table = threshold_table(outcomes, sorted(notes, reverse=True))
+    table = threshold_table(performance, sorted(notes, reverse=True))
     return [
         {str(k): number(x) for k, x in row.items()} | {"note": notes[row["threshold"]]}
         for row in table.to_dict("records")
@@ -116,9 +116,9 @@ def _thresholds(labelled: LabelledRows) -> list[dict[str, Any]]:
 
 def _contributions(labelled: LabelledRows) -> dict[str, Any]:
     """For the positive class, or else the rarest."""
-    fit, label = labelled.fit, labelled.outcomes.positive
+    fit, label = labelled.fit, labelled.performance.positive
     label = int(np.argmin(np.where(fit.trained_classes, fit.class_sizes, np.inf))) if label is None else label
-    sizes = np.average(abs(contributions_of(labelled.predictions(), label).values), 0, labelled.outcomes.weights)
+    sizes = np.average(abs(contributions_of(labelled.predictions(), label).values), 0, labelled.performance.weights)
     order = np.argsort(-sizes, kind="stable")
     return {
         "label": label,
@@ -130,7 +130,7 @@ def new_errors_by_trial(labelled: LabelledRows) -> list[float]:
     """Of C5.0's own vote, as the training rows' are."""
     own = replace(labelled.predictions(), fit=replace(labelled.fit, calibration=None, decision=None))
     return [
-        float(np.average(labels != labelled.rows.labels, weights=labelled.outcomes.weights))
+        float(np.average(labels != labelled.rows.labels, weights=labelled.performance.weights))
         for labels, _ in own.stages()
     ]
 

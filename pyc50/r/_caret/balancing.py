@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import RCompatWarning, warn
-from pyc50._checks import flag
 from pyc50._columns.factors import with_own_levels
 from pyc50._columns.tables import Table
-from pyc50._metrics.figures import Codes
-from pyc50._types import ColumnLike, Positions, TableLike
+from pyc50._metrics.means import Codes
+from pyc50._support.caller import RCompatWarning, warn
+from pyc50._support.checks import flag
+from pyc50._support.types import ColumnLike, Positions, TableLike
 from pyc50.r._sample import sample
 
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from pyc50._api.outcomes import Drawable
-from pyc50._caller import warn
-from pyc50._checks import describe, listing
 from pyc50._columns.collation import in_r_order
 from pyc50._formula.intervals import quantiles
-from pyc50._metrics.figures import mean_of
+from pyc50._metrics.means import mean_of
+from pyc50._model.protocols import Drawable
+from pyc50._support.caller import warn
+from pyc50._support.checks import describe, listing
 from pyc50._text.console import matrix_text
 from pyc50._views.plots.charts import plot_boxes
 from pyc50.r._caret.partition import numbered

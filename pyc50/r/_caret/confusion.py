@@ -10,18 +10,19 @@ from typing import Any, Literal, overload
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import warn
-from pyc50._checks import listing, one_of
 from pyc50._columns.labels import number_text, text_of
 from pyc50._columns.levels import LevelIndex, order_of, place_of_class
 from pyc50._metrics.binomial import chance_of_at_least, interval_for_rate
-from pyc50._metrics.figures import kappa_of
-from pyc50._types import (
+from pyc50._metrics.by_class import ClassCounts
+from pyc50._support.caller import warn
+from pyc50._support.checks import listing, one_of
+from pyc50._support.types import (
     ColumnLike,
     Label,
 )
 from pyc50.r._caret.resampled_confusion import ResampledConfusion, resampled_confusion
 from pyc50.r._caret.result import Train
+from pyc50.r._caret.summaries import f_measure
 from pyc50.r._tables import table, table_text
 
 _HIDDEN = {
@@ -168,17 +169,18 @@ def confusionMatrix(
         raise ValueError(f"a confusion matrix needs some rows and at least two classes, but has {listing(classes)}")
     place = 0 if positive is None else place_of_class(list(classes), positive, "positive")
     lower, upper = interval_for_rate(right, total)
-    null = cells.sum(axis=0).max() / total
+    figures = ClassCounts(cells)
+    null = figures.baseline
     overall = {
-        "Accuracy": right / total,
-        "Kappa": kappa_of(cells),
+        "Accuracy": figures.accuracy,
+        "Kappa": figures.kappa,
         "AccuracyLower": lower,
         "AccuracyUpper": upper,
         "AccuracyNull": null,
         "AccuracyPValue": chance_of_at_least(right, total, null),
         "McnemarPValue": _mcnemar(cells),
     }
-    by_class = _by_class(cells).set_axis([f"Class: {text_of(label)}" for label in classes])
+    by_class = _by_class(figures).set_axis([f"Class: {text_of(label)}" for label in classes])
     if len(classes) > 2:
         return ConfusionMatrix(positive, counts, pd.Series(overall), by_class, mode)
     return ConfusionMatrix(classes[place], counts, pd.Series(overall), by_class.iloc[place].rename(None), mode)
@@ -212,11 +214,11 @@ def _matched(counts: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(square, pd.Index(classes, name=counts.index.name), pd.Index(classes, name=counts.columns.name))
 
 
-def _by_class(cells: Any) -> pd.DataFrame:
-    total, hits, true, predicted = cells.sum(), cells.diagonal(), cells.sum(axis=0), cells.sum(axis=1)
+def _by_class(counts: ClassCounts) -> pd.DataFrame:
+    sensitivity = counts.recall
+    specificity = counts.specificity
+    prevalence = counts.actual / counts.total
     with np.errstate(all="ignore"):
-        sensitivity, specificity = hits / true, (total - true - predicted + hits) / (total - true)
-        precision, prevalence = hits / predicted, true / total
         # caret goes by way of the prevalence, so has no predictive values for a class that never occurs.
         found, cleared = sensitivity * prevalence, specificity * (1 - prevalence)
         return pd.DataFrame(
@@ -225,12 +227,12 @@ def _by_class(cells: Any) -> pd.DataFrame:
                 "Specificity": specificity,
                 "Pos Pred Value": found / (found + (1 - specificity) * (1 - prevalence)),
                 "Neg Pred Value": cleared / ((1 - sensitivity) * prevalence + cleared),
-                "Precision": precision,
+                "Precision": counts.precision,
                 "Recall": sensitivity,
-                "F1": 2 * precision * sensitivity / (precision + sensitivity),
+                "F1": f_measure(counts),
                 "Prevalence": prevalence,
-                "Detection Rate": hits / total,
-                "Detection Prevalence": predicted / total,
+                "Detection Rate": counts.right / counts.total,
+                "Detection Prevalence": counts.predicted / counts.total,
                 "Balanced Accuracy": (sensitivity + specificity) / 2,
             }
         )

@@ -11,11 +11,11 @@ import pandas as pd
 
 from pyc50._assess.selection import Rule
 from pyc50._assess.splits import Folds
-from pyc50._caller import silenced, warn
-from pyc50._checks import describe, flag, number, one_of, refuse_unknown, whole
 from pyc50._columns.labels import number_text
-from pyc50._rows import chosen_rows
-from pyc50._types import ColumnLike, Positions
+from pyc50._columns.rows import chosen_rows
+from pyc50._support.caller import silenced, warn
+from pyc50._support.checks import describe, flag, number, one_of, refuse_unknown, whole
+from pyc50._support.types import ColumnLike, Positions
 from pyc50.r._caret.partition import createDataPartition, createFolds, createMultiFolds, createResample, numbered
 from pyc50.r._caret.summaries import SCORERS, SummaryFunction, defaultSummary
 

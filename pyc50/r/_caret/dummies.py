@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._caller import RCompatWarning, warn
 from pyc50._columns.factors import as_factor, is_ordered, with_own_levels
 from pyc50._columns.labels import as_label
 from pyc50._columns.names import quoted_name
@@ -19,6 +18,7 @@ from pyc50._formula.expressions import Call, Column, Expression, evaluate, subst
 from pyc50._formula.terms import Terms
 from pyc50._frame.declare import refuse_many_levels
 from pyc50._frame.training import ModelFrame
+from pyc50._support.caller import RCompatWarning, warn
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,10 +8,10 @@ from typing import Any, Literal
 import pandas as pd
 
 from pyc50._assess.selection import refuse_large_grid
-from pyc50._checks import flag, listing, number, one_of, whole
 from pyc50._columns.labels import as_label
 from pyc50._columns.tables import Table
-from pyc50._limits import MAX_TRIALS
+from pyc50._support.checks import flag, listing, number, one_of, whole
+from pyc50._support.limits import MAX_TRIALS
 from pyc50.r._random import runif
 from pyc50.r._sample import sample
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, overload
 import numpy as np
 import pandas as pd
 
-from pyc50._api.functions import C5imp
-from pyc50._api.model import Model
-from pyc50._api.outcomes import Drawable
-from pyc50._checks import flag
+from pyc50._model.functions import C5imp
+from pyc50._model.model import Model
+from pyc50._model.protocols import Drawable
+from pyc50._support.checks import flag
 from pyc50._text.console import matrix_text
 from pyc50._views.plots.charts import plot_scores
 from pyc50.r._caret.result import Train

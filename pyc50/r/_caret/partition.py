@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from pyc50._assess.splits import Folds
-from pyc50._caller import warn
-from pyc50._checks import flag, number, whole
 from pyc50._columns.adapters import as_series
 from pyc50._columns.factors import as_factor
 from pyc50._columns.labels import text_of
 from pyc50._formula.intervals import cut_at_quantiles
-from pyc50._rng import just_drawn
-from pyc50._types import ColumnLike, Positions
+from pyc50._support.caller import warn
+from pyc50._support.checks import flag, number, whole
+from pyc50._support.rng import just_drawn
+from pyc50._support.types import ColumnLike, Positions
 from pyc50.r._sample import sample
 
 

@@ -1,14 +1,12 @@
 """The text that caret prints for the result of `train`."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pyc50._columns.labels import number_text, r_text
 from pyc50._text.console import common_format, wrapped_lines
 from pyc50.r._caret.control import resampling_name
-
-if TYPE_CHECKING:
-    from pyc50.r._caret.result import Train
+from pyc50.r._caret.record import TrainRecord
 
 _LABELS = {
     "C5.0": "C5.0",
@@ -20,12 +18,12 @@ _STEPS = {"center": "centered", "scale": "scaled", "range": "re-scaling to [0, 1
 _RULES = {"oneSE": " the one SE rule", "tolerance": " a tolerance rule"}
 
 
-def train_text(fitted: "Train") -> str:
+def train_text(fitted: TrainRecord) -> str:
     lines = [f"{_LABELS[fitted.method]} ", "", *_data(fitted), "", *_resampling(fitted)]
     return "\n".join(lines if fitted.control.method == "none" else [*lines, *_results(fitted)])
 
 
-def _data(fitted: "Train") -> Iterator[str]:
+def _data(fitted: TrainRecord) -> Iterator[str]:
     rows, predictors, classes = map(str, (len(fitted.trainingData), fitted._predictors, len(fitted.levels)))
     width = max(map(len, (rows, predictors, classes)))
     yield f"{rows:>{width}} samples"
@@ -34,7 +32,7 @@ def _data(fitted: "Train") -> Iterator[str]:
     yield f"{classes:>{width}} classes: " + ", ".join(f"'{r_text(label)}'" for label in fitted.levels) + " "
 
 
-def _resampling(fitted: "Train") -> Iterator[str]:
+def _resampling(fitted: TrainRecord) -> Iterator[str]:
     control = fitted.control
     if fitted.preProcess is None:
         yield "No pre-processing"
@@ -50,7 +48,7 @@ def _resampling(fitted: "Train") -> Iterator[str]:
         yield from (f"Addtional sampling using {control.sampling}-sampling{before}", "")
 
 
-def _results(fitted: "Train") -> Iterator[str]:
+def _results(fitted: TrainRecord) -> Iterator[str]:
     results, best = fitted.results, fitted.bestTune.to_dict("records")[0]
     varied = [name for name in results.columns if name in best and results[name].nunique() > 1]
     shown = (results.sort_values(varied) if varied else results)[[*varied, *fitted.perfNames]]

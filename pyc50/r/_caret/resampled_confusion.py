@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from pyc50._checks import one_of
 from pyc50._columns.labels import r_text
 from pyc50._formula.functions import rounded
+from pyc50._support.checks import one_of
 from pyc50._text.console import common_format
 from pyc50.r._caret.control import resampling_name
 from pyc50.r._caret.result import Train

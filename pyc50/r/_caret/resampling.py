@@ -3,21 +3,20 @@
 All random draws are made here beforehand, in caret's order, so the fits can run anywhere and in any order.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from pyc50._assess.jobs import run_all
-from pyc50._assess.resample import Answers, Resample
+from pyc50._assess.grid import Search, Setting
+from pyc50._assess.resample import FoldResult, no_result
 from pyc50._assess.task import Task
-from pyc50._caller import warn_departure
-from pyc50._control import C5_0Control
-from pyc50._decode.levels import UnseenLevels
 from pyc50._engine.weighting import average_weight
-from pyc50._types import Positions
+from pyc50._fitted.control import C5_0Control
+from pyc50._support.caller import warn_departure
+from pyc50._support.types import Positions
 from pyc50.r._caret.balancing import balanced_rows
 from pyc50.r._caret.control import TrainControl
 from pyc50.r._caret.grid import PARAMETERS, Candidate
@@ -39,7 +38,7 @@ class HeldOut:
     resample: str
     candidate: Candidate
     rows: Positions
-    predictions: Answers
+    predictions: FoldResult
 
 
 class Planner:
@@ -78,72 +77,42 @@ def try_groups(
     n_jobs: int | None,
     progress: bool,
 ) -> list[HeldOut]:
-    task, jobs, places = planner.task, [], []
-    for (name, train), test, seeds in zip(
-        control.index.items(), control.indexOut.values(), control.seeds, strict=False
-    ):
-        rows, held_out = train - 1, test - 1
-        fits = []
-        for group, seed in zip(groups, seeds, strict=False):
-            trials = [candidate.trials if "trials" in PARAMETERS[planner.method] else 100 for candidate in group]
-            fits.append((planner.plan(rows, group[0], seed), trials))
-            places.append((name, group, held_out))
-        jobs.append((task, fits, steps, held_out, control.classProbs))
-    by_resample = run_all(_try_resample, jobs, -1 if n_jobs is None else n_jobs, progress, "Resamples")
-    outcomes = list(chain.from_iterable(by_resample))
-    return list(_completed(places, outcomes, task, control.classProbs))
+    task = planner.task
+    jobs = []
+    for train, test, seeds in zip(control.index.values(), control.indexOut.values(), control.seeds, strict=False):
+        settings = []
+        for family, (group, seed) in enumerate(zip(groups, seeds, strict=False)):
+            plan = planner.plan(train - 1, group[0], seed)
+            for candidate in group:
+                trials = min(candidate.trials, group[0].trials)
+                settings.append(Setting(plan.rows, plan.arguments | {"trials": trials}, family))
+        jobs.append((test - 1, settings))
+    search = Search(task, probabilities=control.classProbs, steps=steps, goes_on=task.as_r)
+    results = search.run(jobs, -1 if n_jobs is None else n_jobs, progress, "Resamples")
+    held_out = [
+        HeldOut(name, candidate, rows, result)
+        for name, (rows, _), own in zip(control.index, jobs, results, strict=False)
+        for candidate, result in zip(chain.from_iterable(groups), own, strict=False)
+    ]
+    return _as_r_has_them(held_out, task, control.classProbs)
 
 
-_Outcome = tuple[list[Answers] | None, str | None]  # Any predictions, and the error or column by which R has none.
-
-
-def _try_resample(
-    task: Task,
-    fits: Sequence[tuple[Plan, Sequence[int]]],
-    steps: Sequence[str],
-    held_out: Positions,
-    probabilities: bool,
-) -> list[_Outcome]:
-    outcomes, resample = [], None
-    for plan, trials in fits:
-        if resample is None or not np.array_equal(plan.rows, resample.train):  # `sampling` draws rows for each fit.
-            resample = Resample(task, plan.rows, held_out, steps)
-        outcomes.append(_attempt(resample, plan, trials, probabilities))
-    return outcomes
-
-
-def _attempt(resample: Resample, plan: Plan, trials: Sequence[int], probabilities: bool) -> _Outcome:
-    try:
-        fit = resample.fit(**plan.arguments)
-    except ValueError as error:
-        if not resample.task.as_r:
-            raise
-        return None, str(error)
-    try:
-        return resample.test(fit, trials, probabilities=probabilities, unseen="error"), None
-    except UnseenLevels as error:
-        return resample.test(fit, trials, probabilities=probabilities), error.column
-
-
-def _completed(
-    places: Sequence[tuple[str, Sequence[Candidate], Positions]],
-    outcomes: Sequence[_Outcome],
-    task: Task,
-    probabilities: bool,
-) -> Iterator[HeldOut]:
+def _as_r_has_them(held_out: list[HeldOut], task: Task, probabilities: bool) -> list[HeldOut]:
     """A new level counts as missing. In R its resample has no predictions, if R does not stop altogether."""
-    failures = {name: why for (name, _, _), (_, why) in zip(places, outcomes, strict=True) if why}
-    if all(made is None for made, _ in outcomes):
-        raise ValueError(f"every fit failed: {outcomes[0][1]}")
-    if failures and not task.as_r:
-        first, column = next(iter(failures.items()))
+    results = [each.predictions for each in held_out]
+    if all(result.error for result in results):
+        raise ValueError(f"every fit failed: {results[0].error}")
+    unseen = {each.resample: each.predictions.unseen_in for each in held_out if each.predictions.unseen_in}
+    if unseen and not task.as_r:
+        first, column = next(iter(unseen.items()))
         warn_departure(
-            f"In {len(failures)} of the resamples, such as {first}, a held-out value of {column!r} is in none of the "
+            f"In {len(unseen)} of the resamples, such as {first}, a held-out value of {column!r} is in none of the "
             "training rows, so it counts as missing. caret leaves such a resample out of its figures, or stops."
         )
-    r_goes_on = task.as_r and not probabilities and not all(why for _, why in outcomes)
-    for (name, group, rows), (made, why) in zip(places, outcomes, strict=True):
-        if made is None or (why and r_goes_on):
-            unknown = np.full((len(rows), len(task.classes.categories)), np.nan) if probabilities else None
-            made = [Answers(np.full(len(rows), -1, np.int32), unknown, np.nan)] * len(group)
-        yield from (HeldOut(name, candidate, rows, each) for candidate, each in zip(group, made, strict=True))
+    r_stops = probabilities or all(result.error or result.unseen_in for result in results)
+    if not task.as_r or r_stops:
+        return held_out
+    return [
+        replace(each, predictions=no_result(len(each.rows), None)) if each.predictions.unseen_in else each
+        for each in held_out
+    ]

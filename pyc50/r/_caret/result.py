@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
-from pyc50._api.model import Model
-from pyc50._api.outcomes import Selection
-from pyc50._api.prediction import is_lazy
-from pyc50._caller import warn_departure
-from pyc50._checks import one_of
+from pyc50._columns.rows import complete_rows
 from pyc50._frame.matching import table_for
-from pyc50._metrics.figures import Counts
-from pyc50._rows import complete_rows
-from pyc50._types import NaAction, TableLike, Unseen
+from pyc50._model.predicted_tables import is_lazy
+from pyc50._model.protocols import Selection
+from pyc50._support.caller import warn_departure
+from pyc50._support.checks import one_of
+from pyc50._support.types import NaAction, TableLike, Unseen
 from pyc50._views.plots.charts import plot_grid
-from pyc50.r._caret.control import TrainControl, resampling_name
+from pyc50.r._caret.control import resampling_name
 from pyc50.r._caret.printing import train_text
+from pyc50.r._caret.record import TrainRecord
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Train(Selection):
+class Train(TrainRecord, Selection):
     """What `train` found, under caret's names. It prints as caret's does.
 
     Attributes
@@ -56,29 +55,8 @@ class Train(Selection):
     4
     """
 
-    method: str
-    metric: str
-    maximize: bool
-    perfNames: list[str]
-    results: pd.DataFrame
-    bestTune: pd.DataFrame
-    resample: pd.DataFrame | None
-    pred: pd.DataFrame | None
-    control: TrainControl
-    preProcess: dict[str, list[str]] | None
-    finalModel: Model
-    model: Model
-    trainingData: pd.DataFrame
-    _predictors: int  # As caret counts them.
-    _confusion: Counts | None  # The chosen candidate's, over all the resamples.
-
     def __repr__(self) -> str:
         return train_text(self)
-
-    @property
-    def levels(self) -> list[Any]:
-        """The classes."""
-        return list(self.model.levels)
 
     def predict(
         self,

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._assess.resample import Answers
+from pyc50._assess.resample import FoldResult
 from pyc50._assess.selection import choose
 from pyc50._assess.task import Task
-from pyc50._metrics.figures import Counts, confusion_of, mean_of, spread_of
+from pyc50._metrics.by_class import ClassCounts, Counts
+from pyc50._metrics.means import mean_of, spread_of
 from pyc50.r._caret.control import TrainControl
 from pyc50.r._caret.grid import PARAMETERS, Candidate, Grid
 from pyc50.r._caret.resampling import HeldOut
@@ -94,7 +95,8 @@ class Scores:
 
     def confusion(self, best: Candidate) -> Counts:
         pooled = _pooled(self.held_out[best])
-        return confusion_of(pooled.predictions.labels, self.task.labels[pooled.rows], len(self.task.classes.categories))
+        truth = self.task.labels[pooled.rows]
+        return ClassCounts.of(pooled.predictions.labels, truth, len(self.task.classes.categories)).matrix
 
     def _columns(self, each: HeldOut) -> dict[Any, Any]:
         task, made = self.task, each.predictions
@@ -113,7 +115,7 @@ class Scores:
 def _pooled(held_out: Sequence[HeldOut]) -> HeldOut:
     made = [each.predictions for each in held_out]
     shares = [each.probabilities for each in made if each.probabilities is not None]
-    pooled = Answers(
+    pooled = FoldResult(
         np.concatenate([each.labels for each in made]), np.concatenate(shares) if shares else None, math.nan
     )
     return HeldOut("", held_out[0].candidate, np.concatenate([each.rows for each in held_out]), pooled)

@@ -9,15 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._checks import listing
 from pyc50._columns.factors import as_factor, with_own_levels
 from pyc50._columns.labels import Label, text_of
 from pyc50._columns.numbers import as_doubles
 from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Doubles
-from pyc50._metrics.figures import Codes, accuracy_of, auc_of, confusion_of, kappa_of, log_loss_of, share
-from pyc50._types import ColumnLike
-from pyc50.r._rocr import Prediction, area_under
+from pyc50._metrics.by_class import ClassCounts
+from pyc50._metrics.by_threshold import ThresholdCounts, area_under
+from pyc50._metrics.means import Codes, log_loss_of, ratios, share
+from pyc50._support.checks import listing
+from pyc50._support.types import ColumnLike
 from pyc50.r._vectors import aligned
 
 SummaryFunction = Callable[..., "pd.Series[float] | Mapping[str, float]"]
@@ -25,35 +26,36 @@ Scorer = Callable[[Codes, Codes, Any, int], dict[str, float]]  # Of predictions,
 
 
 def _agreement(predicted: Codes, truth: Codes, _: Any, classes: int) -> dict[str, float]:
-    counts = confusion_of(predicted, truth, classes)
-    return {"Accuracy": accuracy_of(counts), "Kappa": kappa_of(counts)}
+    counts = ClassCounts.of(predicted, truth, classes)
+    return {"Accuracy": counts.accuracy, "Kappa": counts.kappa}
 
 
 def _two_classes(predicted: Codes, truth: Codes, probabilities: Doubles, classes: int) -> dict[str, float]:
     if classes != 2:
         raise ValueError(f"twoClassSummary needs two classes, but there are {classes}")
-    counts, first = confusion_of(predicted, truth, classes), probabilities[:, 0]
-    known = (truth >= 0) & ~np.isnan(first)
-    return {
-        "ROC": auc_of(-first[known], truth[known] == 1),
-        "Sens": share(counts[0, 0], counts[:, 0].sum()),
-        "Spec": share(counts[1, 1], counts[:, 1].sum()),
-    }
+    known = (truth >= 0) & ~np.isnan(probabilities[:, 0])
+    curve = ThresholdCounts.of(-probabilities[known, 0], truth[known] == 1)  # Turned round, as pROC sums it.
+    sensitivity, specificity = ClassCounts.of(predicted, truth, classes).recall.tolist()
+    return {"ROC": curve.auc, "Sens": sensitivity, "Spec": specificity}
 
 
 def _precision_recall(predicted: Codes, truth: Codes, probabilities: Doubles, classes: int) -> dict[str, float]:
     if classes != 2:
         raise ValueError(f"prSummary needs two classes, but there are {classes}")
-    counts, known = confusion_of(predicted, truth, classes), (truth >= 0) & ~np.isnan(probabilities[:, 0])
-    curve = Prediction.of(probabilities[known, 0], truth[known] == 0)
-    precision, recall = share(counts[0, 0], counts[0].sum()), share(counts[0, 0], counts[:, 0].sum())
-    area = area_under(curve.measure("rec")[1:], curve.measure("prec")[1:])  # It starts at the first row's recall.
+    known = (truth >= 0) & ~np.isnan(probabilities[:, 0])
+    curve = ThresholdCounts.of(probabilities[known, 0], truth[known] == 0)
+    counts = ClassCounts.of(predicted, truth, classes)
     return {
-        "AUC": area,
-        "Precision": precision,
-        "Recall": recall,
-        "F": share(2 * precision * recall, precision + recall),
+        "AUC": area_under(curve.recall[1:], curve.precision[1:]),  # caret starts at the first row's recall.
+        "Precision": float(counts.precision[0]),
+        "Recall": float(counts.recall[0]),
+        "F": float(f_measure(counts)[0]),
     }
+
+
+def f_measure(counts: ClassCounts) -> Doubles:
+    """caret's F1 goes by way of precision and recall, so a class with no right prediction has none."""
+    return ratios(2 * counts.precision * counts.recall, counts.precision + counts.recall)
 
 
 def _log_loss(_: Codes, truth: Codes, probabilities: Doubles, __: int) -> dict[str, float]:

@@ -10,26 +10,26 @@ from typing import Any, Never
 import numpy as np
 import pandas as pd
 
-from pyc50._api.model import Model
 from pyc50._assess.folds import rows_other_than
 from pyc50._assess.preprocess import Step, checked_steps
 from pyc50._assess.resample import Resample
 from pyc50._assess.task import Task
-from pyc50._caller import warn, warn_departure
-from pyc50._checks import describe, flag, listing, one_of, refuse_unknown, whole
 from pyc50._columns.factors import is_ordered
 from pyc50._columns.labels import text_of
 from pyc50._columns.names import make_name
 from pyc50._columns.tables import Table
-from pyc50._control import C5_0Control
+from pyc50._fitted.control import C5_0Control
 from pyc50._formula.expressions import Column
 from pyc50._formula.terms import Formula
 from pyc50._frame.declare import declare_classes
 from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.training import ModelFrame, model_frame
 from pyc50._learn.common import checked_control
-from pyc50._rng import seeded_aside, stream
-from pyc50._types import ColumnLike, CostMatrix, DataOrY, FormulaOrX, NaAction, Subset, TableLike
+from pyc50._model.model import Model
+from pyc50._support.caller import warn, warn_departure
+from pyc50._support.checks import describe, flag, listing, one_of, refuse_unknown, whole
+from pyc50._support.rng import seeded_aside, stream
+from pyc50._support.types import ColumnLike, CostMatrix, DataOrY, FormulaOrX, NaAction, Subset, TableLike
 from pyc50.r._caret.control import TrainControl, checked_index, drawn_index, trainControl
 from pyc50.r._caret.dummies import design_of
 from pyc50.r._caret.grid import PARAMETERS, Grid, Method, default_grid, given_grid

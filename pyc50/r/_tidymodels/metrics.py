@@ -1,14 +1,15 @@
 """yardstick's metrics. Of two classes the first is the event; of more, a metric is the mean over those that have it."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from pyc50._assess.resample import Answers
-from pyc50._checks import one_of
-from pyc50._engine.core.structures import Ints
-from pyc50._metrics.figures import accuracy_of, auc_of, confusion_of, kappa_of, mean_of, pairwise_auc_of
+from pyc50._assess.resample import FoldResult
+from pyc50._engine.core.structures import Doubles, Ints
+from pyc50._metrics.by_class import ClassCounts
+from pyc50._metrics.by_threshold import ThresholdCounts, pairwise_auc
+from pyc50._metrics.means import log_loss_of, mean_of, squared_error_of
+from pyc50._support.checks import one_of
 
 OF_PROBABILITIES = ("roc_auc", "brier_class", "mn_log_loss")
 LESS_IS_BETTER = ("brier_class", "mn_log_loss")
@@ -33,23 +34,28 @@ def estimator_of(metric: str, classes: int) -> str:
     return "macro" if metric in _BY_CLASS else "multiclass"
 
 
-def estimate_of(metric: str, made: Answers, truth: Ints, classes: int) -> float:
+def estimate_of(metric: str, made: FoldResult, truth: Ints, classes: int) -> float:
     if metric in OF_PROBABILITIES:
-        shares: Any = made.probabilities
-        if metric == "roc_auc":
-            return auc_of(shares[:, 0], truth == 0) if classes == 2 else pairwise_auc_of(shares, truth, None)
-        if metric == "brier_class":
-            return float(((shares - np.eye(classes)[truth]) ** 2).sum(axis=1).mean() / 2)
-        least = np.finfo(float).eps
-        return float(-np.log(shares[np.arange(len(truth)), truth].clip(least, 1 - least)).mean())
-    counts = confusion_of(made.labels, truth, classes)
+        assert made.probabilities is not None
+        return _of_probabilities(metric, made.probabilities, truth)
+    counts = ClassCounts.of(made.labels, truth, classes)
     if metric not in _BY_CLASS:
-        return accuracy_of(counts) if metric == "accuracy" else kappa_of(counts)
-    right, said, real = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
-    with np.errstate(invalid="ignore"):
-        each = {
-            "spec": 1 - (said - right) / (counts.sum() - real),
-            "precision": right / said,
-            "f_meas": np.where(said * real > 0, 2 * right / (said + real), np.nan),
-        }.get(metric, right / real)
+        return {"accuracy": counts.accuracy, "kap": counts.kappa}[metric]
+    each = {
+        "sens": counts.recall,
+        "recall": counts.recall,
+        "spec": counts.specificity,
+        "precision": counts.precision,
+        "f_meas": np.where(np.isnan(counts.precision + counts.recall), np.nan, counts.f1),
+    }[metric]
     return float(each[0]) if classes == 2 else mean_of(each.tolist())
+
+
+def _of_probabilities(metric: str, shares: Doubles, truth: Ints) -> float:
+    if metric == "brier_class":
+        return squared_error_of(shares, truth) / 2
+    if metric == "mn_log_loss":
+        return log_loss_of(shares, truth, least=float(np.finfo(float).eps))
+    if shares.shape[1] == 2:
+        return ThresholdCounts.of(shares[:, 0], truth == 0).auc
+    return pairwise_auc(shares, truth, None)

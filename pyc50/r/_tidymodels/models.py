@@ -8,18 +8,18 @@ from typing import Any
 
 import pandas as pd
 
-from pyc50._api.model import Model
-from pyc50._caller import warn
-from pyc50._checks import describe, listing, number, one_of, refuse_unknown, whole
 from pyc50._columns.labels import as_label
 from pyc50._columns.numbers import is_plain_text, kind_of
-from pyc50._control import C5_0Control
+from pyc50._fitted.control import C5_0Control
 from pyc50._formula.expressions import Call, Column
 from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.training import encode_frame, model_frame
 from pyc50._learn.c50 import fit_c50, hint_if_constant
-from pyc50._limits import MAX_TRIALS
-from pyc50._types import NaAction, TableLike
+from pyc50._model.model import Model
+from pyc50._support.caller import warn
+from pyc50._support.checks import describe, listing, number, one_of, refuse_unknown, whole
+from pyc50._support.limits import MAX_TRIALS
+from pyc50._support.types import NaAction, TableLike
 
 _OF_ENGINE = {field.name for field in fields(C5_0Control)} - {"minCases", "sample"} | {"rules", "costs"}
 

@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyc50._api.model import Model
 from pyc50._assess.folds import Fold, split_folds
-from pyc50._assess.jobs import run_all
-from pyc50._assess.resample import Answers, Resample
+from pyc50._assess.grid import Search, Setting
+from pyc50._assess.resample import FoldResult
 from pyc50._assess.selection import choose, refuse_large_grid
 from pyc50._assess.splits import Split
 from pyc50._assess.task import Task
-from pyc50._caller import warn
-from pyc50._checks import describe, flag, listing, one_of
+from pyc50._fitted.predict import predict_rows
 from pyc50._frame.encode import true_classes
 from pyc50._frame.matching import table_for
-from pyc50._metrics.figures import mean_of, spread_of
-from pyc50._model.predict import predict_rows
+from pyc50._metrics.means import mean_of, spread_of
+from pyc50._model.model import Model
+from pyc50._support.caller import warn
+from pyc50._support.checks import describe, flag, listing, one_of
 from pyc50.r._random import get_state, set_state
 from pyc50.r._rsample import testing, training
 from pyc50.r._tidymodels.metrics import LESS_IS_BETTER, OF_PROBABILITIES, checked_metrics, estimate_of, estimator_of
@@ -130,7 +130,8 @@ def _resampled(model: Specification, formula: str, resamples: Any, points: list[
         warn("in resamples, sample_size draws other rows than R does, so the figures differ from R's by chance")
     folds, needs_shares = split_folds(task, resamples, 1, None), not set(names).isdisjoint(OF_PROBABILITIES)
     try:
-        made = run_all(_try_all, [(task, fold, candidates, needs_shares) for fold in folds], None, True, "Resamples")
+        jobs = [(fold.test, [_setting(candidate, fold) for candidate in candidates]) for fold in folds]
+        made = Search(task, probabilities=needs_shares).run(jobs, None, True, "Resamples")
     finally:
         set_state(state)  # As tune leaves it.
     ids, classes, rows = resamples.drop(columns="splits").to_dict("records"), len(task.classes.categories), []
@@ -144,20 +145,12 @@ def _resampled(model: Specification, formula: str, resamples: Any, points: list[
     return Results(pd.DataFrame(rows), model.tuned, names)
 
 
-def _try_all(task: Task, fold: Fold, candidates: list[Specification], probabilities: bool) -> list[Answers]:
-    resample, families = Resample(task, fold.train, fold.test), dict[Any, dict[int, dict[str, Any]]]()
-    for place, candidate in enumerate(candidates):
-        options = candidate.options(len(fold.train), fold.number)
-        families.setdefault((options["control"], options["rules"]), {})[place] = options
-    made: dict[int, Answers] = {}
-    for family in families.values():
-        fit = resample.fit(**max(family.values(), key=lambda options: options["trials"]))
-        trials = [options["trials"] for options in family.values()]
-        made.update(zip(family, resample.test(fit, trials, probabilities=probabilities), strict=True))
-    return [made[place] for place in range(len(candidates))]
+def _setting(candidate: Specification, fold: Fold) -> Setting:
+    options = candidate.options(len(fold.train), fold.number)
+    return Setting(fold.train, options, (options["control"], options["rules"]))
 
 
-def _rows(names: list[str], made: Answers, truth: Any, classes: int, config: str) -> list[dict[Any, Any]]:
+def _rows(names: list[str], made: FoldResult, truth: Any, classes: int, config: str) -> list[dict[Any, Any]]:
     return [
         {
             ".metric": name,
@@ -198,7 +191,7 @@ def last_fit(
     table = table_for(model._fit.schema, testing(split))
     truth = true_classes(model._fit.schema, table, None)
     made = predict_rows(model._fit, table, unseen="missing").take(np.flatnonzero(truth >= 0))
-    answers = Answers(made.labels(), made.probabilities() if names[-1] in OF_PROBABILITIES else None, 0)
+    answers = FoldResult(made.labels(), made.probabilities() if names[-1] in OF_PROBABILITIES else None, 0)
     return Results(
         pd.DataFrame(_rows(names, answers, truth[truth >= 0], len(model.levels), "pre0_mod0_post0")), [], names, model
     )

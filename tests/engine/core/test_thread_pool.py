@@ -94,7 +94,7 @@ def stop_when(monkeypatch, condition):
         if condition(seen):
             raise Stop
 
-    monkeypatch.setattr("pyc50._progress.Progress.reach", watch)
+    monkeypatch.setattr("pyc50._support.progress.Progress.reach", watch)
     return seen
 
 

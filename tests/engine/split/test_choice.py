@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pyc50._engine.core.structures import Kind
+from pyc50._engine.core.structures import NodeKind
 from tests.engine.small import cases_of, grown, outline
 
 
@@ -21,7 +21,7 @@ def first_test(columns, classes, weights, *, rough_scores):
     cases = cases_of(*columns, classes=classes, rough_scores=rough_scores)
     cases.set_weights(weights)
     root = grown(cases).flat().nodes[0]
-    return None if root["kind"] == Kind.LEAF else (root["predictor"], root["cut"])
+    return None if root["kind"] == NodeKind.LEAF else (root["predictor"], root["cut"])
 
 
 @pytest.mark.parametrize("n_classes", [2, 5])

@@ -1,0 +1,138 @@
+"""Making a ruleset of given rules, with its figures counted on some rows; and choosing the rules that matter most."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyc50._engine.core.ruleset import ruleset_from_flat
+from pyc50._engine.core.structures import CONDITION, RULE, Cells, Doubles, FlatRules, Relation, Sample, tests_of
+from pyc50._engine.core.thread_pool import ThreadPool
+from pyc50._engine.fit import Trials
+from pyc50._engine.predict.evaluate import evaluate
+from pyc50._engine.weighting import Weighting
+from pyc50._fitted.control import C5_0Control
+from pyc50._fitted.fit import Fit, warn_of_lost_stage
+from pyc50._fitted.layout import Test
+from pyc50._fitted.predict import labelled_sample, predict_rows
+from pyc50._fitted.scoring import vote_of
+from pyc50._fitted.tally import tallied
+from pyc50._frame.schema import Schema
+from pyc50._frame.weights import relative_weights, with_class_weights
+from pyc50._support.types import Positions
+
+Statement = tuple[int, Sequence[Test]]  # A rule's class and conditions.
+
+
+def counted_ruleset(
+    fit: Fit, call: str, rules: Sequence[Statement], data: Any, y: Any, weights: Any, default: int | None = None
+) -> Fit:
+    """It has the schema, class weights and costs of the model that it comes from, and counts as C5.0 would by those."""
+    flat = _with_fitted_cuts(_flat(rules, fit.schema), fit)
+    draft = replace(fit, kind="rules", trials=Trials((flat,), 1), r_report=None)
+    rows, own_weights = labelled_sample(draft, data, y, weights)
+    given, classes = with_class_weights(own_weights, fit.class_weights, rows.labels), len(fit.schema.classes)
+    relative = relative_weights(given, rows.labels)
+    sizes = np.bincount(rows.labels, relative, classes)
+    counts = draft.rulesets.class_counts(rows, relative, ruleset_from_flat(flat, classes))
+
+    counted = flat.rules.copy()
+    counted["cover"] = counts.sum(axis=1).astype(np.float32)
+    counted["ok"] = counts[np.arange(len(counts)), counted["label"]].astype(np.float32)
+    counted["vote"] = list(map(vote_of, counted["cover"], counted["ok"]))
+    counted["prior"] = sizes[counted["label"]] / sizes.sum()
+    flat = replace(flat, rules=counted, default=_default_class(draft, rows, given) if default is None else default)
+    made = Fit(
+        kind="rules",
+        learner="C5.0",
+        call=call,
+        schema=fit.schema,
+        control=C5_0Control(label=fit.c50_control.label, seed=0),
+        costs=fit.costs,
+        rows=len(rows.labels),
+        trials=Trials((flat,), 1),
+        training=evaluate([flat], rows, classes, fit.cost_table, 0, ThreadPool(1)),
+        weighted=given is not None,
+        class_weights=fit.class_weights,
+    )
+    return tallied(made, rows, own_weights)
+
+
+def with_last_stage_of(old: Fit, new: Fit, data: Any) -> Fit:
+    """The calibration and the decision stay if the new ruleset gives these rows just the old probabilities."""
+    if old.last_stage and old.is_single("rules"):
+        before, after = (predict_rows(each, data, unseen="missing").own_probabilities() for each in (old, new))
+        if np.array_equal(before, after):
+            return new.annotated(calibration=old.calibration, decision=old.decision)
+    warn_of_lost_stage(old)
+    return new
+
+
+def _flat(rules: Sequence[Statement], schema: Schema) -> FlatRules:
+    records, conditions, members = list[tuple[Any, ...]](), list[tuple[Any, ...]](), list[bool]()
+    for label, tests in rules:
+        records.append((label, 0, len(conditions), len(tests), 0, 0, 0))
+        for test in tests:
+            value = len(members) if test.relation == Relation.AMONG else test.values[0] if test.values else 0
+            conditions.append((test.relation, test.predictor, value, test.cut))
+            if test.relation == Relation.AMONG:
+                members += np.isin(np.arange(schema.arity[test.predictor] + 1), test.values).tolist()
+    return FlatRules(np.array(records, RULE), np.array(conditions, CONDITION), np.array(members, bool), 0)
+
+
+def _with_fitted_cuts(ruleset: FlatRules, fit: Fit) -> FlatRules:
+    """A cut is shown as `predict` rounds it, but as in R its rows are counted before that."""
+    fitted, rounded = (
+        tests_of(each[0])[["predictor", "cut"]].tolist() for each in (fit.classifiers, fit.scorer.rounded)
+    )
+    own, conditions = dict(zip(rounded, fitted, strict=True)), ruleset.conditions.copy()
+    conditions["cut"] = [own.get(test, test)[1] for test in conditions[["predictor", "cut"]].tolist()]
+    return replace(ruleset, conditions=conditions)
+
+
+def _covered(fit: Fit, rows: Sample) -> list[Positions]:
+    batch = fit.scorer.batch(rows.cells)
+    flat = fit.rulesets.fitted[0]
+    ruleset = ruleset_from_flat(flat, len(fit.schema.classes))
+    return [np.flatnonzero(batch.covered(ruleset, rule)) for rule in range(flat.size)]
+
+
+def _default_class(fit: Fit, rows: Sample, given: Cells | None) -> int:
+    """C5.0's choice: a class's share of the rows that no rule covers, plus its share of all."""
+    weighting, classes = Weighting.of(rows.labels, given, fit.cost_table), len(fit.schema.classes)
+    weights = weighting.initial().astype(np.float64)
+    of_uncovered = weights.copy()
+    for covered in _covered(fit, rows):
+        of_uncovered[covered] = 0
+    scores = (np.bincount(rows.labels, of_uncovered, classes) + 1) / (of_uncovered.sum() + 2.001)
+    scores += np.bincount(rows.labels, weights, classes) / len(weights)
+    if fit.cost_table is None or weighting.multipliers is not None:  # Two classes' costs are in their weights.
+        return int(scores.argmax())
+    return int((fit.cost_table @ scores).argmin())
+
+
+def most_useful(fit: Fit, rows: Sample, losses: Doubles, size: int) -> tuple[list[int], int]:
+    """Add in turn the rule that lowers the loss most, on top of the default class; at a tie, the one of more cover.
+
+    `losses` has what each row loses by each class. The few best classes are tried as the default, and the best of
+    those is returned beside its rules.
+    """
+    covered, rules = _covered(fit, rows), fit.rulesets.rounded[0].rules
+    results = []
+    for default in np.argsort(losses.sum(axis=0).round(6), kind="stable")[:3]:
+        votes = np.zeros(losses.shape)
+        votes[:, default] = 0.5  # It wins ties.
+        lost, best, chosen = losses[:, default].copy(), votes[:, default].copy(), list[int]()
+        for _ in range(min(size, len(rules))):
+            merits = {}
+            for rule in sorted(set(range(len(rules))).difference(chosen)):
+                own, label = covered[rule], rules["label"][rule]
+                won = own[votes[own, label] + rules["vote"][rule] > best[own]]
+                merits[rule] = round(float((lost[won] - losses[won, label]).sum()), 6), len(own)
+            chosen.append(rule := max(merits, key=merits.__getitem__))
+            own = covered[rule]
+            votes[own, rules["label"][rule]] += rules["vote"][rule]
+            lost[own], best[own] = losses[own, votes[own].argmax(axis=1)], votes[own].max(axis=1)
+        results.append((round(float(lost.sum()), 6), (sorted(chosen), int(default))))
+    return min(results, key=lambda result: result[0])[1]

@@ -1,0 +1,151 @@
+"""How one tree reaches its answer for a row, in words and sums."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from pyc50._engine.core.structures import MISSING_CODE, Doubles, FlatTree, Records
+from pyc50._fitted.layout import TreeLayout
+from pyc50._fitted.scoring import root_shares, smooth, smoothing_text
+from pyc50._frame.schema import Schema
+from pyc50._views.arithmetic import MOST_LEVELS, figure
+from pyc50._views.kinds.voting import Explainer
+from pyc50._views.wording import condition_text
+
+if TYPE_CHECKING:
+    pass
+
+
+class _TreeText:
+    """What is the same for every row. It is kept with its tree, since a service asks about one row at a time."""
+
+    def __init__(self, fitted: FlatTree, rounded: FlatTree, schema: Schema) -> None:
+        self.layout = layout = TreeLayout(fitted, schema)
+        self.steps = {  # For each node, its parent, and the predictor and the condition that lead to it.
+            node.first + branch: (index, test.predictor, condition_text(test, schema, MOST_LEVELS))
+            for index, node in enumerate(layout.nodes)
+            for branch, test in enumerate(layout.tests(index))
+        }
+        self.counts: list[list[float]] = rounded.dist.tolist()
+        self.cases: list[float] = rounded.nodes["cases"].tolist()
+        self.priors, cases = root_shares(rounded), self.cases[0]
+        self.prior_texts = [
+            str(Fraction(int(count), int(cases)))
+            if count.is_integer() and cases.is_integer() and cases > 0
+            else figure(prior)
+            for count, prior in zip(self.counts[0], self.priors.tolist(), strict=True)
+        ]
+
+
+_texts: WeakKeyDictionary[FlatTree, _TreeText] = WeakKeyDictionary()
+
+
+class TreeExplainer(Explainer):
+    @cached_property
+    def _text(self) -> _TreeText:
+        trees = self.fit.trees
+        rounded = trees.rounded[self.trial]
+        if rounded not in _texts:
+            _texts[rounded] = _TreeText(trees.as_shown(self.trial), rounded, self.fit.schema)
+        return _texts[rounded]
+
+    @cached_property
+    def _missing(self) -> np.ndarray:
+        """For each row and predictor."""
+        is_numeric = self.fit.schema.arity[:, None] == 0
+        return np.ascontiguousarray(np.where(is_numeric, np.isnan(self.cells), self.cells == MISSING_CODE).T)
+
+    @cached_property
+    def _keys(self) -> list[Hashable]:
+        """The node at which a complete row ends whole. For any other row, all its ends and what it lacks."""
+        starts, ends = self._arrivals
+        is_simple = (np.diff(starts) == 1) & ~self._missing.any(axis=1)
+        is_simple[is_simple] = ends["fraction"][starts[:-1][is_simple]] == 1
+        keys: list[Hashable] = np.append(ends["node"], 0)[starts[:-1]].tolist()
+        for row in np.flatnonzero(~is_simple).tolist():
+            keys[row] = (ends[starts[row] : starts[row + 1]].tobytes(), self._missing[row].tobytes())
+        return keys
+
+    def key(self, row: int) -> Hashable:
+        return self._keys[row]
+
+    @cached_property
+    def _arrivals(self) -> tuple[np.ndarray, Records]:
+        rows, ends = self.batch.arrivals(self.fit.trees.compiled[self.trial])
+        return np.searchsorted(rows, np.arange(self.cells.shape[1] + 1)), ends
+
+    def _number(self, index: int) -> int:
+        """A branch that is not drawn has its parent's number."""
+        while index not in self._text.layout.numbers:
+            index = self._text.steps[index][0]
+        return self._text.layout.numbers[index]
+
+    def reached(self) -> np.ndarray:
+        """For each case, the number of the leaf that takes most of it."""
+        starts, ends = self._arrivals
+        rows = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+        order = np.lexsort((-ends["fraction"], rows))
+        nodes = np.zeros(len(starts) - 1, int)
+        arrived = np.diff(starts) > 0
+        nodes[arrived] = ends["node"][order[starts[:-1][arrived]]]
+        distinct, inverse = np.unique(nodes, return_inverse=True)
+        return np.array([self._number(index) for index in distinct.tolist()], int)[inverse]
+
+    def _ends(self, row: int) -> list[tuple[int, int, float]]:
+        starts, ends = self._arrivals
+        return list(ends[starts[row] : starts[row + 1]].tolist())
+
+    def steps(self, row: int) -> list[str]:
+        lines, missing = [], self._missing[row].tolist()
+        for index, source, fraction in self._ends(row):
+            conditions, node = [], index
+            while node:
+                node, predictor, text = self._text.steps[node]
+                conditions.append(f"{text} (missing)" if missing[predictor] else text)
+            counts = ", ".join(
+                [f"{figure(n)} {name}" for name, n in zip(self.classes, self._text.counts[source], strict=True) if n]
+            )
+            holds = "holds" if source == index else "is empty; its parent holds"
+            part = "" if fraction == 1 else f"{figure(fraction)} of the row: "
+            path = " and ".join(reversed(conditions)) or "any row"
+            lines.append(f"{part}{path} -> node {self._number(index)} {holds} {counts}")
+        return lines
+
+    def arithmetic(self, row: int, *, normalised: bool) -> str:
+        if normalised and self.fit.cost_table is not None:
+            return self._expected_costs(row, self.fit.cost_table)
+        label, scores, support = int(self.batch.labels[row]), self.batch.scores[row], float(self.batch.support[row])
+        ends, cases = self._ends(row), self._text.cases
+        shares = [f"{figure(self._text.counts[source][label])}/{figure(cases[source])}" for _, source, _ in ends]
+        weight, score, working = figure(support), figure(float(scores[label])), ""
+        if len(ends) == 1 and ends[0][2] == 1:
+            score = shares[0]
+        elif ends:
+            weights = " + ".join(f"{figure(part)} x {figure(cases[source])}" for _, source, part in ends)
+            parts = " + ".join(f"{figure(part)} x {share}" for (_, _, part), share in zip(ends, shares, strict=True))
+            working = f"cases {weights} = {weight}; share {parts} = {score}; "
+        confidence = float(self.batch.confidence[row])
+        text = f"{working}{smoothing_text(weight, score, self._text.prior_texts[label]).replace('*', 'x')} = "
+        if not normalised:
+            return f"{text}{confidence:.3f}"
+        total = smooth(scores[None], np.array([support]), self._text.priors).sum()
+        if abs(total - 1) > 1e-4:
+            text += f"{figure(confidence)}; of all classes, {figure(confidence)} / {figure(total)} = "
+        return f"{text}{confidence / total:.3f}"
+
+    def _expected_costs(self, row: int, costs: Doubles) -> str:
+        scores = self.batch.scores[row]
+        sums = []
+        for predicted in np.flatnonzero(scores):
+            terms = [
+                f"{figure(scores[c])} x {figure(costs[predicted, c])}" for c in np.flatnonzero(scores) if c != predicted
+            ]
+            working = f"{' + '.join(terms)} = " if terms else ""
+            sums.append(f"{self.classes[predicted]} {working}{costs[predicted] @ scores:.3f}")
+        return f"the least expected cost among the classes there: {'; '.join(sums)}"

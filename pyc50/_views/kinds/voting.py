@@ -1,0 +1,104 @@
+"""What the views of C5.0's trees and rules share: R's text, and the explanation of a vote."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
+
+from pyc50._columns.labels import text_of
+from pyc50._engine.core.structures import Cells
+from pyc50._fitted.fit import Fit
+from pyc50._fitted.predict import Predictions
+from pyc50._text.overview import overview_text, sizes
+from pyc50._text.report import report_text
+from pyc50._views.arithmetic import share_of
+from pyc50._views.kinds.view import View, Working
+
+if TYPE_CHECKING:
+    pass
+
+
+class Account(NamedTuple):
+    steps: tuple[str, ...]
+    arithmetic: str
+    label: int
+    confidence: float
+
+
+class Explainer(ABC):
+    """One trial's answers for a table of cases. If it `votes` with others, its steps say which trial it is."""
+
+    def __init__(self, fit: Fit, trial: int, cells: Cells, *, votes: bool = False) -> None:
+        self.trial = trial
+        self.votes = votes
+        self.fit = fit
+        self.cells = cells
+        self.classes = [text_of(label) for label in fit.schema.classes]
+        self.batch = fit.scorer.batch(cells, scores=True)
+        self.batch.classify(fit.scorer.compiled[trial])
+        self._accounts: dict[Hashable, Account] = {}
+
+    def account(self, row: int) -> Account:
+        """Many rows share one, and it is written only once."""
+        key = self.key(row) if self.cells.shape[1] > 1 else 0
+        if key not in self._accounts:
+            steps = self.steps(row)
+            label = int(self.batch.labels[row])
+            confidence = float(self.batch.confidence[row])
+            arithmetic = self.arithmetic(row, normalised=not self.votes)
+            if self.votes:
+                steps = [f"trial {self.trial}: {step}" for step in steps]
+                steps.append(f"trial {self.trial} votes for {self.classes[label]}: {arithmetic}")
+            self._accounts[key] = Account(tuple(steps), arithmetic, label, confidence)
+        return self._accounts[key]
+
+    @abstractmethod
+    def key(self, row: int) -> Hashable:
+        """What a row's account depends on."""
+
+    @abstractmethod
+    def steps(self, row: int) -> list[str]: ...
+
+    @abstractmethod
+    def arithmetic(self, row: int, *, normalised: bool) -> str:
+        """The confidence in the chosen class; if `normalised`, its probability."""
+
+
+class VotingView(View):
+    noun: str
+    explainer: type[Explainer]
+    notebook_figures = ("cover", "errors", "confidence")
+
+    @property
+    def title(self) -> str:
+        title = f"{self.fit.learner} {self.noun}"
+        return f"boosted {title}" if self.fit.trials.kept > 1 else title
+
+    def overview(self) -> str:
+        return overview_text(self.fit)
+
+    def report(self) -> str:
+        return report_text(self.fit)
+
+    def sizes(self) -> list[int]:
+        return sizes(self.fit)
+
+    def caption(self, trial: int) -> str:
+        last = self.fit.trials.kept - 1
+        return f"Trial {trial} (of 0 to {last})" if last else ""
+
+    def working(self, made: Predictions) -> Working:
+        votes = made.trials > 1
+        explainers = [self.explainer(self.fit, trial, made.cells, votes=votes) for trial in range(made.trials)]
+
+        def of_row(row: int, label: int) -> tuple[tuple[str, ...], str]:
+            accounts = [explainer.account(row) for explainer in explainers]
+            if not votes:
+                return accounts[0].steps, accounts[0].arithmetic
+            mine = [account.confidence for account in accounts if account.label == label]
+            steps = tuple(chain.from_iterable([account.steps for account in accounts]))
+            return steps, share_of(mine or [0.0], [account.confidence for account in accounts])
+
+        return of_row
