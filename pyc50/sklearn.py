@@ -151,7 +151,8 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """
         if y is None:
             raise ValueError("C50Classifier requires y to be passed, but the target y is None")
-        table, labels = self._table(X, reset=True), column_or_1d(y, warn=True)
+        table = self._table(X, reset=True)
+        labels = column_or_1d(y, warn=True)
         check_consistent_length(table, labels)
         if pd.isna(labels).any() or np.ma.is_masked(y):
             raise ValueError("Input y contains NaN; drop the rows that have no class")
@@ -190,7 +191,8 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             made = fit_c50(given, control=control, **options)
         hint_if_constant(made)
         self.model_ = Model(made)
-        self.classes_, self._names = classes, list(map(str, table.columns))
+        self.classes_ = classes
+        self._names = list(map(str, table.columns))
         return self
 
     def predict(self, X: TableLike) -> NDArray[Any]:
@@ -329,7 +331,8 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return hasattr(self, "model_")
 
     def _predictions(self, X: Any) -> Predictions:
-        table, unseen = self._table(X, reset=False), one_of("unseen", self.unseen, ("rare", "missing", "error"))
+        table = self._table(X, reset=False)
+        unseen = one_of("unseen", self.unseen, ("rare", "missing", "error"))
         return predict_rows(self.model_._fit, table, unseen=RARE if unseen == RARE else unseen, n_jobs=self.n_jobs)
 
     def _table(self, X: Any, *, reset: bool) -> pd.DataFrame:

@@ -27,6 +27,7 @@ from pyc50._support.types import (
     Label,
 )
 from pyc50._views.plots.curves import plot_curves
+from pyc50._views.wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -76,7 +77,10 @@ class Assessment(Drawable):
     _performance: Performance
 
     def __repr__(self) -> str:
-        spread = f" (sd {self.folds['accuracy'].std():.4f} over {len(self.folds)} folds)" if len(self.folds) > 1 else ""
+        if len(self.folds) > 1:
+            spread = f" (sd {self.folds['accuracy'].std():.4f} over {len(self.folds)} folds)"
+        else:
+            spread = ""
         figures = [*figure_lines(self._performance, spread), f"{'Size':<9} {self.size:.1f}"]
         return "\n".join([self.title, "", *figures, "", tables_text(self._performance)])
 
@@ -102,8 +106,10 @@ class Assessment(Drawable):
         >>> from pyc50 import cross_validate, data
         >>> cross_validate("Species ~ .", data("iris"), seed=1).plot("gain").savefig("gain.png")
         """
-        classes, place = list(self._performance.classes.categories), self._performance.positive
-        place = place if positive is None else place_of_class(classes, positive, "positive")
+        classes = list(self._performance.classes.categories)
+        place = self._performance.positive
+        if positive is not None:
+            place = place_of_class(classes, positive, "positive")
         return plot_curves(replace(self._performance, positive=place), kind, ax)
 
 
@@ -200,9 +206,10 @@ def cross_validate(
 
 
 def describe_folds(folds: Sequence[Fold]) -> str:
-    repeats, tested = folds[-1].repeat, np.concatenate([fold.test for fold in folds])
+    repeats = folds[-1].repeat
+    tested = np.concatenate([fold.test for fold in folds])
     if np.bincount(tested).max() > repeats or len(tested) < len(folds[0].train) + len(folds[0].test):
-        return f"{len(folds)} resample{'s' * (len(folds) > 1)}"
+        return counted(len(folds), "resample")
     return f"{len(folds) // repeats}-fold cross-validation" + (f", repeated {repeats} times" if repeats > 1 else "")
 
 

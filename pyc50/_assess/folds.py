@@ -59,7 +59,8 @@ def split_folds(task: Task, folds: Any, repeats: int, seed: int | None) -> list[
     repeats = whole("repeats", repeats, 1, 10_000)
     if isinstance(folds, int | float | np.number):
         return _in_use(task, _drawn(task, whole("folds", folds, 2, int(np.count_nonzero(task.uses))), repeats, seed))
-    made, groups = _in_use(task, _given(task, folds)), task.groups
+    made = _in_use(task, _given(task, folds))
+    groups = task.groups
     if repeats > 1 or seed is not None:
         raise ValueError("repeats and seed apply only when folds is a number; these folds are already drawn")
     if groups is not None and any(np.isin(groups[fold.test], groups[fold.train]).any() for fold in made):
@@ -77,7 +78,8 @@ def _in_use(task: Task, folds: Iterable[Fold]) -> list[Fold]:
 
 
 def _drawn(task: Task, count: int, repeats: int, seed: int | None) -> Iterator[Fold]:
-    labels, generator = np.where(task.uses > 0, task.labels, -1), _generator(seed)
+    labels = np.where(task.uses > 0, task.labels, -1)
+    generator = _generator(seed)
     for repeat in range(1, repeats + 1):
         if task.groups is None:
             rows = _shuffled_by_class(labels, generator)
@@ -103,8 +105,10 @@ def _given(task: Task, folds: Any) -> Iterator[Fold]:
         _require_rows(len(folds.data), size)
         yield Fold(folds.in_id - 1, folds.out_id - 1)
     elif isinstance(folds, pd.DataFrame) and "splits" in folds:
-        repeats = folds.groupby("id", sort=False)["splits"] if "id2" in folds else [(None, folds["splits"])]
-        for repeat, (_, splits) in enumerate(repeats, 1):
+        repeats = [folds["splits"]]
+        if "id2" in folds:
+            repeats = [splits for _, splits in folds.groupby("id", sort=False)["splits"]]
+        for repeat, splits in enumerate(repeats, 1):
             for place, split in enumerate(splits, 1):
                 yield from (replace(fold, number=place, repeat=repeat) for fold in _given(task, split))
     elif hasattr(type(folds), "get_n_splits"):

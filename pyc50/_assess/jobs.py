@@ -18,7 +18,8 @@ def run_all(
     thread_count(n_jobs, 0)
     streams = joblib.parallel.get_active_backend()[0].supports_return_generator
     parallel = joblib.Parallel(n_jobs, prefer="threads", return_as="generator" if streams else "list")
-    finished, cancellation = [], Cancellation()
+    finished = []
+    cancellation = Cancellation()
     try:
         with Progress(progress, what, len(arguments)) as bar:
             for result in parallel(joblib.delayed(cancellation.run)(job, *each) for each in arguments):

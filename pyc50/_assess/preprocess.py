@@ -25,7 +25,10 @@ class Preprocessed:
 
 
 def checked_steps(steps: str | Sequence[str] | None) -> list[str]:
-    named = [steps] if isinstance(steps, str) else [] if steps is None else list(steps)
+    if isinstance(steps, str):
+        named = [steps]
+    else:
+        named = [] if steps is None else list(steps)
     named = [one_of("preProcess", step, get_args(Step)) for step in dict.fromkeys(named)]
     if "range" in named and {"center", "scale"} & set(named):
         raise ValueError("preProcess may have 'range', or 'center' and 'scale', but not both")
@@ -35,11 +38,13 @@ def checked_steps(steps: str | Sequence[str] | None) -> list[str]:
 def preprocess(steps: Sequence[str], table: pd.DataFrame) -> Preprocessed:
     """The steps apply in caret's order, however they are listed, and only to numbers."""
     touched: dict[str, list[str]] = {step: [] for step in (*steps, "ignore", "remove") if step not in ("zv", "nzv")}
-    columns, expressions = {}, dict[str, Expression]()
+    columns = {}
+    expressions = dict[str, Expression]()
     for name in table.columns:
         if kind_of(table[name], name) != "numeric":
             touched["ignore"].append(name)
-            columns[name], expressions[name] = table[name].array, Column(name)
+            columns[name] = table[name].array
+            expressions[name] = Column(name)
         elif _is_dropped(values := as_doubles(table[name]), steps):
             touched["remove"].append(name)
         else:
@@ -64,18 +69,22 @@ def _transformed(values: Doubles, x: Expression, steps: Sequence[str]) -> tuple[
     applied = [step for step in steps if step in ("center", "scale", "medianImpute")]
     if "center" in steps:
         centre = _mean(_known(values))
-        values, x = values - centre, shifted(x, centre)
+        values = values - centre
+        x = shifted(x, centre)
     if "scale" in steps:
         known = _known(values)
         spread = math.sqrt(math.fsum((known - _mean(known)) ** 2) / max(len(known) - 1, 1)) or 1.0
-        values, x = values / spread, scaled(x, spread)
+        values = values / spread
+        x = scaled(x, spread)
     if "range" in steps and len(known := _known(values)) and (width := float(np.ptp(known))):
         least = float(known.min())
-        values, x = (values - least) / width, scaled(shifted(x, least), width)
+        values = (values - least) / width
+        x = scaled(shifted(x, least), width)
         applied.append("range")
     if "medianImpute" in steps:
         median = float(np.median(known)) if len(known := _known(values)) else 0.0
-        values, x = np.where(np.isnan(values), median, values), imputed(x, median)
+        values = np.where(np.isnan(values), median, values)
+        x = imputed(x, median)
     return values, x, applied
 
 

@@ -37,21 +37,28 @@ class Resample:
     """The formula and any pre-processing `steps` learn from the training rows alone, once for all the candidates."""
 
     def __init__(self, task: Task, train: Positions, test: Positions, steps: Sequence[str] = ()) -> None:
-        self.task, self.train, self.test_rows, self.steps = task, train, test, steps
+        self.task = task
+        self.train = train
+        self.test_rows = test
+        self.steps = steps
         self._rows: Predictions | None = None
         self._unseen_in: str | None = None
 
     @cached_property
     def prepared(self) -> Preprocessed | None:
-        return preprocess(self.steps, self.task.x.iloc[self.train]) if self.steps else None
+        if self.steps:
+            return preprocess(self.steps, self.task.x.iloc[self.train])
+        return None
 
     @cached_property
     def _training(self) -> tuple[DataArguments, Encoded]:
         """The outcome has all the classes, whichever of them these rows have."""
-        task, rows = self.task, self.train
+        task = self.task
+        rows = self.train
         x = task.x.iloc[rows] if self.prepared is None else self.prepared.table
         y = pd.Categorical.from_codes(task.labels[rows], dtype=task.classes)
-        weights, formula = None if task.weights is None else task.weights[rows], task.observations.formula
+        weights = None if task.weights is None else task.weights[rows]
+        formula = task.observations.formula
         if self.prepared is not None:
             formula = formula.without(self.prepared.columns["remove"])
         columns = {str(name): column for name, column in x.items()}

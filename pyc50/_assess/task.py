@@ -79,7 +79,9 @@ class Task:
             return cls(observations, given.na_action, options, n_jobs)
 
     def __init__(self, every: Observations, na_action: Any, options: Mapping[str, Any], n_jobs: int | None) -> None:
-        self.observations, self.options, self.threads = every, dict(options), 1 if n_jobs == 1 else None
+        self.observations = every
+        self.options = dict(options)
+        self.threads = 1 if n_jobs == 1 else None
         self.is_c50 = isinstance(options["control"], C5_0Control)
         self.as_r = as_r = every.as_r
         # The caller's own functions may remember what they are given, so unless need be they see only folds.
@@ -88,7 +90,8 @@ class Task:
         frame = model_frame(replace(every, formula=checked), na_action)
         schema = encode_frame(frame).schema
 
-        self.classes, self.labels = schema.class_dtype, places_among(schema.classes, every.outcome)
+        self.classes = schema.class_dtype
+        self.labels = places_among(schema.classes, every.outcome)
         self.uses = np.bincount(frame.rows, minlength=len(every)) * (self.labels >= 0)  # `subset` may repeat a row.
         self.x = pd.DataFrame({name: column.array for name, column in every.columns.items()}, copy=False)
         self.x.index = every.outcome.index
@@ -96,7 +99,10 @@ class Task:
         self.groups = None if every.groups is None else group_numbers(every.groups, self.uses > 0)
         costs = options.get("costs")
         with silenced(*[RCompatWarning] if options.get("calibrate") else []):
-            self.costs = None if costs is None else read_costs(costs, schema.classes, bug_compatible=as_r)
+            if costs is None:
+                self.costs = None
+            else:
+                self.costs = read_costs(costs, schema.classes, bug_compatible=as_r)
         used = self.uses > 0
         counted = self.uses[used] * (1 if self.weights is None or as_r else self.weights[used])
         self.positive = rarer_of_two(np.bincount(self.labels[used], counted))
@@ -112,4 +118,6 @@ class Task:
         """With some `changes` to the learner's options."""
         options: dict[str, Any] = self.options | dict(changes) | {"encoded": encoded, "progress": progress}
         with silenced(UserWarning):
-            return fit_c50(given, n_jobs=self.threads, **options) if self.is_c50 else fit_classic(given, **options)
+            if self.is_c50:
+                return fit_c50(given, n_jobs=self.threads, **options)
+            return fit_classic(given, **options)

@@ -82,7 +82,8 @@ class Tuning(Selection):
     def __repr__(self) -> str:
         asked, kept = self.model.trials.values()
         best = ", ".join(f"{name} = {value}" for name, value in self.best.items())
-        best += f" (boosting stopped early, and its model kept {kept} of {asked} trials)" * (kept < asked)
+        if kept < asked:
+            best += f" (boosting stopped early, and its model kept {kept} of {asked} trials)"
         table = self.results.dropna(axis=1, how="all").to_string(index=False, float_format="{:.4g}".format)
         return f"{self.title}\n\n{table}\n\nBest: {best}"
 
@@ -111,7 +112,10 @@ class Tuning(Selection):
         """
         if kind is not None:
             return self.assessment.plot(kind, ax)
-        shown = "accuracy" if self.metric == "cost" and self.model.costMatrix is None else self.metric
+        if self.metric == "cost" and self.model.costMatrix is None:
+            shown = "accuracy"
+        else:
+            shown = self.metric
         return plot_grid(self.results, list(self.best), shown, f"{METRICS.get(shown, shown)}, cross-validated", ax)
 
 
@@ -217,16 +221,16 @@ def _points(grid: Any) -> list[dict[str, Any]]:
 
 def _settings(task: Task, point: dict[str, Any]) -> dict[str, Any]:
     """The learner's arguments for a point of the grid."""
-    control, point, settings = task.options["control"], dict(point), {}
+    control = task.options["control"]
+    point = dict(point)
+    settings = {}
     known = [field.name for field in fields(control)]
     if task.is_c50:
         known += ["trials", "rules", "model", "class_weight", "calibrate"]
     if unknown := [name for name in point if name not in known]:
-        hint = (
-            "; for a rare class, try class_weight" * (unknown[0] == "sampling")
-            or suggestion(str(unknown[0]), known)
-            or f"; it may have {listing(known, 20)}"
-        )
+        hint = suggestion(str(unknown[0]), known) or f"; it may have {listing(known, 20)}"
+        if unknown[0] == "sampling":
+            hint = "; for a rare class, try class_weight"
         raise ValueError(f"grid has no option {unknown[0]!r}{hint}")
     if "bug_compatible" in point:
         raise ValueError("bug_compatible changes what the rows mean, so it cannot be in the grid; give it in control")
@@ -256,4 +260,6 @@ def _trials_serving(fit: Fit, wanted: int) -> int | None:
     if wanted <= 2:
         return 1 if fit.c50_control.earlyStopping else wanted
     stopped_before_dropping = fit.trials.stopped and 2 * len(fit.trials.built) <= wanted
-    return fit.trials.kept if stopped_before_dropping or wanted == fit.requested else None
+    if stopped_before_dropping or wanted == fit.requested:
+        return fit.trials.kept
+    return None

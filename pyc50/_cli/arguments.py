@@ -66,7 +66,9 @@ def as_flag(name: str, value: object) -> str:
         return " ".join(f"--type {shlex.quote(f'{column}={kind}')}" for column, kind in pairs) or "--type"
     if isinstance(value, list):  # A value that begins with a dash would be taken for a flag.
         return " ".join(f"--{flag}={shlex.quote(each)}" for each in value)
-    return f"--{flag}" if value is None else f"--{flag} {shlex.quote(str(value))}"
+    if value is None:
+        return f"--{flag}"
+    return f"--{flag} {shlex.quote(str(value))}"
 
 
 def _type(outputs: Sequence[str], text: str) -> str:
@@ -76,7 +78,8 @@ def _type(outputs: Sequence[str], text: str) -> str:
 
 
 def _add_reading_options(command: argparse.ArgumentParser, name: str) -> None:
-    add, formats = command.add_argument, "CSV or the like, a workbook, Parquet, ARFF, or C4.5's .data beside its .names"
+    add = command.add_argument
+    formats = "CSV or the like, a workbook, Parquet, ARFF, or C4.5's .data beside its .names"
     add("data", nargs="?" if name == "report" else None, help=f"a table: {formats}; - is standard input")
     add("--no-progress", action="store_true", help="never show a progress bar")
     add("--no-header", dest="header", action="store_false", help="the first line is a row; call the columns V1, V2...")

@@ -65,14 +65,18 @@ def _costs(path: str) -> Any:
 def _class_weight(given: list[str]) -> Any:
     pairs = [pair.rpartition("=") for pair in given]
     try:
-        return "balanced" if given == ["balanced"] else {label: float(weight) for label, _, weight in pairs}
+        if given == ["balanced"]:
+            return "balanced"
+        return {label: float(weight) for label, _, weight in pairs}
     except ValueError:
         raise ValueError(f"--class-weight must be balanced, or pairs such as bad=5, not {listing(given)}") from None
 
 
 def _load(options: argparse.Namespace) -> Model:
     is_rs = options.model.lower().endswith(_R_SUFFIXES)
-    return read_rds(options.model, options.name) if is_rs else load(options.model)
+    if is_rs:
+        return read_rds(options.model, options.name)
+    return load(options.model)
 
 
 def fit(options: argparse.Namespace) -> None:
@@ -130,7 +134,10 @@ def _predictions(model: Model, options: argparse.Namespace) -> Iterator[dict[str
     with Progress(not options.no_progress, "Predicting", 1) as bar:
         for rows, done in read_batches(*_file(options)):
             result: Any = model.predict(rows, options.trials, kind, unseen=options.unseen)
-            added = {"prediction": result} if result.ndim == 1 else dict(result.rename(columns=text_of).items())
+            if result.ndim == 1:
+                added = {"prediction": result}
+            else:
+                added = dict(result.rename(columns=text_of).items())
             if options.reasons is not None:
                 reasons: Any = model.reasons(rows, options.target, top=options.reasons, unseen=options.unseen)
                 added |= dict(reasons.items())
@@ -148,7 +155,9 @@ def _kept(rows: FileTable, options: argparse.Namespace) -> dict[str, Any]:
     kept = Table(every_column, options.data).columns(options.keep)
     if rows.source.policy.untyped:
         return {name: _as_written(column) for name, column in kept.items()}
-    return {name: rows.cells.column(name) for name in kept} if hasattr(rows.cells, "column_names") else kept
+    if hasattr(rows.cells, "column_names"):
+        return {name: rows.cells.column(name) for name in kept}
+    return kept
 
 
 def _as_written(column: "pd.Series[Any]") -> "pd.Series[Any]":

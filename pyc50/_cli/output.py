@@ -54,7 +54,10 @@ def _delimited(batches: Iterable[Mapping[str, Any]], separator: str) -> Iterator
 
 def _fields(values: Any) -> list[str]:
     """Each distinct value is made text once. A missing one is blank."""
-    column = values if isinstance(values, pd.Series) else values.to_pandas(integer_object_nulls=True)
+    if isinstance(values, pd.Series):
+        column = values
+    else:
+        column = values.to_pandas(integer_object_nulls=True)
     codes, labels = codes_and_labels(column)
     texts = list(map(repr if column.dtype == np.float64 else inert, labels.tolist()))
     return list(np.array([*texts, ""], object)[codes].tolist())
@@ -83,4 +86,6 @@ def _as_array(values: Any) -> Any:
 def inert(label: Label) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     text = text_of(label)
-    return f"'{text}" if _FORMULA_START.match(text) and not _HARMLESS.fullmatch(text) else text
+    if _FORMULA_START.match(text) and not _HARMLESS.fullmatch(text):
+        return f"'{text}"
+    return text

@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that no draft is left.
+    handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Exiting deletes any draft.
     try:
         with warnings.catch_warnings(record=True) as caught, spelling_arguments(as_flag):
             _refuse_overwriting_input(options)

@@ -91,7 +91,9 @@ def as_series(values: Any, argument: str) -> "pd.Series[Any]":
     if library == "pyarrow" and not hasattr(values, "column_names"):
         return from_arrow(values)
     if isinstance(values, pd.DataFrame | np.ndarray) and values.shape[1:] == (1,):
-        return values.iloc[:, 0] if isinstance(values, pd.DataFrame) else pd.Series(values[:, 0])
+        if isinstance(values, pd.DataFrame):
+            return values.iloc[:, 0]
+        return pd.Series(values[:, 0])
     is_sequence = isinstance(values, list | tuple | range) or getattr(values, "ndim", 0) == 1
     if not is_sequence:
         raise TypeError(f"{argument} must be one column of values, not {describe(values)}")

@@ -52,4 +52,6 @@ def is_ordered(column: "pd.Series[Any]") -> bool:
 
 def with_own_levels(column: "pd.Series[Any]") -> pd.Categorical:
     """R's `as.factor`: a factor keeps its levels, used or not."""
-    return column.array if isinstance(column.array, pd.Categorical) else as_factor(column)
+    if isinstance(column.array, pd.Categorical):
+        return column.array
+    return as_factor(column)

@@ -32,11 +32,15 @@ def as_label(value: Any) -> Label:
 def number_text(x: float, digits: int = 15) -> str:
     """A number as R converts it to text: the fewest digits, and scientific only if that is shorter."""
     if not math.isfinite(x):
-        return "NaN" if math.isnan(x) else "Inf" if x > 0 else "-Inf"
+        if math.isnan(x):
+            return "NaN"
+        return "Inf" if x > 0 else "-Inf"
     mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
     mantissa = mantissa.rstrip("0").rstrip(".")
     fixed = f"{x + 0.0:.{max(len(mantissa.partition('.')[2]) - int(exponent), 0)}f}"
-    return fixed if len(fixed) <= len(mantissa) + len(exponent) + 1 else f"{mantissa}e{exponent}"
+    if len(fixed) <= len(mantissa) + len(exponent) + 1:
+        return fixed
+    return f"{mantissa}e{exponent}"
 
 
 def text_of(label: Label) -> str:
@@ -51,14 +55,18 @@ def text_of(label: Label) -> str:
         return "TRUE" if label else "FALSE"
     if isinstance(label, float | np.floating):
         x = float(label)
-        return str(int(x)) if x.is_integer() and abs(x) < 1e15 else number_text(x)
+        if x.is_integer() and abs(x) < 1e15:
+            return str(int(x))
+        return number_text(x)
     return str(label)
 
 
 def r_text(label: Label) -> str:
     """A label as R writes it. That differs only for a round number: 100000 is `1e+05`."""
     is_round = (text := text_of(label)).endswith("0000") and isinstance(label, int | float | np.number)
-    return number_text(float(text)) if is_round and len(text) < 16 else text
+    if is_round and len(text) < 16:
+        return number_text(float(text))
+    return text
 
 
 def squeezed(text: str) -> str:

@@ -32,7 +32,8 @@ class LazyTable(ABC):
 
 def lazy_table(data: Any) -> LazyTable | None:
     """None for anything but a Dask DataFrame, a Polars LazyFrame, a DuckDB relation or an Arrow dataset."""
-    library, kind = library_of(data), type(data)
+    library = library_of(data)
+    kind = type(data)
     if library == "dask" and hasattr(kind, "select_dtypes"):
         return _DaskFrame(data)
     if library == "polars" and hasattr(kind, "collect"):
@@ -96,7 +97,7 @@ class _DuckDBRelation(LazyTable):
         """Columns are chosen by place, since DuckDB takes `a` and `A` for one name."""
         chosen = {f"#{place} AS c{place}": name for place, name in enumerate(self.names, 1) if name in names}
         query = self.data.project(", ".join(chosen))
-        reader = getattr(query, "to_arrow_reader", None) or query.fetch_arrow_reader  # Its name before DuckDB 1.5.
+        reader = getattr(query, "to_arrow_reader", None) or query.fetch_arrow_reader  # DuckDB 1.5 renamed the method.
         with _interruptible():
             for batch in reader(rows):
                 yield batch.rename_columns(list(chosen.values()))
@@ -130,6 +131,6 @@ class _ArrowDataset(LazyTable):
                 pre_buffer=False, use_buffered_stream=True, buffer_size=1 << 16
             )
         columns = {name: pyarrow.dataset.field(name) for name in names}
-        schema = pyarrow.schema(map(self.data.schema.field, names))  # With what the fields say of their types.
+        schema = pyarrow.schema(map(self.data.schema.field, names))  # The fields keep their metadata.
         for batch in self.data.to_batches(columns=columns, batch_size=rows, **options):
             yield pyarrow.record_batch(batch.columns, schema)

@@ -129,15 +129,20 @@ def place_of_class(classes: Sequence[Label], label: Any, argument: str) -> int:
 
 def order_of(classes: Sequence[Label], labels: Iterable[Any]) -> list[int] | None:
     """The class that each label is, or None unless there is one label for each class."""
-    index, exact = LevelIndex(classes), {text_of(label): place for place, label in enumerate(classes)}
-    places = [exact.get(text_of(label), index.find(label)) for label in labels]  # Two may differ only in blanks.
+    index = LevelIndex(classes)
+    exact = {text_of(label): place for place, label in enumerate(classes)}
+    places = [exact.get(text_of(label), index.find(label)) for label in labels]  # Classes may differ only in blanks.
     found = [place for place in places if place is not None]
-    return found if len(found) == len(places) and sorted(found) == list(range(len(classes))) else None
+    if len(found) == len(places) and sorted(found) == list(range(len(classes))):
+        return found
+    return None
 
 
 def truth_of(label: Label) -> bool | None:
     number = _number(label)
-    return bool(number) if number in (0, 1) else TRUTHS.get(spelling(label).lower())
+    if number in (0, 1):
+        return bool(number)
+    return TRUTHS.get(spelling(label).lower())
 
 
 def _number(label: Label) -> Any:

@@ -23,7 +23,9 @@ _NOT_VOWELS = re.compile("[\u034f\u0e47\u0e4c\u0e4e\u0ecc\u17c9-\u17d3\u180b-\u1
 
 
 def quoted_name(name: str) -> str:
-    return name if "`" not in name and re.fullmatch(NAME, name) else f"`{name}`"
+    if "`" not in name and re.fullmatch(NAME, name):
+        return name
+    return f"`{name}`"
 
 
 def is_postcode_name(name: str) -> bool:
@@ -41,7 +43,8 @@ def is_key_name(name: str) -> bool:
 
 
 def _is_letter(char: str) -> bool:
-    category, combining = unicodedata.category(char), unicodedata.combining(char)
+    category = unicodedata.category(char)
+    combining = unicodedata.combining(char)
     if category in ("Mn", "Mc"):
         is_vowel = combining == 0 or (10 <= combining <= 132 and combining not in (107, 122))
         return is_vowel and not _NOT_VOWELS.match(char)
@@ -68,7 +71,8 @@ def distinct_names(headers: Sequence[str]) -> list[str]:
 
 
 def _unique(valid: list[str], headers: Sequence[str]) -> list[str]:
-    taken, counts = set(valid), dict[str, int]()
+    taken = set(valid)
+    counts = dict[str, int]()
     for place in sorted(range(len(headers)), key=lambda place: valid[place] != headers[place]):
         name = valid[place]
         if name in counts:

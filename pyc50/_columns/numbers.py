@@ -66,12 +66,18 @@ def is_plain_text(column: "pd.Series[Any]") -> bool:
 
 
 def is_decimal(column: "pd.Series[Any]") -> bool:
-    kind = pd.api.types.infer_dtype(column.to_numpy()) if column.dtype == object else column.dtype.name
+    if column.dtype == object:
+        kind = pd.api.types.infer_dtype(column.to_numpy())
+    else:
+        kind = column.dtype.name
     return kind.startswith("decimal")
 
 
 def is_date_column(column: "pd.Series[Any]") -> bool:
-    kind = pd.api.types.infer_dtype(column.to_numpy()) if column.dtype == object else column.dtype.kind
+    if column.dtype == object:
+        kind = pd.api.types.infer_dtype(column.to_numpy())
+    else:
+        kind = column.dtype.kind
     return kind in ("M", "date", "datetime")
 
 
@@ -88,12 +94,14 @@ def as_doubles(column: "pd.Series[Any]") -> NDArray[np.float64]:
 
 def plain_numeric(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Decimals and truths as doubles, so that an expression takes them as it does any number."""
-    return column if column.dtype.kind in "iuf" else pd.Series(as_doubles(column), column.index, name=column.name)
+    if column.dtype.kind in "iuf":
+        return column
+    return pd.Series(as_doubles(column), column.index, name=column.name)
 
 
 def as_days(column: "pd.Series[Any]") -> NDArray[np.float64]:
     """A date's days since 1970, in UTC; a time's since midnight; or a duration's own."""
-    moments = as_dates(column).to_numpy().astype("datetime64[us]")  # So that its unit cannot change the last bit.
+    moments = as_dates(column).to_numpy().astype("datetime64[us]")  # Another unit could round otherwise.
     return np.asarray((moments - _EPOCH) / np.timedelta64(1, "D"))
 
 
@@ -101,7 +109,10 @@ def as_dates(column: "pd.Series[Any]", format: str = "ISO8601") -> "pd.Series[An
     """Moments in UTC, from dates or ISO text. A time or a duration is counted from the start of 1970."""
     if kind_of(column, str(column.name)) in ("time", "duration"):
         return pd.Series(_EPOCH + as_elapsed(column), column.index, name=column.name)
-    values = column.astype(object) if isinstance(column.dtype, pd.ArrowDtype | pd.CategoricalDtype) else column
+    if isinstance(column.dtype, pd.ArrowDtype | pd.CategoricalDtype):
+        values = column.astype(object)
+    else:
+        values = column
     return pd.to_datetime(values, utc=True, format=format).dt.tz_localize(None)
 
 
@@ -174,11 +185,13 @@ def decimals_for(values: NDArray[np.float64]) -> int:
         mantissa, exponent = f"{value:.14e}".split("e")
         return len(mantissa.rstrip("0")) - 2 - int(exponent)
 
-    most, sizes = 0, abs(values)
+    most = 0
+    sizes = abs(values)
     sizes = sizes[(sizes > 0) & (sizes < 1e15)]
     for _ in range(4):  # The least value usually settles it for nearly all, which then need not be written out.
         if len(sizes):
             most = max(most, needed(least := sizes.min()))
             sizes = sizes[(sizes > least) & (sizes < 10.0 ** (14 - most))]
-            sizes = sizes[sizes.round(most) != sizes] if most < 23 else sizes
+            if most < 23:
+                sizes = sizes[sizes.round(most) != sizes]
     return max([most, *map(needed, np.unique(sizes).tolist())])

@@ -13,7 +13,7 @@ OTHER_MARK = {".": ",", ",": "."}
 LIMIT_STEPS = {"": 0.0, "<": -1e-6, "<=": -5e-7, "≤": -5e-7, ">": 1e-6, ">=": 5e-7, "≥": 5e-7}
 
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
-_SHORT_UNIT = r"[%‰]|°[CF]?|[kmc]?[gml]|lbs?|oz|ft|mph|h|min|m?s|kWh?|[kKMGT]B"  # Any other needs a blank before it.
+_SHORT_UNIT = r"[%‰]|°[CF]?|[kmc]?[gml]|lbs?|oz|ft|mph|h|min|m?s|kWh?|[kKMGT]B"  # Other units need a blank first.
 _AMOUNT = re.compile(
     rf"""
     (?: (?P<limit> [<>]=? | [≤≥] ) \s* )?
@@ -34,7 +34,7 @@ def _pattern(mark: str) -> re.Pattern[str]:
     return re.compile(rf"[-+]?(?:(?:{digits})(?:[eE][-+]?[0-9]+)?|(?i:inf|infinity|nan))")
 
 
-NUMERALS = {mark: _pattern(mark) for mark in ".,"}  # By decimal mark.
+NUMERALS = {mark: _pattern(mark) for mark in ".,"}  # The pattern of a numeral, for each decimal mark.
 _AS_PYTHON = {mark: str.maketrans({mark: "."} | dict.fromkeys(OTHER_MARK[mark] + SPACING)) for mark in ".,"}
 
 
@@ -52,7 +52,7 @@ class Amount(NamedTuple):
     numeral: str  # Its digits, marks and exponent.
     start: int  # Where the numeral begins in its text.
     marks: str  # The decimal marks under which it is a number: one of them, or both.
-    sign: str = ""  # As it is written, so a bracket for a negative.
+    sign: str = ""  # The sign as it is written, which may be a bracket.
     unit: str = ""
     limit: str = ""
 

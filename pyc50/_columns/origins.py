@@ -28,7 +28,8 @@ def loses_distinctions(values: NDArray[np.float64]) -> bool:
 def origin_for(values: NDArray[np.float64]) -> float:
     """The roundest number amid the values from which they stay apart, or 0 if there is none."""
     known = values[np.isfinite(values)]
-    low, high = float(known.min()), float(known.max())
+    low = float(known.min())
+    high = float(known.max())
     for middle in (float(np.median(np.unique(known))), float(np.median(known)), (low + high) / 2):
         coarsest = -math.ceil(math.log10(high - low))
         for origin in dict.fromkeys(round(middle, digits) for digits in range(coarsest, coarsest + 16)):

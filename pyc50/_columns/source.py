@@ -44,8 +44,8 @@ class Source:
     overrides: Overrides = field(default_factory=Overrides)
     file: str | None = None
     lines: NDArray[np.intp] | None = None  # The line of each row.
-    separator: str | None = None  # Of delimited text.
-    sheets: tuple[str, ...] = ()  # Of a workbook that has several, beginning with the one that was read.
+    separator: str | None = None  # Only delimited text has one.
+    sheets: tuple[str, ...] = ()  # A workbook's sheets, if it has several. The first is that which was read.
 
     @property
     def file_name(self) -> str | None:
@@ -55,7 +55,9 @@ class Source:
 
     def advice(self, arguments: str) -> str:
         """For a message. A table in memory has already been read, so the arguments are for reading it again."""
-        return f"pass {arguments}" if self.file else f"give read_data {arguments}"
+        if self.file:
+            return f"pass {arguments}"
+        return f"give read_data {arguments}"
 
 
 IN_MEMORY = Source()

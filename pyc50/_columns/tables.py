@@ -16,7 +16,10 @@ from pyc50._support.caller import argument as spelled
 from pyc50._support.checks import describe, listing, suggestion
 
 # The keys of a DataFrame's `attrs`, by which `read_data` hands on what its file said.
-FILE_KEY, SHEETS_KEY, WEIGHTS_KEY, DECODERS_KEY = "pyc50.source", "pyc50.sheets", "pyc50.weights", "pyc50.decoders"
+FILE_KEY = "pyc50.source"
+SHEETS_KEY = "pyc50.sheets"
+WEIGHTS_KEY = "pyc50.weights"
+DECODERS_KEY = "pyc50.decoders"
 
 _SCALARS = {str, int, float, bool, type(None), np.float64, np.int64}
 
@@ -37,7 +40,9 @@ class FileTable:
         else:
             frame = as_frame(self.cells, "the file")[0]
         ignored = [name for name, kind in self.source.overrides.types.items() if kind == "ignore"]
-        return frame.drop(columns=ignored, errors="ignore") if ignored else frame
+        if ignored:
+            return frame.drop(columns=ignored, errors="ignore")
+        return frame
 
     @cached_property
     def names(self) -> list[str]:
@@ -61,13 +66,15 @@ class Table:
         self.frame: pd.DataFrame
         self.is_named: bool
         if isinstance(data, FileTable):
-            self.source, self.frame, self.is_named = data.source, data.frame, data.has_header
+            self.source = data.source
+            self.frame = data.frame
+            self.is_named = data.has_header
         else:
             self.frame, self.is_named = as_frame(data, argument)
         self.argument = self.source.file or argument
         self.has_index = isinstance(data, pd.DataFrame | pd.Series)
         labels = self.frame.columns.tolist()
-        self.own_names = [str(label) for label in labels]  # Which stay when it is given others.
+        self.own_names = [str(label) for label in labels]  # These stay when the columns are renamed.
         self.rename(self.own_names)
         self.unread: list[str] = []  # All the names of a table of which only some columns were read.
         self._keyed_by_name = len(self.position) == len(self.names) and self.names == labels
@@ -101,7 +108,8 @@ class Table:
         return names
 
     def rename(self, names: Sequence[str]) -> None:
-        self.names, self.position = list(names), {name: i for i, name in enumerate(names)}
+        self.names = list(names)
+        self.position = {name: i for i, name in enumerate(names)}
         self._keyed_by_name = False
 
     def named_in_r(self, name: str, other_than: Container[str] = ()) -> str | None:

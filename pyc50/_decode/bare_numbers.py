@@ -75,7 +75,8 @@ def _together(columns: Sequence[Any], mark: str, missing: Collection[str]) -> It
 def _surveyed(numerals: Any, values: NDArray[np.float64], mark: str, size: int) -> tuple[Any, Any]:
     """For each column of so many cells: whether it has the decimal mark, and whether it is surely these numbers."""
     data, offsets = bytes_of(numerals)
-    data, bounds = data[: offsets[-1]], offsets[::size]
+    data = data[: offsets[-1]]
+    bounds = offsets[::size]
     if len(data) < 3:
         nothing = np.zeros(len(bounds) - 1, bool)
         return nothing, nothing
@@ -130,14 +131,15 @@ def _parsed(texts: Any, mark: str, missing: Collection[str]) -> tuple[NDArray[np
     import pyarrow
     import pyarrow.compute
 
-    numerals, is_marked = texts, None
+    numerals = texts
+    is_marked = None
     values = _cast(numerals, mark)
     if values is None:
         marked = pyarrow.compute.is_in(texts, pyarrow.array(list(missing), texts.type))
         if not marked.true_count:
             return None
         is_marked = np.asarray(marked)
-        numerals = texts.take(pyarrow.array(np.arange(len(texts)), mask=is_marked))  # Which leaves out their bytes.
+        numerals = texts.take(pyarrow.array(np.arange(len(texts)), mask=is_marked))  # This drops the marks' bytes.
         values = _cast(numerals, mark)
     return None if values is None else (values, numerals, is_marked)
 

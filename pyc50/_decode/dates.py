@@ -19,13 +19,15 @@ from pyc50._decode.text import FEWEST_VALUES, TextColumn, Unreadable
 from pyc50._support.caller import argument
 
 _NO_DATE = np.datetime64("NaT", "us")
-LATEST_BY_POSIX, LATEST_BY_EXCEL = 2068, 2029  # A year of two digits between these has no agreed century.
+# A year of two digits between these has no agreed century.
+LATEST_BY_POSIX = 2068
+LATEST_BY_EXCEL = 2029
 
 
 @dataclass(frozen=True)
 class DateDecoder(Decoder):
     formats: tuple[str, ...] = ()  # The spellings that the fit met, the commonest first.
-    order: Order | None = None  # Of the fields in a date such as 01/02/03, if anything showed it.
+    order: Order | None = None  # The order of the fields in a date such as 01/02/03, if anything showed it.
     latest_year: int | None = None
 
     @property
@@ -65,7 +67,9 @@ class DateDecoder(Decoder):
 
 def declared_format(kind: str | None) -> str | None:
     """The format that a value of `types` is, if it is one."""
-    return None if kind in (None, "number", "category", "date", "ignore") else kind
+    if kind in (None, "number", "category", "date", "ignore"):
+        return None
+    return kind
 
 
 class _Reading:
@@ -135,10 +139,15 @@ def _readings(
 
 def learn_dates(column: TextColumn, declared: str | None = None) -> Learnt | None:
     """None unless it is meant as dates. `declared` is the user's word that it is: `"date"`, or a format."""
-    source, format = column.source, declared_format(declared)
-    own = [format] if format else ["%Y%m%d"] if declared else []
+    source = column.source
+    format = declared_format(declared)
+    if format:
+        own = [format]
+    else:
+        own = ["%Y%m%d"] if declared else []
     typed = column.typed_as(dt.date)
-    shapes, others = [], 0
+    shapes = []
+    others = 0
     for shape in column.shapes(typed):
         if _formats_for(shape, own):
             shapes.append(shape)
@@ -201,12 +210,11 @@ def _is_far_fetched(rival: _Reading, best: _Reading) -> bool:
 def _either_order(column: TextColumn, place: int, rival: _Reading | None = None) -> Unreadable:
     if rival is not None and rival.order == "ymd":
         as_declared = argument("types", {column.name: rival.formats.most_common(1)[0][0]})
-        doubt, arguments = "the year first or last", f"{as_declared} or {argument('dayfirst', True)}"
+        doubt = "the year first or last"
+        arguments = f"{as_declared} or {argument('dayfirst', True)}"
     else:
-        doubt, arguments = (
-            "the day or the month first",
-            f"{argument('dayfirst', True)} or {argument('dayfirst', False)}",
-        )
+        doubt = "the day or the month first"
+        arguments = f"{argument('dayfirst', True)} or {argument('dayfirst', False)}"
     return Unreadable(
         f"{column.where([place])} could have {doubt}; {column.source.advice(arguments)}, or write "
         f"as.Date({quoted_name(column.name)}, format = ...) in a formula"

@@ -16,9 +16,9 @@ from pyc50._decode.shapes import Shape
 Order = Literal["dmy", "mdy", "ymd"]
 ORDERS: tuple[Order, ...] = ("dmy", "mdy", "ymd")
 ISO = "ISO8601"
-MINUTES = ":%M"  # After which seconds, and their fraction, may come or not.
+MINUTES = ":%M"  # Seconds, and their fraction, are optional after this token.
 DIGITS = {"%Y": (4, 4), "%y": (2, 2), "%m": (1, 2), "%d": (1, 2), "%j": (1, 3), "%H": (1, 2), "%I": (1, 2)}
-DIGITS |= {"%M": (2, 2), "%S": (2, 2), "%f": (1, 9)}  # The fewest and the most that each field may have.
+DIGITS |= {"%M": (2, 2), "%S": (2, 2), "%f": (1, 9)}  # The fewest and the most digits of each field.
 
 MONTHS = {name.lower(): number for number, names in enumerate(parser.parserinfo.MONTHS, 1) for name in names}
 WEEKDAYS = [name.lower() for names in parser.parserinfo.WEEKDAYS for name in names]
@@ -42,7 +42,7 @@ _CLOCK = re.compile(
     rf"(?<!\d)\d\d?:\d\d(?P<seconds>:\d\d(?P<fraction>\.\d+)?)?(?P<half>\s*[AaPp][Mm])?(?P<zone>\s*(?:{_ZONE}))?(?!\d)"
 )
 _FIELD = re.compile(r"\d+|[A-Za-z]+")
-# The ways to write a day without its month's name. `1.2.10` is more often a version.
+# The ways to write a day in numbers. Short fields between points, as in `1.2.10`, are taken for a version number.
 _IN_DIGITS = re.compile(
     r"(?!\d\.\d\d?\.\d\d$|\d\d\.\d\.\d\d$)\d+([-/.]|\. )\d+\1\d+\.?|\d\d?/\d{4}|\d{4}[年년] ?\d+[月월]( ?\d+[日일])?"
 )
@@ -166,7 +166,8 @@ class Fields:
     """Those of each text of a shape, under one format."""
 
     def __init__(self, shape: Shape, match: re.Match[str]) -> None:
-        self.shape, self.match = shape, match
+        self.shape = shape
+        self.match = match
         self.found = {name: text for name, text in match.groupdict().items() if text is not None}
 
     def integers(self, name: str, default: int = 0) -> NDArray[np.int64]:
@@ -176,7 +177,8 @@ class Fields:
 
     def within_the_hour(self) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
         """In microseconds, and whether the minutes and seconds can be."""
-        minutes, seconds = self.integers("M"), self.integers("S")
+        minutes = self.integers("M")
+        seconds = self.integers("S")
         fraction = self.integers("f") * 10 ** (9 - len(self.found.get("f", ""))) // 1000
         return (minutes * 60 + seconds) * 1_000_000 + fraction, (minutes < 60) & (seconds < 60)
 

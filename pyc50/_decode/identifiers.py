@@ -10,7 +10,9 @@ from pyc50._columns.factors import codes_and_labels
 from pyc50._columns.names import is_key_name
 from pyc50._columns.numbers import as_doubles
 
-IDENTIFIER, ROW_LABELS = "identifier", "row labels"  # Why a column is left out.
+# The reasons for which a column is left out.
+IDENTIFIER = "identifier"
+ROW_LABELS = "row labels"
 _FEWEST_ROWS = 50
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__|__null_dask_index__")
 
@@ -19,7 +21,7 @@ def is_identifying_text(column: "pd.Series[Any]") -> bool:
     """Whether over nine rows in ten have a value that no other has."""
     rows = column.count()
     head = column.iloc[: len(column) // 8 + 20].dropna()
-    if rows < _FEWEST_ROWS or 10 * (len(head) - head.nunique()) >= rows:  # The repeats there are enough already.
+    if rows < _FEWEST_ROWS or 10 * (len(head) - head.nunique()) >= rows:  # The first rows repeat too much for a key.
         return False
     codes = codes_and_labels(column)[0]
     return bool(10 * np.count_nonzero(np.bincount(codes[codes >= 0]) == 1) > 9 * rows)

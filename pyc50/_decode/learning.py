@@ -47,7 +47,10 @@ def learn(name: str, cells: Any, source: Source, earlier: Decoder | None = None)
     column = TextColumn(name, cells, source)
     if not isinstance(earlier, LevelDecoder):
         return _interpreted(column)
-    decoder, values = learn_levels(column, are_codes=True) if earlier.are_codes else _interpreted(column, earlier)
+    if earlier.are_codes:
+        decoder, values = learn_levels(column, are_codes=True)
+    else:
+        decoder, values = _interpreted(column, earlier)
     if isinstance(decoder, LevelDecoder):
         decoder = replace(decoder, missing=earlier.missing, merged=earlier.merged + decoder.merged)
     return Learnt(decoder, values)
@@ -63,7 +66,7 @@ def _interpreted(column: TextColumn, earlier: LevelDecoder | None = None) -> Lea
     if column.source.policy.untyped:
         if column.count and (learnt := learn_truths(column)):
             return learnt
-        if not column.count and {"-", "None", ".", QUOTED_NA}.isdisjoint(column.texts):  # Those may well be levels.
+        if not column.count and {"-", "None", ".", QUOTED_NA}.isdisjoint(column.texts):  # These marks can be levels.
             return Learnt(NumberDecoder(column.name, column.missing), np.full(len(column.codes), np.nan))
     return learn_levels(column, case_matters=earlier is not None and earlier.case_matters)
 
@@ -72,10 +75,14 @@ def as_typed(name: str, column: "pd.Series[Any]", source: Source, earlier: Decod
     """A column that is taken as its type says. A type that C5.0 cannot use is a `TypeError`."""
     if is_decimal(column):
         column = pd.Series(as_doubles(column), column.index, name=column.name)
-    kind, verbatim = kind_of(column, name), not source.policy.interprets
+    kind = kind_of(column, name)
+    verbatim = not source.policy.interprets
     decoder = decoder_of_kind(name, kind, verbatim=verbatim)
     if earlier is not None and earlier.kind == kind and not isinstance(earlier, LevelDecoder):
-        decoder = earlier.without_marks_in(column) if isinstance(earlier, NumberDecoder) else earlier
+        if isinstance(earlier, NumberDecoder):
+            decoder = earlier.without_marks_in(column)
+        else:
+            decoder = earlier
     elif earlier is not None:
         decoder = replace(decoder, missing=earlier.missing)
     if marks := source.overrides.missing:

@@ -21,14 +21,14 @@ from pyc50._support.caller import argument, warn
 from pyc50._support.checks import listing
 from pyc50._support.limits import MAX_LEVELS
 
-MISSING = -1  # In place of a level's place.
+MISSING = -1  # A missing value has this in place of a level's number.
 
 
 class _Rare(str):
     """A way with unseen levels that only the estimator offers."""
 
 
-RARE = _Rare("rare")  # They are missing, unless they are so many that a level must have been renamed.
+RARE = _Rare("rare")  # Unseen levels are missing, unless so many that one must have been renamed.
 
 
 class UnseenLevels(ValueError):
@@ -39,12 +39,12 @@ class UnseenLevels(ValueError):
 
 @dataclass(frozen=True)
 class LevelDecoder(Decoder):
-    is_factor: bool = False  # Or else text.
-    levels: tuple[Label, ...] = ()  # Only if an expression uses the column. A predictor holds its own.
+    is_factor: bool = False  # If False, the column was plain text.
+    levels: tuple[Label, ...] = ()  # Kept only if an expression uses the column. A predictor holds its own.
     ordered: bool = False
     closed: bool = False  # Whether another level is an error, as it is for a factor that becomes dummy columns.
     case_matters: bool = False
-    are_codes: bool = False  # Whether they look like numbers, but would lose something as such.
+    are_codes: bool = False  # Whether the levels look like numbers, but would lose something as such.
     merged: tuple[tuple[str, str], ...] = ()  # Each spelling that was taken as another, with that other.
 
     @property
@@ -231,11 +231,14 @@ def level_meant(text: str, levels: Sequence[str]) -> str:
     """The level that a text would have been merged with, had it been in their column; or else the text itself."""
     if text in levels:
         return text
-    key, keys = normalized(text), {normalized(level): level for level in levels}
+    key = normalized(text)
+    keys = {normalized(level): level for level in levels}
     if key in keys:
         return keys[key]
     twins = [level for each, level in keys.items() if each.lower() == key.lower()]
-    return twins[0] if len(twins) == 1 and not _shows_that_case_matters({key, *keys}) else text
+    if len(twins) == 1 and not _shows_that_case_matters({key, *keys}):
+        return twins[0]
+    return text
 
 
 def free_text(texts: Any, missing: Collection[str]) -> Any:

@@ -67,7 +67,9 @@ class NumberDecoder(Decoder):
     def without_marks_in(self, numbers: "pd.Series[Any]") -> "NumberDecoder":
         """A mark that has since been put among the numbers, as by `fillna(-1)`, is one of them."""
         present = numbers[numbers.isin(self.marked)].unique().tolist() if self.marked else []
-        return replace(self, missing=tuple(x for x in self.missing if not _is_marked(x, present))) if present else self
+        if present:
+            return replace(self, missing=tuple(x for x in self.missing if not _is_marked(x, present)))
+        return self
 
     def decode(self, column: "pd.Series[Any]", source: Source, unseen: str = "error") -> "pd.Series[Any]":
         if kind_of(column, self.name) in ("numeric", "logical"):
@@ -79,8 +81,11 @@ class NumberDecoder(Decoder):
 
     def are_missing(self, labels: Any, source: Source, index: LevelIndex | None = None) -> NDArray[np.bool_]:
         marked = self.marked + numbers_in(source.overrides.missing)
-        are_marked = [_is_marked(cell_text(label), marked) for label in labels.tolist()] if marked else False
-        return np.asarray(super().are_missing(labels, source) | np.array(are_marked, bool))
+        are_missing = super().are_missing(labels, source)
+        if not marked:
+            return are_missing
+        are_marked = [_is_marked(cell_text(label), marked) for label in labels.tolist()]
+        return np.asarray(are_missing | np.array(are_marked, bool))
 
     def _of_text(self, cells: "pd.Series[Any]", source: Source) -> NDArray[np.float64]:
         if (texts := arrow_chunks(cells)) is not None:
@@ -113,7 +118,8 @@ class NumberDecoder(Decoder):
 
     def _mark_for(self, alike: _Alike, column: TextColumn) -> str:
         """A mark means what it meant at the fit. One that the fit never met is read only if it leaves no doubt."""
-        amount, told = alike.amount, column.source.overrides.decimal
+        amount = alike.amount
+        told = column.source.overrides.decimal
         usual = self.decimal or "."
         if told is not None and told in amount.marks:
             return told
@@ -216,7 +222,8 @@ def _typed_amounts(column: TextColumn) -> dict[int, tuple[float, str]]:
 
 
 def _amounts_in(column: TextColumn, typed: Iterable[int], most_strays: int) -> list[_Alike] | None:
-    found, strays = [], 0
+    found = []
+    strays = 0
     for shape in column.shapes(list(typed), of_amounts=True):
         if amount := amount_of(shape.text):
             found.append(_Alike(shape, amount))

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from pyc50._support.types import Positions
 
-_ZERO, _NINE = ord("0"), ord("9")
+_ZERO = ord("0")
+_NINE = ord("9")
 _AS_NINES = bytes.maketrans(b"012345678", b"999999999")
 
 
@@ -32,8 +33,8 @@ def strings_of(data: NDArray[np.uint8], starts: NDArray[np.int64]) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    text: str  # With a 9 for each digit that may differ.
-    places: Positions  # Of the texts that have it.
+    text: str  # The shape has a 9 for each digit that may differ.
+    places: Positions  # Where the texts of this shape are.
     _data: NDArray[np.uint8]
     _starts: NDArray[np.int64]
 
@@ -73,7 +74,8 @@ def shapes_of(texts: Any, places: Positions, *, of_amounts: bool = False) -> Ite
     if len(places) < len(texts):
         texts = texts.take(places)
     data, starts = bytes_of(texts)
-    data, starts = data[starts[0] : starts[-1]], starts - starts[0]
+    data = data[starts[0] : starts[-1]]
+    starts = starts - starts[0]
     masked = np.frombuffer(bytearray(data).translate(_AS_NINES), np.uint8)
     if of_amounts:
         before = np.roll(masked, 1)

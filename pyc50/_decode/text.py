@@ -43,7 +43,9 @@ def arrow_chunks(cells: Any) -> Any:
         cells = cells.array.__arrow_array__()
     if cells.type not in (pyarrow.string(), pyarrow.large_string()):
         return None
-    return cells if isinstance(cells, pyarrow.ChunkedArray) else pyarrow.chunked_array([cells])
+    if isinstance(cells, pyarrow.ChunkedArray):
+        return cells
+    return pyarrow.chunked_array([cells])
 
 
 def arrow_text(cells: Any) -> Any:
@@ -83,7 +85,9 @@ class TextColumn:
 
     def __init__(self, name: str, cells: Any, source: Source, marks: Collection[str] = ()) -> None:
         """The cells are a Series, or a column of Arrow's. `marks` are further texts that mean a missing value."""
-        self.name, self.cells, self.source = name, cells, source
+        self.name = name
+        self.cells = cells
+        self.source = source
         self.marks = NO_VALUE.union(marks, source.overrides.missing, [QUOTED_NA])
         self.typed: dict[int, Any] = {}
         self.codes: NDArray[Any]
@@ -119,7 +123,7 @@ class TextColumn:
         import pyarrow.compute
 
         texts = self.distinct
-        if (bytes_of(texts)[0] == 0xEF).any():  # The first byte of every full-width form.
+        if (bytes_of(texts)[0] == 0xEF).any():  # Every full-width form begins with this byte.
             texts = pyarrow.array(map(narrowed, texts.to_pylist()), texts.type)
         return pyarrow.compute.utf8_trim_whitespace(texts)
 

@@ -19,7 +19,8 @@ from pyc50._decode.formats import Fields, fields_of, formats_of, has_day
 from pyc50._decode.shapes import Shape
 from pyc50._decode.text import FEWEST_VALUES, TextColumn
 
-_NO_TIME, _DAY = np.timedelta64("NaT", "us"), np.timedelta64(1, "D")
+_NO_TIME = np.timedelta64("NaT", "us")
+_DAY = np.timedelta64(1, "D")
 _DURATION = re.compile(
     r"(?:(?P<minus>-)?(?P<days>\d{1,6}) days?(?:,? (?=.)|$))?"
     r"(?:(?P<sign>[-+])?(?P<H>\d{1,7}):(?P<M>\d\d)(?::(?P<S>\d\d)(?:[.](?P<f>\d{1,9}))?)?)?"
@@ -29,7 +30,7 @@ _DURATION = re.compile(
 @dataclass(frozen=True)
 class TimeDecoder(Decoder):
     formats: tuple[str, ...] = ()  # The spellings that the fit met, the commonest first.
-    is_duration: bool = False  # Or else a time of day.
+    is_duration: bool = False  # If False, the column holds times of day.
 
     @property
     def kind(self) -> ColumnKind:
@@ -109,7 +110,8 @@ def seconds_in(column: TextColumn) -> NDArray[np.float64]:
 def learn_times(column: TextColumn, declared: str | None = None) -> Learnt | None:
     """None unless it is meant as times of day or durations. `declared` is the format, if the user gave one."""
     read = _Elapsed(column, [declared] if declared else [], column.count if declared else column.most_strays)
-    known, strays = read.values[~np.isnat(read.values)], column.unread(read.values)
+    known = read.values[~np.isnat(read.values)]
+    strays = column.unread(read.values)
     is_duration = read.has_days or not _are_within_a_day(known).all()
     if not declared:
         is_all_typed = len(read.typed) == column.count

@@ -33,7 +33,9 @@ class UntoldDecoder(Decoder):
 
     def _value_of(self, cell: str, source: Source) -> Any:
         if self.is_text:
-            return None if cell in ("NA", *source.overrides.missing) else cell.replace(QUOTED_NA, "NA")
+            if cell in ("NA", *source.overrides.missing):
+                return None
+            return cell.replace(QUOTED_NA, "NA")
         if cell.strip() in (QUOTED_NA, *self.marks(source)):
             return None
         amount = amount_of(cell)

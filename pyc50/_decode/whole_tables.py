@@ -40,13 +40,17 @@ def read_columns(table: FileTable) -> tuple[dict[str, Any], list[Decoder]]:
         read = in_blocks(lambda block: learn_texts(dict(block), source), named, len(table.cells))
         return {decoder.name: values for decoder, values in read}, [decoder for decoder, _ in read]
 
-    values, decoders = {}, []
+    values = {}
+    decoders = []
     for label, column in table.frame.items():
         name = str(label)
         is_left_to_the_fit = not source.policy.untyped and source.overrides == Overrides() and is_plain_text(column)
         try:
-            decoder, own = as_typed(name, column, source) if is_left_to_the_fit else learn_column(name, column, source)
-        except TypeError:  # Such as a column of lists, which only a fit that uses it need refuse.
+            if is_left_to_the_fit:
+                decoder, own = as_typed(name, column, source)
+            else:
+                decoder, own = learn_column(name, column, source)
+        except TypeError:  # A column of lists, say, is refused only by a fit that uses it.
             values[name] = column.array
             continue
         values[name] = own.array if isinstance(own, pd.Series) else own
@@ -69,7 +73,8 @@ def file_decoders(table: FileTable) -> list[Decoder]:
         if table.source.overrides.types.get(name) == "ignore":
             decoders[name] = LevelDecoder(name, left_out="ignored")
         elif name in decoders:
-            column, decoder = pd.Series(values[name]), decoders[name]
+            column = pd.Series(values[name])
+            decoder = decoders[name]
             if is_plain_text(column) and not table.source.policy.untyped:
                 decoder, own = learn(name, column, table.source)
                 column = pd.Series(own)
@@ -125,7 +130,8 @@ def _of_tidy_words(columns: dict[str, Any], source: Source) -> dict[str, Learnt]
     decoder, values = learn_levels(together)
     if values is not together.cells or decoder != LevelDecoder("", blanks_of(source)):
         return {}
-    values, size = values.to_pandas().array, len(columns[names[0]])
+    values = values.to_pandas().array
+    size = len(columns[names[0]])
     return {
         name: Learnt(LevelDecoder(name, decoder.missing), values[place * size : (place + 1) * size])
         for place, name in enumerate(names)

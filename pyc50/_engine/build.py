@@ -27,7 +27,10 @@ class TreeBuilder:
     """
 
     def __init__(self, cases: Cases, rows: Ints, weighting: Weighting, options: FitOptions, *, winnowing: bool) -> None:
-        self.cases, self.rows, self.options, self.unit_weights = cases, rows, options, weighting.is_unit
+        self.cases = cases
+        self.rows = rows
+        self.options = options
+        self.unit_weights = weighting.is_unit
         self.min_cases = weighting.minimum(options.min_cases)
         if winnowing:  # It has only half of the cases.
             self.min_cases = max(self.min_cases / 2, 2)
@@ -37,7 +40,9 @@ class TreeBuilder:
 
     def build(self, purpose: Purpose, growing_rows: Ints, leaf_ratio: float = 0.0) -> Tree:
         """Grow on `growing_rows`, with at most `leaf_ratio` leaves a case if that is not 0. Prune on all rows."""
-        cases, options, arity = self.cases, self.options, self.cases.domain.arity
+        cases = self.cases
+        options = self.options
+        arity = self.cases.domain.arity
         in_r_order = cases.order_matters(growing_rows)
         max_depth = None if purpose == "winnowing" else options.max_depth
         self.grower.grow(growing_rows, leaf_ratio, in_r_order=in_r_order, max_depth=max_depth)

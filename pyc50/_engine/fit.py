@@ -82,13 +82,19 @@ def fit(
         if trial == 0:
             leaf_ratio = _leaf_ratio(tree.flat(), cases, options)
 
-    kept = _enough(len(built) - (stopped == "inaccurate")) if options.early_stopping else len(built)
+    if options.early_stopping:
+        kept = _enough(len(built) - (stopped == "inaccurate"))
+    else:
+        kept = len(built)
     stand_ins = booster.stand_ins() if booster and stopped else None
 
     def evaluate_kept(evaluated: Sample) -> ErrorCounts:
         return evaluate(built[:kept], evaluated, domain.n_classes, costs, options.bands, pool)
 
-    true = evaluator.result(built[0], options.bands) if kept == len(built) else evaluate_kept(sample)
+    if kept == len(built):
+        true = evaluator.result(built[0], options.bands)
+    else:
+        true = evaluate_kept(sample)
     return (
         Trials(tuple(built), kept, stopped, winnowing),
         true,
@@ -103,7 +109,10 @@ def _enough(trials: int) -> int:
 
 def _leaf_ratio(first: FlatTree, cases: Cases, options: FitOptions) -> float:
     """Later trees may have a tenth more leaves for each case than the first."""
-    size = first.size if options.subset or options.rules else _ungrouped_size(first, cases.domain.arity)
+    if options.subset or options.rules:
+        size = first.size
+    else:
+        size = _ungrouped_size(first, cases.domain.arity)
     return float(np.float32(1.1 * size / cases.size))
 
 

@@ -45,7 +45,9 @@ class _Holdout:
     """Builds trees on one half of the cases and scores them on the other."""
 
     def __init__(self, cases: Cases, weighting: Weighting, options: FitOptions) -> None:
-        self.cases, self.weighting, self.options = cases, weighting, options
+        self.cases = cases
+        self.weighting = weighting
+        self.options = options
         self.building, checking = _halves(cases.sample.labels)
         self.checking: Sample = cases.sample.take(checking)
         self.batch = BatchClassifier(self.checking.cells, cases.n_classes, cases.cost_matrix, cases.pool, fitting=True)
@@ -60,7 +62,9 @@ class _Holdout:
 
     def loss(self, tree: Tree, blanked: int = -1) -> np.float32:
         self.batch.classify(tree, blanked=blanked)
-        predicted, truth, costs = self.batch.labels, self.checking.labels, self.cases.cost_matrix
+        predicted = self.batch.labels
+        truth = self.checking.labels
+        costs = self.cases.cost_matrix
         losses = predicted != truth if costs is None else costs[predicted, truth]
         with np.errstate(over="ignore"):
             return np.float32(losses.cumsum(dtype=np.float32)[-1])

@@ -44,9 +44,11 @@ def _input_from_version_3(entry: Any) -> Any:
     entry = entry | {"left_out": None, "case_matters": False, "codes": False, "merged": []}
     entry["signs"] = OTHER_MARK.get(entry["decimal"], "")
     entry["latest_year"] = LATEST_BY_POSIX
-    entry["formats"], entry["order"] = [], None
+    entry["formats"] = []
+    entry["order"] = None
     if format := entry["format"]:
-        entry["formats"], entry["order"] = [format], order_of(format)
+        entry["formats"] = [format]
+        entry["order"] = order_of(format)
         if not has_day(format):
             entry["kind"] = "time"
     if entry["kind"] in ("text", "factor") and not entry["as_r"]:

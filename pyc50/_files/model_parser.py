@@ -24,12 +24,15 @@ class _Line(dict[str, str]):
 
 
 def _lines(text: str) -> list[_Line]:
-    lines, position = [_Line()], 0
+    lines = [_Line()]
+    position = 0
     while position < len(text):
         item = _ITEM.match(text, position)
         if item is None:
             raise ValueError(f"the model text cannot be read at {text[position : position + 40]!r}")
-        key, value, position = item[1], _ESCAPE.sub(r"\1", item[2]), item.end()
+        key = item[1]
+        value = _ESCAPE.sub(r"\1", item[2])
+        position = item.end()
         if key == "elts":
             lines[-1].sets.append([])
         if key in ("elts", None):
@@ -59,16 +62,22 @@ class _Parser:
     def __init__(
         self, lines: list[_Line], classes: Sequence[str], names: Sequence[str], predictors: Sequence[Predictor]
     ) -> None:
-        self.pending, self.predictors, self.n_classes = lines[::-1], predictors, len(classes)
+        self.pending = lines[::-1]
+        self.predictors = predictors
+        self.n_classes = len(classes)
         self.labels = {name: place for place, name in reversed(list(enumerate(classes)))}
         self.places = {name: place for place, name in enumerate(names)}
 
     def value(self, predictor: int, spelling: str) -> int:
         known = self.predictors[predictor]
-        return known.spellings.index("?", 1) if spelling == "?" else known.codes[spelling]
+        if spelling == "?":
+            return known.spellings.index("?", 1)
+        return known.codes[spelling]
 
     def tree(self) -> FlatTree:
-        lines, children, open_tests = [self.pending.pop()], [list[int]()], [0]
+        lines = [self.pending.pop()]
+        children = [list[int]()]
+        open_tests = [0]
         while open_tests:
             if len(children[open_tests[-1]]) >= int(lines[open_tests[-1]].get("forks", 0)):
                 open_tests.pop()
@@ -78,15 +87,16 @@ class _Parser:
             lines.append(self.pending.pop())
             children.append([])
 
-        order, nodes, routes = [0], [], list[int]()
+        order = [0]
+        nodes = []
+        routes = list[int]()
         dist = np.zeros((len(lines), self.n_classes))
         for counts, index in zip(dist, order, strict=False):  # `order` grows, breadth first.
-            line, forks = lines[index], len(children[index])
-            kind, label, predictor = (
-                int(line["type"]),
-                self.labels[line["class"]],
-                self.places[line["att"]] if forks else 0,
-            )
+            line = lines[index]
+            forks = len(children[index])
+            kind = int(line["type"])
+            label = self.labels[line["class"]]
+            predictor = self.places[line["att"]] if forks else 0
             if "freq" in line:
                 counts[:] = [single(float(count)) for count in line["freq"].split(",")]
             cases = single(counts.sum())
@@ -123,11 +133,16 @@ class _Parser:
 
     def rules(self) -> FlatRules:
         header = self.pending.pop()
-        rules, conditions, members = [], list[tuple[int, int, int, float]](), list[bool]()
+        rules = []
+        conditions = list[tuple[int, int, int, float]]()
+        members = list[bool]()
         for _ in range(int(header["rules"])):
             line = self.pending.pop()
-            cover, ok, size = single(float(line["cover"])), single(float(line["ok"])), int(line["conds"])
-            vote, prior = vote_of(cover, ok), prior_from_lift(cover, ok, float(line["lift"]))
+            cover = single(float(line["cover"]))
+            ok = single(float(line["ok"]))
+            size = int(line["conds"])
+            vote = vote_of(cover, ok)
+            prior = prior_from_lift(cover, ok, float(line["lift"]))
             rules.append((self.labels[line["class"]], vote, len(conditions), size, cover, ok, prior))
             conditions += [self._condition(self.pending.pop(), members) for _ in range(size)]
         return FlatRules(
@@ -148,6 +163,7 @@ class _Parser:
             )
         if "val" in line:
             return Relation.EQUALS, predictor, self.value(predictor, line["val"]), 0.0
-        start, values = len(members), {self.value(predictor, spelling) for spelling in line.sets[0]}
+        start = len(members)
+        values = {self.value(predictor, spelling) for spelling in line.sets[0]}
         members += [value in values for value in range(self.predictors[predictor].arity + 1)]
         return Relation.AMONG, predictor, start, 0.0

@@ -68,7 +68,9 @@ def to_expressions(value: Any) -> list[Expression]:
         return [Call("contrast", (*(_one(item) for _, item in match.arguments), _one(values)))]
     if function == "poly" and (coefs := dict(value.arguments).get("coefs")):
         parts = coefs.by_name() if isinstance(coefs, Vector) else dict(coefs.arguments)
-        x, alpha, norm2 = _one(value.arguments[0][1]), tuple(parts["alpha"].values), tuple(parts["norm2"].values)
+        x = _one(value.arguments[0][1])
+        alpha = tuple(parts["alpha"].values)
+        norm2 = tuple(parts["norm2"].values)
         return [
             Call("orthogonal", (x, Constant(alpha[:d]), Constant(norm2[: d + 2]))) for d in range(1, len(alpha) + 1)
         ]
@@ -121,7 +123,8 @@ def _translated(call: Call) -> list[Expression]:
             for sign, option in (("-", given.get("center")), ("/", given.get("scale"))):
                 if not isinstance(option, Constant) or option.value is True:
                     raise ValueError("its formula calls scale() within another call, so R did not keep what it learnt")
-                x = x if option.value is False else Call(sign, (x, option))
+                if option.value is not False:
+                    x = Call(sign, (x, option))
             return [x]
     if call.function not in FUNCTIONS:
         raise ValueError(f"its formula calls {call.function}(), which pyc50 cannot repeat on new rows")
@@ -142,7 +145,10 @@ def deparse(value: Any) -> str:
         return items[0] if len(items) == 1 else f"c({', '.join(items)})"
     if not isinstance(value, Language):
         return ""
-    name = value.function.name if isinstance(value.function, Symbol) else deparse(value.function)
+    if isinstance(value.function, Symbol):
+        name = value.function.name
+    else:
+        name = deparse(value.function)
     parts = [(f"{label} = " if label else "") + deparse(item) for label, item in value.arguments]
     if name in ("[", "[[") and parts:
         return f"{parts[0]}{name}{', '.join(parts[1:])}{']' * len(name)}"

@@ -31,10 +31,13 @@ class Vector:
         return [value.decode() if isinstance(value, bytes) else value for value in self.values]
 
     def by_name(self) -> dict[str, Any]:
-        return dict(zip(self.attributes["names"].texts(), self.values, strict=True)) if self.values else {}
+        if self.values:
+            return dict(zip(self.attributes["names"].texts(), self.values, strict=True))
+        return {}
 
     def matrix_columns(self) -> dict[str, list[Any]]:
-        height, names = int(self.attributes["dim"].values[0]), self.attributes["dimnames"].values[1].texts()
+        height = int(self.attributes["dim"].values[0])
+        names = self.attributes["dimnames"].values[1].texts()
         return {name: self.values[place * height : (place + 1) * height] for place, name in enumerate(names)}
 
 
@@ -60,7 +63,10 @@ def classes_of(value: Any) -> list[str]:
 def member(value: Any, *names: str) -> Any:
     """R's `value$a$b`, which is None if there is no such thing."""
     for name in names:
-        value = value.by_name().get(name) if isinstance(value, Vector) and "names" in value.attributes else None
+        if isinstance(value, Vector) and "names" in value.attributes:
+            value = value.by_name().get(name)
+        else:
+            value = None
     return value
 
 
@@ -78,7 +84,8 @@ def deep_recursion() -> Iterator[None]:
 
 def serialized(value: Any) -> bytes:
     """The content of an RDS file. The same value gives the same bytes."""
-    conversion, unparser = optional("rdata.conversion", "rds"), optional("rdata.unparser", "rds")
+    conversion = optional("rdata.conversion", "rds")
+    unparser = optional("rdata.unparser", "rds")
     data = conversion.convert_python_to_r_data(None)
     with deep_recursion():
         data.object = _Builder().build(value)
@@ -87,10 +94,12 @@ def serialized(value: Any) -> bytes:
 
 class _Builder:
     def __init__(self) -> None:
-        self.to_r, self.types = optional("rdata.conversion.to_r", "rds"), optional("rdata.parser", "rds").RObjectType
+        self.to_r = optional("rdata.conversion.to_r", "rds")
+        self.types = optional("rdata.parser", "rds").RObjectType
 
     def build(self, value: Any) -> Any:
-        make, types = self.to_r.build_r_object, self.types
+        make = self.to_r.build_r_object
+        types = self.types
         if value is None:
             return make(types.NILVALUE)
         if isinstance(value, Symbol):

@@ -72,12 +72,15 @@ class _Table:
         self.step_scale(step)
 
     def step_range(self, step: Vector) -> None:
-        low, high = _one(step, "min"), _one(step, "max")
+        low = _one(step, "min")
+        high = _one(step, "max")
 
         def ranged(x: Expression, least: float, most: float) -> Expression:
             x = shifted(scaled(Call("*", (shifted(x, least), Constant(high - low))), most - least), -low)
             clips = _one(step, "clipping") is not False
-            return Call("pmin", (Call("pmax", (x, Constant(low))), Constant(high))) if clips else x
+            if clips:
+                return Call("pmin", (Call("pmax", (x, Constant(low))), Constant(high)))
+            return x
 
         for name, ends in member(step, "ranges").matrix_columns().items():
             self._change(name, ranged, *ends)

@@ -18,16 +18,20 @@ from pyc50._support.types import FilePath
 
 _LATIN1 = 1 << 2
 # The numbers of types in R's serialisation format.
-_PAIRLIST, _CALL, _BYTECODE, _WEAK_REFERENCE, _RAW, _PAIRLIST_WITH_ATTRIBUTES, _CALL_WITH_ATTRIBUTES = (
-    2,
-    6,
-    21,
-    23,
-    24,
-    239,
-    240,
-)
-_REPEAT, _FIRST_OF_REPEATS, _PERSISTENT, _PACKAGE, _BASE_NAMESPACE, _UNBOUND, _NULL = 243, 244, 247, 248, 250, 252, 254
+_PAIRLIST = 2
+_CALL = 6
+_BYTECODE = 21
+_WEAK_REFERENCE = 23
+_RAW = 24
+_PAIRLIST_WITH_ATTRIBUTES = 239
+_CALL_WITH_ATTRIBUTES = 240
+_REPEAT = 243
+_FIRST_OF_REPEATS = 244
+_PERSISTENT = 247
+_PACKAGE = 248
+_BASE_NAMESPACE = 250
+_UNBOUND = 252
+_NULL = 254
 _HAS_ATTRIBUTES = 1 << 9
 
 
@@ -37,11 +41,13 @@ class _FurtherTypes:
     _held: int | None = None  # A number that was read to see the type, and is to be read again.
 
     def parse_int(self: Any) -> int:
-        held, self._held = self._held, None
+        held = self._held
+        self._held = None
         return int(super().parse_int() if held is None else held)  # type: ignore[misc]
 
     def parse_R_object(self: Any, references: list[Any] | None = None, *_: Any, **__: Any) -> Any:
-        references = [] if references is None else references
+        if references is None:
+            references = []
         flags = self.parse_int()
         kind = flags & 0xFF
         if kind not in (_BYTECODE, _WEAK_REFERENCE, _RAW, _PERSISTENT, _PACKAGE, _BASE_NAMESPACE, _UNBOUND):
@@ -150,10 +156,13 @@ def _pairs(node: Any) -> Iterator[tuple[str | None, Any]]:
 
 def _plain(node: Any, depth: int) -> Any:
     """Anything that a model has no need of, such as an environment or a very deep call, becomes None."""
-    node = node.referenced_object if node.info.type.name == "REF" else node
+    if node.info.type.name == "REF":
+        node = node.referenced_object
     kind = node.info.type.name
     if kind == "CHAR":
-        return node.value.decode("latin-1").encode() if node.value and node.info.gp & _LATIN1 else node.value
+        if node.value and node.info.gp & _LATIN1:
+            return node.value.decode("latin-1").encode()
+        return node.value
     if kind == "SYM":
         return Symbol(_plain(node.value, 0).decode(errors="replace"))
     if kind not in ("LANG", "LIST", "STR", "VEC", "LGL", "INT", "REAL") or depth > 120:

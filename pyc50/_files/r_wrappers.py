@@ -54,7 +54,10 @@ def models_in(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any
     if "C5.0" in classes_of(inner_model(value)):
         yield "$".join(path), value
     elif isinstance(value, Vector) and value.is_list and inner_model(value) is value:
-        names = value.attributes["names"].texts() if "names" in value.attributes else [""] * len(value.values)
+        if "names" in value.attributes:
+            names = value.attributes["names"].texts()
+        else:
+            names = [""] * len(value.values)
         for place, (name, item) in enumerate(zip(names, value.values, strict=True), 1):
             yield from models_in(item, (*path, name or str(place)))
 
@@ -82,7 +85,8 @@ def preparation_of(value: Any) -> Preparation:
 def _caret(train: Vector) -> Preparation:
     if recipe := member(train, "recipe"):
         return _from_recipe(recipe)
-    terms, steps = member(train, "terms"), member(train, "preProcess")
+    terms = member(train, "terms")
+    steps = member(train, "preProcess")
     details = (member(train, name) for name in ("xlevels", "contrasts", "ptype"))
     prepared = _from_terms(terms, *details) if terms else Preparation()
     if steps is None:
@@ -101,7 +105,8 @@ def _caret(train: Vector) -> Preparation:
         least, most = member(steps, "ranges").matrix_columns()[name]
         low, high = member(steps, "rangeBounds").values
         columns[name] = scaled(shifted(columns[name], least), (most - least) / (high - low))
-        columns[name] = shifted(columns[name], -low) if low else columns[name]
+        if low:
+            columns[name] = shifted(columns[name], -low)
     for name in methods.get("medianImpute", ()):
         columns[name] = imputed(columns[name], member(steps, "median", name))
     return replace(prepared, columns=columns, dummies={})
@@ -152,15 +157,23 @@ def _from_terms(
         if kind.values[:1] not in ([b"contr.treatment"], [b"contr.poly"]):
             raise ValueError(f"{name!r} has contrasts other than R's usual ones")
     classes = {name: kind.decode() for name, kind in terms.attributes["dataClasses"].by_name().items()}
-    levels = {name: values.texts() for name, values in xlevels.by_name().items()} if xlevels else {}
+    if xlevels:
+        levels = {name: values.texts() for name, values in xlevels.by_name().items()}
+    else:
+        levels = {}
     dated = {
         name: classes_of(column)[0]
         for name, column in (example.by_name() if example else {}).items()
         if {"Date", "POSIXct"} & set(classes_of(column))
     }
-    incidence, has_outcome = terms.attributes["factors"], terms.attributes["response"].values[0]
-    labels = incidence.attributes["dimnames"].values[0].texts() if incidence.values else list(classes)
-    variables, whole_columns = {}, {}
+    incidence = terms.attributes["factors"]
+    has_outcome = terms.attributes["response"].values[0]
+    if incidence.values:
+        labels = incidence.attributes["dimnames"].values[0].texts()
+    else:
+        labels = list(classes)
+    variables = {}
+    whole_columns = {}
     inputs = {name: decoder_of_kind(name, "date", verbatim=True) for name in dated}
     rows = list(zip(labels, classes.items(), terms.attributes["predvars"].arguments, strict=False))
     for label, (name, kind), (_, language) in rows[has_outcome:]:

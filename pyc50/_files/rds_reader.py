@@ -39,15 +39,20 @@ def read_r_model(path: str | PathLike[str], name: str | None) -> Fit:
     saved = read_object(path)
     try:
         value = _chosen(dict(models_in(saved)), name, saved)
-        fit, prepared = _fit(inner_model(value).by_name()), preparation_of(value)
+        fit = _fit(inner_model(value).by_name())
+        prepared = preparation_of(value)
         factors = {predictor.name for predictor in fit.schema.predictors if predictor.arity}
         schema = fit.schema.with_columns(partial(prepared.of, factors=factors), prepared.inputs.values())
         if prepared.outcome is not None:
             schema = replace(schema, outcome=deparse(prepared.outcome), response=_response(prepared.outcome))
-        fit, beyond = replace(fit, schema=schema), inner_model(value).attributes.get("pyc50")
+        fit = replace(fit, schema=schema)
+        beyond = inner_model(value).attributes.get("pyc50")
         return check_fit(fit if beyond is None else with_beyond_r(fit, json.loads(beyond.texts()[0])))
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
-        detail = error if isinstance(error, ValueError) else f"it is not laid out as expected ({error!r})"
+        if isinstance(error, ValueError):
+            detail = str(error)
+        else:
+            detail = f"it is not laid out as expected ({error!r})"
         raise ValueError(f"cannot read the model in {path}: {detail}") from error
 
 
@@ -66,20 +71,26 @@ def _chosen(models: dict[str, Any], name: str | None, saved: Any) -> Any:
         raise ValueError(f"{problem}; pass name= with one of {listing(models, 30)}")
     value = models[name]
     if member(value, "tuneValue") is not None and not wants_final:
-        final = "finalModel" if len(models) == 1 else f"{name.removesuffix('$finalModel')}$finalModel"
+        if len(models) == 1:
+            final = "finalModel"
+        else:
+            final = f"{name.removesuffix('$finalModel')}$finalModel"
         raise ValueError(
             "it is the finalModel of a caret fit, which has lost caret's dummy coding and pre-processing, and so is "
             "wrong on raw rows. Save the whole of what train() returned; or if your rows are already as caret makes "
             f"them, pass name={final!r}"
         )
-    return inner_model(value) if wants_final and "train" in classes_of(value) else value
+    if wants_final and "train" in classes_of(value):
+        return inner_model(value)
+    return value
 
 
 def _fit(model: dict[str, Any]) -> Fit:
     text = model["tree"].texts()[0] + model["rules"].texts()[0]
     if not text:
         raise ValueError("it is empty, because R's fit failed")
-    weighted, classes = bool(model["caseWeights"].values[0]), tuple(model["levels"].texts())
+    weighted = bool(model["caseWeights"].values[0])
+    classes = tuple(model["levels"].texts())
     _, outcome, *declarations = [line for line in model["names"].values[0].split(b"\n") if line and line[:1] != b"|"]
     class_list = _declared(outcome)[1]
     shown_classes = [_read(name) for name in re.findall(rb"(?:\\.|[^,\\])+", class_list.removeprefix(b"[ordered]"))]
@@ -93,11 +104,10 @@ def _fit(model: dict[str, Any]) -> Fit:
 
     kind: Kind = "rules" if model["rules"].texts()[0] else "trees"
     built = parse_classifiers(text, kind, shown_classes, shown_names, predictors)
-    report = (
-        model["output"].values[0].decode(errors="replace")
-        if getattr(model.get("output"), "values", None)
-        else _NO_REPORT
-    )
+    if getattr(model.get("output"), "values", None):
+        report = model["output"].values[0].decode(errors="replace")
+    else:
+        report = _NO_REPORT
     _, *sections = _EVALUATION.split(report)
     training, *test = [
         _evaluation(int(cases), section, len(built), len(classes), shown_names)
@@ -105,7 +115,8 @@ def _fit(model: dict[str, Any]) -> Fit:
     ] or [_no_evaluation(len(built), len(classes), len(predictors))]
     control = model["control"].by_name() if "names" in model["control"].attributes else {}  # butcher empties it.
     options = {name: value.texts()[0] for name, value in control.items()}
-    options["seed"] = options["seed"] if options.get("sample") else 0
+    if not (options.get("sample")):
+        options["seed"] = 0
     return Fit(
         kind=kind,
         learner="C5.0",
@@ -177,7 +188,9 @@ def _costs(matrix: Vector | None, classes: tuple[str, ...]) -> Costs | None:
         return None
     given = np.array(matrix.values, np.float64).reshape(len(classes), len(classes)).T
     columns = matrix.attributes["dimnames"].values[1].texts()
-    return Costs(given, tuple(map(classes.index, columns))) if set(columns) == set(classes) else None
+    if set(columns) == set(classes):
+        return Costs(given, tuple(map(classes.index, columns)))
+    return None
 
 
 def _evaluation(cases: int, section: str, trials: int, classes: int, names: list[str]) -> ErrorCounts:

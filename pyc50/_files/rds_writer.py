@@ -36,7 +36,9 @@ def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame |
         stage = "a decision" if fit.calibration is None else "a calibration"
         raise ValueError(f"R's C50 cannot hold {stage}, so it would predict otherwise; use save() or to_sql() instead")
     written = _as_r_can_hold(fit)
-    schema, control, text = written.schema, asdict(fit.c50_control), classifiers_text(written, from_origin=True)
+    schema = written.schema
+    control = asdict(fit.c50_control)
+    text = classifiers_text(written, from_origin=True)
     del control["bug_compatible"], control["maxDepth"]  # R has neither.
     control["seed"] = control.pop("seed")
     has_rules = fit.kind == "rules"

@@ -71,9 +71,13 @@ def with_beyond_r(fit: Fit, beyond: Any) -> Fit:
 
 
 def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
-    schema, learner = _schema(model["schema"], own_functions), model["learner"]
-    classes, winnowing = len(schema.classes), model["winnowing"]
-    class_weights, calibration, decision = model["class_weights"], model["calibration"], model["decision"]
+    schema = _schema(model["schema"], own_functions)
+    learner = model["learner"]
+    classes = len(schema.classes)
+    winnowing = model["winnowing"]
+    class_weights = model["class_weights"]
+    calibration = model["calibration"]
+    decision = model["decision"]
     require(model["stopped"] in (None, "accurate", "inaccurate"), "the reason for stopping")
     if learner == "C5.0":  # Without a seed, its control would draw one from R's generator.
         require(model["control"].get("seed") is not None, "the seed")
@@ -178,7 +182,8 @@ def _decoder(entry: Any) -> Decoder:
     }
     if kind == "numeric":
         require(entry["decimal"] in (None, ".", ","), "a decimal mark")
-        unit, signs = typed(entry["unit"], str), typed(entry["signs"], str)
+        unit = typed(entry["unit"], str)
+        signs = typed(entry["signs"], str)
         return NumberDecoder(**common, unit=unit, decimal=entry["decimal"], signs=signs)
     if kind == "date":
         latest_year = None if entry["latest_year"] is None else count_from(entry["latest_year"])

@@ -27,7 +27,9 @@ from pyc50._frame.schema import Schema
 
 def state_of(fit: Fit, own_functions: dict[str, Any]) -> dict[str, Any]:
     """Any functions of the caller's that the formula uses are put in `own_functions`, under their names."""
-    winnowing, calibration, decision = fit.trials.winnowing, fit.calibration, fit.decision
+    winnowing = fit.trials.winnowing
+    calibration = fit.calibration
+    decision = fit.decision
     write = form_of(fit.kind).write
     model = {
         "kind": fit.kind,
@@ -73,9 +75,9 @@ def beyond_r(fit: Fit, decoders: list[Decoder]) -> dict[str, Any] | None:
 
 
 def _costs(costs: Costs | None) -> dict[str, Any] | None:
-    return (
-        None if costs is None else {"order": list(costs.order), "given": plain_numbers(costs.given), "unit": costs.unit}
-    )
+    if costs is None:
+        return None
+    return {"order": list(costs.order), "given": plain_numbers(costs.given), "unit": costs.unit}
 
 
 def _evaluation(evaluation: ErrorCounts) -> dict[str, Any]:
@@ -151,7 +153,9 @@ def _label(label: Label) -> Any:
         return {"interval": [_label(as_label(label.left)), _label(as_label(label.right)), label.closed]}
     if isinstance(label, dt.date):
         return {"timestamp" if isinstance(label, dt.datetime) else "date": label.isoformat()}
-    return {"float": str(label)} if isinstance(label, float) and not math.isfinite(label) else label
+    if isinstance(label, float) and not math.isfinite(label):
+        return {"float": str(label)}
+    return label
 
 
 def _expression(expression: Expression, own_functions: dict[str, Any]) -> dict[str, Any]:
@@ -159,7 +163,9 @@ def _expression(expression: Expression, own_functions: dict[str, Any]) -> dict[s
         return {"column": expression.name}
     if isinstance(expression, Constant):
         value = expression.value
-        return {"constants": list(map(_label, value))} if isinstance(value, tuple) else {"constant": _label(value)}
+        if isinstance(value, tuple):
+            return {"constants": list(map(_label, value))}
+        return {"constant": _label(value)}
     if expression.own is not None:
         own_functions[expression.function] = expression.own
     return {

@@ -31,7 +31,8 @@ def learn_calibration(probabilities: Doubles, truth: Ints, weights: Doubles | No
     from scipy.optimize import minimize
 
     count, classes = probabilities.shape
-    logs, rows = np.log(probabilities.clip(0) + FLOOR), np.arange(count)
+    logs = np.log(probabilities.clip(0) + FLOOR)
+    rows = np.arange(count)
     shares = np.full(count, 1 / count) if weights is None else weights / weights.sum()
     none = np.append(1.0, np.zeros(classes))
 
@@ -40,7 +41,8 @@ def learn_calibration(probabilities: Doubles, truth: Ints, weights: Doubles | No
         value = -(shares * np.log(errors[rows, truth].clip(1e-300))).sum()
         errors[rows, truth] -= 1
         errors *= shares[:, None]
-        gradient, away = np.append((errors * logs).sum(), errors.sum(axis=0)), parameters - none
+        gradient = np.append((errors * logs).sum(), errors.sum(axis=0))
+        away = parameters - none
         return value + _RIDGE / size * (away**2).sum() / 2, gradient + _RIDGE / size * away
 
     bounds = [(0, MOST_SLOPE), *[(-50, 50)] * classes]

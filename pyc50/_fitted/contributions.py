@@ -24,10 +24,14 @@ class Contributions:
 
 
 def contributions_of(made: Predictions, target: int) -> Contributions:
-    fit, size = made.fit, len(made.index)
+    fit = made.fit
+    size = len(made.index)
     fit.require_probabilities()
     classes = np.eye(len(fit.schema.classes))
-    outputs = classes if fit.calibration else np.column_stack([classes[target], 1 - classes[target]])
+    if fit.calibration:
+        outputs = classes
+    else:
+        outputs = np.column_stack([classes[target], 1 - classes[target]])
     step = _MOST_VALUES // (len(fit.schema.players) * outputs.shape[1]) + 1
     if size <= step:
         return _of_some(made, outputs, target)
@@ -51,7 +55,8 @@ def _of_some(made: Predictions, outputs: Doubles, target: int) -> Contributions:
 
 def _mean_slopes(calibration: Calibration, base: Doubles, own: Doubles, target: int) -> Doubles:
     """Of the target's calibrated probability in each of C5.0's, on the line from the base to the row."""
-    way, slopes = own - base, np.zeros(own.shape)
+    way = own - base
+    slopes = np.zeros(own.shape)
     for point, weight in _gauss(1 if own.shape[1] == 2 else 48):
         shares = calibration.applied(here := base + point * way)
         is_target = np.arange(own.shape[1]) == target

@@ -168,4 +168,6 @@ def _early_limits(control: ID3Control | C4_5Control) -> dict[str, float | None]:
 
 
 def _checked_depth(depth: Any) -> int | None:
-    return None if depth is None else whole("maxDepth", depth, 0, _MOST_CASES)
+    if depth is None:
+        return None
+    return whole("maxDepth", depth, 0, _MOST_CASES)

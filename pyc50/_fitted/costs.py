@@ -51,7 +51,8 @@ class ListedCosts(dict[tuple[str, str], float]):
     """The costs of some pairs of a predicted and a true class. Any other error costs 1."""
 
     def matrix(self, classes: tuple[Label, ...]) -> pd.DataFrame:
-        index, costs = LevelIndex(classes), 1 - np.eye(len(classes))
+        index = LevelIndex(classes)
+        costs = 1 - np.eye(len(classes))
         for pair, cost in self.items():
             if unknown := [label for label in pair if index.find(label) is None]:
                 raise ValueError(f"costs names {listing(unknown)}, but the classes are {listing(classes)}")
@@ -60,7 +61,9 @@ class ListedCosts(dict[tuple[str, str], float]):
 
 
 def read_costs(costs: Any, classes: tuple[Label, ...], *, bug_compatible: bool) -> Costs:
-    count, costs = len(classes), costs.matrix(classes) if isinstance(costs, ListedCosts) else costs
+    count = len(classes)
+    if isinstance(costs, ListedCosts):
+        costs = costs.matrix(classes)
     try:
         given = np.array(costs, dtype=np.float64)
     except (TypeError, ValueError) as error:

@@ -40,7 +40,8 @@ class Decision:
             return None
         if self.costs is None:
             return 0.5 if self.label is None else 1 - self.threshold
-        false_alarm, miss = self.costs.of_errors[label, others[0]], self.costs.of_errors[others[0], label]
+        false_alarm = self.costs.of_errors[label, others[0]]
+        miss = self.costs.of_errors[others[0], label]
         tie = float(false_alarm / (false_alarm + miss))
         return tie if label < others[0] else math.nextafter(tie, 1)
 
@@ -57,7 +58,9 @@ def likeliest_other(probabilities: Doubles, label: int) -> Ints:
 def rarer_of_two(sizes: Any) -> int | None:
     """The positive class, unless one is named: of just two that have rows, the rarer, or at a tie the first."""
     present = np.flatnonzero(sizes)
-    return int(present[np.argmin((sizes[present] / sizes.sum()).round(6))]) if len(present) == 2 else None
+    if len(present) == 2:
+        return int(present[np.argmin((sizes[present] / sizes.sum()).round(6))])
+    return None
 
 
 def decision_costs(costs: Any, classes: tuple[Label, ...]) -> Costs:
@@ -73,7 +76,9 @@ def read_decision(costs: Any, threshold: Any, classes: tuple[Label, ...]) -> Dec
     if costs is not None and threshold is not None:
         raise ValueError("give costs or threshold, not both")
     if threshold is None:
-        return None if costs is None else Decision(decision_costs(costs, classes))
+        if costs is None:
+            return None
+        return Decision(decision_costs(costs, classes))
     if not isinstance(threshold, Mapping) or len(threshold) != 1:
         raise TypeError(f"threshold must name one class, as in {{{classes[0]!r}: 0.2}}, not {describe(threshold)}")
     ((label, least),) = threshold.items()

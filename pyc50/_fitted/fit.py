@@ -129,13 +129,17 @@ class Fit:
     @property
     def error_costs(self) -> Costs | None:
         """Those by which the model is judged."""
-        return self.decision.costs if self.decision and self.decision.costs else self.costs
+        if self.decision and self.decision.costs:
+            return self.decision.costs
+        return self.costs
 
     def positive_class(self, given: Any, argument: str) -> int | None:
         """The class that is given, or that of the model's threshold, or the rarer of two."""
         if given is not None:
             return place_of_class(self.schema.classes, given, argument)
-        return self.decision.label if self.decision and self.decision.label is not None else self._rarer
+        if self.decision and self.decision.label is not None:
+            return self.decision.label
+        return self._rarer
 
     @cached_property
     def _rarer(self) -> int | None:
@@ -160,7 +164,9 @@ class Fit:
     @property
     def c50_control(self) -> C5_0Control:
         """The older learners' text is written as if with C5.0's default options."""
-        return self.control if isinstance(self.control, C5_0Control) else C5_0Control(seed=0)
+        if isinstance(self.control, C5_0Control):
+            return self.control
+        return C5_0Control(seed=0)
 
     def trials_to_use(self, trials: Any) -> int:
         kept = self.trials.kept

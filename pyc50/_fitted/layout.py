@@ -98,7 +98,8 @@ class TreeLayout:
 
     def branches(self, index: int) -> list[tuple[int, Test]]:
         """The children that are drawn, in the order in which they are numbered, each with its test."""
-        node, tests = self.nodes[index], self.tests(index)
+        node = self.nodes[index]
+        tests = self.tests(index)
         order = self.display_order(index)
         if node.kind == NodeKind.THRESHOLD:
             return [(node.first + b, tests[b]) for b in sorted(order)]

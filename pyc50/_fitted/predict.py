@@ -42,7 +42,9 @@ class Predictions:
 
     def labels(self) -> Ints:
         decision = self.fit.last_stage
-        return decision.labels(self.probabilities()) if decision else self.own_labels()
+        if decision:
+            return decision.labels(self.probabilities())
+        return self.own_labels()
 
     def own_labels(self) -> Ints:
         """Before any decision."""
@@ -98,7 +100,8 @@ def predict_rows(
 
     With `every_column` it reads the others too, so that the cells can serve another model of the same schema.
     """
-    schema, trials = fit.schema, fit.trials_to_use(trials)
+    schema = fit.schema
+    trials = fit.trials_to_use(trials)
     table = newdata if isinstance(newdata, Table) else table_for(schema, newdata)
     wanted = range(len(schema.predictors)) if every_column else fit.tested_predictors
     if fit.r_report is not None:

@@ -32,7 +32,8 @@ def counted_ruleset(
     flat = _with_fitted_cuts(_flat(rules, fit.schema), fit)
     draft = replace(fit, kind="rules", trials=Trials((flat,), 1), r_report=None)
     rows, own_weights = labelled_sample(draft, data, y, weights)
-    given, classes = with_class_weights(own_weights, fit.class_weights, rows.labels), len(fit.schema.classes)
+    given = with_class_weights(own_weights, fit.class_weights, rows.labels)
+    classes = len(fit.schema.classes)
     relative = relative_weights(given, rows.labels)
     sizes = np.bincount(rows.labels, relative, classes)
     counts = draft.rulesets.class_counts(rows, relative, ruleset_from_flat(flat, classes))
@@ -70,11 +71,16 @@ def with_last_stage_of(old: Fit, new: Fit, data: Any) -> Fit:
 
 
 def _flat(rules: Sequence[Statement], schema: Schema) -> FlatRules:
-    records, conditions, members = list[tuple[Any, ...]](), list[tuple[Any, ...]](), list[bool]()
+    records = list[tuple[Any, ...]]()
+    conditions = list[tuple[Any, ...]]()
+    members = list[bool]()
     for label, tests in rules:
         records.append((label, 0, len(conditions), len(tests), 0, 0, 0))
         for test in tests:
-            value = len(members) if test.relation == Relation.AMONG else test.values[0] if test.values else 0
+            if test.relation == Relation.AMONG:
+                value = len(members)
+            else:
+                value = test.values[0] if test.values else 0
             conditions.append((test.relation, test.predictor, value, test.cut))
             if test.relation == Relation.AMONG:
                 members += np.isin(np.arange(schema.arity[test.predictor] + 1), test.values).tolist()
@@ -86,7 +92,8 @@ def _with_fitted_cuts(ruleset: FlatRules, fit: Fit) -> FlatRules:
     fitted, rounded = (
         tests_of(each[0])[["predictor", "cut"]].tolist() for each in (fit.classifiers, fit.scorer.rounded)
     )
-    own, conditions = dict(zip(rounded, fitted, strict=True)), ruleset.conditions.copy()
+    own = dict(zip(rounded, fitted, strict=True))
+    conditions = ruleset.conditions.copy()
     conditions["cut"] = [own.get(test, test)[1] for test in conditions[["predictor", "cut"]].tolist()]
     return replace(ruleset, conditions=conditions)
 
@@ -100,7 +107,8 @@ def _covered(fit: Fit, rows: Sample) -> list[Positions]:
 
 def _default_class(fit: Fit, rows: Sample, given: Cells | None) -> int:
     """C5.0's choice: a class's share of the rows that no rule covers, plus its share of all."""
-    weighting, classes = Weighting.of(rows.labels, given, fit.cost_table), len(fit.schema.classes)
+    weighting = Weighting.of(rows.labels, given, fit.cost_table)
+    classes = len(fit.schema.classes)
     weights = weighting.initial().astype(np.float64)
     of_uncovered = weights.copy()
     for covered in _covered(fit, rows):
@@ -118,21 +126,26 @@ def most_useful(fit: Fit, rows: Sample, losses: Doubles, size: int) -> tuple[lis
     `losses` has what each row loses by each class. The few best classes are tried as the default, and the best of
     those is returned beside its rules.
     """
-    covered, rules = _covered(fit, rows), fit.rulesets.rounded[0].rules
+    covered = _covered(fit, rows)
+    rules = fit.rulesets.rounded[0].rules
     results = []
     for default in np.argsort(losses.sum(axis=0).round(6), kind="stable")[:3]:
         votes = np.zeros(losses.shape)
         votes[:, default] = 0.5  # It wins ties.
-        lost, best, chosen = losses[:, default].copy(), votes[:, default].copy(), list[int]()
+        lost = losses[:, default].copy()
+        best = votes[:, default].copy()
+        chosen = list[int]()
         for _ in range(min(size, len(rules))):
             merits = {}
             for rule in sorted(set(range(len(rules))).difference(chosen)):
-                own, label = covered[rule], rules["label"][rule]
+                own = covered[rule]
+                label = rules["label"][rule]
                 won = own[votes[own, label] + rules["vote"][rule] > best[own]]
                 merits[rule] = round(float((lost[won] - losses[won, label]).sum()), 6), len(own)
             chosen.append(rule := max(merits, key=merits.__getitem__))
             own = covered[rule]
             votes[own, rules["label"][rule]] += rules["vote"][rule]
-            lost[own], best[own] = losses[own, votes[own].argmax(axis=1)], votes[own].max(axis=1)
+            lost[own] = losses[own, votes[own].argmax(axis=1)]
+            best[own] = votes[own].max(axis=1)
         results.append((round(float(lost.sum()), 6), (sorted(chosen), int(default))))
     return min(results, key=lambda result: result[0])[1]

@@ -14,8 +14,10 @@ from pyc50._support.limits import MAX_CLASSES, MAX_LEVELS, MAX_TRIALS
 
 
 def check_fit(fit: Fit) -> Fit:
-    schema, trials = fit.schema, fit.trials
-    classes, predictors = len(schema.classes), len(schema.predictors)
+    schema = fit.schema
+    trials = fit.trials
+    classes = len(schema.classes)
+    predictors = len(schema.predictors)
     require(2 <= classes <= MAX_CLASSES and len(schema.class_dtype.categories) == classes, "the list of classes")
     require(0 < predictors == len({predictor.name for predictor in schema.predictors}), "the list of predictors")
     for predictor in schema.predictors:

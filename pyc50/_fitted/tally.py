@@ -46,7 +46,8 @@ def classes_at_nodes(fit: Fit, trial: int) -> Ints:
     labels, _ = predict_at_nodes(fit, trial)
     if fit.last_stage is None or fit.trials.kept > 1:
         return labels
-    is_leaf, given = tree.nodes["forks"] == 0, np.zeros_like(tree.dist)
+    is_leaf = tree.nodes["forks"] == 0
+    given = np.zeros_like(tree.dist)
     given[is_leaf, labels[is_leaf]] = node_counts(fit, trial)[0][is_leaf]
     return np.where(is_leaf, labels, tree.summed_up(given).argmax(axis=1))
 
@@ -60,7 +61,8 @@ def rule_counts(fit: Fit, trial: int) -> tuple[Doubles, Doubles]:
         return counts.sum(axis=1), counts[np.arange(len(labels)), labels]
     if fit.class_weights is None:
         return cover, ok
-    sizes, weights = fit.class_sizes, _engine_weights(fit)
+    sizes = fit.class_sizes
+    weights = _engine_weights(fit)
     of_others = (sizes @ weights - sizes * weights) / (sizes.sum() - sizes)  # With two classes, this is exact.
     return ok / weights[labels] + (cover - ok) / of_others[labels], ok / weights[labels]
 

@@ -11,7 +11,7 @@ from pyc50._columns.labels import Label, r_text
 from pyc50._formula.expressions import Call, Constant, Expression, columns_of
 from pyc50._support.checks import listing
 
-MOST_POLYNOMIAL_LEVELS = 22  # For which R's `contr.poly` is the polynomials.
+MOST_POLYNOMIAL_LEVELS = 22  # With more levels, R's `contr.poly` no longer gives the polynomials.
 Term = Sequence[tuple[str, bool]]  # Its variables, each with whether it keeps a column for every level.
 
 
@@ -77,7 +77,9 @@ def code(variable: Variable, *, whole: bool, from_r: bool) -> dict[str, Expressi
 def _polynomials(count: int) -> list[list[float]]:
     """R's `contr.poly`: orthonormal polynomials on equally spaced points, by their recurrence in exact fractions."""
     points = [Fraction(2 * place - count + 1, 2) for place in range(count)]
-    previous, current, columns = [Fraction(0)] * count, [Fraction(1)] * count, []
+    previous = [Fraction(0)] * count
+    current = [Fraction(1)] * count
+    columns = []
     for degree in range(count - 1):
         ratio = Fraction(degree**2 * (count**2 - degree**2), 4 * (4 * degree**2 - 1))
         previous, current = current, [x * c - ratio * p for x, c, p in zip(points, current, previous, strict=True)]

@@ -46,7 +46,8 @@ def combined(operator: str, left: Expansion, right: Expansion) -> Expansion:
 
 
 def _products(left: Iterable[frozenset[str]], right: Iterable[frozenset[str]]) -> dict[frozenset[str], None]:
-    firsts, seconds = list(left), list(right)
+    firsts = list(left)
+    seconds = list(right)
     if len(firsts) * len(seconds) > _MOST_TERMS:
         raise ValueError(f"the formula has over {_MOST_TERMS:,} interactions")
     return dict.fromkeys(first | second for first in firsts for second in seconds)

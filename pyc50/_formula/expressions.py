@@ -56,7 +56,9 @@ def texts_of(expression: Expression) -> list[str]:
 def substituted(expression: Expression, source: Callable[[str], Expression]) -> Expression:
     """The expression with each column replaced by what `source` gives for its name."""
     if not isinstance(expression, Call):
-        return source(expression.name) if isinstance(expression, Column) else expression
+        if isinstance(expression, Column):
+            return source(expression.name)
+        return expression
     arguments = tuple(substituted(argument, source) for argument in expression.arguments)
     options = tuple((name, substituted(value, source)) for name, value in expression.options)
     return Call(expression.function, arguments, options, expression.own)

@@ -29,7 +29,9 @@ def numbers(x: Any) -> Any:
     kind = kind_of(x, str(x.name))
     if kind in ("text", "factor") and x.notna().any():
         raise TypeError(f"{x.name!r} is not numeric")
-    return as_days(x) if kind in TEMPORAL else as_doubles(x.astype(object) if kind == "factor" else x)
+    if kind in TEMPORAL:
+        return as_days(x)
+    return as_doubles(x.astype(object) if kind == "factor" else x)
 
 
 def _unary(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -53,7 +55,9 @@ def _is_text(x: Any) -> bool:
 
 
 def _as_text(x: Any) -> Any:
-    return x.astype(object).map(text_of, na_action="ignore") if isinstance(x, pd.Series) else text_of(x)
+    if isinstance(x, pd.Series):
+        return x.astype(object).map(text_of, na_action="ignore")
+    return text_of(x)
 
 
 def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -85,14 +89,17 @@ def _extreme(strict: Any, lenient: Any) -> Callable[..., Any]:
 
 def _as_date(x: Any, format: str = "ISO8601") -> Any:
     try:
-        return as_dates(x, format) if isinstance(x, pd.Series) else as_dates(pd.Series([x]), format)[0]
+        if isinstance(x, pd.Series):
+            return as_dates(x, format)
+        return as_dates(pd.Series([x]), format)[0]
     except ValueError as error:
         fault = str(error).partition(". You might")[0]  # The rest is advice on pandas' own arguments.
         raise ValueError(f"{fault}; say how the dates are written, as in format = '%d/%m/%y'") from None
 
 
 def _and(x: Any, y: Any) -> Any:
-    x, y = numbers(x), numbers(y)
+    x = numbers(x)
+    y = numbers(y)
     false = (x == 0) | (y == 0)
     return _logical(~false, ~false & np.isnan(x + y))
 
@@ -102,7 +109,8 @@ def _not(x: Any) -> Any:
 
 
 def _or(x: Any, y: Any) -> Any:
-    x, y = numbers(x), numbers(y)
+    x = numbers(x)
+    y = numbers(y)
     true = (abs(x) > 0) | (abs(y) > 0)
     return _logical(true, ~true & np.isnan(x + y))
 
@@ -117,7 +125,9 @@ def _factor(x: Any, levels: Any = None, labels: Any = None, ordered: bool | None
     factor = as_factor(x, None if levels is None else several(levels))
     if labels is not None:
         factor = relabelled(factor, several(labels))
-    return factor if ordered is None else factor.as_ordered() if ordered else factor.as_unordered()
+    if ordered is None:
+        return factor
+    return factor.as_ordered() if ordered else factor.as_unordered()
 
 
 def _as_numeric(x: Any) -> Any:
@@ -162,14 +172,17 @@ def several(values: Any) -> Sequence[Any]:
 
 
 def _log(x: Any, base: Any = None) -> Any:
-    return np.log(numbers(x)) if base is None else np.log(numbers(x)) / np.log(numbers(base))
+    if base is None:
+        return np.log(numbers(x))
+    return np.log(numbers(x)) / np.log(numbers(base))
 
 
 def rounded(x: Any, digits: int) -> Any:
     """R's `round`: of the two candidates, the nearer as computed in double, and on a tie the even one."""
     scale = 10.0**digits
     down = np.floor(x * scale)
-    below, above = x - down / scale, (down + 1) / scale - x
+    below = x - down / scale
+    above = (down + 1) / scale - x
     return (down + ((above < below) | ((above == below) & (down % 2 == 1)))) / scale
 
 
@@ -180,7 +193,8 @@ def _round(x: Any, digits: int = 0) -> Any:
 def _orthogonal(x: Any, alpha: Sequence[float], norm2: Sequence[float]) -> Any:
     """One column of R's `poly`, of degree `len(alpha)`, by its three-term recurrence."""
     x = numbers(x)
-    previous, current = 0.0, 1.0
+    previous = 0.0
+    current = 1.0
     for i, shift in enumerate(alpha):
         previous, current = current, (x - shift) * current - norm2[i + 1] / norm2[i] * previous
     return current / np.sqrt(norm2[len(alpha) + 1])

@@ -15,7 +15,8 @@ from pyc50._support.checks import whole
 
 def quantiles(values: NDArray[np.float64], parts: int) -> NDArray[np.float64]:
     """The `parts + 1` values from the least to the greatest that divide the others evenly, with R's rounding."""
-    ordered, places = np.sort(values), 1 + (len(values) - 1) * (np.arange(parts + 1) * (1 / parts))
+    ordered = np.sort(values)
+    places = 1 + (len(values) - 1) * (np.arange(parts + 1) * (1 / parts))
     low = ordered[np.floor(places).astype(int) - 1]
     high = ordered[np.ceil(places).astype(int).clip(max=len(values)) - 1]
     return np.asarray(np.where(high == low, low, (1 - places % 1) * low + places % 1 * high))
@@ -28,14 +29,17 @@ def breaks_for(values: NDArray[np.float64], breaks: Any) -> list[float]:
         if len(given) == 0 or not (given[:-1] < given[1:]).all():
             raise ValueError(f"breaks must be different numbers, not {given.tolist()}")
         return list(given.tolist())
-    count, known = whole("the number of breaks", given[0], 2, 1e6), values[~np.isnan(values)]
+    count = whole("the number of breaks", given[0], 2, 1e6)
+    known = values[~np.isnan(values)]
     if len(known) == 0 or np.isinf(known).any():
         raise ValueError("to cut into equal intervals, there must be some values, and all must be finite")
-    least, most = known.min(), known.max()
+    least = known.min()
+    most = known.max()
     margin = ((most - least) or abs(least) or 1) / 1000
-    edges = (
-        np.linspace(least, most, count + 1) if least < most else np.linspace(least - margin, most + margin, count + 1)
-    )
+    if least < most:
+        edges = np.linspace(least, most, count + 1)
+    else:
+        edges = np.linspace(least - margin, most + margin, count + 1)
     return [float(least - margin), *edges[1:-1].tolist(), float(most + margin)]
 
 

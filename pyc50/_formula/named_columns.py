@@ -23,7 +23,7 @@ from pyc50._formula.expressions import Call, Column, Expression
 from pyc50._support.caller import warn_departure
 
 FACTOR_FUNCTIONS = ("factor", "as.factor", "ordered")
-_OF_TEXT = (None, "as.Date", "as.character")  # None stands for the caller's own.
+_OF_TEXT = (None, "as.Date", "as.character")  # The functions that take text. None stands for the caller's own.
 _PLURALS = {"numeric": "numbers", "date": "dates", "time": "times of day", "duration": "durations"}
 
 
@@ -31,8 +31,9 @@ class NamedColumns(Mapping[str, "pd.Series[Any]"]):
     """The values as they are decoded."""
 
     def __init__(self, table: Table) -> None:
-        self.table, self.source = table, table.source
-        self.as_written: dict[str, pd.Series[Any]] = {}  # Also any vectors of the caller's.
+        self.table = table
+        self.source = table.source
+        self.as_written: dict[str, pd.Series[Any]] = {}  # The columns before decoding, and any vectors of the caller's.
         self.decoders: dict[str, Decoder] = {}  # A column of a type that C5.0 cannot use has none.
         self._values: dict[str, pd.Series[Any]] = {}
         self._uses: dict[str, set[str | None]] = {}
@@ -85,12 +86,13 @@ class NamedColumns(Mapping[str, "pd.Series[Any]"]):
             return learn_levels(TextColumn(name, column, self.source))
 
     def _of_frame(self, name: str, column: "pd.Series[Any]", uses: set[str | None]) -> Learnt:
-        source, earlier = self.source, earlier_decoder(self.table, name)
+        source = self.source
+        earlier = earlier_decoder(self.table, name)
         if not is_plain_text(column):
             return learn(name, column, source, earlier)
         if not uses.isdisjoint((*FACTOR_FUNCTIONS, *_OF_TEXT)):
             source = replace(source, policy=R_POLICY)
-        if isinstance(earlier, LevelDecoder) and self._counted is not None:  # It was learnt from the other rows too.
+        if isinstance(earlier, LevelDecoder) and self._counted is not None:  # It has levels of uncounted rows.
             earlier = replace(earlier, are_codes=False, case_matters=False)
         decoder, values = learn(name, column, source, earlier)
         if isinstance(decoder, LevelDecoder):
@@ -103,7 +105,8 @@ class NamedColumns(Mapping[str, "pd.Series[Any]"]):
 
     def classes(self, column: "pd.Series[Any]") -> "pd.Series[Any]":
         """An outcome's text, which comes out as it is written unless that would split a class."""
-        source, name = self.source, "y" if column.name is None else str(column.name)
+        source = self.source
+        name = "y" if column.name is None else str(column.name)
         if name in source.overrides.types:
             return like(column, learn_column(name, self._of_counted_rows(column), source).values)
         if not (source.policy.untyped or (source.policy.interprets and is_plain_text(column))):

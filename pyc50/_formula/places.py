@@ -22,7 +22,8 @@ class Place:
     def underlined(self) -> str:
         first = max(0, min(self.start - _WIDTH // 3, len(self.text) - _WIDTH))
         last = first + _WIDTH
-        before, after = "... " if first else "", " ..." if last < len(self.text) else ""
+        before = "... " if first else ""
+        after = " ..." if last < len(self.text) else ""
         shown = "".join(char if char.isprintable() else " " for char in self.text[first:last])
         marks = "^" * max(1, min(self.end, last) - self.start)
         return f"{_INDENT}{before}{shown}{after}{_INDENT}{' ' * (len(before) + self.start - first)}{marks}"
@@ -34,7 +35,8 @@ class Place:
 class FormulaError(ValueError):
     def __init__(self, problem: str, place: Place) -> None:
         super().__init__(problem, place)
-        self.problem, self.place = problem, place
+        self.problem = problem
+        self.place = place
 
     def __str__(self) -> str:
         return self.problem + self.place.underlined()

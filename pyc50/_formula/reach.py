@@ -8,14 +8,15 @@ from pyc50._formula.tokens import split_name, tokenize
 
 @dataclass
 class Reach:
-    plain: set[str] = field(default_factory=set)  # Predictors just as they are.
-    computed: set[str] = field(default_factory=set)  # Those that an expression or the outcome may use.
-    removed: set[str] = field(default_factory=set)  # Those that are named only to be left out.
+    plain: set[str] = field(default_factory=set)  # The columns that are predictors as they are.
+    computed: set[str] = field(default_factory=set)  # The columns that an expression or the outcome may use.
+    removed: set[str] = field(default_factory=set)  # The columns that are named only to be left out.
 
 
 def reach_of(formula: str | None, others: Sequence[str], names: Sequence[str]) -> Reach:
     """`others` are expressions beside the formula. In doubt, a column counts as computed, which is always safe."""
-    reach, known = Reach(set(names) if formula is None else set()), set(names)
+    reach = Reach(set(names) if formula is None else set())
+    known = set(names)
     for text in others:
         if text in known:
             reach.computed.add(text)
@@ -23,7 +24,8 @@ def reach_of(formula: str | None, others: Sequence[str], names: Sequence[str]) -
         tokens = tokenize(text, known)
         words = ["", *(token.text for token in tokens), "+"]
         only_adds = {":", "/", "*", "^"}.isdisjoint(words)
-        depth, on_right = 0, False
+        depth = 0
+        on_right = False
         for place, token in enumerate(tokens, 1):
             depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
             on_right |= token.text == "~"

@@ -28,8 +28,8 @@ _V = TypeVar("_V")
 class Terms:
     """The right side as a model matrix needs it."""
 
-    terms: list[tuple[str, ...]]  # The variables of each.
-    variables: dict[str, list[str]]  # The predictors of each. Only `poly` has several.
+    terms: list[tuple[str, ...]]  # The variables of each term.
+    variables: dict[str, list[str]]  # The predictors of each variable. Only `poly` has several.
     intercept: bool
 
 
@@ -75,7 +75,10 @@ def read_formula(text: str, variables: Variables, *, as_r: bool, expand: bool) -
     in_outcome = [name for column in columns_of(outcome) for name in (column, column.rpartition("$")[2])]
     side = _RightSide(tokens[tilde + 1 :], variables, in_outcome)
     terms = side.expanded() if expand else None
-    removed = [] if expand else [name for name in side.removed() if side.mentioned[name] != outcome]
+    if expand:
+        removed = []
+    else:
+        removed = [name for name in side.removed() if side.mentioned[name] != outcome]
     if side.interacts:
         warn(
             f"C5.0 finds interactions itself, so {text!r} is fitted as the sum of its variables; I(a * b) is a product"
@@ -110,13 +113,15 @@ def _made_from_outcome(formula: Formula, outcome: Expression) -> Iterator[str]:
 
 @dataclass
 class _Mentions:
-    alone: set[str] = field(default_factory=set)  # Variables that are terms themselves,
-    together: set[str] = field(default_factory=set)  # and those that are in interactions.
+    alone: set[str] = field(default_factory=set)  # The variables that are terms themselves.
+    together: set[str] = field(default_factory=set)  # The variables that are in interactions.
 
 
 class _RightSide:
     def __init__(self, tokens: Sequence[Token], variables: Variables, outcome: Sequence[str]) -> None:
-        self.tokens, self.variables, self.outcome = tokens, variables, outcome
+        self.tokens = tokens
+        self.variables = variables
+        self.outcome = outcome
         self.python, self.offsets = python_text(tokens)
         self.places: dict[str, Place] = {}
         self.mentioned: dict[str, Expression] = {}
@@ -142,7 +147,8 @@ class _RightSide:
             origin = getattr(error, "origin", None)
             place = place_of(self.tokens if origin is None else self._tokens_at(origin))
             raise place.error("cannot read the formula: check its brackets and operators") from error
-        pending, values = [(root.args[0], False)], []
+        pending = [(root.args[0], False)]
+        values = []
         while pending:
             node, ready = pending.pop()
             if not node.args:
@@ -166,7 +172,10 @@ class _RightSide:
             return Expansion(number=node and float(node.token.extra))
         tokens = self._tokens_at(node.origin)
         names = self._read(tokens)
-        parts = {name: [name] for name in names} if len(names) == 1 or len(tokens) == 1 else {deparsed(tokens): names}
+        if len(names) == 1 or len(tokens) == 1:
+            parts = {name: [name] for name in names}
+        else:
+            parts = {deparsed(tokens): names}
         self.parts |= parts
         return Expansion.of(frozenset([name]) for name in parts)
 

@@ -37,17 +37,25 @@ class Token:
 def tokenize(text: str, columns: Container[str]) -> list[Token]:
     """A word that names a column is a name, whatever else it may mean."""
     tokens: list[Token] = []
-    position, depth, end = 0, 0, len(text.rstrip())
+    position = 0
+    depth = 0
+    end = len(text.rstrip())
     while position < end:
         match = _TOKEN.match(text, position)
         if not match or not match.lastgroup:
             rest = text[position:].lstrip()
             place = Place(text, len(text) - len(rest), len(text) - len(rest) + 1)
             raise place.error(f"cannot read the formula from {rest[:20]!r} on; put an unusual name in `backticks`")
-        kind, word, position = match.lastgroup, match[match.lastgroup], match.end()
+        kind = match.lastgroup
+        word = match[match.lastgroup]
+        position = match.end()
         place = Place(text, match.start(kind), position)
         if kind == "name" and word not in columns:
-            kind = "word" if word in _WORDS else "sign" if word in _OPERATOR_WORDS else kind
+            if word in _WORDS:
+                kind = "word"
+            else:
+                if word in _OPERATOR_WORDS:
+                    kind = "sign"
         depth += (word in ("(", "[")) - (word in (")", "]"))
         if depth > MAX_FORMULA_NESTING:
             raise place.error(f"the formula is nested more than {MAX_FORMULA_NESTING} deep, which is the limit")

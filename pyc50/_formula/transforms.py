@@ -81,7 +81,10 @@ def _as_interpreted(columns: _Columns, side: Expression, other: Expression) -> E
     if not (isinstance(side, Constant) and isinstance(other, Column)):
         return side
     column = columns[other.name]
-    levels = [text for text in column.unique().tolist() if isinstance(text, str)] if is_plain_text(column) else []
+    if is_plain_text(column):
+        levels = [text for text in column.unique().tolist() if isinstance(text, str)]
+    else:
+        levels = []
 
     def meant(value: Any) -> Any:
         if not isinstance(value, str):
@@ -120,13 +123,18 @@ def _scale(
     if spread is True:
         spread = np.sqrt(((values - shift) ** 2).sum() / max(1, len(values) - 1))
     centred = Call("-", (x, Constant(float(shift))))
-    return centred if spread is False else Call("/", (centred, Constant(float(spread))))
+    if spread is False:
+        return centred
+    return Call("/", (centred, Constant(float(spread))))
 
 
 def _standardize(columns: _Columns, /, x: Expression, *given: Expression, **options: Expression) -> Expression:
     """patsy's, which by default divides by n and not by n - 1."""
     chosen = _settings("standardize", given, options, {"center": True, "rescale": True, "ddof": 0})
-    spread = float(_known(columns, x).std(ddof=chosen["ddof"])) if chosen["rescale"] else False
+    if chosen["rescale"]:
+        spread = float(_known(columns, x).std(ddof=chosen["ddof"]))
+    else:
+        spread = False
     return _scale(columns, x, Constant(bool(chosen["center"])), Constant(spread))
 
 
@@ -144,7 +152,9 @@ def _cut(columns: _Columns, /, x: Expression, *given: Expression, **options: Exp
         breaks = [-np.inf, *breaks[1:-1], np.inf]
     arguments = (x, Constant(tuple(breaks)), Constant(several(labels)))
     call = Call("cut", arguments, tuple((name, Constant(value)) for name, value in switches.items()))
-    return Call("match", (call, Constant(labels))) if chosen["labels"] is False else call
+    if chosen["labels"] is False:
+        return Call("match", (call, Constant(labels)))
+    return call
 
 
 def _relevel(columns: _Columns, /, x: Expression, ref: Expression) -> Expression:
@@ -159,7 +169,8 @@ def _poly(columns: _Columns, /, x: Expression, degree: Constant) -> Expression:
         raise ValueError("the degree must be less than the number of distinct values")
     alpha: list[float] = []
     norm2 = [1.0, float(len(values))]
-    previous, current = np.zeros_like(values), np.ones_like(values)
+    previous = np.zeros_like(values)
+    current = np.ones_like(values)
     for _ in range(degree.value):
         alpha.append(float((values * current**2).sum() / norm2[-1]))
         previous, current = current, (values - alpha[-1]) * current - norm2[-1] / norm2[-2] * previous
@@ -183,7 +194,9 @@ def _factor(columns: _Columns, /, x: Expression, *given: Expression, **options: 
 
 def _as_numeric(columns: _Columns, /, x: Expression) -> Expression:
     is_factor = isinstance(getattr(evaluate(x, columns), "dtype", None), pd.CategoricalDtype)
-    return Call("match", (x, _levels(columns, x))) if is_factor else Call("as.numeric", (x,))
+    if is_factor:
+        return Call("match", (x, _levels(columns, x)))
+    return Call("as.numeric", (x,))
 
 
 def _settings(

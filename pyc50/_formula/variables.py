@@ -61,7 +61,9 @@ class Variables:
     """Turns the tokens of a variable into expressions. A name is a column of the table, or else the caller's."""
 
     def __init__(self, columns: NamedColumns, scope: Mapping[str, Any]) -> None:
-        self.columns, self.table, self.scope = columns, columns.table, scope
+        self.columns = columns
+        self.table = columns.table
+        self.scope = scope
         self._tokens: Sequence[Token] = ()
         self._offsets: list[int] = []
 
@@ -73,19 +75,24 @@ class Variables:
 
     def vector(self, given: Any, argument: str) -> "pd.Series[Any]":
         """An argument that has a value for each row, or is text to be evaluated within the table."""
-        return self.evaluated(given, argument)[1] if isinstance(given, str) else self.table.vector(given, argument)
+        if isinstance(given, str):
+            return self.evaluated(given, argument)[1]
+        return self.table.vector(given, argument)
 
     def evaluated(self, given: str, argument: str) -> tuple[Expression, "pd.Series[Any]"]:
         """Such text as an expression, and its values."""
-        written = (
-            self.column(given) if given in self.table else next(iter(self.read(tokenize(given, self.table)).values()))
-        )
+        written: Expression
+        if given in self.table:
+            written = self.column(given)
+        else:
+            written = next(iter(self.read(tokenize(given, self.table)).values()))
         is_label = argument == "groups" and isinstance(written, Column)
         return learn_column(given, written, self.columns.as_written if is_label else self.columns, len(self.table))
 
     def read(self, tokens: Sequence[Token]) -> dict[str, Expression]:
         """The variable under its name. `poly` alone gives several."""
-        name, self._tokens = deparsed(tokens), tokens
+        name = deparsed(tokens)
+        self._tokens = tokens
         python, self._offsets = python_text(tokens)
         with pointing_at(place_of(tokens) if tokens else None):
             try:
@@ -153,7 +160,10 @@ class Variables:
         first, *attributes = name.split(".")
         value = self.scope.get(first, np if first in ("np", "numpy") else _ABSENT)
         for attribute in attributes:
-            value = _ABSENT if value is _ABSENT or attribute.startswith("_") else getattr(value, attribute, _ABSENT)
+            if value is _ABSENT or attribute.startswith("_"):
+                value = _ABSENT
+            else:
+                value = getattr(value, attribute, _ABSENT)
         return value
 
     def _name(self, text: str) -> Expression:
@@ -164,7 +174,9 @@ class Variables:
             return self.column(name)
         value = self._callers(name)
         if value is _ABSENT or callable(value) or inspect.ismodule(value):
-            return Constant(_NAMED_CONSTANTS[name]) if name in _NAMED_CONSTANTS else self.column(name)
+            if name in _NAMED_CONSTANTS:
+                return Constant(_NAMED_CONSTANTS[name])
+            return self.column(name)
         if isinstance(value, str | abstract_numbers.Real | np.generic):
             return Constant(as_label(value))
         is_vector = isinstance(value, list | tuple | range | set) or getattr(value, "ndim", 0) == 1
@@ -204,7 +216,10 @@ class Variables:
                 return self.column(_fixed("the name", arguments[0]))
             if standard in _REWRITTEN:
                 return _REWRITTEN[standard](*arguments, **options)
-            is_ours = options.keys() <= {"na.rm"} if standard in SUMMARIES else standard in (*TRANSFORMS, *FUNCTIONS)
+            if standard in SUMMARIES:
+                is_ours = options.keys() <= {"na.rm"}
+            else:
+                is_ours = standard in (*TRANSFORMS, *FUNCTIONS)
             if is_ours:
                 self.columns.note_use(standard, arguments)
                 return Call(standard, arguments, tuple(options.items()))

@@ -31,12 +31,15 @@ def declare_predictor(
     name: str, expression: Expression, column: "pd.Series[Any]", *, as_r: bool
 ) -> tuple[Predictor, Cells]:
     kind = kind_of(column, name)
-    if column.dtype == np.int8:  # Such as a dummy, which needs no rounding.
+    if column.dtype == np.int8:  # Small integers, such as dummies, need no rounding.
         return Predictor(name, expression, "numeric"), column.to_numpy(np.float32)
     if kind == "numeric" or kind == "date" or kind == "time" or kind == "duration":
         values = as_doubles(column) if kind == "numeric" else as_days(column)
         singles = training_singles(values, f"column {name!r}")
-        origin = 0.0 if as_r and kind == "numeric" else _origin(name, values, is_rs=kind == "numeric")
+        if as_r and kind == "numeric":
+            origin = 0.0
+        else:
+            origin = _origin(name, values, is_rs=kind == "numeric")
         return Predictor(name, expression, kind, origin=origin), plain_singles(values - origin) if origin else singles
 
     codes, labels = codes_and_labels(column)

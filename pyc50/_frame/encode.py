@@ -22,7 +22,7 @@ from pyc50._frame.schema import Predictor, Schema
 from pyc50._support.caller import RCompatWarning, argument, silenced
 from pyc50._support.checks import listing
 
-_FEW_ROWS = 16  # So many are looked up one by one, since a Series would cost more than they do.
+_FEW_ROWS = 16  # Up to so many rows are looked up one by one, since a Series would cost more than they do.
 
 
 def encode_new(schema: Schema, table: Table, wanted: Sequence[int], unseen: str) -> Cells:
@@ -34,7 +34,8 @@ def encode_new(schema: Schema, table: Table, wanted: Sequence[int], unseen: str)
             return cells
     with np.errstate(over="ignore"):
         for place, values in zip(wanted, _values(schema, table, wanted, unseen), strict=True):
-            row, predictor = cells[place], schema.predictors[place]
+            row = cells[place]
+            predictor = schema.predictors[place]
             if not _copy(row, schema, place, values, table.source):
                 _decode(row, schema, place, _as_series(values, predictor, table), _source_of(predictor, table), unseen)
     return cells
@@ -64,16 +65,22 @@ def _values(schema: Schema, table: Table, wanted: Sequence[int], unseen: str) ->
 
 
 def _source_of(predictor: Predictor, table: Table) -> Source:
-    return table.source if isinstance(predictor.expression, Column) else IN_MEMORY
+    if isinstance(predictor.expression, Column):
+        return table.source
+    return IN_MEMORY
 
 
 def _as_series(values: Any, predictor: Predictor, table: Table) -> "pd.Series[Any]":
-    name = table.own_name(predictor.inputs[0]) if isinstance(predictor.expression, Column) else predictor.name
+    if isinstance(predictor.expression, Column):
+        name = table.own_name(predictor.inputs[0])
+    else:
+        name = predictor.name
     return pd.Series(values, name=name)
 
 
 def _decode(row: Cells, schema: Schema, place: int, column: "pd.Series[Any]", source: Source, unseen: str) -> None:
-    predictor, decoder = schema.predictors[place], schema.predictor_decoders[place]
+    predictor = schema.predictors[place]
+    decoder = schema.predictor_decoders[place]
     if isinstance(decoder, LevelDecoder):
         np.maximum(decoder.places(column, predictor.index, source, unseen), MISSING_CODE, out=row, casting="unsafe")
         return
@@ -90,7 +97,10 @@ def _copy(row: Cells, schema: Schema, place: int, values: Any, source: Source) -
     if schema.copied_columns[place] is None or source.file:
         return False
     if not predictor.arity and values.dtype.kind in "iuf":
-        row[:] = values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)
+        if isinstance(values, np.ndarray):
+            row[:] = values
+        else:
+            row[:] = values.to_numpy(np.float64, na_value=np.nan)
         refuse_infinite(row, row, f"column {predictor.name!r}")
         return True
     if not predictor.arity or len(row) > _FEW_ROWS:
@@ -131,9 +141,11 @@ def predictor_gaps(schema: Schema, table: Table) -> dict[str, "pd.Series[Any]"]:
     present = [place for place, each in enumerate(schema.predictors) if all(name in table for name in each.inputs)]
     gaps = {"": pd.Series(np.zeros(len(table)))}
     for place, values in zip(present, _values(schema, table, present, "keep"), strict=True):
-        predictor, column = schema.predictors[place], pd.Series(values)
+        predictor = schema.predictors[place]
+        column = pd.Series(values)
         codes, labels = codes_and_labels(column)
-        decoder, source = schema.predictor_decoders[place], _source_of(predictor, table)
+        decoder = schema.predictor_decoders[place]
+        source = _source_of(predictor, table)
         gaps[predictor.name] = column.mask(np.append(decoder.are_missing(labels, source, predictor.index), True)[codes])
     return gaps
 

@@ -23,15 +23,15 @@ from pyc50._formula.reach import Reach
 from pyc50._support.memory import available_bytes
 
 _BATCH_CELLS = 12_000_000
-_BYTES_A_ROW = 80  # Beside those of its cells.
+_BYTES_A_ROW = 80  # What a fit needs for each row, beside its cells.
 
 
 class _Rounding(NamedTuple):
     """What is needed, beside its singles, to round one batch of a column as R rounds the whole."""
 
     decimals: int
-    places: NDArray[np.intp]  # Of the values almost halfway between two singles,
-    values: NDArray[np.float64]  # and those values.
+    places: NDArray[np.intp]  # Where the values are that lie almost halfway between two singles.
+    values: NDArray[np.float64]  # The values at those places.
     doubles: NDArray[np.float64] | None  # All its values, if the column may need an origin.
     are_singles: bool  # Whether its singles are just its values.
 
@@ -39,17 +39,21 @@ class _Rounding(NamedTuple):
 def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) -> pd.DataFrame:
     """The columns that a formula reaches. One that it only leaves out is there, but blank."""
     names = [name for name in table.names if name in reach.plain or name in reach.computed]
-    size, plain = table.count_rows(), sorted(reach.plain)
+    size = table.count_rows()
+    plain = sorted(reach.plain)
     if not (size and names):
         return pd.DataFrame(index=range(size), columns=table.names)
     _refuse_too_large(table, names, size)
 
     # One block goes back to the system when it is freed, as many small ones may not. An unused row takes no memory.
     singles = dict(zip(plain, np.empty((len(plain), size), np.float32), strict=True))
-    pieces: dict[str, dict[int, Any]] = {name: {} for name in names}  # By the row at which each starts.
-    batches, end = table.batches(names, min(_BATCH_CELLS // len(names) + 1, size // 50 + 2048)), 0
+    pieces: dict[str, dict[int, Any]] = {name: {} for name in names}  # Each piece is under its first row.
+    batches = table.batches(names, min(_BATCH_CELLS // len(names) + 1, size // 50 + 2048))
+    end = 0
     for rows, compacted in table.map(partial(_compact, frozenset(plain)), batches):
-        start, end, numbers = end, end + rows.shape[1], iter(rows)
+        start = end
+        end = end + rows.shape[1]
+        numbers = iter(rows)
         if end > size:
             break
         for name, piece in compacted.items():
@@ -74,16 +78,21 @@ def _compact(plain: frozenset[str], batch: Any) -> tuple[Cells, dict[str, Any]]:
     rows = iter(singles := np.empty((len(numeric), len(table)), np.float32))
     for name, column in pieces.items():
         if name in numeric:
-            row, values = next(rows), as_doubles(column)
-            row[:], places = plain_singles(values), almost_halfway(values)
+            row = next(rows)
+            values = as_doubles(column)
+            row[:] = plain_singles(values)
+            places = almost_halfway(values)
             are_singles = np.array_equal(values, row, equal_nan=True)
-            doubles = None if are_singles or np.isinf(row).any() or not _may_merge(values) else values.copy()
+            if are_singles or np.isinf(row).any() or not _may_merge(values):
+                doubles = None
+            else:
+                doubles = values.copy()
             pieces[name] = _Rounding(decimals_for(values), places, values[places], doubles, are_singles)
         elif name in plain and kind_of(column, name) == "text":
             codes, labels = codes_and_labels(column)  # One object for each text, however many rows have it.
             pieces[name] = pd.Series(np.array([*labels, None], object)[codes], dtype=object)
         else:
-            pieces[name] = column.copy()  # So that it does not keep its batch alive.
+            pieces[name] = column.copy()  # A view would keep its whole batch alive.
     return singles, pieces
 
 
@@ -95,7 +104,8 @@ def _release_buffers() -> None:
 
 def _may_merge(values: NDArray[np.float64]) -> bool:
     """Whether values may become equal as singles: to each other, or as may be feared, to those of another batch."""
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    low = float(np.nanmin(values))
+    high = float(np.nanmax(values))
     size = max(-low, high)
     return high - low < size / 50 or (size > 2**24 and not (values % 1 > 0).any()) or loses_distinctions(values)
 
@@ -117,7 +127,8 @@ def _joined(name: str, pieces: dict[int, Any], singles: dict[str, Cells]) -> Any
 def _rounded(singles: Cells, roundings: dict[int, _Rounding]) -> NDArray[Any]:
     """A column whose values would merge stays in double precision, until it is given an origin."""
     if any(rounding.doubles is not None for rounding in roundings.values()):
-        doubles, exact = singles.astype(np.float64), np.zeros(len(singles), bool)
+        doubles = singles.astype(np.float64)
+        exact = np.zeros(len(singles), bool)
         for start, rounding in roundings.items():
             exact[start:] = rounding.are_singles or rounding.doubles is not None
             if rounding.doubles is not None:

@@ -22,17 +22,20 @@ def parts_by_group(labels: Ints, groups: Positions, shares: Doubles, generator: 
 
     Each group in turn goes where its classes are most lacking. The order is random, but the largest come early.
     """
-    labelled, classes = labels >= 0, int(labels.max()) + 1
+    labelled = labels >= 0
+    classes = int(labels.max()) + 1
     own = pd.factorize(groups[labelled])[0]
     sizes = np.bincount(own)
     if len(sizes) < len(shares):
         raise ValueError(f"groups has {len(sizes)} different values, too few to make {len(shares)} parts")
     members = np.split(labels[labelled][np.argsort(own, kind="stable")], sizes.cumsum()[:-1])
     order = np.argsort(-sizes * generator.uniform(0.5, 1, len(sizes)))
-    held, totals = np.zeros((len(shares), classes)), np.maximum(np.bincount(labels[labelled]), 1)
+    held = np.zeros((len(shares), classes))
+    totals = np.maximum(np.bincount(labels[labelled]), 1)
     parts = np.empty(len(sizes), np.intp)
     for left, group in zip(range(len(order), 0, -1), order, strict=True):
-        adds, filled = np.bincount(members[group], minlength=classes), held.sum(axis=1)
+        adds = np.bincount(members[group], minlength=classes)
+        filled = held.sum(axis=1)
         fullness = ((held + adds / 2) @ (adds / totals) + 1e-9 * filled) / shares
         must_fill = left <= np.count_nonzero(filled == 0)
         parts[group] = np.argmin(filled if must_fill else fullness)

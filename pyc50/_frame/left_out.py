@@ -82,7 +82,8 @@ def identifiers(formula: Formula, columns: NamedColumns) -> dict[str, str]:
     """Text is one by its values. Numbers are one only if their file's reader said so."""
     names = []
     for name in (name for name in formula.predictors if name in formula.implied):
-        column, decoder = columns[name], columns.decoders.get(name)
+        column = columns[name]
+        decoder = columns.decoders.get(name)
         if decoder and (decoder.left_out or (is_plain_text(column) and is_identifying_text(column))):
             names.append(name)
     if names:

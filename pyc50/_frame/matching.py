@@ -12,9 +12,14 @@ from pyc50._support.checks import listing
 def table_for(schema: Schema, newdata: Any) -> Table:
     """New data, with its columns under the model's names."""
     if isinstance(newdata, pd.Series) and _is_one_row(schema, newdata):
-        row, newdata = newdata, pd.DataFrame([newdata.tolist()], [newdata.name or 0], newdata.index)
+        row = newdata
+        newdata = pd.DataFrame([newdata.tolist()], [newdata.name or 0], newdata.index)
         newdata.attrs = row.attrs
-    table = Record(newdata, "newdata") if Record.is_one(newdata) else Table(newdata, "newdata")
+    table: Table
+    if Record.is_one(newdata):
+        table = Record(newdata, "newdata")
+    else:
+        table = Table(newdata, "newdata")
     absent = [name for name in schema.inputs if name not in table]
     is_array = not (table.is_named or table.source.file)
     if is_array or (absent and not (table.is_named and schema.named)):

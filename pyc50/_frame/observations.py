@@ -41,14 +41,15 @@ class DataArguments:
     subset: Any = None
     na_action: Any = None
     groups: Any = None
-    has_own_names: bool = True  # False if the caller made up those of the columns.
+    has_own_names: bool = True  # False if the columns' names were made up, as for an array.
 
     @classmethod
     def of(cls, learner: str, formula: Any, data: Any, x: Any, y: Any, **others: Any) -> "DataArguments":
         """Sort out the two ways of calling, whose first two arguments may come by position."""
         if isinstance(formula, str) and data is not None and x is None and y is None:
             return cls(formula, data, **others)
-        tables, outcomes = [v for v in (formula, x) if v is not None], [v for v in (data, y) if v is not None]
+        tables = [v for v in (formula, x) if v is not None]
+        outcomes = [v for v in (data, y) if v is not None]
         if len(tables) == len(outcomes) == 1 and not isinstance(tables[0], str):
             if isinstance(outcomes[0], str):
                 raise TypeError(
@@ -59,7 +60,10 @@ class DataArguments:
 
     def described(self) -> dict[str, str]:
         """The arguments that were given, as text."""
-        main = {"formula": self.formula, "data": self.table} if self.formula else {"x": self.table, "y": self.y}
+        if self.formula:
+            main = {"formula": self.formula, "data": self.table}
+        else:
+            main = {"x": self.table, "y": self.y}
         given = main | {"weights": self.weights, "subset": self.subset, "na_action": self.na_action}
         given["groups"] = self.groups
         return {name: describe(value) for name, value in given.items() if value is not None}
@@ -70,10 +74,10 @@ class Observations:
     """A formula, and all that a fit needs of each row."""
 
     formula: Formula
-    columns: dict[str, "pd.Series[Any]"]  # Those that the predictors are made from.
+    columns: dict[str, "pd.Series[Any]"]  # The columns that the predictors are made from.
     outcome: "pd.Series[Any]"
     weights: Doubles | None = None
-    decoders: dict[str, Decoder] = field(default_factory=dict)  # Of those columns, and of any that were left out.
+    decoders: dict[str, Decoder] = field(default_factory=dict)  # One for each column, used or left out.
     groups: "pd.Series[Any] | None" = None
     weighting: Expression | None = None  # How to get the weights from a table, if that is known.
     subset: Positions | None = None
@@ -95,7 +99,10 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
         table.source = replace(table.source, policy=R_POLICY)
     columns = NamedColumns(table)
     variables = Variables(columns, caller_scope())
-    written = None if given.formula is None else read_formula(given.formula, variables, as_r=as_r, expand=expand)
+    if given.formula is None:
+        written = None
+    else:
+        written = read_formula(given.formula, variables, as_r=as_r, expand=expand)
 
     weighting, weight_column = _weights(given, variables)
     weights = None if weight_column is None else weights_of(weight_column)
@@ -110,7 +117,10 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
         refuse_a_total(table, counted if subset is None else np.intersect1d(counted, subset))
 
     offered = _columns_in(formula)
-    vectors = {"groups": groups} if as_r else {"groups": groups, "weights": weight_column, "outcome": outcome}
+    if as_r:
+        vectors = {"groups": groups}
+    else:
+        vectors = {"groups": groups, "weights": weight_column, "outcome": outcome}
     left_out = row_labels(formula, table) | twins(formula, columns, vectors, counted)
     if not as_r:
         left_out |= identifiers(formula.without(left_out), columns)
@@ -140,7 +150,8 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
 
 def _weights(given: DataArguments, variables: Variables) -> tuple[Expression | None, "pd.Series[Any] | None"]:
     """How to get them from a table, and their values: the user's, or those that the table's `.names` file declared."""
-    table, weights = variables.table, given.weights
+    table = variables.table
+    weights = given.weights
     if weights is None and table.attrs.get(WEIGHTS_KEY) in table:
         weights = table.attrs[WEIGHTS_KEY]
     if weights is None:
@@ -206,7 +217,8 @@ def _in_memory(given: DataArguments, keep_removed: bool, progress: bool) -> Tabl
         table = Table(gathered(lazy, reach, bar.reach), argument)
     vectors = (given.y, given.weights, given.subset, given.groups)
     is_labelled = any(hasattr(vector, "iloc") or hasattr(vector, "divisions") for vector in vectors)
-    table.unread, table.has_index = lazy.names, is_labelled and hasattr(given.table, "divisions")
+    table.unread = lazy.names
+    table.has_index = is_labelled and hasattr(given.table, "divisions")
     if table.has_index:  # Dask's rows have labels, which only a Series beside them needs.
         table.index = table.frame.index = given.table.index.compute()
     return table

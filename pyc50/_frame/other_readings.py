@@ -18,7 +18,8 @@ from pyc50._support.checks import listing
 def refuse_other_readings(schema: Schema, table: Table, wanted: Sequence[int]) -> None:
     for predictor in (schema.predictors[place] for place in wanted):
         for name in predictor.inputs:
-            earlier, decoder = earlier_decoder(table, name), schema.decoder_of[name]
+            earlier = earlier_decoder(table, name)
+            decoder = schema.decoder_of[name]
             if earlier is None:
                 continue
             if isinstance(earlier, NumberDecoder) and decoder.kind == "numeric":
@@ -35,7 +36,10 @@ def _refuse_another_unit(earlier: NumberDecoder, decoder: Decoder, table: Table)
     if earlier.unit in ("", unit) or not (unit or earlier.unit == "%"):
         return
     fitted_on = f"numbers in {unit}" if unit else "plain numbers, which may have been fractions"
-    clear = "save it without its attrs" if table.source.file else f"call {table.argument}.attrs.clear()"
+    if table.source.file:
+        clear = "save it without its attrs"
+    else:
+        clear = f"call {table.argument}.attrs.clear()"
     raise ValueError(
         f"column {decoder.name!r} was read from numbers in {earlier.unit}, but the model was fitted on {fitted_on}. "
         f"Convert it if need be, and then {clear}"

@@ -94,7 +94,9 @@ class Predictor:
     def not_applicable_twin(self) -> int:
         """The value of a level that the model text cannot tell from N/A, or else that of N/A itself."""
         levels = self.spellings[FIRST_LEVEL_CODE:]
-        return FIRST_LEVEL_CODE + levels.index("N/A") if "N/A" in levels else NOT_APPLICABLE_CODE
+        if "N/A" in levels:
+            return FIRST_LEVEL_CODE + levels.index("N/A")
+        return NOT_APPLICABLE_CODE
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,9 @@ class Schema:
         for name, texts in mentioned.items():
             decoder = decoders[name]
             if texts and isinstance(decoder, LevelDecoder) and decoder.kind == "text" and not decoder.levels:
-                decoders[name] = replace(decoder, levels=tuple(dict.fromkeys(texts)))  # It had too many to keep.
+                decoders[name] = replace(
+                    decoder, levels=tuple(dict.fromkeys(texts))
+                )  # The fit kept none of its levels.
         return decoders
 
     @cached_property
@@ -164,7 +168,8 @@ class Schema:
         """By which each predictor's values are read: its column's decoder, or a plain one for what is computed."""
         found: list[Decoder] = []
         for predictor in self.predictors:
-            name, own = predictor.name, None
+            name = predictor.name
+            own = None
             if isinstance(predictor.expression, Column):
                 name = predictor.expression.name
                 own = self.decoder_of[name]
@@ -229,7 +234,9 @@ class Schema:
 
     @cached_property
     def class_dtype(self) -> pd.CategoricalDtype:
-        return pd.CategoricalDtype(pd.Index(list(self.classes)), self.ordered)  # So that it compares with the outcome.
+        return pd.CategoricalDtype(
+            pd.Index(list(self.classes)), self.ordered
+        )  # Predictions then compare with the outcome.
 
     @cached_property
     def class_spellings(self) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ class ModelFrame:
     """The predictors, evaluated, for the observations that a fit uses."""
 
     observations: Observations
-    rows: Positions  # Which of them those are.
+    rows: Positions  # The places of those observations.
     expressions: dict[str, Expression]
     columns: dict[str, "pd.Series[Any]"]
     decoders: tuple[Decoder, ...]
@@ -42,7 +42,9 @@ class ModelFrame:
 
     @property
     def weights(self) -> Doubles | None:
-        return None if self.observations.weights is None else self.observations.weights[self.rows]
+        if self.observations.weights is None:
+            return None
+        return self.observations.weights[self.rows]
 
     def take(self, rows: Positions) -> "ModelFrame":
         columns = {name: column.take(rows) for name, column in self.columns.items()}
@@ -51,16 +53,21 @@ class ModelFrame:
 
 def model_frame(observations: Observations, na_action: Any = None) -> ModelFrame:
     """A row of weight 0 goes first. As in R, the formula learns from all the others before `subset` chooses."""
-    formula, weights, rows = observations.formula, observations.weights, np.arange(len(observations))
-    given, outcome = observations.columns, observations.outcome
+    formula = observations.formula
+    weights = observations.weights
+    rows = np.arange(len(observations))
+    given = observations.columns
+    outcome = observations.outcome
     if weights is not None and not observations.as_r and not weights.all():
         if len(rows := np.flatnonzero(weights)) == 0:
             raise ValueError("weights is 0 in every row, which leaves none to fit")
-        given, outcome = {name: column.take(rows) for name, column in given.items()}, outcome.take(rows)
+        given = {name: column.take(rows) for name, column in given.items()}
+        outcome = outcome.take(rows)
         warn_departure(
             f"The {len(weights) - len(rows):,} rows of weight 0 are left out; R's C50 gives them the average weight."
         )
-    expressions, columns = {}, {}
+    expressions = {}
+    columns = {}
     for name in formula.predictors:
         expressions[name], columns[name] = formula.learn(name, given, len(rows))
     decoders = _decoders(expressions, given, observations.decoders)
@@ -124,12 +131,15 @@ def _fits_a_single(column: "pd.Series[Any]", cells: Cells, origin: float) -> boo
 
 
 def encode_frame(frame: ModelFrame) -> Encoded:
-    given, as_r = frame.observations, frame.observations.as_r
+    given = frame.observations
+    as_r = frame.observations.as_r
     classes, labels = declare_classes(frame.outcome, frame.outcome_name)
     if (labels < 0).all():
         raise ValueError(f"the outcome {frame.outcome_name!r} is missing in every row")
     cells = np.empty((len(frame.columns), len(labels)), np.float32)
-    predictors, missing, not_applicable = [], [], []
+    predictors = []
+    missing = []
+    not_applicable = []
     for row, (name, column) in zip(cells, frame.columns.items(), strict=True):
         predictor, row[:] = declare_predictor(name, frame.expressions[name], column, as_r=as_r)
         predictors.append(predictor)
@@ -157,7 +167,10 @@ def encode_frame(frame: ModelFrame) -> Encoded:
         for place, (name, column) in enumerate(frame.columns.items())
         if name in given.formula.implied and is_serial_number(name, column)
     ]
-    groups = None if given.groups is None else group_numbers(given.groups.take(frame.rows), labels >= 0)
+    if given.groups is None:
+        groups = None
+    else:
+        groups = group_numbers(given.groups.take(frame.rows), labels >= 0)
     precise = {
         place: column
         for place, column in enumerate(frame.columns.values())

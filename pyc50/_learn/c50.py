@@ -146,8 +146,12 @@ def C5_0(
 
 def hint_if_constant(made: Fit) -> None:
     if not len(made.tested) and made.c50_control.maxDepth != 0:
-        remedy = f"; if a class is rare, pass {argument('class_weight', 'balanced')} and {argument('calibrate', True)}"
-        warn("this model tests nothing, so every row gets the same class" + remedy * (made.class_weights is None))
+        hint = "this model tests nothing, so every row gets the same class"
+        if made.class_weights is None:
+            hint += (
+                f"; if a class is rare, pass {argument('class_weight', 'balanced')} and {argument('calibrate', True)}"
+            )
+        warn(hint)
 
 
 def fit_c50(
@@ -169,7 +173,8 @@ def fit_c50(
 
     Several fits to the same rows can share them, `encoded`. One that is only to be tested need not be fit `to_show`.
     """
-    trials, rules = int(number("trials", trials, 1, MAX_TRIALS)), flag("rules", rules)
+    trials = int(number("trials", trials, 1, MAX_TRIALS))
+    rules = flag("rules", rules)
     control = checked_control(control, C5_0Control)
     shown: dict[str, Any] = {"trials": trials if trials > 1 else None, "rules": rules or None, "costs": costs}
     shown |= {"class_weight": class_weight, "calibrate": flag("calibrate", calibrate) or None}
@@ -183,7 +188,10 @@ def fit_c50(
     encoded = encoded or encode_arguments(given, as_r=control.bug_compatible, progress=progress)
     classes = encoded.schema.classes
     decision = read_decision(costs, None, classes) if calibrate else None
-    matrix = None if costs is None or calibrate else read_costs(costs, classes, bug_compatible=control.bug_compatible)
+    if costs is None or calibrate:
+        matrix = None
+    else:
+        matrix = read_costs(costs, classes, bug_compatible=control.bug_compatible)
     table = None if matrix is None else matrix.effective
     if table is not None and trials > 1:
         warn(
@@ -194,7 +202,8 @@ def fit_c50(
     training, own_weights = encoded.labelled(chosen)
     if len(training.labels) == 0:
         raise ValueError(f"sample={control.sample} leaves none of the {len(chosen)} rows with a class to train on")
-    case_weights, by_class = own_weights, None
+    case_weights = own_weights
+    by_class = None
     if class_weight is not None:
         by_class = class_weights_of(class_weight, classes, training.labels, own_weights)
         case_weights = with_class_weights(own_weights, by_class, training.labels)
@@ -213,7 +222,8 @@ def fit_c50(
         max_depth=control.maxDepth,
         earlier_average=earlier_average,
     )
-    threads, test = thread_count(n_jobs, training.cells.size * trials, most=max(2, len(training.cells))), None
+    threads = thread_count(n_jobs, training.cells.size * trials, most=max(2, len(training.cells)))
+    test = None
     with Progress(progress, "C5.0", trials) as bar:
         pool = ThreadPool(threads, bar.reach)
         built, true, as_r = fit(training, encoded.domain, case_weights, table, options, pool)
@@ -275,5 +285,8 @@ def _rows_r_counts(encoded: Encoded) -> int:
     """R's count of rows, from which it samples, misses those that end in a level made only of signs."""
     last = encoded.schema.predictors[-1]
     unseen = [last.codes[spelling(level)] for level in last.levels if _SIGNS_ONLY.fullmatch(text_of(level))]
-    missed = np.isin(encoded.rows.cells[-1], unseen).sum() if unseen and encoded.weights is None else 0
+    if unseen and encoded.weights is None:
+        missed = np.isin(encoded.rows.cells[-1], unseen).sum()
+    else:
+        missed = 0
     return len(encoded.rows.labels) - int(missed)

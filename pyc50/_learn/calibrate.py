@@ -66,7 +66,10 @@ def calibrate(
             f"newdata has no rows of {listing(absent)}, which a calibration would then never predict; "
             "give it rows of every class"
         )
-    size = _rows_in(weights) if weights is not None and are_counts(weights) else len(rows.labels)
+    if weights is not None and are_counts(weights):
+        size = _rows_in(weights)
+    else:
+        size = len(rows.labels)
     return Model(
         replace(
             fit,
@@ -107,7 +110,10 @@ def _by_divided_counts(rows: Sample, counts: Doubles, fitted: _Fitter) -> Calibr
     held_out = np.array([parts(int(count), np.full(FOLDS, 1 / FOLDS)) for count in counts], np.float64).T
     probabilities = []
     for fold, test in enumerate(held_out):
-        train = np.flatnonzero(counts > test) if (counts > test).any() else np.arange(len(counts))
+        if (counts > test).any():
+            train = np.flatnonzero(counts > test)
+        else:
+            train = np.arange(len(counts))
         fit = fitted(fold, rows.take(train), np.maximum(counts - test, 1)[train])
         probabilities.append(own_probabilities(fit, rows.cells))
     return learn_calibration(np.vstack(probabilities), np.tile(rows.labels, FOLDS), held_out.ravel(), _rows_in(counts))

@@ -126,7 +126,8 @@ def fit_classic(
     encoded: Encoded | None = None,
     to_show: bool = True,
 ) -> Fit:
-    encoded, is_id3 = encoded or _encoded(given), isinstance(control, ID3Control)
+    encoded = encoded or _encoded(given)
+    is_id3 = isinstance(control, ID3Control)
     if encoded.weights is not None:
         raise ValueError(
             f"{'ID3' if is_id3 else 'C4.5'} takes no weights, but the table declares them; drop that column"
@@ -159,7 +160,9 @@ def fit_classic(
         unlabelled_training=evaluation.cases < rows,
     )
     hint_at_serial_numbers(made, encoded)
-    return ready_to_show(made, encoded, training, None) if to_show else made
+    if to_show:
+        return ready_to_show(made, encoded, training, None)
+    return made
 
 
 def _encoded(given: DataArguments) -> Encoded:

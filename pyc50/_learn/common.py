@@ -48,7 +48,9 @@ def ready_to_show(made: Fit, encoded: Encoded, training: Sample, weights: Double
         own = tests["cut"][tests["predictor"] == place].astype(np.float32)
         if values := values_at(own, encoded.rows.cells[place], encoded.precise[place], made.schema.predictors[place]):
             cuts[place] = values
-    return made.annotated(schema=made.schema.with_cuts(cuts)) if cuts else made
+    if cuts:
+        return made.annotated(schema=made.schema.with_cuts(cuts))
+    return made
 
 
 def hint_at_serial_numbers(made: Fit, encoded: Encoded) -> None:

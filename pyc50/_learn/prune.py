@@ -90,7 +90,11 @@ def prune(
     classes = len(fit.schema.classes)
     if fit.cost_table is not None:
         raise ValueError("prune counts errors, so would undo what this model learnt from its costs; lower CF instead")
-    separate, relative = (None, None) if data is None else _weighted_rows(fit, *_x_and_y(fit, data), weights)
+    if data is None:
+        separate = None
+        relative = None
+    else:
+        separate, relative = _weighted_rows(fit, *_x_and_y(fit, data), weights)
     pruner = PostPruner(tree, fit.schema.arity)
     cut, note = _choose(fit, pruner, method, separate, relative, alpha, size)
     pruned = pruner.applied(cut)
@@ -98,7 +102,8 @@ def prune(
         warn_of_lost_stage(fit)
         fit = replace(fit, calibration=None, decision=None, tally=_pruned_tally(fit, tree, cut))
 
-    training, approximate = fit.training, fit.approximate
+    training = fit.training
+    approximate = fit.approximate
     if cut.any() or fit.r_report is not None:
         training = PostPruner(pruned, fit.schema.arity).evaluation(training.cases)
         approximate = fit.weighted or not _counts_are_cases(pruned)
@@ -148,12 +153,16 @@ def _pruned_tally(fit: Fit, tree: FlatTree, cut: Mask) -> Tally | None:
 def _by_utility(fit: Fit, data: Any, weights: Any, size: int) -> Fit:
     if not fit.is_single("rules") or data is None:
         raise ValueError("'utility' needs a single ruleset, and rows in data")
-    call, (x, y) = f'prune({fit.call}, "utility", {describe(data)}, size={size})', _x_and_y(fit, data)
+    call = f'prune({fit.call}, "utility", {describe(data)}, size={size})'
+    (x, y) = _x_and_y(fit, data)
     rules = [(rule.label, tests) for rule, tests in rules_of(fit.rulesets.as_shown(0), fit.schema)]
     made = counted_ruleset(fit, call, rules, x, y, weights)
     if size < len(rules):
         rows, relative = _weighted_rows(made, x, y, weights)
-        costs = 1 - np.eye(len(fit.schema.classes)) if fit.error_costs is None else fit.error_costs.of_errors
+        if fit.error_costs is None:
+            costs = 1 - np.eye(len(fit.schema.classes))
+        else:
+            costs = fit.error_costs.of_errors
         kept, default = most_useful(made, rows, relative[:, None] * costs.T[rows.labels] / costs.max(), size)
         made = counted_ruleset(fit, call, [rules[number] for number in kept], x, y, weights, default)
     return replace(with_last_stage_of(fit, made, x), pruned_by=(*fit.pruned_by, "utility"))

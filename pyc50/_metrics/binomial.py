@@ -7,8 +7,12 @@ def chance_of_at_least(successes: float, trials: float, rate: float) -> float:
     from scipy.special import betainc
 
     if successes < rate * trials:  # By the lesser tail, so that a certainty is exactly 1.
-        return 1 - float(betainc(trials - successes + 1, successes, 1 - rate)) if successes else 1.0
-    return float(betainc(successes, trials - successes + 1, rate)) if successes else 1.0
+        if successes:
+            return 1 - float(betainc(trials - successes + 1, successes, 1 - rate))
+        return 1.0
+    if successes:
+        return float(betainc(successes, trials - successes + 1, rate))
+    return 1.0
 
 
 def interval_for_rate(successes: float, trials: float) -> tuple[float, float]:
@@ -24,7 +28,8 @@ def interval_for_groups(successes: Doubles, trials: Doubles, rows: float) -> tup
     """Korn and Graubard's: that for as many independent rows, at most `rows`, as would vary as these groups do."""
     from scipy.special import ndtri, stdtrit
 
-    count, rate = len(trials), float(successes.sum() / trials.sum())
+    count = len(trials)
+    rate = float(successes.sum() / trials.sum())
     if count == 1 or not 0 < rate < 1:  # Nothing shows how the groups vary, so each counts as one row.
         return interval_for_rate(rate * count, count)
     variance = count / (count - 1) * (((successes - rate * trials) / trials.sum()) ** 2).sum()

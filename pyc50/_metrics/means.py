@@ -24,7 +24,9 @@ def mean_of(values: Iterable[float]) -> float:
 
 def spread_of(values: Iterable[float]) -> float:
     known = [value for value in values if not math.isnan(value)]
-    return float(statistics.stdev(known)) if len(known) > 1 and all(map(math.isfinite, known)) else math.nan
+    if len(known) > 1 and all(map(math.isfinite, known)):
+        return float(statistics.stdev(known))
+    return math.nan
 
 
 def share(part: float, total: float) -> float:

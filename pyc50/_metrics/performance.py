@@ -60,7 +60,9 @@ class Performance:
     @cached_property
     def counts(self) -> ClassCounts:
         counts = ClassCounts.of(self.predicted, self.truth, len(self.classes.categories), self.weights)
-        return ClassCounts(counts.matrix.astype(np.int64)) if self._are_counts else counts
+        if self._are_counts:
+            return ClassCounts(counts.matrix.astype(np.int64))
+        return counts
 
     @cached_property
     def _are_counts(self) -> bool:
@@ -112,7 +114,9 @@ class Performance:
         if self.folds:
             return mean_of(fold.figures["auc"] for fold in self.folds)
         rows = self.trained[self.truth]
-        shares, truth, weights = self._shares[rows], self.truth[rows], _taken(self.weights, rows)
+        shares = self._shares[rows]
+        truth = self.truth[rows]
+        weights = _taken(self.weights, rows)
         if np.count_nonzero(self.trained) != 2:
             return pairwise_auc(shares, truth, weights)
         label = int(np.argmax(self.trained))
@@ -122,7 +126,10 @@ class Performance:
         """Of the positive class, or else the mean over the classes."""
         if self.folds:
             return mean_of(replace(fold, positive=self.positive)._average_precision() for fold in self.folds)
-        labels = np.flatnonzero(self.trained).tolist() if self.positive is None else [self.positive]
+        if self.positive is None:
+            labels = np.flatnonzero(self.trained).tolist()
+        else:
+            labels = [self.positive]
         return mean_of(self.by_threshold(label).average_precision for label in labels)
 
     @property
@@ -145,20 +152,24 @@ class Performance:
 
         Whole weights count as so many rows, and any others as Kish's effective number.
         """
-        weights, accuracy = (
-            self.row_weights if distinct is None else self.row_weights[distinct],
-            self.figures["accuracy"],
-        )
-        rows = weights.sum() if self._are_counts else 1 / ((weights / weights.sum()) ** 2).sum()
+        weights = self.row_weights if distinct is None else self.row_weights[distinct]
+        accuracy = self.figures["accuracy"]
+        if self._are_counts:
+            rows = weights.sum()
+        else:
+            rows = 1 / ((weights / weights.sum()) ** 2).sum()
         if groups is not None:
-            own, is_right = np.unique(groups, return_inverse=True)[1], self.predicted == self.truth
+            own = np.unique(groups, return_inverse=True)[1]
+            is_right = self.predicted == self.truth
             right, total = (np.bincount(own, self.row_weights * x).astype(np.float64) for x in (is_right, 1))
             return interval_for_groups(right, total, rows)
         return interval_for_rate(round(accuracy * rows) if self._are_counts else accuracy * rows, rows)
 
     @property
     def row_weights(self) -> Doubles:
-        return np.ones(len(self.truth)) if self.weights is None else self.weights
+        if self.weights is None:
+            return np.ones(len(self.truth))
+        return self.weights
 
     def confusion(self) -> pd.DataFrame:
         labels = self.classes.categories

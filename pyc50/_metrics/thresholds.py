@@ -30,7 +30,10 @@ def threshold_table(performance: Performance, chosen: Sequence[float] | None = N
         table[name] = getattr(counts, name).astype(performance.counts.matrix.dtype)
     table["precision"] = counts.precision
     table["recall"] = counts.recall
-    costs = 1 - np.eye(probabilities.shape[1]) if performance.costs is None else performance.costs
+    if performance.costs is None:
+        costs = 1 - np.eye(probabilities.shape[1])
+    else:
+        costs = performance.costs
     unflagged = costs[likeliest_other(probabilities, label), truth]
     table["cost"] = (counts.summed(unflagged)[-1] + counts.summed(costs[label, truth] - unflagged)) / counts.flagged[-1]
     if chosen is not None:

@@ -54,26 +54,31 @@ class Evaluation(Drawable):
     """
 
     def __init__(self, labelled: LabelledRows) -> None:
-        self._labelled, performance = labelled, labelled.performance
+        self._labelled = labelled
+        performance = labelled.performance
         figures = performance.figures
-        self.accuracy, self.kappa, self.cost = figures["accuracy"], figures["kappa"], figures["cost"]
-        self.auc, self.brier, self.log_loss = figures["auc"], figures["brier"], figures["log_loss"]
-        self.accuracy_interval, self.confusion = performance.accuracy_interval(), performance.confusion()
-        self.baseline, self.average_precision = performance.counts.baseline, figures["average_precision"]
-        self.by_class, self.by_group = performance.by_class(), labelled.by_group()
+        self.accuracy = figures["accuracy"]
+        self.kappa = figures["kappa"]
+        self.cost = figures["cost"]
+        self.auc = figures["auc"]
+        self.brier = figures["brier"]
+        self.log_loss = figures["log_loss"]
+        self.accuracy_interval = performance.accuracy_interval()
+        self.confusion = performance.confusion()
+        self.baseline = performance.counts.baseline
+        self.average_precision = figures["average_precision"]
+        self.by_class = performance.by_class()
+        self.by_group = labelled.by_group()
         self.predictions = pd.DataFrame(performance.columns(), labelled.index)
 
     def __repr__(self) -> str:
-        performance, interval = (
-            self._labelled.performance,
-            " (95% interval {:.4f} to {:.4f})".format(*self.accuracy_interval),
-        )
+        performance = self._labelled.performance
+        interval = " (95% interval {:.4f} to {:.4f})".format(*self.accuracy_interval)
         lines = [f"Evaluation on {self._labelled.heading()}", "", *figure_lines(performance, interval)]
-        groups = (
-            []
-            if self.by_group is None
-            else ["", self.by_group.dropna(axis=1, how="all").round(4).to_string(max_rows=60)]
-        )
+        if self.by_group is None:
+            groups = []
+        else:
+            groups = ["", self.by_group.dropna(axis=1, how="all").round(4).to_string(max_rows=60)]
         return "\n".join([*lines, "", tables_text(performance), *groups])
 
     def thresholds(self) -> pd.DataFrame:

@@ -78,7 +78,9 @@ class Summary:
 
     def __init__(self, fit: Fit) -> None:
         fit.warn_if_r_misreports()
-        self.call, self.output, self._heading = fit.call, view_of(fit).report(), call_text(fit)
+        self.call = fit.call
+        self.output = view_of(fit).report()
+        self._heading = call_text(fit)
 
     def __repr__(self) -> str:
         return f"{self._heading}{self.output}\n"
@@ -222,7 +224,9 @@ class Model:
         """The formula with `.` written out, or None for a fit from `x` and `y`."""
         schema = self._fit.schema
         terms = (quoted_name(p.name) if isinstance(p.expression, Column) else p.name for p in schema.predictors)
-        return None if schema.outcome is None else f"{schema.outcome} ~ {' + '.join(terms)}"
+        if schema.outcome is None:
+            return None
+        return f"{schema.outcome} ~ {' + '.join(terms)}"
 
     def summary(self) -> Summary:
         """The full report, as from `pyc50.summary`.
@@ -624,7 +628,10 @@ class Model:
         """
         if not isinstance(path, str | PathLike | None):
             raise TypeError(f"path must be a file's name, not {describe(path)}; pass rows as newdata=")
-        labelled = None if newdata is None else LabelledRows.of(self._fit, newdata, y, weights, positive, unseen)
+        if newdata is None:
+            labelled = None
+        else:
+            labelled = LabelledRows.of(self._fit, newdata, y, weights, positive, unseen)
         page = report_page(self._fit, labelled)
         if path is None:
             return page

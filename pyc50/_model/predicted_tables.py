@@ -24,7 +24,10 @@ def predict_table(
     if kind == "class":
         labels = pd.Categorical.from_codes(made.labels(), dtype=classes, validate=False)
         return pd.Series(labels, made.index.view(), copy=False)
-    shares = made.probabilities() if is_smoothed_as_usual else made.smoothed_otherwise(smoothing)
+    if is_smoothed_as_usual:
+        shares = made.probabilities()
+    else:
+        shares = made.smoothed_otherwise(smoothing)
     return pd.DataFrame(shares, made.index.view(), classes.categories.view(), copy=False)
 
 

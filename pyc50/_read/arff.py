@@ -82,7 +82,7 @@ def _is(token: str, word: str) -> bool:
 def _attribute(tokens: list[str], earlier: list[_Attribute]) -> _Attribute:
     if len(tokens) < 3:
         raise ValueError("@attribute needs a name and a type")
-    if len(tokens) > 5 and _is(tokens[-3], "{") and _is(tokens[-1], "}"):  # Its weight, which J48 does not use either.
+    if len(tokens) > 5 and _is(tokens[-3], "{") and _is(tokens[-1], "}"):  # A row's weight is dropped, as by J48.
         tokens = tokens[:-3]
     name, kind, *details = map(str, tokens[1:])
     if any(attribute.name == name for attribute in earlier):
@@ -119,7 +119,9 @@ def _left_out(attribute: _Attribute, earlier: Any) -> str | None:
         return attribute.details[0] if attribute.details else None
     if attribute.kind == "string":
         return next((text for text in earlier if text is not None), None)
-    return "0" if attribute.kind in _NUMERIC else f"{dt.datetime(1970, 1, 1, tzinfo=dt.UTC):{_date_format(attribute)}}"
+    if attribute.kind in _NUMERIC:
+        return "0"
+    return f"{dt.datetime(1970, 1, 1, tzinfo=dt.UTC):{_date_format(attribute)}}"
 
 
 def _date_format(attribute: _Attribute) -> str:
@@ -141,4 +143,6 @@ def _column(column: DeclaredColumn, attribute: _Attribute) -> Any:
     if attribute.kind == "date":
         pattern = _date_format(attribute)
         return column.dates(lambda text: dt.datetime.strptime(text, pattern), f"a date like {pattern}")
-    return as_text(list(column.distinct), column.codes) if attribute.kind == "string" else column.numbers()
+    if attribute.kind == "string":
+        return as_text(list(column.distinct), column.codes)
+    return column.numbers()

@@ -61,7 +61,8 @@ def read_names(text: str, file: str) -> Names:
     selections: dict[str, list[str]] = {}
     for line, entry in entries[1:]:
         head, *rest = _split(entry, ":")
-        name, body = ", ".join(_values(head)), ":".join(rest)
+        name = ", ".join(_values(head))
+        body = ":".join(rest)
         if body.startswith("="):
             raise Unsupported(f"{file}, line {line}: {name!r} is defined with ':=', which is not supported")
         kind = _values(body)
@@ -85,7 +86,8 @@ def read_names(text: str, file: str) -> Names:
         thresholds = sorted({float(cut) for cut in _values(cuts[0])}) if cuts else []
     except ValueError:
         raise ValueError(f"{file}: the cuts in {entries[0][1]!r:.60} must be numbers") from None
-    included, excluded = selections.get(_SELECTIONS[0], kinds), selections.get(_SELECTIONS[1], [])
+    included = selections.get(_SELECTIONS[0], kinds)
+    excluded = selections.get(_SELECTIONS[1], [])
     return Names(kinds, outcome, thresholds, ({*kinds} - {*included} | {*excluded}) - {outcome, WEIGHTS})
 
 
@@ -104,14 +106,16 @@ def read_listed_costs(text: str, file: str) -> dict[tuple[str, str], float]:
 
 
 def read_cases(text: str, file: str, names: Names) -> pd.DataFrame:
-    lines, rows = [], []
+    lines = []
+    rows = []
     for line, entry in _entries(text):
         lines.append(line)
         rows.append(_values(re.sub(r"(?<!\\)\.$", "", entry)))
         if len(rows[-1]) != len(names.kinds):
             raise ValueError(f"{file}, line {line}: a row has {len(names.kinds)} values, but this {len(rows[-1])}")
 
-    columns, labels = {}, None
+    columns = {}
+    labels = None
     for place, (name, kind) in enumerate(names.kinds.items()):
         texts = [row[place] for row in rows]
         if kind == ["label"]:
@@ -139,7 +143,9 @@ def _column(column: DeclaredColumn, kind: list[str]) -> Any:
         return (column.dates(lambda text: _moment(text, "%Y-%m-%d %H:%M:%S"), "a date and a time") + _HALF).floor("min")
     if kind == ["time"]:
         return column.numbers(lambda text: (_moment(text, "%H:%M:%S") - dt.datetime(1900, 1, 1)).seconds, "a time")
-    return column.numbers() if kind == ["continuous"] else column.factor(list(column.distinct))
+    if kind == ["continuous"]:
+        return column.numbers()
+    return column.factor(list(column.distinct))
 
 
 def _moment(text: str, pattern: str) -> dt.datetime:

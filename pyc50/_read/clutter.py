@@ -12,14 +12,14 @@ from pyc50._read.rows import Rows
 
 _MOST_TITLES = 10  # The rows above a repeated header, with blank ones, that may be its titles.
 _MOST_CLOSING = 20  # The last rows, among which a total and the notes under it may be.
-_LABELLING = 200  # The first columns, in which a total would say so.
+_LABELLING = 200  # The word `total` is sought in only so many columns.
 _HELD = 1000
 
 
 def without_clutter(batches: Iterator[Rows], layout: TableLayout, *, keep_blank: bool) -> Iterator[Rows]:
     """The last rows of each batch wait for the next, which shows whether they are titles, or close the table."""
     held = next(batches)
-    sums: dict[int, Sum] = {}  # Of the numeric columns, in the rows that have gone.
+    sums: dict[int, Sum] = {}  # Each numeric column's sum over the batches so far.
     for batch in batches:
         end = max(_filled(held) - _HELD, 0)
         gone = held[:end][_are_data(held, layout, keep_blank)[:end]]
@@ -42,10 +42,11 @@ def _are_data(rows: Rows, layout: TableLayout, keep_blank: bool) -> NDArray[np.b
     import pyarrow.compute
 
     kept = np.ones(len(rows), bool) if keep_blank else ~rows.are_blank()
-    if not layout.header or not (layout.width > 3 or layout.numeric):  # A few names may well be levels too.
+    if not layout.header or not (layout.width > 3 or layout.numeric):  # In a narrow table, names may be levels.
         return kept
     names = [name.strip() for name in layout.header]
-    place = max(range(layout.width), key=lambda place: len(names[place]))  # Whose name is least likely to be a value.
+    # The longest name is the least likely to be a value too.
+    place = max(range(layout.width), key=lambda place: len(names[place]))
     spellings = pyarrow.array([layout.header[place], names[place]])
     for row in np.flatnonzero(pyarrow.compute.is_in(rows.cells[place], spellings).to_numpy()).tolist():
         if rows.row(row) == names:

@@ -13,7 +13,9 @@ class DeclaredColumn:
     """The text of each row, None where it is missing, and the line that each came from."""
 
     def __init__(self, file: str, name: str, texts: Sequence[str | None], lines: Sequence[int]) -> None:
-        self.file, self.name, self.lines = file, name, lines
+        self.file = file
+        self.name = name
+        self.lines = lines
         self.codes, self.distinct = pd.factorize(np.array(texts, object))
 
     def _each(self, convert: Callable[[str], Any], what: str) -> list[Any]:

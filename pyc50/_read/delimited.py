@@ -19,8 +19,9 @@ from pyc50._support.caller import argument
 from pyc50._support.limits import MAX_LINE_BYTES
 from pyc50._support.threads import in_threads, thread_count
 
-_TOP, _BLOCK = 1 << 18, 1 << 21
-_BYTES_A_COLUMN = 1000  # At least, since Arrow has a cost for each column of each block.
+_TOP = 1 << 18
+_BLOCK = 1 << 21
+_BYTES_A_COLUMN = 1000  # The least that a block gives each column, since Arrow has a cost for each.
 _MOST_EMPTY = 50  # More empty columns than this at the right are cut off before they are parsed.
 
 
@@ -31,12 +32,14 @@ class DelimitedText:
     """
 
     def __init__(self, file: OpenFile, options: ReadOptions, *, marks_quoted_na: bool = False) -> None:
-        self.file, self._marks_quoted_na = file, marks_quoted_na
+        self.file = file
+        self._marks_quoted_na = marks_quoted_na
         top, is_whole = self._first_lines((options.skip or 0) + (options.header_rows or 0))
         self._refuse_nul(top)
         self.grammar, self.layout = find_table(top if is_whole else top[: _last_line(top)], file.name, options)
         self._top = b"".join(top.splitlines(keepends=True)[self.layout.above :])
-        self._width, self._cut_off = self.layout.width, b""
+        self._width = self.layout.width
+        self._cut_off = b""
         surplus = min((len(row.fields) for row in self.layout.sample), default=0) - self.layout.width
         if surplus > _MOST_EMPTY:
             self._cut_off = self.grammar.delimiter.encode() * surplus
@@ -74,7 +77,8 @@ class DelimitedText:
 
     def _whole_records(self) -> Iterator[tuple[bytes, int, int]]:
         """Blocks that end outside any quotes, each with its first line and how many it has."""
-        line, rest = self.layout.above + 1, b""
+        line = self.layout.above + 1
+        rest = b""
         size = max(_BLOCK, _BYTES_A_COLUMN * self.layout.width)
         first = self._top + self.file.utf8(size) if size > _BLOCK else self._top
         for block in chain([first], iter(lambda: self.file.utf8(size), b"")):
@@ -164,7 +168,8 @@ class DelimitedText:
 
     def _lines(self, text: bytes, first: int, count: int, rows: int) -> NDArray[np.intp]:
         """The line of each row. Arrow takes any quote in its stride, so unless each line was a row they are checked."""
-        grammar, last = self.grammar, text.rfind(b"\n", 0, -1) + 1
+        grammar = self.grammar
+        last = text.rfind(b"\n", 0, -1) + 1
         if rows == count and all(record is not None for _, record, _ in grammar.spans(text, start=last)):
             return np.arange(first, first + count)
         lines = []

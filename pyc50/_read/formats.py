@@ -109,7 +109,8 @@ def _parquet(file: OpenFile, whole: bool) -> Iterator[tuple[Any, float]]:
 
 
 def _delimited(text: DelimitedText, options: ReadOptions, whole: bool) -> Iterator[Batch]:
-    file, layout = text.file, text.layout
+    file = text.file
+    layout = text.layout
     if options.header_rows is None:
         refuse_second_header(layout, file.name, options.overrides.missing)
     source = Source(FILE_POLICY, options.overrides, file.name, separator=text.grammar.separator)
@@ -123,7 +124,8 @@ def _delimited(text: DelimitedText, options: ReadOptions, whole: bool) -> Iterat
 
 def in_memory(file: OpenFile, batches: Iterable[Rows]) -> Rows:
     """As text, and then as values, a table takes about three times the size of its cells."""
-    parts, held = [], 0
+    parts = []
+    held = 0
     for rows in batches:
         parts.append(rows)
         held += 3 * rows.cells.get_total_buffer_size() + 24 * len(rows)

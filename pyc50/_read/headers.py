@@ -14,8 +14,8 @@ from pyc50._read.records import Record
 from pyc50._support.caller import argument
 from pyc50._support.checks import listing
 
-_MOST_HEADER_ROWS = 5  # That are noticed without being told.
-_MOST_COLUMNS = 200  # That are looked at.
+_MOST_HEADER_ROWS = 5  # A longer header is not noticed unless `header_rows` tells of it.
+_MOST_COLUMNS = 200  # Only so many columns are looked at.
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,11 @@ def layout_of(records: list[Record], options: ReadOptions, skipped: int) -> Tabl
         return TableLayout([], max(record.used for record in records), above, records)
 
     count = options.header_rows or 1
-    names, last, rows = records[0], records[:count][-1], records[count:]
-    header, has_labels = names.fields[: names.used], False
+    names = records[0]
+    last = records[:count][-1]
+    rows = records[count:]
+    header = names.fields[: names.used]
+    has_labels = False
     used = max((row.used for row in rows), default=0)
     if used > len(header) and all(len(row.fields) > len(header) for row in rows):
         has_labels = len(names.fields) == len(header)  # As R's `write.table` saves row labels.
@@ -79,7 +82,10 @@ def _titles(records: list[Record], options: ReadOptions) -> int:
 
 def _is_whole_header(record: Record, below: Sequence[Record]) -> bool:
     """Whether it names every column from its first on, and some of those are numbers."""
-    first = next(place for place, field in enumerate(record.fields) if field.strip()) if record.used else 0
+    if record.used:
+        first = next(place for place, field in enumerate(record.fields) if field.strip())
+    else:
+        first = 0
     names = _new_words(record, below, ())
     if names is None or len(names) < min(record.used, _MOST_COLUMNS) - first:
         return False
@@ -91,7 +97,8 @@ def refuse_second_header(layout: TableLayout, name: str, missing: Collection[str
     if not layout.header:
         return
     for count in range(min(_MOST_HEADER_ROWS, len(layout.sample)) - 1, 0, -1):
-        rows, below = layout.sample[:count], layout.sample[count:]
+        rows = layout.sample[:count]
+        below = layout.sample[count:]
         if all(_is_like_a_header(row, below, missing, layout.above) for row in rows):
             words = [field for field in rows[0].fields if field.strip()]
             remedy = f"To pass over it, and keep the names above, pass {argument('header_rows', count + 1)}"

@@ -20,9 +20,14 @@ class OpenFile:
     """A file's content, decompressed, to be read once. Its `start` tells what it is."""
 
     def __init__(self, name: str, raw: IO[bytes], stream: IO[bytes], size: int, encoding: str | None) -> None:
-        self.name, self.raw, self.stream, self._size, self._encoding = name, raw, stream, size, encoding
+        self.name = name
+        self.raw = raw
+        self.stream = stream
+        self._size = size
+        self._encoding = encoding
         self._decoder: codecs.IncrementalDecoder | None = None
-        self._pending, self._free = b"", available_bytes()
+        self._pending = b""
+        self._free = available_bytes()
         self.start = self._pending = self._read(_START)
 
     @property
@@ -32,7 +37,8 @@ class OpenFile:
 
     def _read(self, size: int) -> bytes:
         """About so many bytes. They go on past an accent, so that the encoding is never judged by half of one."""
-        pending, self._pending = self._pending, b""
+        pending = self._pending
+        self._pending = b""
         try:
             block = pending + self.stream.read(size)
             return block if block[-1:].isascii() else block + self.stream.read(4)
@@ -71,7 +77,9 @@ class OpenFile:
         try:
             if self._decoder is None:
                 self._encoding = (self._encoding or self._detect(content)).removesuffix("-BOM")
-                errors = "backslashreplace" if self._encoding == "Windows-1252" else "strict"  # It has five gaps.
+                errors = (
+                    "backslashreplace" if self._encoding == "Windows-1252" else "strict"
+                )  # Five of its bytes are no character.
                 self._decoder = codecs.getincrementaldecoder(self._encoding)(errors)
             return self._decoder.decode(content, final=not content)
         except (UnicodeError, LookupError) as error:
@@ -90,18 +98,21 @@ class OpenFile:
 
 @contextmanager
 def opened(source: PathOrFile, encoding: str | None = None) -> Iterator[OpenFile]:
-    from xopen import xopen  # Here, to keep `import pyc50` quick.
+    from xopen import xopen  # Imported late, to keep `import pyc50` quick.
 
     with ExitStack() as stack:
         raw: Any = source
-        name, size = str(getattr(source, "name", "the file") if hasattr(source, "read") else source), 0
+        name = str(getattr(source, "name", "the file") if hasattr(source, "read") else source)
+        size = 0
         if not hasattr(source, "read"):
             file = stack.enter_context((path := Path(source).expanduser()).open("rb"))
-            raw = stack.enter_context(open(file.fileno(), "rb", closefd=False))  # Nameless, so its content decides.
+            raw = stack.enter_context(open(file.fileno(), "rb", closefd=False))  # With no name, xopen goes by content.
             size = path.stat().st_size if path.is_file() else 0
         elif not isinstance(source, io.BufferedReader):
             content = source.read()
             if isinstance(content, str):
-                content, encoding = content.encode(errors="replace"), "utf-8"
-            raw, size = io.BytesIO(content), len(content)
+                content = content.encode(errors="replace")
+                encoding = "utf-8"
+            raw = io.BytesIO(content)
+            size = len(content)
         yield OpenFile(name, raw, stack.enter_context(xopen(raw, "rb", threads=0)), size, encoding)

@@ -90,7 +90,8 @@ def _as_frame(table: FileTable) -> pd.DataFrame:
     if labels is not None and not pd.isna(labels).all():
         frame.index = pd.Index(labels)
     if isinstance(table.cells, pd.DataFrame) and not table.source.policy.untyped:  # ARFF, or C4.5's with its labels.
-        frame.index, frame.attrs = table.cells.index, table.cells.attrs
+        frame.index = table.cells.index
+        frame.attrs = table.cells.attrs
     frame.attrs[DECODERS_KEY] = as_attribute(decoders)
     if table.source.file_name:
         frame.attrs[FILE_KEY] = table.source.file_name

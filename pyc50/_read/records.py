@@ -12,8 +12,8 @@ _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 
 
 class Record(NamedTuple):
-    line: int  # The one on which it starts, from 1,
-    end: int  # and that on which it ends.
+    line: int  # The line on which the record starts, from 1.
+    end: int  # The line on which it ends.
     fields: list[str]
 
     @property
@@ -36,7 +36,9 @@ class Grammar:
     @property
     def delimiter(self) -> str:
         """The separator once the text is `plain`."""
-        return self.separator if self.separator and self.separator.isascii() else "\x1f"
+        if self.separator and self.separator.isascii():
+            return self.separator
+        return "\x1f"
 
     def plain(self, text: bytes) -> bytes:
         """The same records as plain CSV, with the `delimiter`."""
@@ -46,7 +48,7 @@ class Grammar:
         if not self.separator:
             changes |= {r"(?<![^\r\n])[ \t]++|[ \t]++(?![^\r\n])": "", r"[ \t]+": self.delimiter}
         elif self.spaced or self.separator != self.delimiter:
-            changes[re.escape(self.separator) + " *" * self.spaced] = self.delimiter
+            changes[re.escape(self.separator) + (" *" if self.spaced else "")] = self.delimiter
         for pattern, new in changes.items():
             outside_quotes = re.compile(rf"(?<!\w)({_QUOTED})|{pattern}".encode())
             text = outside_quotes.sub(partial(_unless_quoted, new.encode()), text)
@@ -101,4 +103,6 @@ def _unless_quoted(new: bytes, match: re.Match[bytes]) -> bytes:
 
 
 def _in_double_quotes(match: re.Match[bytes]) -> bytes:
-    return match[0] if match[1] is None else b'"' + match[1].replace(b'"', b'""') + b'"'
+    if match[1] is None:
+        return match[0]
+    return b'"' + match[1].replace(b'"', b'""') + b'"'

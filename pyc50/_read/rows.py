@@ -12,7 +12,7 @@ from pyc50._support.caller import argument
 @dataclass(frozen=True, eq=False)
 class Rows:
     cells: Any  # A table of Arrow's, all of text. A cell with nothing in it, not even quotes, is missing.
-    width: int  # Of the table. Any further columns are its margin, in which someone may have left a note.
+    width: int  # The table's columns. Any further columns are its margin, in which someone may have left a note.
     lines: NDArray[np.intp]
     sizes: NDArray[np.int32]  # How many fields each row had, but for empty ones beyond the table.
 
@@ -65,7 +65,8 @@ class Rows:
         faulty = np.flatnonzero(self.sizes > self.width if fill else self.sizes != self.width)
         if not len(faulty):
             return self
-        size, line = self.sizes[faulty[0]], self.lines[faulty[0]]
+        size = self.sizes[faulty[0]]
+        line = self.lines[faulty[0]]
         remedy = f"check the quotes and mend that line; or if the separator is another, pass {argument('sep')}"
         if fill is not None and size < self.width:
             remedy = "to fill it out, pass fill=True"

@@ -13,11 +13,14 @@ from pyc50._support.checks import listing
 
 _SEPARATORS = ",;\t|"
 _HINT = re.compile(rb'"?sep=(.)"?\r?\n')  # Excel's way of naming the separator.
-_MOST_ROWS, _MOST_CELLS = 200, 20_000  # That are looked at.
+# The separator is chosen from only so much of a file.
+_MOST_ROWS = 200
+_MOST_CELLS = 20_000
 
 
 def find_table(top: bytes, name: str, options: ReadOptions) -> tuple[Grammar, TableLayout]:
-    separator, skipped = options.sep, options.skip or 0
+    separator = options.sep
+    skipped = options.skip or 0
     if hint := _HINT.match(top):
         separator = separator or hint[1].decode(errors="replace")
         skipped = max(skipped, 1)
@@ -41,7 +44,8 @@ def _grammar(top: bytes, separator: str, options: ReadOptions) -> Grammar:
 
 def _records(top: bytes, grammar: Grammar, skipped: int = 0, name: str | None = None, least: int = 10) -> list[Record]:
     """The first that hold anything. Without the file's `name`, a misplaced quote only ends them."""
-    records, cells = list[Record](), 0
+    records = list[Record]()
+    cells = 0
     for line, text, _ in grammar.spans(grammar.plain(top), skipped + 1):
         if text is None and name and not records:
             raise misplaced_quote(name, line)
@@ -72,7 +76,9 @@ def _separator(top: bytes, name: str, options: ReadOptions) -> str:
         raise ValueError(f"the separator of {name} could be any of {listing(best)}; pass {argument('sep')}")
     if best:
         return best[0]
-    return "" if _is_spaced(_records(top, _grammar(top, "", options))) else ","
+    if _is_spaced(_records(top, _grammar(top, "", options))):
+        return ""
+    return ","
 
 
 def _is_spaced(records: list[Record]) -> bool:

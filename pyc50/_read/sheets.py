@@ -18,7 +18,7 @@ from pyc50._columns.numerals import Percentage
 from pyc50._read.opening import OpenFile
 from pyc50._support.checks import optional
 
-_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^]]*\]', re.IGNORECASE)  # Within a number's format.
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^]]*\]', re.IGNORECASE)  # Literal text in a number's format.
 _CELL_BYTES = 200
 
 
@@ -55,7 +55,9 @@ def open_workbook(file: OpenFile) -> Workbook:
         return _Xls(content)
     archive = zipfile.ZipFile(io.BytesIO(content))
     file.require_room(3 * sum(member.file_size for member in archive.infolist()))
-    return _Ods(archive, file) if "content.xml" in archive.namelist() else _Xlsx(content, archive)
+    if "content.xml" in archive.namelist():
+        return _Ods(archive, file)
+    return _Xlsx(content, archive)
 
 
 def _as_shown(number: float, format: str) -> Any:
@@ -74,27 +76,32 @@ def _fields_of(format: str) -> str:
 
 def _of_days(days: float, format: str, epoch: dt.datetime) -> Any:
     """A cell whose format is that of a date, a time of day or a duration. Excel keeps milliseconds."""
-    elapsed, fields = dt.timedelta(milliseconds=round(days * 86_400_000)), _fields_of(format)
+    elapsed = dt.timedelta(milliseconds=round(days * 86_400_000))
+    fields = _fields_of(format)
     if re.match("d+:h", fields):
         return elapsed
     if "d" in fields or "y" in fields or ("h" not in fields and "s" not in fields):
         return epoch + elapsed
     if "[" in fields or elapsed.days < 0 or elapsed.days in range(1, 1000):
         return elapsed
-    return (epoch + elapsed) if elapsed.days else (dt.datetime.min + elapsed).time()
+    if elapsed.days:
+        return epoch + elapsed
+    return (dt.datetime.min + elapsed).time()
 
 
 class _Xlsx(Workbook):
     def __init__(self, content: bytes, archive: zipfile.ZipFile) -> None:
-        self.archive, self.utils = archive, optional("openpyxl.utils", "excel")
-        with warnings.catch_warnings(action="ignore"):  # It warns of what it would lose in saving the workbook again.
+        self.archive = archive
+        self.utils = optional("openpyxl.utils", "excel")
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of what it would lose in saving again.
             self.book = optional("openpyxl", "excel").load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         self.names = [sheet.title for sheet in self.book.worksheets]
         self.hidden = {sheet.title for sheet in self.book.worksheets if sheet.sheet_state != "visible"}
 
     def sheet(self, name: str) -> Sheet:
-        source, sheet = self.book[name], Sheet()
-        source.reset_dimensions()  # Or each row would be as long as the sheet says that its longest is.
+        source = self.book[name]
+        sheet = Sheet()
+        source.reset_dimensions()  # Otherwise openpyxl pads each row to the sheet's declared width.
         with warnings.catch_warnings(action="ignore"):
             for row, cells in enumerate(source.iter_rows()):
                 for column, cell in enumerate(cells):
@@ -114,7 +121,9 @@ class _Xlsx(Workbook):
         if isinstance(value, dt.datetime) and value.year < self.book.epoch.year + 4:  # It may be a time past 24:00.
             shown = _of_days(self.utils.datetime.to_excel(value, self.book.epoch), cell.number_format, self.book.epoch)
             return shown if isinstance(shown, dt.timedelta) else value
-        return self.utils.escape.unescape(value) if isinstance(value, str) and "_x" in value else value
+        if isinstance(value, str) and "_x" in value:
+            return self.utils.escape.unescape(value)
+        return value
 
 
 class _Xls(Workbook):
@@ -127,7 +136,8 @@ class _Xls(Workbook):
         self.hidden = {sheet.name for sheet in self.book.sheets() if sheet.visibility}
 
     def sheet(self, name: str) -> Sheet:
-        source, sheet = self.book.sheet_by_name(name), Sheet()
+        source = self.book.sheet_by_name(name)
+        sheet = Sheet()
         for row, cells in enumerate(source.get_rows()):
             for column, cell in enumerate(cells):
                 sheet.put(row, column, self._value(cell))
@@ -171,7 +181,8 @@ class _Ods(Workbook):
         self.hidden = {name for name, table in self.tables.items() if table.get(_tag("table", "style-name")) in unshown}
 
     def sheet(self, name: str) -> Sheet:
-        sheet, filled = Sheet(), 0
+        sheet = Sheet()
+        filled = 0
         for rows, row in _repeated(self.tables[name].iter(_tag("table", "table-row")), "rows"):
             for columns, cell in _repeated(iter(row), "columns"):
                 height, width = (

@@ -21,7 +21,7 @@ from pyc50._read.sheets import Sheet, open_workbook
 from pyc50._support.caller import argument
 from pyc50._support.checks import listing
 
-_FIRST_ROWS = 200  # In which the table is sought.
+_FIRST_ROWS = 200  # The table is sought within so many rows of a sheet.
 _CELL_BYTES = 100
 
 

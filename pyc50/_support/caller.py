@@ -29,9 +29,11 @@ _silenced: ContextVar[tuple[type[Warning], ...]] = ContextVar("silenced", defaul
 
 
 def _user_frame() -> tuple[FrameType, int]:
-    frame, depth = sys._getframe(1), 1
+    frame = sys._getframe(1)
+    depth = 1
     while frame.f_back and str(frame.f_globals.get("__name__")).partition(".")[0] in ("pyc50", "functools"):
-        frame, depth = frame.f_back, depth + 1
+        frame = frame.f_back
+        depth = depth + 1
     return frame, depth
 
 

@@ -37,7 +37,9 @@ def describe(value: Any) -> str:
         shape = value.shape if hasattr(value, "shape") else (len(value),)
         return f"<{type(value).__name__} {' x '.join(map(str, shape))}>"
     if isinstance(value, str):
-        return f'"{value}"' if value.isprintable() and not set(value) & set('"\\') else repr(value)
+        if value.isprintable() and not set(value) & set('"\\'):
+            return f'"{value}"'
+        return repr(value)
     return getattr(value, "__name__", None) or repr(value)
 
 
@@ -61,7 +63,9 @@ def number(name: str, value: Any, least: float = -math.inf, most: float = math.i
     if not (least <= given <= most and abs(given) < 1e308):
         span = f"between {least} and {most}" if most < math.inf else f"at least {least}"
         raise ValueError(f"{name} must be {span if least > -math.inf else 'finite'}, not {value!r}")
-    return int(value) if isinstance(value, numbers.Integral) else float(value)
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    return float(value)
 
 
 def whole(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> int:

@@ -13,7 +13,9 @@ _PATIENCE = 1.0  # Seconds before the bar appears.
 class Progress:
     def __init__(self, wanted: bool, description: str, total: float) -> None:
         self._pending = flag("progress", wanted)
-        self._description, self._total, self._started = description, total, time.monotonic()
+        self._description = description
+        self._total = total
+        self._started = time.monotonic()
         self._bar: Any = None
 
     def __enter__(self) -> Self:
@@ -27,7 +29,8 @@ class Progress:
     def reach(self, done: float | None) -> None:
         """With None, as for a pipe, it shows only the time. Work that has been cancelled ends here."""
         stop_if_cancelled()
-        is_known, done = done is not None, min(done, self._total) if done and done > 0 else 0
+        is_known = done is not None
+        done = min(done, self._total) if done and done > 0 else 0
         if self._pending and time.monotonic() - self._started >= _PATIENCE:
             self._pending = False
             self._bar = self._open(done, is_known)
@@ -43,6 +46,9 @@ class Progress:
             from tqdm import tqdm
         except ImportError:
             return None
-        layout = "{desc}: {percentage:3.0f}%|{bar}| {remaining} left" if is_known else "{desc}: {elapsed}"
+        if is_known:
+            layout = "{desc}: {percentage:3.0f}%|{bar}| {remaining} left"
+        else:
+            layout = "{desc}: {elapsed}"
         file = sys.stdout if in_notebook else sys.stderr
         return tqdm(desc=self._description, total=self._total, initial=done, leave=False, bar_format=layout, file=file)

@@ -15,7 +15,8 @@ _T = TypeVar("_T")
 
 # R takes the last 624 of 675 steps of x = 69069 * x + 1, from the seed. Each is a multiple of it, plus an offset.
 _POWERS = np.cumprod([1] + [69069] * 675, dtype=np.uint32)
-_FACTORS, _OFFSETS = _POWERS[1:], np.cumsum(_POWERS[:-1], dtype=np.uint32)
+_FACTORS = _POWERS[1:]
+_OFFSETS = np.cumsum(_POWERS[:-1], dtype=np.uint32)
 
 
 class _Stream:
@@ -35,7 +36,8 @@ class _Stream:
 
     def restore(self, words: NDArray[np.uint32], position: int, sample_kind: str) -> None:
         with self.lock:
-            self.sample_kind, self.last_made = sample_kind, None
+            self.sample_kind = sample_kind
+            self.last_made = None
             self.bits.state = {"bit_generator": "MT19937", "state": {"key": words, "pos": position}}
 
 
@@ -63,7 +65,8 @@ def just_drawn(made: _T) -> _T:
 
 def uniforms(count: int | np.integer[Any]) -> NDArray[np.float64]:
     with stream.lock:
-        stream.last_made, words = None, stream.bits.random_raw(int(count))
+        stream.last_made = None
+        words = stream.bits.random_raw(int(count))
     return np.asarray(np.maximum(words * 2.3283064365386963e-10, 0.5 * 2.328306437080797e-10))
 
 

@@ -26,7 +26,10 @@ def thread_count(n_jobs: int | None, work: float, most: int = _MOST_THREADS) -> 
         raise ValueError("n_jobs must be a number of threads, or -1 for all cores, not 0")
     if work < _SMALL_WORK:
         return 1
-    threads = _spare_cores() if n_jobs is None else int(n_jobs) if n_jobs > 0 else _cores() + 1 + int(n_jobs)
+    if n_jobs is None:
+        threads = _spare_cores()
+    else:
+        threads = int(n_jobs) if n_jobs > 0 else _cores() + 1 + int(n_jobs)
     return max(1, min(threads, most, _MOST_THREADS))
 
 
@@ -34,7 +37,9 @@ def _spare_cores() -> int:
     joblib = sys.modules.get("joblib.parallel")
     if joblib is not None and joblib.get_active_backend()[0].nesting_level:
         return 1
-    return min(_cores(), int(_OMP_THREADS)) if _OMP_THREADS.isdecimal() else _cores()
+    if _OMP_THREADS.isdecimal():
+        return min(_cores(), int(_OMP_THREADS))
+    return _cores()
 
 
 def _cores() -> int:

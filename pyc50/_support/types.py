@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     Series: TypeAlias = pd.Series[Any]
     Index: TypeAlias = pd.Index[Any]
 else:  # Before pandas 3 they take no type arguments at run time.
-    Series, Index = pd.Series, pd.Index
+    Series = pd.Series
+    Index = pd.Index
 
 
 class PolarsTable(Protocol):

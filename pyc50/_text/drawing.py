@@ -17,7 +17,9 @@ _LEAST_SHOWN = 0.05  # Fewer errors would be shown as 0.
 
 def width(text: str) -> int:
     """C5.0 lays out text by its length in bytes."""
-    return len(text) if text.isascii() else len(text.encode(errors="replace"))
+    if text.isascii():
+        return len(text)
+    return len(text.encode(errors="replace"))
 
 
 def draw_tree(tree: FlatTree, schema: Schema) -> str:
@@ -30,7 +32,8 @@ def draw_tree(tree: FlatTree, schema: Schema) -> str:
 
 class _TreeDrawing:
     def __init__(self, layout: TreeLayout) -> None:
-        self.layout, self.schema = layout, layout.schema
+        self.layout = layout
+        self.schema = layout.schema
         self.deferred: list[int] = []
 
     def draw(self, index: int, margin: str) -> Iterator[str]:
@@ -38,7 +41,10 @@ class _TreeDrawing:
         node = self.layout.nodes[index]
         if node.kind == NodeKind.LEAF:
             errors = single(node.cases - self.layout.dist[index, node.label])
-            shown = f"/{tenth(errors)}" if holds_cases(node.cases) and errors >= _LEAST_SHOWN else ""
+            if holds_cases(node.cases) and errors >= _LEAST_SHOWN:
+                shown = f"/{tenth(errors)}"
+            else:
+                shown = ""
             yield f" {self.schema.class_spellings[node.label]} ({tenth(node.cases)}{shown})"
             return
         tests = self.layout.tests(index)
@@ -55,7 +61,8 @@ class _TreeDrawing:
                 yield from self.draw(node.first + branch, margin + ("    " if last else ":   "))
 
     def _label(self, node: Node, branch: int, test: Test, margin: str, last: bool) -> str:
-        name, predictor = self.schema.name_spellings[node.predictor], self.schema.predictors[node.predictor]
+        name = self.schema.name_spellings[node.predictor]
+        predictor = self.schema.predictors[node.predictor]
         if node.kind == NodeKind.THRESHOLD and branch and node.low != node.high:
             sign, bound = ("<=", node.low) if test.relation == Relation.AT_MOST else (">=", node.high)
             return f"{name} {sign} {_cut(predictor, bound)} ({_cut(predictor, node.mid)}):"
@@ -71,9 +78,11 @@ class _TreeDrawing:
         text = f"{name} in {{"
         column = start = len(margin) + width(name) + 5
         for value in test.values:
-            spelling, final = predictor.spellings[value], value == test.values[-1]
+            spelling = predictor.spellings[value]
+            final = value == test.values[-1]
             if value != test.values[0] and column + width(spelling) + (ending if final else 1) + 1 > _PAGE:
-                text, column = text + new_line, start
+                text = text + new_line
+                column = start
             text += spelling + ("}:" if final else ",")
             column += width(spelling) + 1
         return text
@@ -95,7 +104,9 @@ class _TreeDrawing:
 
 
 def _digits(x: float) -> int:
-    return int(3 + math.log(single(x - 1)) / math.log(10)) if 10 <= x < 1e38 else 3
+    if 10 <= x < 1e38:
+        return int(3 + math.log(single(x - 1)) / math.log(10))
+    return 3
 
 
 def draw_rules(ruleset: FlatRules, schema: Schema, trial: int | None) -> str:
@@ -110,7 +121,8 @@ def draw_rules(ruleset: FlatRules, schema: Schema, trial: int | None) -> str:
 
 
 def _rule_condition(test: Test, schema: Schema) -> str:
-    name, predictor = schema.name_spellings[test.predictor], schema.predictors[test.predictor]
+    name = schema.name_spellings[test.predictor]
+    predictor = schema.predictors[test.predictor]
     if test.relation != Relation.AMONG or (predictor.has_order and test.values):
         return _short_condition(test, schema)
     text = f"{name} in {{"
@@ -127,7 +139,8 @@ def _rule_condition(test: Test, schema: Schema) -> str:
 
 def _short_condition(test: Test, schema: Schema) -> str:
     """Any condition but an unordered set."""
-    name, predictor = schema.name_spellings[test.predictor], schema.predictors[test.predictor]
+    name = schema.name_spellings[test.predictor]
+    predictor = schema.predictors[test.predictor]
     spellings = predictor.spellings
     if test.relation == Relation.EQUALS:
         return f"{name} = {spellings[test.values[0]]}"

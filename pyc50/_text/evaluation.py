@@ -60,8 +60,10 @@ def _confusion_matrix(evaluation: ErrorCounts, classes: Sequence[str]) -> Iterat
 
 def _confusion_summary(evaluation: ErrorCounts, classes: Sequence[str]) -> Iterator[str]:
     confusion = evaluation.confusion
-    totals, right = confusion.sum(axis=1), confusion.diagonal()
-    cell, margin = _cell_width(totals.max(), 100_000), max(5, *map(width, classes))
+    totals = confusion.sum(axis=1)
+    right = confusion.diagonal()
+    cell = _cell_width(totals.max(), 100_000)
+    margin = max(5, *map(width, classes))
     rows = [("Class", "Cases", "False", "False"), ("", "", "Pos", "Neg"), ("-----",) * 4]
     rows += zip(classes, totals, confusion.sum(axis=0) - right, totals - right, strict=True)
     yield "\n\n"

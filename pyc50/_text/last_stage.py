@@ -11,15 +11,19 @@ from pyc50._fitted.fit import Fit
 
 
 def costs_text(fit: Fit, costs: Costs, named: Callable[[Any], str] = text_of) -> str:
-    classes, matrix = list(map(named, fit.schema.classes)), costs.of_errors
+    classes = list(map(named, fit.schema.classes))
+    matrix = costs.of_errors
     pairs = np.argwhere(matrix)
     listed = [f"{classes[true]} taken for {classes[said]} costs {matrix[said, true]:g}" for said, true in pairs[:12]]
-    return ", ".join(listed) + f", and so on for {len(pairs) - 12:,} more pairs in costMatrix" * (len(pairs) > 12)
+    if len(pairs) > len(listed):
+        listed.append(f"and so on for {len(pairs) - len(listed):,} more pairs in costMatrix")
+    return ", ".join(listed)
 
 
 def last_stage_facts(fit: Fit, named: Callable[[Any], str] = text_of, costs_are: str | None = None) -> dict[str, str]:
     """`costs_are` stands for a list of the costs."""
-    classes, facts = list(map(named, fit.schema.classes)), {}
+    classes = list(map(named, fit.schema.classes))
+    facts = {}
 
     def by_class(values: np.ndarray) -> str:
         return ", ".join(f"{name} {value:.4g}" for name, value in zip(classes, values, strict=True))

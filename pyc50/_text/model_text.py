@@ -19,7 +19,8 @@ _SIGN = re.compile(r"([^0-9A-Za-z\s^\x80-\U0010ffff])")
 
 
 def names_text(fit: Fit) -> str:
-    schema, label = fit.schema, fit.c50_control.label
+    schema = fit.schema
+    label = fit.c50_control.label
     classes = ",".join(_escaped(r_text(label)) for label in schema.classes)
     lines = [f"| Generated using pyc50 {__version__}", f"| for {fit.learner}", f"{label}.", ""]
     lines.append(f"{label}: {'[ordered] ' if schema.ordered else ''}{classes}.")
@@ -41,7 +42,8 @@ def cost_text(fit: Fit) -> str:
 
 def classifiers_text(fit: Fit, *, from_origin: bool = False) -> str:
     """`from_origin` is for R, which is given predictors that are already measured from their origins."""
-    control, cut = fit.c50_control, partial(_cut, from_origin=from_origin)
+    control = fit.c50_control
+    cut = partial(_cut, from_origin=from_origin)
     lines = [f'id="{fit.learner} by pyc50 {__version__}"']
     if fit.cost_table is not None:
         lines.append('costs="1"')
@@ -96,7 +98,9 @@ def _rule_lines(ruleset: FlatRules, schema: Schema, cut: _CutText) -> Iterator[s
 def _cut(predictor: Predictor, cut: float, digits: int, *, from_origin: bool) -> str:
     if not predictor.origin:
         return f"{cut:.{digits}g}"
-    return f"{cut:.9g}" if from_origin else repr(number_at(cut, predictor.origin)).removesuffix(".0")
+    if from_origin:
+        return f"{cut:.9g}"
+    return repr(number_at(cut, predictor.origin)).removesuffix(".0")
 
 
 def _elements(schema: Schema, predictor: int, values: Sequence[int]) -> str:

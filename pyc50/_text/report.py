@@ -25,7 +25,8 @@ def report_text(fit: Fit) -> str:
 
 
 def _preamble(fit: Fit) -> Iterator[str]:
-    banner, control = f"{fit.learner} [pyc50 {__version__}]", fit.c50_control
+    banner = f"{fit.learner} [pyc50 {__version__}]"
+    control = fit.c50_control
     yield f"\n{banner}\n{'-' * len(banner)}\n"
     if control.bands and fit.requested > 1:
         yield "    **  Warning (-u): rule ordering has no effect on boosting\n"
@@ -45,7 +46,8 @@ def _preamble(fit: Fit) -> Iterator[str]:
 
 
 def _winnowing(winnowing: Winnowing, names: tuple[str, ...]) -> Iterator[str]:
-    count, importance = int(winnowing.removed.sum()), winnowing.importance
+    count = int(winnowing.removed.sum())
+    importance = winnowing.importance
     yield f"\n{count or 'No'} attribute{'s' if count != 1 else ''} winnowed\n"
     listed = [p for p in np.argsort(-importance, kind="stable") if importance[p] >= 1]
     if count and listed:
@@ -53,12 +55,16 @@ def _winnowing(winnowing: Winnowing, names: tuple[str, ...]) -> Iterator[str]:
         for p in listed:
             percent = single(single(importance[p] - 1) * 100) + 0.5
             # An infinite importance prints as it does in R, where the conversion to an integer overflows.
-            shown = "<1" if importance[p] < 1.005 else int(percent) if percent < 2**31 else -(2**31)
+            if importance[p] < 1.005:
+                shown = "<1"
+            else:
+                shown = str(int(percent) if percent < 2**31 else -(2**31))
             yield f"{shown:>7}%  {names[p]}\n"
 
 
 def _trials(fit: Fit) -> Iterator[str]:
-    trials, boosting = fit.trials, fit.requested > 1
+    trials = fit.trials
+    boosting = fit.requested > 1
     for trial, classifier in enumerate(trials.built):
         if boosting:
             yield f"\n-----  Trial {trial}:  -----\n"

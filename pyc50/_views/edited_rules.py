@@ -36,7 +36,8 @@ def statements_in(rules: Any, schema: Schema) -> tuple[list[Statement], Schema]:
         raise ValueError(
             "rules holds several trials, but makes one ruleset; keep one, as with rules.query('trial == 0')"
         )
-    reader, statements = _Reader(schema), list[Statement]()
+    reader = _Reader(schema)
+    statements = list[Statement]()
     for row, text, label in zip(table.frame.index, *table.columns(["conditions", "class"]).values(), strict=True):
         if pd.isna(text) and pd.isna(label):  # A spreadsheet's row that was cleared.
             continue
@@ -60,7 +61,8 @@ class _Reader:
 
     def conjunction(self, text: str) -> list[Test]:
         """A condition ends at the first `and` before which it makes sense; if it can be, one with another after it."""
-        tests, start = list[Test](), 0
+        tests = list[Test]()
+        start = 0
         while start < len(text) or not tests:
             faults = {}
             for end in self._ends(text, start):
@@ -92,18 +94,18 @@ class _Reader:
     def _condition(self, text: str) -> Test:
         faults = []
         for place, operator in self._subjects(text, 0):
-            predictor, rest = self.schema.predictors[place], text[operator.end() :]
+            predictor = self.schema.predictors[place]
+            rest = text[operator.end() :]
             try:
-                return (
-                    _of_levels(place, predictor, operator[1], rest)
-                    if predictor.arity
-                    else self._of_cut(place, operator[1], rest)
-                )
+                if predictor.arity:
+                    return _of_levels(place, predictor, operator[1], rest)
+                return self._of_cut(place, operator[1], rest)
             except ValueError as error:
                 faults.append(error)
         if faults:
             raise faults[-1]
-        name, names = OPERATOR.split(text)[0], [predictor.name for predictor in self.schema.predictors]
+        name = OPERATOR.split(text)[0]
+        names = [predictor.name for predictor in self.schema.predictors]
         if name == text:
             raise ValueError(f"{text!r} is no condition; write one as `x <= 5`, `x > 5`, `x = a` or `x in {{a, b}}`")
         raise ValueError(f"the model has no predictor {name!r}{suggestion(name, names)}")
@@ -127,8 +129,12 @@ class _Reader:
 
 def _below(value: float, predictor: Predictor) -> np.float32:
     """The greatest cut that is below a value: as it is held, as `predict` will round it, and as it will be shown."""
-    just_below = value - _MICROSECOND if predictor.kind in TEMPORAL else math.nextafter(value, -math.inf)
-    cut, single = np.float32(just_below - predictor.origin), np.float32(value - predictor.origin)
+    if predictor.kind in TEMPORAL:
+        just_below = value - _MICROSECOND
+    else:
+        just_below = math.nextafter(value, -math.inf)
+    cut = np.float32(just_below - predictor.origin)
+    single = np.float32(value - predictor.origin)
     while cut >= single or np.float32(f"{cut:.8g}") >= single:
         cut = np.nextafter(cut, np.float32(-np.inf))
     return cut
@@ -150,7 +156,8 @@ def _of_levels(place: int, predictor: Predictor, operator: str, text: str) -> Te
 
 def _with_commas(predictor: Predictor, pieces: list[str]) -> set[int]:
     """Pieces that are no level may be one whose commas were not put in quotes. The longest that is one is taken."""
-    values, most = set[int](), 1 + max(level.count(",") for level in predictor.codes)
+    values = set[int]()
+    most = 1 + max(level.count(",") for level in predictor.codes)
     while pieces:
         found = ((_code(predictor, ",".join(pieces[:count])), count) for count in range(most, 0, -1))
         code, count = next((pair for pair in found if pair[0]), (None, 0))

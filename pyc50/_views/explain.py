@@ -69,11 +69,14 @@ class Explanations(Sequence[Explanation]):
     """
 
     def __init__(self, made: Predictions) -> None:
-        self._fit, self._index = made.fit, made.index
+        self._fit = made.fit
+        self._index = made.index
         self._own_reasons = view_of(made.fit).working(made)
-        self._labels, self._probabilities = made.labels(), made.any_probabilities()
+        self._labels = made.labels()
+        self._probabilities = made.any_probabilities()
         if made.fit.last_stage:
-            self._own_labels, self._own = made.own_labels(), made.own_probabilities()
+            self._own_labels = made.own_labels()
+            self._own = made.own_probabilities()
 
     def __len__(self) -> int:
         return len(self._index)
@@ -84,10 +87,15 @@ class Explanations(Sequence[Explanation]):
     def __getitem__(self, position: slice) -> list[Explanation]: ...
     def __getitem__(self, position: int | slice) -> Explanation | list[Explanation]:
         rows = range(len(self))[position]
-        return [self._explain(row) for row in rows] if isinstance(rows, range) else self._explain(rows)
+        if isinstance(rows, range):
+            return [self._explain(row) for row in rows]
+        return self._explain(rows)
 
     def __repr__(self) -> str:
-        rest = [f"... and {len(self) - _MOST_SHOWN} more rows"] if len(self) > _MOST_SHOWN else []
+        if len(self) > _MOST_SHOWN:
+            rest = [f"... and {len(self) - _MOST_SHOWN} more rows"]
+        else:
+            rest = []
         return "\n\n".join([*map(repr, self[:_MOST_SHOWN]), *rest])
 
     def to_frame(self) -> pd.DataFrame:
@@ -117,10 +125,12 @@ class Explanations(Sequence[Explanation]):
         return pd.DataFrame(columns, self._index)
 
     def _explain(self, row: int) -> Explanation:
-        classes, label = self._fit.schema.classes, int(self._labels[row])
-        shares = (
-            None if self._probabilities is None else dict(zip(classes, self._probabilities[row].tolist(), strict=True))
-        )
+        classes = self._fit.schema.classes
+        label = int(self._labels[row])
+        if self._probabilities is None:
+            shares = None
+        else:
+            shares = dict(zip(classes, self._probabilities[row].tolist(), strict=True))
         probability = None if shares is None else shares[classes[label]]
         return Explanation(self._index[row], classes[label], probability, shares, *self._reasons(row, label))
 
@@ -129,14 +139,16 @@ class Explanations(Sequence[Explanation]):
         if not (decision := self._fit.last_stage):
             return self._own_reasons(row, label)
         assert self._probabilities is not None
-        names, shares = list(map(text_of, self._fit.schema.classes)), self._probabilities[row]
+        names = list(map(text_of, self._fit.schema.classes))
+        shares = self._probabilities[row]
         steps, arithmetic = self._own_reasons(row, own := int(self._own_labels[row]))
         steps += (f"C5.0 gives {names[own]}: {arithmetic}",)
         if decision.costs:
             costs = zip(names, decision.expected_costs(shares[None])[0], strict=True)
             steps += (f"the least expected cost decides: {', '.join(f'{name} {cost:.3f}' for name, cost in costs)}",)
         elif decision.label is not None:
-            side, flagged = "reaches" if label == decision.label else "is under", decision.label
+            side = "reaches" if label == decision.label else "is under"
+            flagged = decision.label
             steps += (f"{names[flagged]}, at {shares[flagged]:.3f}, {side} its threshold, {decision.threshold:g}",)
         if not (calibration := self._fit.calibration):
             return steps, f"the probability of {names[label]} = {shares[label]:.3f}"

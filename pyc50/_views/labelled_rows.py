@@ -36,14 +36,16 @@ class LabelledRows:
     def of(
         cls, fit: Fit, newdata: Any, y: Any, weights: Any, positive: Any, unseen: str, costs: Any = None, by: Any = None
     ) -> "LabelledRows":
-        schema, table = fit.schema, table_for(fit.schema, newdata)
+        schema = fit.schema
+        table = table_for(fit.schema, newdata)
         place = fit.positive_class(positive, "positive")
         matrix = fit.error_costs if costs is None else decision_costs(costs, schema.classes)
         variables = Variables(NamedColumns(table), caller_scope())
         truth = true_classes(schema, table, y)
         kept, weights = counted_rows(table, truth, weights)
         made = predict_rows(fit, table, unseen=unseen).take(kept)
-        rows, costs = Sample(made.cells, truth[kept]), matrix.of_errors if matrix else None
+        rows = Sample(made.cells, truth[kept])
+        costs = matrix.of_errors if matrix else None
         predicted = made.labels(), made.any_probabilities()
         performance = Performance(
             schema.class_dtype, rows.labels, *predicted, costs, weights, fit.trained_classes, place
@@ -84,15 +86,19 @@ class LabelledRows:
 
     def importance(self, repeats: int, seed: int) -> pd.DataFrame:
         """The predictors that are made from one column are shuffled together."""
-        fit, generator, cells = self.fit, np.random.RandomState(seed), self.rows.cells.copy()
-        made, by_auc = replace(self.predictions(), cells=cells), not np.isnan(self.performance.figures["auc"])
+        fit = self.fit
+        generator = np.random.RandomState(seed)
+        cells = self.rows.cells.copy()
+        made = replace(self.predictions(), cells=cells)
+        by_auc = not np.isnan(self.performance.figures["auc"])
 
         def loss() -> float:
             if by_auc:
                 return -replace(self.performance, probabilities=made.probabilities()).auc()
             return replace(self.performance, predicted=made.labels(), probabilities=None).figures["cost"]
 
-        rises, unshuffled = np.zeros((len(fit.schema.players), repeats)), loss()
+        rises = np.zeros((len(fit.schema.players), repeats))
+        unshuffled = loss()
         for player in np.unique(fit.schema.player_of[fit.tested_predictors]):
             own = fit.schema.player_of == player
             for repeat in range(repeats):

@@ -33,7 +33,8 @@ def boost_results(fit: Fit) -> pd.DataFrame | None:
     for data, evaluation in (("Training Set", fit.training), ("Test Set", fit.test)):
         for trial, score in enumerate(evaluation.trials if evaluation else ()):
             cases = max(evaluation.cases, 1) if evaluation else 1
-            percent, cost = round(100 * score.errors / cases, 1), round(score.cost / cases, 2)
+            percent = round(100 * score.errors / cases, 1)
+            cost = round(score.cost / cases, 2)
             rows.append((trial + 1, fit.classifiers[trial].size, score.errors, percent, cost, data))
     columns = ["Trial", "Size", "Errors", "Percent", "Cost", "Data"]
     table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1), columns)

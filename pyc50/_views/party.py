@@ -58,7 +58,9 @@ class Party:
     @property
     def error(self) -> float:
         """The share of the node's training weight that is not of its class."""
-        return max(0.0, 1 - self.counts[self.prediction] / self.n) if self.n > 0 else 0.0
+        if self.n > 0:
+            return max(0.0, 1 - self.counts[self.prediction] / self.n)
+        return 0.0
 
     def walk(self) -> Iterator[tuple[Party, int]]:
         """Go through this node and those below it, depth first.
@@ -126,7 +128,8 @@ def party_of(fit: Fit, trial: int) -> Party:
         if node.kind != NodeKind.LEAF:
             party.predictor = schema.predictors[node.predictor].name
         if test is not None:
-            party.condition, party.edge = condition_text(test, schema), _edge(layout.nodes[parent], test, schema)
+            party.condition = condition_text(test, schema)
+            party.edge = _edge(layout.nodes[parent], test, schema)
             made[parent].children.append(party)
     return made[0]
 
@@ -134,7 +137,8 @@ def party_of(fit: Fit, trial: int) -> Party:
 def _edge(node: Node, test: Test, schema: Schema) -> tuple[str, ...]:
     if test.values:
         return tuple(level_texts(test, schema))
-    predictor, lower = schema.predictors[test.predictor], test.relation == Relation.AT_MOST
+    predictor = schema.predictors[test.predictor]
+    lower = test.relation == Relation.AT_MOST
     side = f"{'≤' if lower else '>'} {cut_text(predictor, test.cut)}"
     if node.low == node.high:
         return (side,)

@@ -31,10 +31,13 @@ class Attribution:
             raise ValueError(
                 f"say which class to explain: pass {argument('target')} with one of {listing(fit.schema.classes)}"
             )
-        self.schema, self.target, self.table = fit.schema, fit.schema.classes[place], table_for(fit.schema, newdata)
+        self.schema = fit.schema
+        self.target = fit.schema.classes[place]
+        self.table = table_for(fit.schema, newdata)
         self.made = predict_rows(fit, self.table, unseen=unseen, n_jobs=n_jobs)
         found = contributions_of(self.made, place)
-        self.values, self.base = found.values, found.base
+        self.values = found.values
+        self.base = found.base
 
     def to_frame(self) -> pd.DataFrame:
         names = ["`base`" if name == "base" else name for name in self.schema.players]
@@ -45,7 +48,8 @@ class Attribution:
     def reasons(self, top: int) -> pd.DataFrame:
         top = whole("top", top, 1, 1000)
         order = np.argsort(-self.values, axis=1, kind="stable")[:, :top]
-        sizes, words = np.full((len(order), top), np.nan), np.full((len(order), top), None)
+        sizes = np.full((len(order), top), np.nan)
+        words = np.full((len(order), top), None)
         strongest = np.take_along_axis(self.values, order, axis=1)
         order[strongest < _LEAST] = -1
         sizes[:, : order.shape[1]] = np.where(order < 0, np.nan, strongest)
@@ -61,12 +65,16 @@ class Attribution:
 
     def in_words(self, player: int, rows: Positions) -> list[str]:
         """A column's values are as they were given, and those of a predictor made from several as it computed them."""
-        name, place = self.schema.players[player], int(np.argmax(self.schema.player_of == player))
+        name = self.schema.players[player]
+        place = int(np.argmax(self.schema.player_of == player))
         predictor = self.schema.predictors[place]
         if name in predictor.inputs:
             codes, labels = codes_and_labels(pd.Series(self.table.array(name)[rows]))
             is_plain = isinstance(predictor.expression, Column)
-            decoder = self.schema.predictor_decoders[place] if is_plain else self.schema.decoder_of[name]
+            if is_plain:
+                decoder = self.schema.predictor_decoders[place]
+            else:
+                decoder = self.schema.decoder_of[name]
             are_missing = decoder.are_missing(labels, self.table.source, predictor.index if is_plain else None)
             values = [
                 "?" if is_missing else label for label, is_missing in zip(labels.tolist(), are_missing, strict=True)

@@ -47,8 +47,12 @@ def rules_met(batch: BatchClassifier, ruleset: Ruleset, places: Iterable[int]) -
 
 def rows_of_others(cover: float, own: float) -> float:
     """The rows of other classes. Single precision can leave a trace where there are none."""
-    return 0.0 if abs(cover - own) < 1e-6 * min(cover, 1000) else float(cover - own)
+    if abs(cover - own) < 1e-6 * min(cover, 1000):
+        return 0.0
+    return float(cover - own)
 
 
 def mean_weight(fit: Fit) -> float:
-    return 1.0 if fit.tally is None else float(fit.tally.sizes.sum() / max(fit.training.cases, 1))
+    if fit.tally is None:
+        return 1.0
+    return float(fit.tally.sizes.sum() / max(fit.training.cases, 1))

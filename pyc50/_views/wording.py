@@ -22,7 +22,9 @@ _OPERATORS = {Relation.EQUALS: "==", Relation.AT_MOST: "<=", Relation.ABOVE: ">"
 
 def count_text(x: float, decimals: int = 1) -> str:
     """A count of rows whose weights are small keeps two digits."""
-    return f"{x:.2g}" if 0 < abs(x) < 10.0 ** (1 - decimals) else f"{x:.{decimals}f}".rstrip("0").rstrip(".")
+    if 0 < abs(x) < 10.0 ** (1 - decimals):
+        return f"{x:.2g}"
+    return f"{x:.{decimals}f}".rstrip("0").rstrip(".")
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:
@@ -39,7 +41,8 @@ def levels_of(test: Test, schema: Schema) -> list[Any]:
 
 def level_texts(test: Test, schema: Schema) -> list[str]:
     """In quotes, as in JSON, if they could be taken for something else."""
-    texts, odd = map(text_of, levels_of(test, schema)), _ODD_IN_A_SET if len(test.values) > 1 else _ODD_LEVEL
+    texts = map(text_of, levels_of(test, schema))
+    odd = _ODD_IN_A_SET if len(test.values) > 1 else _ODD_LEVEL
     return [json.dumps(text, ensure_ascii=False) if odd.search(text) else text for text in texts]
 
 
@@ -62,7 +65,10 @@ def condition_text(test: Test, schema: Schema, most: int | None = None) -> str:
         return f"{name} = {level_texts(test, schema)[0]}"
     if test.relation == Relation.AMONG:
         shown = level_texts(replace(test, values=test.values[:most]), schema)
-        more = [f"and {len(test.values) - len(shown):,} more"] if len(shown) < len(test.values) else []
+        if len(shown) < len(test.values):
+            more = [f"and {len(test.values) - len(shown):,} more"]
+        else:
+            more = []
         return f"{name} in {{{', '.join(shown + more)}}}"
     return f"{name} {_OPERATORS[test.relation]} {cut_text(predictor, test.cut)}"
 

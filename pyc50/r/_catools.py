@@ -45,11 +45,16 @@ def sample_split(Y: ColumnLike | pd.DataFrame, SplitRatio: float = 2 / 3) -> NDA
             f"Y is a whole table, so as in R the result has a value for each of its {Y.shape[1]} columns, which "
             "r.subset repeats down the rows. For a random split, pass the column of classes."
         )
-    codes = np.arange(Y.shape[1]) if isinstance(Y, pd.DataFrame) else codes_and_labels(as_series(Y, "Y"))[0]
-    size, given = len(codes), number("SplitRatio", SplitRatio, 0)
+    if isinstance(Y, pd.DataFrame):
+        codes = np.arange(Y.shape[1])
+    else:
+        codes = codes_and_labels(as_series(Y, "Y"))[0]
+    size = len(codes)
+    given = number("SplitRatio", SplitRatio, 0)
     if given >= size:
         raise ValueError(f"SplitRatio must be a share, or a count below the {size} values of Y, not {SplitRatio!r}")
-    ratio, values = given / size if given >= 1 else given, pd.unique(codes)
+    ratio = given / size if given >= 1 else given
+    values = pd.unique(codes)
     if len(values) == 1 or 2 * len(values) > size:
         picks = [(np.arange(size), math.floor(given if given >= 1 else ratio * size))]
     else:

@@ -98,7 +98,10 @@ def slice_sample(
         raise ValueError("give n or prop, but not both")
 
     def size(count: int) -> int:
-        wanted = number("n", 1 if n is None else n, 0) if prop is None else number("prop", prop, 0) * count
+        if prop is None:
+            wanted = number("n", 1 if n is None else n, 0)
+        else:
+            wanted = number("prop", prop, 0) * count
         return math.floor(wanted if replace else min(wanted, count))
 
     return _sampled(data, size, replace, by)

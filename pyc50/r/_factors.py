@@ -20,7 +20,9 @@ from pyc50.r._vectors import aligned
 
 
 def _like(x: object, made: Any) -> Any:
-    return pd.Series(made, x.index, name=x.name) if isinstance(x, pd.Series) else made
+    if isinstance(x, pd.Series):
+        return pd.Series(made, x.index, name=x.name)
+    return made
 
 
 def factor(
@@ -123,10 +125,8 @@ def cut(
     column = as_series(x, "x")
     if kind_of(column, "x") != "numeric":
         raise TypeError(f"x must be numbers, not {column.dtype}")
-    values, ends = (
-        as_doubles(column),
-        {"right": flag("right", right), "include_lowest": flag("include_lowest", include_lowest)},
-    )
+    values = as_doubles(column)
+    ends = {"right": flag("right", right), "include_lowest": flag("include_lowest", include_lowest)}
     edges = intervals.breaks_for(values, breaks)
     if labels is None or labels is False:
         names = intervals.interval_labels(edges, **ends, digits=whole("dig_lab", dig_lab, 1, 17))
@@ -188,4 +188,6 @@ def interaction(*vectors: ColumnLike, drop: bool = False, sep: str = ".") -> Any
     """
     columns = aligned(vectors, "interaction")
     made = factors.interaction(columns, str(sep), drop=flag("drop", drop))
-    return pd.Series(made, columns[0].index) if any(isinstance(vector, pd.Series) for vector in vectors) else made
+    if any(isinstance(vector, pd.Series) for vector in vectors):
+        return pd.Series(made, columns[0].index)
+    return made

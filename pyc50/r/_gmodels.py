@@ -14,7 +14,10 @@ from pyc50._support.checks import flag, refuse_unknown, whole
 from pyc50._support.types import ColumnLike
 from pyc50.r._tables import prop_table, table
 
-_CHI, _ROW, _COLUMN, _TABLE = "Chi-square contribution", "N / Row Total", "N / Col Total", "N / Table Total"
+_CHI = "Chi-square contribution"
+_ROW = "N / Row Total"
+_COLUMN = "N / Col Total"
+_TABLE = "N / Table Total"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +53,8 @@ class CrossTabulation:
 
     def _grid(self) -> Iterator[str]:
         counts = self.t.to_numpy()
-        rows, columns = list(map(r_text, self.t.index)), list(map(r_text, self.t.columns))
+        rows = list(map(r_text, self.t.index))
+        columns = list(map(r_text, self.t.columns))
         margin = max(map(len, [str(self.t.index.name), "Column Total", *rows]))
         width = max(len("Row Total"), self._digits + 2, *map(len, columns))
         rule = "-" * (margin + 1) + "|" + ("-" * (width + 2) + "|") * (len(columns) + 1)
@@ -59,7 +63,9 @@ class CrossTabulation:
             texts = (f"{cell:.{self._digits}f}" if isinstance(cell, float) else str(cell) for cell in cells)
             return f"{label:>{margin}} | " + "".join(f"{text:>{width}} | " for text in texts)
 
-        by_row, by_column, total = counts.sum(axis=1), counts.sum(axis=0), counts.sum()
+        by_row = counts.sum(axis=1)
+        by_column = counts.sum(axis=0)
+        total = counts.sum()
         expected = np.outer(by_row, by_column) / total
         figures = {
             _CHI: (expected - counts) ** 2 / expected,
@@ -129,7 +135,8 @@ def CrossTable(
 
     switches = {_CHI: flag("prop_chisq", prop_chisq), _ROW: flag("prop_r", prop_r), _COLUMN: flag("prop_c", prop_c)}
     if min(counts.shape) == 1:  # R takes it for a vector.
-        switches, dnn = {}, None
+        switches = {}
+        dnn = None
     contents = [name for name, shown in (switches | {_TABLE: flag("prop_t", prop_t)}).items() if shown]
     counts = counts.rename_axis(index=(dnn or titles)[0], columns=(dnn or titles)[1])
     shares = prop_table(counts, 1), prop_table(counts, 2), prop_table(counts)

@@ -70,8 +70,10 @@ def kappa2(ratings: TableLike) -> Agreement:
         raise ValueError(f"ratings must have two columns and some complete rows, not the shape {frame.shape}")
     both = as_factor(pd.concat([column.astype(object).map(text_of) for _, column in frame.items()]))
     counts = ClassCounts.of(both.codes[: len(frame)], both.codes[len(frame) :], len(both.categories))
-    first, second = counts.predicted / len(frame), counts.actual / len(frame)
-    chance, kappa = float(first @ second), counts.kappa
-    variance = share(chance + chance**2 - (first * second) @ (first + second), len(frame) * (1 - chance) ** 2)
+    first = counts.predicted / len(frame)
+    second = counts.actual / len(frame)
+    chance = float(first @ second)
+    kappa = counts.kappa
+    variance = share(chance + chance**2 - float((first * second) @ (first + second)), len(frame) * (1 - chance) ** 2)
     z = kappa / math.sqrt(variance) if variance > 0 else math.nan
     return Agreement(kappa, len(frame), z, 2 * (1 - (1 - math.erfc(abs(z) / math.sqrt(2)) / 2)))  # As irr rounds it.

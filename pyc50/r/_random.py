@@ -34,7 +34,10 @@ def set_seed(seed: int, sample_kind: Literal["Rejection", "Rounding"] | None = N
     [3, 10, 2]
     """
     state = int(number("seed", seed, -_MOST_DRAWS, _MOST_DRAWS))
-    kind = stream.sample_kind if sample_kind is None else one_of("sample_kind", sample_kind, ("Rejection", "Rounding"))
+    if sample_kind is None:
+        kind = stream.sample_kind
+    else:
+        kind = one_of("sample_kind", sample_kind, ("Rejection", "Rounding"))
     stream.seed(state, kind)
 
 
@@ -74,7 +77,8 @@ def set_state(state: ArrayLike) -> None:
     >>> r.sample(1000, 3).tolist() == first
     True
     """
-    numbers, kinds = np.asarray(state), {code: kind for kind, code in _KINDS.items()}
+    numbers = np.asarray(state)
+    kinds = {code: kind for kind, code in _KINDS.items()}
     is_shaped = numbers.shape == (626,) and numbers.dtype.kind in "iu"
     if not (is_shaped and numbers[0] in kinds and 0 <= numbers[1] <= 624 and numbers[3:].any()):
         raise ValueError("state must come from get_state(), or be .Random.seed of R's default generator")
@@ -136,7 +140,8 @@ def rnorm(n: int, mean: ArrayLike = 0.0, sd: ArrayLike = 1.0) -> NDArray[np.floa
     centre, spread = _recycled(n, mean=mean, sd=sd)
     if (spread < 0).any():
         raise ValueError(f"sd must not be negative, not {sd!r}")
-    values, varying = centre.copy(), spread > 0
+    values = centre.copy()
+    varying = spread > 0
     pairs = uniforms(2 * np.count_nonzero(varying))
     shares = (np.floor(2**27 * pairs[0::2]) + pairs[1::2]) / 2**27
     values[varying] += spread[varying] * np.array(list(map(NormalDist().inv_cdf, shares.tolist())))

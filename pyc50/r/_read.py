@@ -96,18 +96,26 @@ def read_csv(
     )
     with spelling_arguments(lambda name, value: as_keyword(name.replace("encoding", "fileEncoding"), value)):
         names, cells, source, layout = _text(path, options, **rows)
-        labels = pd.Index(cells.pop(0).to_pandas()).rename(None) if len(cells) > len(names) else None
+        if len(cells) > len(names):
+            labels = pd.Index(cells.pop(0).to_pandas()).rename(None)
+        else:
+            labels = None
         if col_names is not None and len(col_names) != len(names):
             raise ValueError(f"col_names has {len(col_names)} names, but the file has {len(names)} columns")
         names = list(names if col_names is None else col_names)
-        names = make_names(names) if flag("check_names", check_names) else names
+        if flag("check_names", check_names):
+            names = make_names(names)
         described = [FileColumn(*each) for each in zip(names, cells, _classes(colClasses, names), strict=True)]
         table = frame_of(in_blocks(lambda block: typed(block, source, layout), described, len(cells[0])), len(cells[0]))
-    table.index, table.columns = pd.RangeIndex(1, len(table) + 1) if labels is None else labels, pd.Index(names)
+    table.index = pd.RangeIndex(1, len(table) + 1) if labels is None else labels
+    table.columns = pd.Index(names)
     if row_names is None:
         return table
     is_name = isinstance(row_names, str)
-    name = one_of("row_names", row_names, names) if is_name else names[whole("row_names", row_names, 1, len(names)) - 1]
+    if is_name:
+        name = one_of("row_names", row_names, names)
+    else:
+        name = names[whole("row_names", row_names, 1, len(names)) - 1]
     return table.set_index(name).rename_axis(None)
 
 
@@ -119,7 +127,8 @@ def _text(
         if format := format_of(file):
             raise ValueError(f"{file.name} is {format}, not delimited text; use pyc50.read_data")
         text = DelimitedText(file, options)
-        layout, read = text.layout, in_memory(file, _rows(text, **rows)).with_used_margin()
+        layout = text.layout
+        read = in_memory(file, _rows(text, **rows)).with_used_margin()
     names = layout.names[layout.has_labels :] + [""] * (read.cells.num_columns - layout.width)
     source = Source(FILE_POLICY, options.overrides, file.name, read.lines, text.grammar.separator)
     return names, read.cells.columns, source, layout

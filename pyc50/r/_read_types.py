@@ -60,7 +60,9 @@ def _of_any_type(column: FileColumn, source: Source, layout: TableLayout, as_fac
         if values is not None:
             return values
     text = without(cells.fill_null("") if cells.null_count else cells, source.overrides.missing).to_pandas()
-    return as_factor(text) if kind == "factor" or (kind is None and as_factors) else text.array
+    if kind == "factor" or (kind is None and as_factors):
+        return as_factor(text)
+    return text.array
 
 
 def _mark_of_file(layout: TableLayout) -> str | None:
@@ -77,7 +79,8 @@ def _typed(name: str, cells: Any, kind: str | None, source: Source) -> Any:
     texts = arrow_text(cells)
     if any(map(_is_numeral, source.overrides.missing)):
         texts = without(texts, source.overrides.missing)
-    mark, values = source.overrides.decimal or ".", None
+    mark = source.overrides.decimal or "."
+    values = None
     if kind != "logical" and (source.overrides.decimal or source.separator == "," or not _has_any(texts, ".")):
         values = bare_numbers(texts, mark, missing)
     if values is None or (np.isnan(values[:1]).all() and np.isnan(values).all()):
@@ -88,7 +91,9 @@ def _typed(name: str, cells: Any, kind: str | None, source: Source) -> Any:
     if kind == "integer" and whole is values and not np.isnan(values).all():
         raise ValueError(f"column {name!r} of {source.file} has numbers that are not integers")
     if whole is not values and kind is None and _has_any(texts, mark + "eE"):  # To R, 99.0 is no integer.
-        return values if _has_any(texts.filter(~np.isnan(values)), mark + "eE") else whole
+        if _has_any(texts.filter(~np.isnan(values)), mark + "eE"):
+            return values
+        return whole
     return whole
 
 

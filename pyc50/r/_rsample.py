@@ -52,7 +52,8 @@ def initial_split(
     <Training/Testing/Total>
     <120/30/150>
     """
-    table, share = Table(data, "data"), number("prop", prop, 0, 1)
+    table = Table(data, "data")
+    share = number("prop", prop, 0, 1)
     drawn = [sample(members, math.floor(len(members) * share)) for members in _strata(table, strata, breaks, pool)]
     chosen = drawn[0] if strata is None else np.concatenate(list(map(np.sort, drawn)))
     if not 0 < len(chosen) < len(table):
@@ -91,7 +92,9 @@ def vfold_cv(
     [50, 50, 50]
     """
     table = Table(data, "data")
-    count, times, made = whole("v", v, 2, len(table)), whole("repeats", repeats, 1, 10_000), []
+    count = whole("v", v, 2, len(table))
+    times = whole("repeats", repeats, 1, 10_000)
+    made = []
     for repeat in numbered("Repeat", times):
         assigned = np.empty(len(table), np.intp)
         for members in _strata(table, strata, breaks, pool):
@@ -126,7 +129,8 @@ def bootstraps(
     >>> [len(r.training(split)) for split in r.bootstraps(data("iris"), 2)["splits"]]
     [150, 150]
     """
-    table, count = Table(data, "data"), whole("times", times, 1, 10_000)
+    table = Table(data, "data")
+    count = whole("times", times, 1, 10_000)
     drawn = [
         [sample(members, len(members), True) for _ in range(count)] for members in _strata(table, strata, breaks, pool)
     ]
@@ -192,7 +196,10 @@ def _strata(table: Table, strata: Any, breaks: int, pool: float) -> list[Positio
     every = [np.arange(len(table))]
     if strata is None:
         return every
-    column = table.columns([strata])[strata] if isinstance(strata, str) else table.vector(strata, "strata")
+    if isinstance(strata, str):
+        column = table.columns([strata])[strata]
+    else:
+        column = table.vector(strata, "strata")
     if kind_of(column, "strata") == "numeric" and column.nunique(dropna=False) > 5:
         parts = min(whole("breaks", breaks, 1), len(column) // 20)
         if parts < 2:

@@ -45,18 +45,26 @@ def sample(
     >>> r.sample(["a", "b", "c"], 2).tolist()
     ['a', 'b']
     """
-    population = None if isinstance(x, numbers.Number) or getattr(x, "ndim", 1) == 0 else as_series(x, "x")
+    if isinstance(x, numbers.Number) or getattr(x, "ndim", 1) == 0:
+        population = None
+    else:
+        population = as_series(x, "x")
     n = whole("x", x, 1, 2**31 - 1) if population is None else len(population)
     count = n if size is None else int(number("size", size, 0, 2**31 - 1))
     if count > n and not (flag("replace", replace) and n):
         raise ValueError(f"cannot take {count} of {n} values{' without replace=True' if n else ''}")
     shares = None if prob is None else _shares(prob, n, count, replace)
     with drawing() as draws:
-        drawn = _equal(draws, n, count, replace) if shares is None else _weighted(draws, shares, count, replace)
+        if shares is None:
+            drawn = _equal(draws, n, count, replace)
+        else:
+            drawn = _weighted(draws, shares, count, replace)
     places = drawn.astype(np.intp)
     if population is None:
         return places + 1
-    return population.iloc[places] if isinstance(x, pd.Series) else np.asarray(x)[places]
+    if isinstance(x, pd.Series):
+        return population.iloc[places]
+    return np.asarray(x)[places]
 
 
 def _equal(draws: Draws, n: int, count: int, replace: bool) -> Ints:

@@ -58,7 +58,11 @@ def matrix(
     filled = np.resize(values, height * width).reshape((height, width), order="C" if flag("byrow", byrow) else "F")
     if dimnames is None:
         return filled
-    axes = list(dimnames.items()) if isinstance(dimnames, Mapping) else [(None, labels) for labels in dimnames]
+    axes: list[tuple[str | None, Any]]
+    if isinstance(dimnames, Mapping):
+        axes = list(dimnames.items())
+    else:
+        axes = [(None, labels) for labels in dimnames]
     if [n if labels is None else len(labels) for n, (_, labels) in zip(filled.shape, axes, strict=False)] != [
         height,
         width,
@@ -124,18 +128,24 @@ def table(
             f"table({next(iter(named))} = a, b). Write r.table(a, b, dnn=[...]), or name both"
         )
     columns = aligned([*vectors, *named.values()], "table")
-    names = [*[None] * len(vectors), *named] if dnn is None else [dnn] if isinstance(dnn, str) else list(dnn)
+    if dnn is None:
+        names = [*[None] * len(vectors), *named]
+    else:
+        names = [dnn] if isinstance(dnn, str) else list(dnn)
     if len(columns) > 2 or len(names) != len(columns):
         raise ValueError("table() counts one or two vectors, and dnn must have a name for each")
     use_na = one_of("useNA", useNA, ("no", "ifany", "always"))
     codes, levels = zip(*(_table_side(column, use_na) for column in columns), strict=True)
-    shape, known = tuple(map(len, levels)), np.all([code >= 0 for code in codes], axis=0)
+    shape = tuple(map(len, levels))
+    known = np.all([code >= 0 for code in codes], axis=0)
     if np.prod(shape, dtype=float) > 1e8:
         raise ValueError(f"a table of {' by '.join(map(str, shape))} levels is too large")
     counts = np.zeros(shape, np.int64)
     np.add.at(counts, tuple(code[known] for code in codes), 1)
     axes = [pd.Index(labels, name=name) for labels, name in zip(levels, names, strict=True)]
-    return pd.Series(counts, axes[0]) if len(axes) == 1 else CountTable(counts, *axes)
+    if len(axes) == 1:
+        return pd.Series(counts, axes[0])
+    return CountTable(counts, *axes)
 
 
 def _table_side(column: pd.Series[Any], use_na: str) -> tuple[NDArray[np.intp], Any]:

@@ -50,7 +50,9 @@ def rows(x: TableLike | ColumnLike, i: int | ColumnLike) -> Any:
         return x.iloc[chosen_rows(i, len(x), "i")].copy()
     values: Any = np.asarray(x) if isinstance(x, list | tuple | range) else x
     places = chosen_rows(i, len(values), "i")
-    return values.take(places) if hasattr(values, "column_names") else values[places]
+    if hasattr(values, "column_names"):
+        return values.take(places)
+    return values[places]
 
 
 def subset(x: TableLike | ColumnLike, subset: ColumnLike) -> Any:
@@ -129,7 +131,10 @@ def order(*keys: ColumnLike, decreasing: bool = False) -> NDArray[np.intp]:
     """
     ranks = []
     for key in aligned(keys, "order"):
-        values = key.to_numpy(np.float64, na_value=np.nan) if key.dtype.kind == "f" else _codes(key)
+        if key.dtype.kind == "f":
+            values = key.to_numpy(np.float64, na_value=np.nan)
+        else:
+            values = _codes(key)
         ranks.append(-values if flag("decreasing", decreasing) else values)
     return np.asarray(np.lexsort(ranks[::-1]) + 1)
 

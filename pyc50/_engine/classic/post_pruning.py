@@ -22,12 +22,15 @@ class PostPruner:
     """Each method returns which nodes become leaves."""
 
     def __init__(self, tree: FlatTree, arity: Ints) -> None:
-        self.tree, self.arity = tree, arity
+        self.tree = tree
+        self.arity = arity
         nodes = self.nodes = tree.nodes
-        self.cases, self.is_test = nodes["cases"], nodes["kind"] != NodeKind.LEAF
+        self.cases = nodes["cases"]
+        self.is_test = nodes["kind"] != NodeKind.LEAF
         self.errors = np.maximum(self.cases - tree.dist[np.arange(len(nodes)), nodes["label"]], 0)
         self.occupied = (self.cases > 0).astype(np.float64)
-        self.parents, self.depths = tree.parents, tree.depths
+        self.parents = tree.parents
+        self.depths = tree.depths
 
     def _sum_up(self, as_leaf: Any, cut: Mask) -> Any:
         """For each node, the total over the leaves below it, with these cuts made."""
@@ -39,7 +42,8 @@ class PostPruner:
 
     def _cheapest(self, as_leaf: Doubles, as_test: Any = 0.0) -> Mask:
         """`as_test` is what a test costs beyond its branches."""
-        costs, cut = np.zeros(len(as_leaf)) + as_test, np.zeros(len(as_leaf), bool)
+        costs = np.zeros(len(as_leaf)) + as_test
+        cut = np.zeros(len(as_leaf), bool)
         for depth in reversed(self.depths):
             cut[depth] = self.is_test[depth] & (as_leaf[depth] <= costs[depth] + 1e-9 * (1 + abs(costs[depth])))
             costs[depth] = np.where(cut[depth] | ~self.is_test[depth], as_leaf[depth], costs[depth])
@@ -56,7 +60,8 @@ class PostPruner:
         return self._cheapest(np.vectorize(UpperLimit(confidence))(self.cases, self.errors), 0.1)
 
     def description_length(self) -> Mask:
-        classes, nodes = self.tree.dist.shape[1], self.nodes
+        classes = self.tree.dist.shape[1]
+        nodes = self.nodes
         cases = np.maximum(self.cases, self.errors)
         lgamma = np.vectorize(math.lgamma)
         which = (lgamma(cases + 1) - lgamma(self.errors + 1) - lgamma(cases - self.errors + 1)) / math.log(2)
@@ -79,7 +84,8 @@ class PostPruner:
         alpha = 0.0
         while True:
             yield alpha, (cut := self.cost_complexity(alpha))
-            errors, leaves = self._sum_up(self.errors, cut), self._sum_up(self.occupied, cut)
+            errors = self._sum_up(self.errors, cut)
+            leaves = self._sum_up(self.occupied, cut)
             live = self.is_test & ~cut & self._reachable(cut) & (leaves > 1)
             rates = (self.errors - errors)[live] / (leaves[live] - 1) / self.cases[0]
             if not rates.min(initial=np.inf) < np.inf:
@@ -97,7 +103,8 @@ class PostPruner:
         batch = BatchClassifier(sample.cells, self.tree.dist.shape[1], None, ThreadPool(1), fitting=False)
         stopping = batch.class_counts(tree_from_flat(self.tree), sample.labels, weights)
         passing = self.tree.summed_up(stopping)
-        labels, every = verdicts_at_nodes(tree_from_flat(self.tree), None).labels, np.arange(len(self.nodes))
+        labels = verdicts_at_nodes(tree_from_flat(self.tree), None).labels
+        every = np.arange(len(self.nodes))
         return passing.sum(axis=1) - passing[every, labels], stopping.sum(axis=1) - stopping[every, labels]
 
     def reduced_error(self, sample: Sample, weights: Doubles | None = None) -> Mask:
@@ -129,7 +136,8 @@ class PostPruner:
 
     def evaluation(self, cases: int) -> ErrorCounts:
         """What the counts at the leaves say of the training cases. It is exact if no case was divided or weighted."""
-        classes, scale = self.tree.dist.shape[1], cases / (self.cases[0] or 1)
+        classes = self.tree.dist.shape[1]
+        scale = cases / (self.cases[0] or 1)
         by_prediction = np.zeros((classes, classes))
         np.add.at(by_prediction, self.nodes["label"][~self.is_test], self.tree.dist[~self.is_test])
         running = np.rint(np.nan_to_num(by_prediction.T * scale).clip(0, cases).cumsum()).astype(np.int64)

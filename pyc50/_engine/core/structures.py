@@ -85,7 +85,8 @@ class FlatTree:
 
     def summed_up(self, values: Doubles) -> Doubles:
         """For each node, its own value plus those of all the nodes below it."""
-        totals, parents = values.copy(), self.parents
+        totals = values.copy()
+        parents = self.parents
         for depth in reversed(self.depths[1:]):
             np.add.at(totals, parents[depth], totals[depth])
         return totals

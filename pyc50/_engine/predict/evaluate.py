@@ -40,7 +40,9 @@ class Evaluator:
     def __init__(
         self, sample: Sample, n_classes: int, costs: Doubles | None, pool: ThreadPool, *, classic: bool
     ) -> None:
-        self.truth, self.n_classes, self.costs = sample.labels, n_classes, costs
+        self.truth = sample.labels
+        self.n_classes = n_classes
+        self.costs = costs
         self.batch = BatchClassifier(sample.cells, n_classes, costs, pool, fitting=not classic, usage=True)
         self.trials: list[Score] = []
         self.stages: list[int] = []
@@ -53,7 +55,10 @@ class Evaluator:
         return self.batch
 
     def result(self, first: Classifier, bands: int) -> ErrorCounts:
-        batch, truth, classes, boosted = self.batch, self.truth, self.n_classes, len(self.trials) > 1
+        batch = self.batch
+        truth = self.truth
+        classes = self.n_classes
+        boosted = len(self.trials) > 1
         if boosted:
             batch.count_votes(first.default)
         overall = _score(batch.labels, truth, self.costs)
@@ -81,7 +86,11 @@ def evaluate(
     first = classifiers[0]
     evaluator = Evaluator(sample, n_classes, costs, pool, classic=isinstance(first, FlatTree) and first.classic)
     for flat in classifiers:
-        classifier = tree_from_flat(flat) if isinstance(flat, FlatTree) else ruleset_from_flat(flat, n_classes)
+        classifier: Tree | Ruleset
+        if isinstance(flat, FlatTree):
+            classifier = tree_from_flat(flat)
+        else:
+            classifier = ruleset_from_flat(flat, n_classes)
         evaluator.add(classifier, vote=len(classifiers) > 1)
     return evaluator.result(first, bands)
 

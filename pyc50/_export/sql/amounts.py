@@ -24,7 +24,8 @@ _MISFITS = (
 
 def amount_sql(stages: Stages, decoder: NumberDecoder, text: str) -> str:
     """The column of the number. It is NULL for text in any spelling but the fit's own."""
-    dialect, string = stages.dialect, stages.dialect.string
+    dialect = stages.dialect
+    string = stages.dialect.string
     chain = Chain(stages, "text", [text])
     step = chain.step
     frames = _frames(decoder)

@@ -10,7 +10,8 @@ _REAL_DAY = (
     "|(..(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29"
 )
 # The databases would take 24:00 as a time.
-_ISO, _ZONE = "^ *[0-9]{4}-[0-9]{2}-[0-9]{2}($|.$|.[^2]|.2[^4])", ":[0-9.]+ ?(Z|[-+][0-9:]+) *$"
+_ISO = "^ *[0-9]{4}-[0-9]{2}-[0-9]{2}($|.$|.[^2]|.2[^4])"
+_ZONE = ":[0-9.]+ ?(Z|[-+][0-9:]+) *$"
 _GROUP = 50  # A longer sum or list of arguments is taken in groups, since databases limit both.
 
 
@@ -63,12 +64,16 @@ class Dialect(ABC):
 
     def among(self, x: str, texts: Sequence[str]) -> str:
         listed = list(map(self.string, texts))
-        return f"{x} = {listed[0]}" if len(listed) == 1 else f"{x} IN ({', '.join(listed)})"
+        if len(listed) == 1:
+            return f"{x} = {listed[0]}"
+        return f"{x} IN ({', '.join(listed)})"
 
     def greatest(self, terms: Sequence[str]) -> str:
         if len(terms) > _GROUP:
             return self.greatest([self.greatest(terms[i : i + _GROUP]) for i in range(0, len(terms), _GROUP)])
-        return f"{self.greatest_function}({', '.join(terms)})" if len(terms) > 1 else terms[0]
+        if len(terms) > 1:
+            return f"{self.greatest_function}({', '.join(terms)})"
+        return terms[0]
 
     def double(self, x: str) -> str:
         return f"CAST({x} AS DOUBLE)"
@@ -135,7 +140,10 @@ class Dialect(ABC):
 
 
 class DuckDB(Dialect):
-    name, whole_row, last_fence, boolean_type = "DuckDB", "pyc50_t", " OFFSET 0", "BOOLEAN"
+    name = "DuckDB"
+    whole_row = "pyc50_t"
+    last_fence = " OFFSET 0"
+    boolean_type = "BOOLEAN"
 
     def number(self, x: str) -> str:
         """It would read `1_000` as a number."""
@@ -147,7 +155,9 @@ class DuckDB(Dialect):
 
     def among(self, x: str, texts: Sequence[str]) -> str:
         """It would make a join of each long IN, and do that for every row."""
-        return super().among(x, texts) if len(texts) < 5 else f"{x} IN [{', '.join(map(self.string, texts))}]"
+        if len(texts) < 5:
+            return super().among(x, texts)
+        return f"{x} IN [{', '.join(map(self.string, texts))}]"
 
     def pick(self, place: str, values: Sequence[str]) -> str:
         return f"[{', '.join(values)}][{place}]"
@@ -165,9 +175,14 @@ class DuckDB(Dialect):
 
 
 class SQLite(Dialect):
-    name, alias, whole_row, fence, greatest_function = "SQLite", "t", None, " LIMIT -1 OFFSET 0", "MAX"
+    name = "SQLite"
+    alias = "t"
+    whole_row = None
+    fence = " LIMIT -1 OFFSET 0"
+    greatest_function = "MAX"
     most_columns, most_nesting = 2000, 5  # Its parser has a stack of 100.
-    boolean_type, number_types = "none", ("integer", "real")
+    boolean_type = "none"
+    number_types = ("integer", "real")
     most_trials = 1  # Its `single` repeats its argument, so cannot be nested.
 
     def single(self, x: str) -> str:
@@ -220,19 +235,28 @@ class SQLite(Dialect):
 class PostgreSQL(Dialect):
     """A `%` is written by its code, since psycopg would take it for a parameter."""
 
-    name, whole_row, row_columns, fence, most_columns = "PostgreSQL", "pyc50_t", "(pyc50_row).*", " OFFSET 0", 1600
-    boolean_type, number_types = "boolean", ("double precision", "real", "numeric", "smallint", "integer", "bigint")
+    name = "PostgreSQL"
+    whole_row = "pyc50_t"
+    row_columns = "(pyc50_row).*"
+    fence = " OFFSET 0"
+    most_columns = 1600
+    boolean_type = "boolean"
+    number_types = ("double precision", "real", "numeric", "smallint", "integer", "bigint")
 
     def _quoted(self, name: str) -> str:
         if len(name.encode()) > 63:
             raise ValueError(f"{self.name} cannot have a column or table named {name!r:.100}")
         quoted = super()._quoted(name)
-        return "U&" + quoted.replace("\\", "\\\\").replace("%", "\\0025") if "%" in name else quoted
+        if "%" in name:
+            return "U&" + quoted.replace("\\", "\\\\").replace("%", "\\0025")
+        return quoted
 
     def _string(self, text: str) -> str:
         """With E, a backslash means the same whatever the server's settings."""
         quoted = super()._string(text)
-        return "E" + quoted.replace("\\", "\\\\").replace("%", "\\045") if {"\\", "%"} & set(text) else quoted
+        if {"\\", "%"} & set(text):
+            return "E" + quoted.replace("\\", "\\\\").replace("%", "\\045")
+        return quoted
 
     def double(self, x: str) -> str:
         return f"CAST({x} AS FLOAT8)"
@@ -277,15 +301,20 @@ class PostgreSQL(Dialect):
 class Spark(Dialect):
     """It replaces `${name}` anywhere in a query, even within quotes, so a `$` is written by its code."""
 
-    name, whole_row, most_nesting = "Spark", "STRUCT(pyc50_t.*)", 10
-    boolean_type, number_types = "boolean", ("double", "float", "decimal", "tinyint", "smallint", "int", "bigint")
+    name = "Spark"
+    whole_row = "STRUCT(pyc50_t.*)"
+    most_nesting = 10
+    boolean_type = "boolean"
+    number_types = ("double", "float", "decimal", "tinyint", "smallint", "int", "bigint")
 
     def column(self, name: str) -> str:
         return self.quote(name) if "${" in name else super().column(name)
 
     def _quoted(self, name: str) -> str:
         quoted = "`" + name.replace("`", "``") + "`"
-        return f"IDENTIFIER({self._string(quoted)})" if "${" in name else quoted
+        if "${" in name:
+            return f"IDENTIFIER({self._string(quoted)})"
+        return quoted
 
     def _string(self, text: str) -> str:
         return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "\\u0024{") + "'"

@@ -48,7 +48,8 @@ class Inputs:
 
         `predict` reads more spellings than a query does, so text with a digit never counts as missing.
         """
-        dialect, name = self.dialect, decoder.name
+        dialect = self.dialect
+        name = decoder.name
         given = self.stages.read(f"given_{name}", dialect.column(name))
         text = dialect.text(given)
         is_refused = f"NOT {dialect.among(f'TRIM({text})', sorted(decoder.marks(IN_MEMORY)))}"
@@ -69,7 +70,9 @@ class Inputs:
 
     def number(self, name: str, *, as_written: bool = False) -> str:
         """With `as_written`, 0.1 in a column of singles is the double 0.1."""
-        dialect, x, decoder = self.dialect, self.dialect.column(name), self.schema.decoder_of[name]
+        dialect = self.dialect
+        x = self.dialect.column(name)
+        decoder = self.schema.decoder_of[name]
         if not isinstance(decoder, NumberDecoder):
             decoder = NumberDecoder(name)
         plain = dialect.written_number(x) if as_written else dialect.number(x)
@@ -101,7 +104,8 @@ class Inputs:
         return self._checked(decoder, self._first_of(name, values))
 
     def _elapsed(self, decoder: TimeDecoder) -> str:
-        stages, name = self.stages, decoder.name
+        stages = self.stages
+        name = decoder.name
         text = stages.read(f"text_{name}", self.dialect.trimmed(self.dialect.elapsed_text(self.dialect.column(name))))
         formats = [format for format in decoder.formats if format not in ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f")]
         values = [time_sql(stages, name, text, format) for format in formats]
@@ -125,12 +129,16 @@ class Inputs:
 
     def stored(self, name: str, index: LevelIndex | None = None) -> Text:
         """A column of any type as text. If that is only to be matched with words, its type cannot matter."""
-        dialect, x, read = self.dialect, self.dialect.column(name), self.stages.read
+        dialect = self.dialect
+        x = self.dialect.column(name)
+        read = self.stages.read
         has_dates = index is not None and any(map(is_date_text, index.spelled))
         days = read(f"days_{name}", dialect.days(x)) if has_dates else None
         if index and not index.truths and not index.read_as and all(number_in(text) is None for text in index.spelled):
             return Text(read(f"text_{name}", dialect.text(x)), days=days)
-        text, is_number, is_boolean = dialect.text(x), dialect.is_number(x), dialect.is_boolean(x)
+        text = dialect.text(x)
+        is_number = dialect.is_number(x)
+        is_boolean = dialect.is_boolean(x)
         whens = [(is_boolean, f"UPPER({text})"), (is_number, self.digits(dialect.number(text), text))]
         return Text(
             read(f"text_{name}", case_sql(whens, text)),
@@ -145,7 +153,8 @@ class Inputs:
 
     def operand(self, name: str) -> Text:
         """As `LevelDecoder.decode`: a value of a factor or of text is the level that it means, and otherwise itself."""
-        decoder, dialect = self.schema.decoder_of[name], self.dialect
+        decoder = self.schema.decoder_of[name]
+        dialect = self.dialect
         if not isinstance(decoder, LevelDecoder):
             return self.stored(name)
         names = dict(enumerate(map(text_of, decoder.levels)))
@@ -153,7 +162,10 @@ class Inputs:
         stored = self.stored(name, decoder.index if is_matched else None)
         if is_matched and (decoder.closed or decoder.ordered):
             return Text(self.level(decoder, stored, decoder.index, names))
-        itself = stored.sql if decoder.is_factor or decoder.verbatim else dialect.trimmed(stored.sql)
+        if decoder.is_factor or decoder.verbatim:
+            itself = stored.sql
+        else:
+            itself = dialect.trimmed(stored.sql)
         if marks := marks_among(decoder, decoder.index):
             itself = case_sql([(f"NOT {dialect.among(dialect.trimmed(stored.sql), marks)}", itself)])
         if not is_matched:

@@ -162,7 +162,9 @@ def date_sql(stages: Stages, decoder: DateDecoder, text: str, format: str) -> st
     scanner = _Scanner(stages, decoder.name, text)
     fields = _fields(scanner, format)
     conditions = [f"{scanner.rest} = ''"]
-    year, month, day = fields.get("%Y"), fields.get("%m", "1"), fields.get("%d", fields.get("%j", "1"))
+    year = fields.get("%Y")
+    month = fields.get("%m", "1")
+    day = fields.get("%d", fields.get("%j", "1"))
     if year is None:
         century, last = divmod(decoder.latest_year or LATEST_BY_POSIX, 100)
         hundreds = f"CASE WHEN {fields['%y']} <= {last} THEN {century * 100} ELSE {century * 100 - 100} END"

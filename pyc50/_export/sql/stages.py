@@ -49,7 +49,9 @@ class Stages:
 
     def _put(self, place: int, name: str, sql: str) -> str:
         name = _unique(re.sub(r"[^a-z0-9]+", "_", name.lower())[:40].strip("_"), self._places)
-        self._places[name], self._names[sql], self._stages[place].columns[name] = place, name, sql
+        self._places[name] = place
+        self._names[sql] = name
+        self._stages[place].columns[name] = sql
         return name
 
     def _columns_among(self, values: Iterable[str | None]) -> set[str]:
@@ -177,7 +179,8 @@ class Chain:
 
 
 def _unique(name: str, taken: Mapping[str, object]) -> str:
-    number, free = 1, name
+    number = 1
+    free = name
     while free in taken:
         number += 1
         free = f"{name}_{number}"

@@ -165,15 +165,15 @@ class TreeWriter:
         return "\n    ".join(["CASE", *lines[root]]) + "\n  END"
 
     def _sums_of_named_shares(self) -> dict[int, str]:
-        shares, terms = dict[Branch, str](), defaultdict[int, list[str]](list)
+        shares = dict[Branch, str]()
+        terms = defaultdict[int, list[str]](list)
         for part in self.parts:
             if part.parent:
                 whens = [(f"{self._tested_at(part.parent)} IS NULL", _figure(part.share)), (self._taken(part), "1")]
-                share = (
-                    case_sql([*whens, (self._missed(part), "0")], self._ramp(part))
-                    if part.band
-                    else case_sql(whens, "0")
-                )
+                if part.band:
+                    share = case_sql([*whens, (self._missed(part), "0")], self._ramp(part))
+                else:
+                    share = case_sql(whens, "0")
                 shares[part] = self.chain.add(f"way_{len(shares) + 1}", share)
             if not part.branches:
                 for key, value in _figures(part).items():
@@ -195,7 +195,8 @@ class TreeWriter:
             sums[part] = {key: joined("+", each) for key, each in terms.items()}
             heights[part] = 1 + max(heights[branch] for branch in part.branches)
             if part is root or heights[part] >= self.nesting:
-                path, heights[part] = part.path, 0
+                path = part.path
+                heights[part] = 0
                 for key, sql in sums.pop(part).items():
                     whole[key].append(self._times_shares(path, sql))
         return {key: joined("+", each) for key, each in whole.items()}
@@ -232,9 +233,9 @@ class TreeWriter:
             shares.append(
                 case_sql([*whens, (self._taken(part), "1")], self._ramp(part)) if part.band else case_sql(whens, "1")
             )
-        return (
-            case_sql([(self._missed(part), "0") for part in path], f"{joined('*', shares)} * ({sql})") if path else sql
-        )
+        if path:
+            return case_sql([(self._missed(part), "0") for part in path], f"{joined('*', shares)} * ({sql})")
+        return sql
 
 
 def _figures(leaf: Branch) -> dict[int, float]:

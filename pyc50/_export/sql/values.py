@@ -61,8 +61,10 @@ class _Terms:
         return column
 
     def predictor(self, place: int) -> str:
-        predictor, decoder = self.schema.predictors[place], self.schema.predictor_decoders[place]
-        expression, inputs = predictor.expression, self.inputs
+        predictor = self.schema.predictors[place]
+        decoder = self.schema.predictor_decoders[place]
+        expression = predictor.expression
+        inputs = self.inputs
         try:
             for factor, index in predictor.coded_factors.items():
                 levels = dict(enumerate(map(text_of, index.levels)))
@@ -72,7 +74,10 @@ class _Terms:
                     raise ValueError("databases differ in how they write its very small or very long numbers")
                 names = {code: text for code, text in enumerate(predictor.spellings) if code != MISSING_CODE}
                 is_plain = isinstance(expression, Column)
-                value = inputs.stored(decoder.name, predictor.index) if is_plain else self.text(expression)
+                if is_plain:
+                    value = inputs.stored(decoder.name, predictor.index)
+                else:
+                    value = self.text(expression)
                 return inputs.level(decoder, value, predictor.index, names)
             x = self._named(self.number(expression))
             inputs.refuse(f"ABS({x}) > {_GREATEST}", [x])
@@ -83,7 +88,9 @@ class _Terms:
             raise ValueError(f"cannot write {predictor.name!r} in SQL: {error}") from error
 
     def _named(self, sql: str) -> str:
-        return sql if number_in(sql) is not None else self.chain.step("term", sql)
+        if number_in(sql) is not None:
+            return sql
+        return self.chain.step("term", sql)
 
     def _kind(self, expression: Expression) -> str:
         """`"text"`, `"logical"` or `"numeric"`, which includes dates."""
@@ -93,13 +100,17 @@ class _Terms:
                     self.schema.kinds[name] or "", "numeric"
                 )
             case Constant(value):
-                return "text" if isinstance(value, str) else "logical" if isinstance(value, bool) else "numeric"
+                if isinstance(value, str):
+                    return "text"
+                return "logical" if isinstance(value, bool) else "numeric"
             case Call("ifelse", (_, *choices)):
                 kinds = {self._kind(choice) for choice in choices if choice != Constant(None)}
-                return "text" if "text" in kinds else "logical" if kinds == {"logical"} else "numeric"
-        return (
-            "text" if expression.function in _TEXTUAL else "logical" if expression.function in _LOGICAL else "numeric"
-        )
+                if "text" in kinds:
+                    return "text"
+                return "logical" if kinds == {"logical"} else "numeric"
+        if expression.function in _TEXTUAL:
+            return "text"
+        return "logical" if expression.function in _LOGICAL else "numeric"
 
     def number(self, expression: Expression) -> str:
         match expression:
@@ -130,7 +141,8 @@ class _Terms:
         return self._named(self.number(expression))
 
     def _function(self, call: Call) -> str:
-        name, arguments = call.function if call.own is None else "", call.arguments
+        name = call.function if call.own is None else ""
+        arguments = call.arguments
         if name == "log" and (base := named_arguments(call, "x", "base").get("base")):
             return self.number(Call("/", (Call("log", arguments[:1]), Call("log", (base,)))))
         if name in ("log2", "log10", "log1p", "expm1"):
@@ -156,11 +168,15 @@ class _Terms:
             results = _several(arguments[2]) if name == "contrast" else range(1, len(levels) + 1)
             return lookup_sql(self.dialect, self.text(arguments[0]), zip(levels, map(real, results), strict=True))
         if name == "orthogonal":
-            x, alpha, norm2 = self._operand(arguments[0]), _constant(arguments[1]), _constant(arguments[2])
-            previous, current = "0", "1"
+            x = self._operand(arguments[0])
+            alpha = _constant(arguments[1])
+            norm2 = _constant(arguments[2])
+            previous = "0"
+            current = "1"
             for i, shift in enumerate(alpha):
                 following = f"({x} - {real(shift)}) * {current} - {real(norm2[i + 1] / norm2[i])} * {previous}"
-                previous, current = current, self._named(following)
+                previous = current
+                current = self._named(following)
             return f"{current} / {real(norm2[-1] ** 0.5)}"
         raise ValueError(f"{call.function}() has no SQL form here")
 
@@ -171,7 +187,8 @@ class _Terms:
             u = self._operand(Call("exp", (argument,)))
             return case_sql([(f"{u} = 1", x), (f"ABS({x}) < 1", f"({u} - 1) * {x} / LN({u})")], f"{u} - 1")
         if name == "log1p":
-            u, log = self._named(f"1 + {x}"), self._operand(Call("log", (Call("+", (Constant(1), argument)),)))
+            u = self._named(f"1 + {x}")
+            log = self._operand(Call("log", (Call("+", (Constant(1), argument)),)))
             return case_sql([(f"{u} = 1", x), (f"ABS({x}) < 1", f"{log} * {x} / ({u} - 1)")], log)
         base = self.dialect.double(name.removeprefix("log"))
         log = self._named(f"{self._operand(Call('log', (argument,)))} / LN({base})")
@@ -180,7 +197,8 @@ class _Terms:
 
     def _divided(self, x: str, y: str) -> tuple[str, str]:
         """The quotient and the remainder. Dekker's product finds what rounding hides, as in 1 - 10 * 0.1."""
-        double, named = self.dialect.double, self._named
+        double = self.dialect.double
+        named = self._named
         x, y = (named(double(each)) for each in (x, y))
         q = named(double(self.dialect.floor(f"{x} / NULLIF({y}, 0)")))
         qh, yh = (named(f"{each} * 134217729 - ({each} * 134217729 - {each})") for each in (q, y))
@@ -216,7 +234,8 @@ class _Terms:
             case Call("%in%", (x, levels)):
                 found = lookup_sql(self.dialect, self.text(x), [(level, "1") for level in _several(levels)])
                 return f"{found} IS NOT NULL"
-        sign, sides = _COMPARISONS[call.function], call.arguments
+        sign = _COMPARISONS[call.function]
+        sides = call.arguments
         if any(map(self._is_date, sides)) or "text" not in map(self._kind, sides):
             return f" {sign} ".join(map(self._compared, sides))
         if sign not in ("=", "<>"):
@@ -229,7 +248,8 @@ class _Terms:
         return self.number(expression)
 
     def text(self, expression: Expression) -> Text:
-        dialect, kind = self.dialect, self._kind(expression)
+        dialect = self.dialect
+        kind = self._kind(expression)
         if isinstance(expression, Constant):
             return Text(dialect.text("NULL") if expression.value is None else dialect.string(text_of(expression.value)))
         if kind == "logical":
@@ -289,9 +309,11 @@ class _Terms:
         return text.sql
 
     def _interval(self, x: Expression, breaks: Sequence[float], labels: Sequence[Any], options: dict[str, Any]) -> str:
-        value, signs = self._operand(x), ["<=" if options.get("right", True) else "<"] * len(breaks)
+        value = self._operand(x)
+        signs = ["<=" if options.get("right", True) else "<"] * len(breaks)
         if options.get("include.lowest"):
-            signs[0], signs[-1] = "<", "<="
+            signs[0] = "<"
+            signs[-1] = "<="
         conditions = (f"{value} {sign} {real(edge)}" for sign, edge in zip(signs, sorted(breaks), strict=True))
         results = ["NULL", *(self.dialect.string(text_of(label)) for label in labels)]
         return self._named(case_sql(zip(conditions, results, strict=True)))

@@ -105,7 +105,8 @@ class RuleScorer(VotingScorer[FlatRules, Ruleset]):
 
 
 def check_rules(ruleset: FlatRules, classes: int, arity: Ints) -> None:
-    rules, conditions = ruleset.rules, ruleset.conditions
+    rules = ruleset.rules
+    conditions = ruleset.conditions
     require(0 <= ruleset.default < classes and within(rules["label"], classes), "a rule's class")
     require(
         within(rules["size"], len(conditions) + 1) and rules["size"].sum(dtype=np.int64) == len(conditions),
@@ -115,7 +116,8 @@ def check_rules(ruleset: FlatRules, classes: int, arity: Ints) -> None:
     require(within(conditions["relation"], Relation.AMONG + 1), "a condition's type")
     require(within(conditions["predictor"], len(arity)), "a condition's predictor")
     arities = arity[conditions["predictor"]]
-    equal, among = conditions["relation"] == Relation.EQUALS, conditions["relation"] == Relation.AMONG
+    equal = conditions["relation"] == Relation.EQUALS
+    among = conditions["relation"] == Relation.AMONG
     require((arities > 0) == (equal | among), "the type of a condition's predictor")
     require(within(conditions["value"][equal], arities[equal] + 1, 1), "a condition's level")
     require(len(ruleset.members) == (arities[among] + 1).sum(dtype=np.int64), "the size of the sets")

@@ -63,7 +63,9 @@ class RuleExplainer(Explainer):
         winner = self.batch.labels[row]
         scores = self.batch.scores[row]
         if not scores.any():
-            return f"1 / {len(scores)} classes = {1 / len(scores):.3f}" if normalised else "by default 0.500"
+            if normalised:
+                return f"1 / {len(scores)} classes = {1 / len(scores):.3f}"
+            return "by default 0.500"
         sums = []
         for label in np.flatnonzero(scores) if normalised else [winner]:
             own = [rule for rule in matched if self._rules[rule][0] == label]

@@ -34,7 +34,8 @@ class _TreeText:
         }
         self.counts: list[list[float]] = rounded.dist.tolist()
         self.cases: list[float] = rounded.nodes["cases"].tolist()
-        self.priors, cases = root_shares(rounded), self.cases[0]
+        self.priors = root_shares(rounded)
+        cases = self.cases[0]
         self.prior_texts = [
             str(Fraction(int(count), int(cases)))
             if count.is_integer() and cases.is_integer() and cases > 0
@@ -102,9 +103,11 @@ class TreeExplainer(Explainer):
         return list(ends[starts[row] : starts[row + 1]].tolist())
 
     def steps(self, row: int) -> list[str]:
-        lines, missing = [], self._missing[row].tolist()
+        lines = []
+        missing = self._missing[row].tolist()
         for index, source, fraction in self._ends(row):
-            conditions, node = [], index
+            conditions = []
+            node = index
             while node:
                 node, predictor, text = self._text.steps[node]
                 conditions.append(f"{text} (missing)" if missing[predictor] else text)
@@ -120,10 +123,15 @@ class TreeExplainer(Explainer):
     def arithmetic(self, row: int, *, normalised: bool) -> str:
         if normalised and self.fit.cost_table is not None:
             return self._expected_costs(row, self.fit.cost_table)
-        label, scores, support = int(self.batch.labels[row]), self.batch.scores[row], float(self.batch.support[row])
-        ends, cases = self._ends(row), self._text.cases
+        label = int(self.batch.labels[row])
+        scores = self.batch.scores[row]
+        support = float(self.batch.support[row])
+        ends = self._ends(row)
+        cases = self._text.cases
         shares = [f"{figure(self._text.counts[source][label])}/{figure(cases[source])}" for _, source, _ in ends]
-        weight, score, working = figure(support), figure(float(scores[label])), ""
+        weight = figure(support)
+        score = figure(float(scores[label]))
+        working = ""
         if len(ends) == 1 and ends[0][2] == 1:
             score = shares[0]
         elif ends:

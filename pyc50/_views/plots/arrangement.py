@@ -52,7 +52,8 @@ def arrange(root: Party, max_depth: int | None, width_of: Callable[[str], float]
 
 
 def _fitting_depth(root: Party) -> int:
-    nodes, leaves = Counter[int](), Counter[int]()
+    nodes = Counter[int]()
+    leaves = Counter[int]()
     for node, depth in root.walk():
         nodes[depth] += 1
         leaves[depth] += not node.children
@@ -74,11 +75,10 @@ def _box(node: Party, depth: int, at_limit: bool, width_of: Callable[[str], floa
     else:
         text = f"[{node.id}]\n{wrapped(node.predictor or '', 22, 4)}"
     more = len(node.edge) - _MOST_LEVELS
-    edge = (
-        wrapped(", ".join(node.edge[:_MOST_LEVELS]), 24, 6) + (f"\nand {more} more" if more > 0 else "")
-        if depth
-        else ""
-    )
+    if depth:
+        edge = wrapped(", ".join(node.edge[:_MOST_LEVELS]), 24, 6) + (f"\nand {more} more" if more > 0 else "")
+    else:
+        edge = ""
 
     def size(text: str, pad: float) -> Point:
         lines = text.split("\n")
@@ -99,7 +99,9 @@ def _place(boxes: list[Box], sideways: bool) -> Point:
     def own_breadth(box: Box) -> float:
         return max(box.size[across], box.edge_size[across]) + _GAP
 
-    edge_bands, node_bands, breadth = defaultdict[int, float](float), defaultdict[int, float](float), dict[Box, float]()
+    edge_bands = defaultdict[int, float](float)
+    node_bands = defaultdict[int, float](float)
+    breadth = dict[Box, float]()
     for box in reversed(boxes):
         breadth[box] = max(own_breadth(box), sum(breadth[child] for child in box.children))
         edge_bands[box.depth] = max(edge_bands[box.depth], box.edge_size[along])
@@ -112,7 +114,8 @@ def _place(boxes: list[Box], sideways: bool) -> Point:
     for box in boxes:
         offset = start[box] + (breadth[box] - sum(breadth[child] for child in box.children)) / 2
         for child in box.children:
-            start[child], offset = offset, offset + breadth[child]
+            start[child] = offset
+            offset = offset + breadth[child]
     for box in reversed(boxes):
         ends = [child.centre[across] for child in box.children[:1] + box.children[-1:]]
         middle = sum(ends) / 2 if ends else start[box] + breadth[box] / 2

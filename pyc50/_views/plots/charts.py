@@ -52,7 +52,10 @@ def plot_rules(every: pd.DataFrame, otherwise: str, ax: "Axes | None", caption: 
 
 
 def plot_importances(fit: Fit, metric: str, ax: "Axes | None", top: int) -> "Figure":
-    meaning = "Training cases that consult the predictor (%)" if metric == "usage" else "Share of all tests (%)"
+    if metric == "usage":
+        meaning = "Training cases that consult the predictor (%)"
+    else:
+        meaning = "Share of all tests (%)"
     return plot_scores(importance(fit, metric, True)["Overall"].head(whole("top", top, 1)), meaning, ax)
 
 
@@ -103,15 +106,16 @@ def plot_errors_by_trial(fit: Fit, ax: "Axes | None") -> "Figure":
 def plot_grid(results: pd.DataFrame, options: list[str], metric: str, label: str, ax: "Axes | None") -> "Figure":
     figure, axes = axes_for(ax, 8, 4.2)
     first, *others = options
-    values = (
-        results[first]
-        if results[first].dtype.kind in "if" and results[first].notna().all()
-        else results[first].map(str)
-    )
+    if results[first].dtype.kind in "if" and results[first].notna().all():
+        values = results[first]
+    else:
+        values = results[first].map(str)
     names = [", ".join(f"{name} = {row[name]}" for name in others) for row in results.to_dict("records")]
     for place, (name, rows) in enumerate(results.assign(value=values).groupby(np.array(names), sort=False)):
-        rows = rows.sort_values("value") if values.dtype.kind in "if" else rows
-        colour, marker = COLOURS[place % len(COLOURS)], "os^Dv"[place % 5]
+        if values.dtype.kind in "if":
+            rows = rows.sort_values("value")
+        colour = COLOURS[place % len(COLOURS)]
+        marker = "os^Dv"[place % 5]
         axes.plot(rows["value"], rows[metric], label=str(name), color=colour, marker=marker)
     axes.set(xlabel=first, ylabel=label, xticks=values.unique())
     if others:

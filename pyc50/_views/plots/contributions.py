@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_MOST_PREDICTORS, _MOST_ROWS = 15, 2000
-_TOWARDS, _AWAY = COLOURS[5], COLOURS[0]
+_MOST_PREDICTORS = 15
+_MOST_ROWS = 2000
+_TOWARDS = COLOURS[5]
+_AWAY = COLOURS[0]
 
 
 def plot_attribution(found: Attribution, ax: "Axes | None") -> "Figure":
@@ -29,9 +31,14 @@ def plot_attribution(found: Attribution, ax: "Axes | None") -> "Figure":
 
 def _waterfall(found: Attribution, players: list[int], axes: "Axes") -> None:
     """From the base at the bottom, up to the row's probability."""
-    shown, rest = players[:_MOST_PREDICTORS], players[_MOST_PREDICTORS:]
-    names = [found.in_words(player, np.array([0]))[0] for player in shown] + [f"{len(rest)} others"] * bool(rest)
-    steps = np.append(found.values[0, shown], [found.values[0, rest].sum()] * bool(rest))[::-1]
+    shown = players[:_MOST_PREDICTORS]
+    rest = players[_MOST_PREDICTORS:]
+    names = [found.in_words(player, np.array([0]))[0] for player in shown]
+    steps = found.values[0, shown]
+    if rest:
+        names.append(f"{len(rest)} others")
+        steps = np.append(steps, found.values[0, rest].sum())
+    steps = steps[::-1]
     ends = found.base[0] + np.append(0, steps.cumsum())
     axes.barh(range(len(steps)), steps, 0.7, ends[:-1], color=[_TOWARDS if step > 0 else _AWAY for step in steps])
     for place, step in enumerate(steps):
@@ -49,10 +56,14 @@ def _waterfall(found: Attribution, players: list[int], axes: "Axes") -> None:
 
 def _summary(found: Attribution, players: list[int], axes: "Axes") -> None:
     """A dot for each row. A number's is coloured by its rank; a level's or a missing value's is grey."""
-    shown, schema, generator = players[:_MOST_PREDICTORS][::-1], found.schema, np.random.RandomState(0)
-    rows, dots = generator.permutation(len(found.values))[:_MOST_ROWS], None
+    shown = players[:_MOST_PREDICTORS][::-1]
+    schema = found.schema
+    generator = np.random.RandomState(0)
+    rows = generator.permutation(len(found.values))[:_MOST_ROWS]
+    dots = None
     for place, player in enumerate(shown):
-        x, y = found.values[rows, player], place + generator.uniform(-0.3, 0.3, len(rows))
+        x = found.values[rows, player]
+        y = place + generator.uniform(-0.3, 0.3, len(rows))
         own = int(np.argmax(schema.player_of == player))
         is_number = not schema.arity[own] and schema.predictors[own].name == schema.players[player]
         ranks = pd.Series(found.made.cells[own, rows] if is_number else np.full(len(rows), np.nan)).rank(pct=True)
@@ -63,9 +74,12 @@ def _summary(found: Attribution, players: list[int], axes: "Axes") -> None:
     axes.axvline(0, color="grey", linewidth=0.6, zorder=0)
     axes.set_yticks(range(len(shown)), [wrapped(schema.players[player], 40, 1) for player in shown], **LITERAL)
     axes.set_xlabel(wrapped(f"Contribution to the probability of {text_of(found.target)}", 70, 1), **LITERAL)
-    some = f"{len(rows):,} of " * (len(rows) < len(found.values))
-    strongest = f"; the {len(shown)} strongest of {len(players)} predictors" * (len(shown) < len(players))
-    axes.set_title(f"A dot for each of {some}{len(found.values):,} rows{strongest}", fontsize=10)
+    title = f"A dot for each of {len(found.values):,} rows"
+    if len(rows) < len(found.values):
+        title = f"A dot for each of {len(rows):,} of {len(found.values):,} rows"
+    if len(shown) < len(players):
+        title += f"; the {len(shown)} strongest of {len(players)} predictors"
+    axes.set_title(title, fontsize=10)
     if dots is not None:
         bar = axes.figure.colorbar(dots, ax=axes, aspect=40, label="Value (grey: a level, or missing)")
         bar.set_ticks([0, 1], labels=["low", "high"])

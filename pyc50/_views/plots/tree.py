@@ -24,7 +24,9 @@ def plot_tree(party: Party, max_depth: int | None, ax: "Axes | None", caption: s
     @cache
     def width_of(line: str) -> float:
         # A tenth more, as hinting widens small text.
-        return 1.1 * float(ruler.get_text_width_height_descent(line, font, ismath=False)[0]) if line else 0.0
+        if line:
+            return 1.1 * float(ruler.get_text_width_height_descent(line, font, ismath=False)[0])
+        return 0.0
 
     boxes, (width, height) = arrange(party, max_depth, width_of)
     key = [
@@ -32,7 +34,8 @@ def plot_tree(party: Party, max_depth: int | None, ax: "Axes | None", caption: s
         for place, (label, count) in enumerate(party.counts.items())
         if count > 0
     ]
-    key = key if len(key) <= _MOST_IN_KEY else []
+    if not (len(key) <= _MOST_IN_KEY):
+        key = []
     column = max((width_of(name) for _, name in key), default=0) + 3 * LINE
     width = max(width, column, width_of(caption))
     columns = int(width // column)
@@ -44,7 +47,8 @@ def plot_tree(party: Party, max_depth: int | None, ax: "Axes | None", caption: s
     for box in boxes:
         canvas.draw(box)
     for i, (place, name) in enumerate(key):
-        x, y = column * (i % columns), height + _MARGIN + (LINE + PAD) * (i // columns)
+        x = column * (i % columns)
+        y = height + _MARGIN + (LINE + PAD) * (i // columns)
         canvas.bar((x, y), 1.5 * LINE, LINE, place)
         canvas.write((x + 1.5 * LINE + PAD, y + LINE / 2), name, ha="left", color=ink_on(figure))
     if caption:
@@ -56,11 +60,13 @@ class _Canvas:
     """Axes measured in the arrangement's points, y downwards. Text is scaled with the drawing to fit them."""
 
     def __init__(self, axes: "Axes", size: Point) -> None:
-        self.axes, self.patches = axes, optional("matplotlib.patches", "plot")
+        self.axes = axes
+        self.patches = optional("matplotlib.patches", "plot")
         room = axes.get_window_extent()
         room_x, room_y = (72 * pixels / axes.figure.dpi for pixels in (room.width, room.height))
         self.scale = min(room_x / size[0], room_y / size[1], 1.5)
-        spare_x, spare_y = (room_x / self.scale - size[0]) / 2, (room_y / self.scale - size[1]) / 2
+        spare_x = (room_x / self.scale - size[0]) / 2
+        spare_y = (room_y / self.scale - size[1]) / 2
         axes.set_xlim(-_MARGIN - spare_x, size[0] - _MARGIN + spare_x)
         axes.set_ylim(size[1] - _MARGIN + spare_y, -_MARGIN - spare_y)
         axes.set_axis_off()
@@ -90,7 +96,8 @@ class _Canvas:
                 *zip(*box.route, strict=True), color="0.55", linewidth=self.scale, zorder=1, scalex=False, scaley=False
             )
             self.write(box.edge_centre, box.edge_text, bbox={"facecolor": "white", "linewidth": 0, "pad": self.scale})
-        (x, y), (width, height) = box.centre, box.size
+        (x, y) = box.centre
+        (width, height) = box.size
         outline = self.patches.FancyBboxPatch(
             (x - width / 2, y - height / 2),
             width,
@@ -104,7 +111,8 @@ class _Canvas:
         )
         self.axes.add_artist(outline)
         self.write((x, y - (BAR + PAD) / 2 * box.is_end), box.text)
-        left, total = x - width / 2 + PAD, sum(count for count in box.node.counts.values() if count > 0)
+        left = x - width / 2 + PAD
+        total = sum(count for count in box.node.counts.values() if count > 0)
         for place, count in enumerate(box.node.counts.values() if box.is_end else ()):
             if count > 0:
                 length = (width - 2 * PAD) * count / total

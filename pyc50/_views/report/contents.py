@@ -32,7 +32,8 @@ def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
         facts["Costs"] = costs_are or costs_text(fit, fit.costs, isolated)
     facts |= last_stage_facts(fit, isolated, costs_are)
     metric = "usage" if training.cases else "splits"  # R may have saved a model without its report.
-    scores, tested = importance(fit, metric, True)["Overall"], set(fit.tested_predictors)
+    scores = importance(fit, metric, True)["Overall"]
+    tested = set(fit.tested_predictors)
     unused = [isolated(p.name) for place, p in enumerate(schema.predictors) if place not in tested]
     if unused:
         facts["Not used"] = ", ".join(unused[:30])

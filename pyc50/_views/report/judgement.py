@@ -28,8 +28,10 @@ _MEANINGS = {
 
 
 def judgement_of(labelled: LabelledRows) -> dict[str, Any]:
-    performance, some = labelled.performance, labelled.sample(_MOST_ROWS)
-    counts, shuffled = performance.counts.matrix, some.importance(5, 0)
+    performance = labelled.performance
+    some = labelled.sample(_MOST_ROWS)
+    counts = performance.counts.matrix
+    shuffled = some.importance(5, 0)
     shown = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:MOST_CLASSES])
     by_class = performance.by_class()
     places = performance.classes.categories.get_indexer(by_class.index).tolist()
@@ -66,8 +68,10 @@ def _verdict(labelled: LabelledRows) -> str:
     text = f"It is right for {performance.figures['accuracy']:.1%} of these rows. "
     text += f"Always choosing {isolated(performance.commonest)} would be right for {performance.counts.baseline:.1%}."
     if (label := performance.positive) is not None and (real := performance.counts.matrix[:, label].sum()):
-        name, found = isolated(performance.classes.categories[label]), performance.counts.matrix[label, label]
-        wrong, total = performance.counts.matrix[label].sum() - found, performance.counts.matrix.sum()
+        name = isolated(performance.classes.categories[label])
+        found = performance.counts.matrix[label, label]
+        wrong = performance.counts.matrix[label].sum() - found
+        total = performance.counts.matrix.sum()
         if performance.counts.matrix.dtype.kind == "i":
             text += f" Of the {real:,} that are {name}, it finds {found:,} and misses {real - found:,}."
             return f"{text} It wrongly says {name} for {wrong:,} others."
@@ -98,7 +102,8 @@ def _figures(labelled: LabelledRows) -> list[list[str]]:
 
 def _thresholds(labelled: LabelledRows) -> list[dict[str, Any]]:
     """Some round ones, the model's own, and that of least cost."""
-    performance, decision = labelled.performance, labelled.fit.decision
+    performance = labelled.performance
+    decision = labelled.fit.decision
     if performance.probabilities is None or performance.positive is None:
         return []
     every = threshold_table(performance)
@@ -116,8 +121,10 @@ def _thresholds(labelled: LabelledRows) -> list[dict[str, Any]]:
 
 def _contributions(labelled: LabelledRows) -> dict[str, Any]:
     """For the positive class, or else the rarest."""
-    fit, label = labelled.fit, labelled.performance.positive
-    label = int(np.argmin(np.where(fit.trained_classes, fit.class_sizes, np.inf))) if label is None else label
+    fit = labelled.fit
+    label = labelled.performance.positive
+    if label is None:
+        label = int(np.argmin(np.where(fit.trained_classes, fit.class_sizes, np.inf)))
     sizes = np.average(abs(contributions_of(labelled.predictions(), label).values), 0, labelled.performance.weights)
     order = np.argsort(-sizes, kind="stable")
     return {

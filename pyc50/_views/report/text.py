@@ -30,7 +30,10 @@ def number(x: float) -> float | None:
 def condition_of(test: Test, schema: Schema, low: float = 0, high: float = 0) -> list[Any]:
     """The predictor, the operator, and the cut or the levels; and for a soft threshold, its band."""
     predictor = schema.predictors[test.predictor]
-    values = list(map(isolated, level_texts(test, schema))) if test.values else [cut_text(predictor, test.cut)]
+    if test.values:
+        values = list(map(isolated, level_texts(test, schema)))
+    else:
+        values = [cut_text(predictor, test.cut)]
     condition = [isolated(name_text(predictor.name, schema)), _OPERATORS[test.relation], values]
     if low < high and not test.values:
         ends = cut_text(predictor, low), cut_text(predictor, high)

@@ -162,7 +162,10 @@ def resamples(x: Mapping[str, Train] | Sequence[Train]) -> Resamples:
     """
     if not isinstance(x, Mapping | list | tuple) or len(x) < 2:
         raise TypeError(f"x must be a dict or list of at least two results of train, not {describe(x)}")
-    fits = dict(x) if isinstance(x, Mapping) else dict(zip(numbered("Model", len(x)), x, strict=True))
+    if isinstance(x, Mapping):
+        fits = dict(x)
+    else:
+        fits = dict(zip(numbered("Model", len(x)), x, strict=True))
     tables = {name: _chosen_figures(name, fitted) for name, fitted in fits.items()}
     first, *others = fits.values()
     if len({frozenset(table.index) for table in tables.values()}) > 1:
@@ -183,5 +186,8 @@ def resamples(x: Mapping[str, Train] | Sequence[Train]) -> Resamples:
 def _chosen_figures(name: str, fitted: object) -> pd.DataFrame:
     if not isinstance(fitted, Train) or fitted.resample is None:
         raise ValueError(f"{name!r} must be a result of train that has figures for each resample")
-    table = fitted.resample.merge(fitted.bestTune) if fitted.control.returnResamp == "all" else fitted.resample
+    if fitted.control.returnResamp == "all":
+        table = fitted.resample.merge(fitted.bestTune)
+    else:
+        table = fitted.resample
     return table.drop_duplicates("Resample").set_index("Resample")

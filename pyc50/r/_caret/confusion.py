@@ -79,7 +79,8 @@ class ConfusionMatrix:
                 ("Mcnemar's Test P-Value", _p_value(overall["McnemarPValue"])),
             ),
         ]
-        heading, ending = "Overall Statistics\n\n", ""
+        heading = "Overall Statistics\n\n"
+        ending = ""
         if isinstance(self.byClass, pd.Series):
             lines += [
                 None,
@@ -99,7 +100,9 @@ def _rounded(x: float) -> str:
 
 
 def _p_value(p: float) -> str:
-    return "NA" if math.isnan(p) else "< 2.2e-16" if p < 2.2e-16 else number_text(float(p), 4)
+    if math.isnan(p):
+        return "NA"
+    return "< 2.2e-16" if p < 2.2e-16 else number_text(float(p), 4)
 
 
 Mode = Literal["sens_spec", "prec_recall", "everything"]
@@ -163,8 +166,10 @@ def confusionMatrix(
     pair: Any = (data, reference)
     counts = _square(data) if reference is None else _matched(table(*pair, dnn=dnn))
     one_of("mode", mode, _HIDDEN)
-    classes, cells = counts.columns, counts.to_numpy(np.int64)
-    total, right = int(cells.sum()), int(cells.trace())
+    classes = counts.columns
+    cells = counts.to_numpy(np.int64)
+    total = int(cells.sum())
+    right = int(cells.trace())
     if len(classes) < 2 or total == 0:
         raise ValueError(f"a confusion matrix needs some rows and at least two classes, but has {listing(classes)}")
     place = 0 if positive is None else place_of_class(list(classes), positive, "positive")
@@ -199,7 +204,8 @@ def _square(data: Any) -> pd.DataFrame:
 
 def _matched(counts: pd.DataFrame) -> pd.DataFrame:
     """Give the predictions the reference's levels, in its order."""
-    classes, index = list(counts.columns), LevelIndex(counts.columns)
+    classes = list(counts.columns)
+    index = LevelIndex(counts.columns)
     places = [classes.index(label) if label in classes else index.find(label) for label in counts.index]
     if not (known := [place for place in places if place is not None]):
         raise ValueError(
@@ -208,7 +214,8 @@ def _matched(counts: pd.DataFrame) -> pd.DataFrame:
     if known != sorted(known):
         warn("the levels of data and reference are in different orders; using that of reference")
     classes += [label for label, place in zip(counts.index, places, strict=True) if place is None]
-    square, added = np.zeros((len(classes), len(classes)), np.int64), iter(range(counts.shape[1], len(classes)))
+    square = np.zeros((len(classes), len(classes)), np.int64)
+    added = iter(range(counts.shape[1], len(classes)))
     for place, row in zip(places, counts.to_numpy(), strict=True):
         square[next(added) if place is None else place, : len(row)] += row
     return pd.DataFrame(square, pd.Index(classes, name=counts.index.name), pd.Index(classes, name=counts.columns.name))
@@ -220,7 +227,8 @@ def _by_class(counts: ClassCounts) -> pd.DataFrame:
     prevalence = counts.actual / counts.total
     with np.errstate(all="ignore"):
         # caret goes by way of the prevalence, so has no predictive values for a class that never occurs.
-        found, cleared = sensitivity * prevalence, specificity * (1 - prevalence)
+        found = sensitivity * prevalence
+        cleared = specificity * (1 - prevalence)
         return pd.DataFrame(
             {
                 "Sensitivity": sensitivity,
@@ -242,7 +250,8 @@ def _mcnemar(cells: Any) -> float:
     from scipy.special import chdtrc
 
     above = np.triu_indices(len(cells), 1)
-    gaps, sums = abs(cells - cells.T)[above], (cells + cells.T)[above]
+    gaps = abs(cells - cells.T)[above]
+    sums = (cells + cells.T)[above]
     if not sums.all():
         return math.nan
     return float(chdtrc(len(gaps), ((gaps - (len(cells) == 2 and gaps.any())) ** 2 / sums).sum()))

@@ -178,7 +178,10 @@ def checked_index(given: Any, rows: int, argument: str) -> dict[str, Positions]:
             "index lists the rows to train on, but these folds list those held out, so as in R each model is fitted "
             "to one fold; pass returnTrain=True to createFolds"
         )
-    named = given if isinstance(given, Mapping) else dict(zip(numbered("Resample", len(given)), given, strict=True))
+    if isinstance(given, Mapping):
+        named = given
+    else:
+        named = dict(zip(numbered("Resample", len(given)), given, strict=True))
     return {str(name): chosen_rows(positions, rows, argument) + 1 for name, positions in named.items()}
 
 

@@ -75,7 +75,9 @@ def _evaluated(expression: Expression, columns: Mapping[str, "pd.Series[Any]"]) 
     if not (isinstance(expression, Call) and expression.function == "contrast"):
         return column
     ones = (values := column.to_numpy()) == 1
-    return ones.view(np.int8) if np.count_nonzero(ones) == np.count_nonzero(values != 0) else column
+    if np.count_nonzero(ones) == np.count_nonzero(values != 0):
+        return ones.view(np.int8)
+    return column
 
 
 def _variable(parts: list[str], columns: Mapping[str, "pd.Series[Any]"]) -> Variable:
@@ -88,7 +90,10 @@ def _variable(parts: list[str], columns: Mapping[str, "pd.Series[Any]"]) -> Vari
     if kind == "numeric":
         return Variable(list(map(Column, parts)))
     refuse_many_levels(parts[0], column.nunique())
-    levels = [False, True] if kind == "logical" else list(map(as_label, with_own_levels(column).categories))
+    if kind == "logical":
+        levels = [False, True]
+    else:
+        levels = list(map(as_label, with_own_levels(column).categories))
     return Variable([Column(parts[0])], levels, is_ordered(column))
 
 

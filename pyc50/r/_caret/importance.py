@@ -50,7 +50,9 @@ class VarImp(Drawable):
             if (tied := np.count_nonzero(scores == score)) > 1:
                 breakers[scores == score] = runif(int(tied))
         shown = self.importance.iloc[np.lexsort((breakers, -scores))[:_SHOWN]]
-        note = f"  only {_SHOWN} most important variables shown (out of {len(scores)})\n\n" * (len(scores) > _SHOWN)
+        note = ""
+        if len(scores) > _SHOWN:
+            note = f"  only {_SHOWN} most important variables shown (out of {len(scores)})\n\n"
         table = matrix_text(shown.to_numpy(), list(shown.index), ["Overall"], digits=4)
         return f"{self.model} variable importance\n\n{note}{table}".removesuffix("\n")
 

@@ -54,7 +54,8 @@ def createDataPartition(
     """
     if 0 < number("times", times) < 1:
         raise ValueError(f"times must be a whole number, not {times}; for the share to select, write p={times}")
-    column, share = as_series(y, "y"), number("p", p, 0, 1)
+    column = as_series(y, "y")
+    share = number("p", p, 0, 1)
     if len(column) < 2:
         raise ValueError("y must have at least 2 values")
     breaks = min(5, len(column)) if groups is None else max(whole("groups", groups), 2)
@@ -78,7 +79,8 @@ def _selections(draws: list[Positions], rows: int, as_list: bool) -> Any:
 
 def _folds(named: Iterable[tuple[str, Positions]], rows: int, *, trains: bool) -> Folds:
     folds = Folds(named)
-    folds.rows, folds.returnTrain = rows, trains
+    folds.rows = rows
+    folds.returnTrain = trains
     return just_drawn(folds)
 
 
@@ -135,7 +137,8 @@ def createFolds(y: ColumnLike, k: int = 10, list: bool = True, returnTrain: bool
     >>> len(r.createFolds(iris["Species"], k=5)["Fold1"])
     30
     """
-    column, count = as_series(y, "y"), whole("k", k, 1)
+    column = as_series(y, "y")
+    count = whole("k", k, 1)
     if column.hasnans:
         raise ValueError("y has missing values; drop those rows first")
     assigned = np.arange(1, len(column) + 1)
@@ -149,7 +152,8 @@ def createFolds(y: ColumnLike, k: int = 10, list: bool = True, returnTrain: bool
             assigned[members] = sample(numbers) if rounds else numbers
     if not flag("list", list):
         return assigned
-    used, trains = np.unique(assigned), flag("returnTrain", returnTrain)
+    used = np.unique(assigned)
+    trains = flag("returnTrain", returnTrain)
     listed = (np.flatnonzero((assigned == number) != trains) + 1 for number in used)
     return _folds(zip(numbered("Fold", len(used)), listed, strict=True), len(column), trains=trains)
 

@@ -28,7 +28,8 @@ def _data(fitted: TrainRecord) -> Iterator[str]:
     width = max(map(len, (rows, predictors, classes)))
     yield f"{rows:>{width}} samples"
     # caret compares the padded count with 1, as text.
-    yield f"{predictors:>{width}} predictor{'s' * (len(predictors) == width and predictors != '1')}"
+    is_plural = len(predictors) == width and predictors != "1"
+    yield f"{predictors:>{width}} {'predictors' if is_plural else 'predictor'}"
     yield f"{classes:>{width}} classes: " + ", ".join(f"'{r_text(label)}'" for label in fitted.levels) + " "
 
 
@@ -49,10 +50,12 @@ def _resampling(fitted: TrainRecord) -> Iterator[str]:
 
 
 def _results(fitted: TrainRecord) -> Iterator[str]:
-    results, best = fitted.results, fitted.bestTune.to_dict("records")[0]
+    results = fitted.results
+    best = fitted.bestTune.to_dict("records")[0]
     varied = [name for name in results.columns if name in best and results[name].nunique() > 1]
     shown = (results.sort_values(varied) if varied else results)[[*varied, *fitted.perfNames]]
-    yield from (f"Resampling results{' across tuning parameters' * (len(results) > 1)}:", "")
+    yield "Resampling results across tuning parameters:" if len(results) > 1 else "Resampling results:"
+    yield ""
     columns = [_padded([name, *_cells(shown[name].tolist())]) for name in shown.columns]
     yield from ("".join(f"  {cell}" for cell in row) for row in zip(*columns, strict=True))
     yield ""
@@ -67,13 +70,18 @@ def _results(fitted: TrainRecord) -> Iterator[str]:
 
 
 def _text(value: Any, digits: int = 15) -> str:
-    return number_text(value, digits) if isinstance(value, float) else r_text(value)
+    if isinstance(value, float):
+        return number_text(value, digits)
+    return r_text(value)
 
 
 def _cells(values: Sequence[Any]) -> list[str]:
     if isinstance(values[0], str):
         return list(values)
-    texts = list(map(r_text, values)) if isinstance(values[0], bool) else common_format(values)
+    if isinstance(values[0], bool):
+        texts = list(map(r_text, values))
+    else:
+        texts = common_format(values)
     return [text.rjust(max(map(len, texts))) for text in texts]
 
 

@@ -43,7 +43,8 @@ class ResampledConfusion:
     _resampling: str
 
     def __repr__(self) -> str:
-        names, values = list(map(r_text, self.table.columns)), self.table.to_numpy(float)
+        names = list(map(r_text, self.table.columns))
+        values = self.table.to_numpy(float)
         cells = common_format(rounded(values, 1).ravel().tolist())
         widths = [max(len(name), *map(len, cells)) for name in names]
         margin = max(len("Prediction"), 2 + max(map(len, names)))

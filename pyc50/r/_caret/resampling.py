@@ -45,7 +45,10 @@ class Planner:
     """Makes each fit's draws, in turn. `control` is None, a `C5_0Control`, or the arguments of one to make late."""
 
     def __init__(self, task: Task, method: str, sampling: str | None, control: Any) -> None:
-        self.task, self.method, self.sampling, self.control = task, method, sampling, control
+        self.task = task
+        self.method = method
+        self.sampling = sampling
+        self.control = control
         self._earlier_average: float | None = None
 
     def plan(self, rows: Positions, candidate: Candidate, seed: int | None) -> Plan:

@@ -98,7 +98,9 @@ class Train(TrainRecord, Selection):
         if isinstance(trials, str):  # caret's third argument is the type.
             trials, kind = None, trials
         kind = one_of("type", kind, ("raw", "class", "prob")).replace("raw", "class")
-        newdata, schema = self.trainingData if newdata is None else newdata, self.model._fit.schema
+        if newdata is None:
+            newdata = self.trainingData
+        schema = self.model._fit.schema
         if schema.outcome is not None and not is_lazy(newdata):
             table = table_for(schema, newdata)
             columns = table.columns([name for name in schema.inputs if name in table])

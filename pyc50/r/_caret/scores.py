@@ -20,7 +20,9 @@ from pyc50.r._caret.summaries import SCORERS
 
 class Scores:
     def __init__(self, held_out: Sequence[HeldOut], task: Task, method: str, grid: Grid, control: TrainControl) -> None:
-        self.task, self.method, self.control = task, method, control
+        self.task = task
+        self.method = method
+        self.control = control
         self.held_out: dict[Candidate, list[HeldOut]] = {
             candidate: [] for candidate in sorted({t.candidate for t in held_out})
         }
@@ -36,7 +38,9 @@ class Scores:
         self.parameters = grid.columns if len(grid.candidates) == 1 else [*names[1:], names[0]]
 
     def _score(self, each: HeldOut) -> dict[str, float]:
-        function, classes, made = self.control.summaryFunction, self.task.classes.categories, each.predictions
+        function = self.control.summaryFunction
+        classes = self.task.classes.categories
+        made = each.predictions
         if function in SCORERS:
             return SCORERS[function](made.labels, self.task.labels[each.rows], made.probabilities, len(classes))
         figures = function(pd.DataFrame(self._columns(each)), list(classes), self.method)
@@ -99,7 +103,8 @@ class Scores:
         return ClassCounts.of(pooled.predictions.labels, truth, len(self.task.classes.categories)).matrix
 
     def _columns(self, each: HeldOut) -> dict[Any, Any]:
-        task, made = self.task, each.predictions
+        task = self.task
+        made = each.predictions
         columns: dict[Any, Any] = {
             "pred": pd.Categorical.from_codes(made.labels, dtype=task.classes),
             "obs": pd.Categorical.from_codes(task.labels[each.rows], dtype=task.classes),

@@ -117,12 +117,17 @@ def train(
     ['model', 'winnow', 'trials', 'Accuracy', 'Kappa', 'AccuracySD', 'KappaSD']
     """
     refuse_unknown("train", unknown, signature(train).parameters, C5_0Control)
-    name, steps = one_of("method", method, PARAMETERS), checked_steps(preProcess)
+    name = one_of("method", method, PARAMETERS)
+    steps = checked_steps(preProcess)
     resampling = trainControl() if trControl is None else trControl
     if not isinstance(resampling, TrainControl):
         raise TypeError(f"trControl must be made by r.trainControl(...), not {describe(trControl)}")
     _warn_if_drawn_early(control, resampling.index)
-    unseeded = {**control, "seed": 0} if isinstance(control, Mapping) else control or {"seed": 0}
+    unseeded: Any
+    if isinstance(control, Mapping):
+        unseeded = {**control, "seed": 0}
+    else:
+        unseeded = control or {"seed": 0}
     options = checked_control(unseeded, C5_0Control)
     as_r = flag("bug_compatible", bug_compatible) or options.bug_compatible
     fixed: dict[str, Any] = {key: value for key, value in (("trials", trials), ("costs", costs)) if value is not None}
@@ -131,7 +136,8 @@ def train(
             raise ValueError(f"{name!r} tunes {key}, so give the values in tuneGrid")
 
     given = DataArguments.of("r.train", formula, data, x, y, weights=weights, subset=subset, na_action=na_action)
-    table, observations = Table(given.table, "data").frame, observations_of(given, as_r=as_r, expand=True)
+    table = Table(given.table, "data").frame
+    observations = observations_of(given, as_r=as_r, expand=True)
     frame = model_frame(observations, na_action)
     _refuse_missing(frame, na_action)
     design = design_of(frame)
@@ -143,19 +149,24 @@ def train(
     task = Task(Observations(coded, columns, pd.Series(outcome), frame.weights, as_r=as_r), None, fixed, n_jobs)
     task.x = design.table  # The same columns, but held in blocks, from which rows are quicker to take.
     resampling = _suited(resampling, task, name, has_costs=costs is not None)
-    length = (
-        (1 if resampling.method == "none" else 3) if tuneLength is None else whole("tuneLength", tuneLength, 1, 1e4)
-    )
+    if tuneLength is None:
+        length = 1 if resampling.method == "none" else 3
+    else:
+        length = whole("tuneLength", tuneLength, 1, 1e4)
     grid = None if tuneGrid is None else given_grid(name, tuneGrid)
 
     resampling = _with_resamples(resampling, task)
     grid = grid or default_grid(name, length, resampling.search)
     if not as_r:
-        winnows = any(c.winnow for c in grid.candidates) if "winnow" in PARAMETERS[name] else options.winnow
+        if "winnow" in PARAMETERS[name]:
+            winnows = any(c.winnow for c in grid.candidates)
+        else:
+            winnows = options.winnow
         _warn_of_departures(task, grid, resampling, winnows=winnows)
     planner = Planner(task, name, resampling.sampling, control)
     if resampling.method == "none":
-        scores, names = None, _without_resampling(resampling, task, grid)
+        scores = None
+        names = _without_resampling(resampling, task, grid)
     else:
         groups = grid.groups(as_r=as_r)
         resampling = replace(resampling, seeds=_seeds(resampling, len(groups)))
@@ -174,7 +185,8 @@ def train(
 
     plan = planner.plan(np.arange(len(task.labels)), best, None if scores is None else resampling.seeds[-1])
     every_row = Resample(task, plan.rows, plan.rows, steps)
-    final, prepared = every_row.fit_prepared(**plan.arguments), every_row.prepared
+    final = every_row.fit_prepared(**plan.arguments)
+    prepared = every_row.prepared
     schema = every_row.with_preparation(final).schema.with_columns(design.expressions.__getitem__, design.decoders)
     left_side = frame.outcome_name if observations.has_formula else None
     schema = replace(schema, named=observations.named, outcome=left_side, response=observations.response)
@@ -245,7 +257,8 @@ def _suited(control: TrainControl, task: Task, method: str, *, has_costs: bool) 
 
 
 def _with_resamples(control: TrainControl, task: Task) -> TrainControl:
-    size, seed = len(task.labels), int(sample(2**31 - 1, 1)[0])
+    size = len(task.labels)
+    seed = int(sample(2**31 - 1, 1)[0])
     if control.index is None:
         with seeded_aside(seed):
             index = drawn_index(control, pd.Series(pd.Categorical.from_codes(task.labels, dtype=task.classes)))
@@ -285,7 +298,8 @@ def _without_resampling(control: TrainControl, task: Task, grid: Grid) -> list[s
     """The names of the metrics. caret finds them by scoring made-up rows, whose draws move the generator."""
     if len(grid.candidates) > 1:
         raise ValueError(f"with no resampling, tuneGrid must have one row, but there are {len(grid.candidates)}")
-    size, classes = len(task.labels), task.classes.categories
+    size = len(task.labels)
+    classes = task.classes.categories
     few = min(10, size)
     made_up = pd.DataFrame(
         {name: pd.Categorical.from_codes(task.labels[sample(few) - 1], dtype=task.classes) for name in ("pred", "obs")}

@@ -232,7 +232,8 @@ def fitted(model: Specification, formula: Any, data: Any, na_action: Any = None,
     frame = model_frame(observations, na_action)
     if left_out := len(observations) - len(frame.rows):
         warn(f"as in parsnip, {left_out:,} rows with gaps are left out; to keep them, pass na_action='na.pass'")
-    given, encoded = DataArguments(formula, data, na_action=na_action), encode_frame(frame)
+    given = DataArguments(formula, data, na_action=na_action)
+    encoded = encode_frame(frame)
     made = fit_c50(given, encoded=encoded, **model.options(len(frame.rows)))
     hint_if_constant(made)
     return Model(made)

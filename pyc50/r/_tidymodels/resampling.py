@@ -123,18 +123,23 @@ def fit_resamples(
 def _resampled(model: Specification, formula: str, resamples: Any, points: list[Any], metrics: Any) -> Results:
     if not (isinstance(resamples, pd.DataFrame) and "splits" in resamples and len(resamples)):
         raise TypeError(f"resamples must come from r.vfold_cv or r.bootstraps, not {describe(resamples)}")
-    candidates, names = [finalize_model(model, point) for point in points], checked_metrics(metrics)
+    candidates = [finalize_model(model, point) for point in points]
+    names = checked_metrics(metrics)
     observations = molded(model, formula, resamples["splits"].iloc[0].data, in_workflow=True)
-    task, state = Task(observations, None, candidates[0].options(len(observations), 0), None), get_state()
+    task = Task(observations, None, candidates[0].options(len(observations), 0), None)
+    state = get_state()
     if any(candidate.arguments.get("sample_size") for candidate in candidates):
         warn("in resamples, sample_size draws other rows than R does, so the figures differ from R's by chance")
-    folds, needs_shares = split_folds(task, resamples, 1, None), not set(names).isdisjoint(OF_PROBABILITIES)
+    folds = split_folds(task, resamples, 1, None)
+    needs_shares = not set(names).isdisjoint(OF_PROBABILITIES)
     try:
         jobs = [(fold.test, [_setting(candidate, fold) for candidate in candidates]) for fold in folds]
         made = Search(task, probabilities=needs_shares).run(jobs, None, True, "Resamples")
     finally:
         set_state(state)  # As tune leaves it.
-    ids, classes, rows = resamples.drop(columns="splits").to_dict("records"), len(task.classes.categories), []
+    ids = resamples.drop(columns="splits").to_dict("records")
+    classes = len(task.classes.categories)
+    rows = []
     for place, point in enumerate(points):
         config = f"pre0_mod{place + bool(point):0{len(str(len(points)))}}_post0"
         for own, fold, answers in zip(ids, folds, made, strict=True):
