@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.workloads import noisy
-from pyc50 import C4_5, C5_0, ID3, predict
+from pyc50 import C4_5, C5_0, ID3, predict, scorecard
 
 
 def longest_wait(call: Callable[[], Any], seconds: float) -> float:
@@ -50,6 +50,8 @@ def calls() -> Iterator[tuple[str, Callable[[], Any]]]:
     x, gappy = table.iloc[:, :-1], table.iloc[:, :-1].mask(random.random((200_000, 20)) < 0.3)
     yield "200,000 rows, 1,000 classes", lambda: C5_0(x, classes)
     yield "the same, C4.5", lambda: C4_5(x, classes)
+    yield "the same, a scorecard", lambda: scorecard(x, classes)
+    yield "a scorecard of 100 rules", lambda: scorecard("y ~ .", table, size=100)
     costs = 1 + random.random((1000, 1000))
     yield "1,000 classes with costs", lambda: C5_0(x[:4000], np.arange(4000) % 1000, costs=costs, trials=3)
     yield "rules on 200,000 rows", lambda: C5_0("y ~ .", table, rules=True, control={"bands": 10})

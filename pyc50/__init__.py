@@ -11,6 +11,7 @@ from pyc50._learn.c50 import C5_0
 from pyc50._learn.calibrate import calibrate
 from pyc50._learn.classic import C4_5, ID3, gains
 from pyc50._learn.prune import prune
+from pyc50._learn.scorecard import scorecard
 from pyc50._model.evaluation import Evaluation, evaluate
 from pyc50._model.functions import C5imp, as_party, load, plot, predict, read_rds, summary
 from pyc50._model.model import Model, Summary
@@ -56,6 +57,7 @@ __all__ = [
     "r",
     "read_data",
     "read_rds",
+    "scorecard",
     "summary",
     "tune",
 ]

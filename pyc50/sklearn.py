@@ -1,8 +1,8 @@
-"""C5.0 as a scikit-learn classifier."""
+"""C5.0 and scorecards as scikit-learn classifiers."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
@@ -13,10 +13,12 @@ from pyc50._columns.labels import as_label
 from pyc50._columns.levels import LevelIndex
 from pyc50._columns.tables import Table
 from pyc50._decode.levels import RARE
-from pyc50._fitted.control import C5_0Control
+from pyc50._fitted.control import C5_0Control, ScorecardControl
+from pyc50._fitted.fit import Fit
 from pyc50._fitted.predict import Predictions, predict_rows
 from pyc50._frame.observations import DataArguments
 from pyc50._learn.c50 import fit_c50, hint_if_constant
+from pyc50._learn.scorecard import fit_scorecard, hint_if_empty
 from pyc50._model.model import Model
 from pyc50._support.caller import RCompatWarning, silenced
 from pyc50._support.checks import flag, number, one_of, optional, whole
@@ -32,10 +34,166 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
-__all__ = ["C50Classifier"]
+__all__ = ["C50Classifier", "ScorecardClassifier"]
 
 
-class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """What the estimators share: all but their parameters, and the learner that they call."""
+
+    unseen: str
+    n_jobs: int | None
+
+    def _fitted(self, given: DataArguments, classes: NDArray[Any], y: Any) -> Fit:
+        raise NotImplementedError
+
+    def _has_probabilities(self) -> bool:
+        return True
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
+        return tags
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any = None) -> Self:
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+        table = self._table(X, reset=True)
+        labels = column_or_1d(y, warn=True)
+        check_consistent_length(table, labels)
+        if pd.isna(labels).any() or np.ma.is_masked(y):
+            raise ValueError("Input y contains NaN; drop the rows that have no class")
+        if labels.dtype == object and pd.api.types.infer_dtype(labels) != "string":
+            labels = np.array(list(map(as_label, labels)))
+        with np.errstate(invalid="ignore"):
+            check_classification_targets(labels)
+        classes, codes = np.unique(labels, return_inverse=True)
+        if len(classes) < 2:
+            raise ValueError(f"y has only one class, {classes[0]}; a model needs at least two")
+        weights = None if sample_weight is None else _checked_weights(sample_weight, len(labels))
+
+        outcome = pd.Series(pd.Categorical.from_codes(codes, pd.Index(classes.tolist())), table.index)
+        outcome.name = y.columns[0] if isinstance(y, pd.DataFrame) else getattr(y, "name", None)
+        if isinstance(groups, pd.Series):  # scikit-learn matches rows by position.
+            groups = groups.set_axis(table.index)
+        has_own_names = hasattr(self, "feature_names_in_")
+        given = DataArguments(None, table, outcome, weights, groups=groups, has_own_names=has_own_names)
+        with silenced(RCompatWarning):
+            self.model_ = Model(self._fitted(given, classes, y))
+        self.classes_ = classes
+        self._names = list(map(str, table.columns))
+        return self
+
+    def predict(self, X: TableLike) -> NDArray[Any]:
+        """The class of each row. At a tie or near one, C5.0's is not always the most probable.
+
+        Parameters
+        ----------
+        X
+            A DataFrame or an array, with a column for each feature.
+
+        Returns
+        -------
+        ndarray
+            One of `classes_` for each row.
+
+        Examples
+        --------
+        >>> from pyc50 import data
+        >>> iris = data("iris")
+        >>> from pyc50.sklearn import C50Classifier
+        >>> X, y = iris.iloc[:, :4], iris["Species"]
+        >>> C50Classifier().fit(X, y).predict(X.loc[[130]]).tolist()
+        ['virginica']
+        """
+        codes = self._predictions(X).labels()
+        return np.asarray(self.classes_.take(codes))
+
+    @available_if(lambda self: self._has_probabilities())  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: TableLike) -> NDArray[np.float64]:
+        """The probability of every class for each row.
+
+        Parameters
+        ----------
+        X
+            A DataFrame or an array, with a column for each feature.
+
+        Returns
+        -------
+        ndarray
+            A column for each of `classes_`.
+
+        Examples
+        --------
+        >>> from pyc50 import data
+        >>> iris = data("iris")
+        >>> from pyc50.sklearn import C50Classifier
+        >>> X, y = iris.iloc[:, :4], iris["Species"]
+        >>> C50Classifier().fit(X, y).predict_proba(X.loc[[130]]).round(3).tolist()
+        [[0.048, 0.333, 0.619]]
+        """
+        return self._predictions(X).probabilities()
+
+    def apply(self, X: TableLike) -> NDArray[Any]:
+        """The leaf that each row reaches, or the rules that it matches, as from `pyc50.Model.apply`.
+
+        Parameters
+        ----------
+        X
+            A DataFrame or an array, with a column for each feature.
+
+        Returns
+        -------
+        ndarray
+            A leaf's number, or a tuple of rules' numbers, for each row. A boosted model gives a column for each trial.
+
+        Examples
+        --------
+        >>> from pyc50 import data
+        >>> iris = data("iris")
+        >>> from pyc50.sklearn import C50Classifier
+        >>> X, y = iris.iloc[:, :4], iris["Species"]
+        >>> C50Classifier().fit(X, y).apply(X.loc[[1, 130]]).tolist()
+        [2, 6]
+        """
+        return reached(self._predictions(X)).to_numpy(copy=True)
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        check_is_fitted(self)
+        with silenced(RCompatWarning):
+            found = view_of(self.model_._fit).importances()
+        scores = found.reindex(self._names, fill_value=0).to_numpy()
+        return np.asarray(scores / (scores.sum() or 1))
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def _predictions(self, X: Any) -> Predictions:
+        table = self._table(X, reset=False)
+        unseen = one_of("unseen", self.unseen, ("rare", "missing", "error"))
+        return predict_rows(self.model_._fit, table, unseen=RARE if unseen == RARE else unseen, n_jobs=self.n_jobs)
+
+    def _table(self, X: Any, *, reset: bool) -> pd.DataFrame:
+        """Columns are matched by position, once scikit-learn has checked their names and number."""
+        if not reset:
+            check_is_fitted(self)
+        if hasattr(X, "columns"):
+            table = Table(X, "X").frame
+        else:
+            if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":  # NumPy would make its numbers text.
+                X = np.array(X, object)
+            array = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
+            table = pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])])
+            if np.ma.is_masked(X):  # scikit-learn drops the mask.
+                table = table.mask(np.ma.getmaskarray(X))
+            X = array
+            if array.dtype == object:
+                table = table.apply(_typed)
+        validate_data(self, table if hasattr(X, "columns") else X, reset=reset, skip_check_array=True)
+        return table if reset else table.set_axis(self._names, axis=1)
+
+
+class C50Classifier(_Classifier):
     """C5.0 trees or rules, boosted or not. A DataFrame's categories, text and missing values need no preparation.
 
     Parameters
@@ -114,11 +272,6 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             state.setdefault("_names", state["model_"].predictors)
         super().__setstate__(state)
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
-        return tags
-
     def fit(
         self, X: TableLike, y: ColumnLike, sample_weight: ColumnLike | None = None, groups: ColumnLike | None = None
     ) -> Self:
@@ -149,22 +302,12 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> C50Classifier().fit(X, y).model_.size
         4
         """
-        if y is None:
-            raise ValueError("C50Classifier requires y to be passed, but the target y is None")
-        table = self._table(X, reset=True)
-        labels = column_or_1d(y, warn=True)
-        check_consistent_length(table, labels)
-        if pd.isna(labels).any() or np.ma.is_masked(y):
-            raise ValueError("Input y contains NaN; drop the rows that have no class")
-        if labels.dtype == object and pd.api.types.infer_dtype(labels) != "string":
-            labels = np.array(list(map(as_label, labels)))
-        with np.errstate(invalid="ignore"):
-            check_classification_targets(labels)
-        classes, codes = np.unique(labels, return_inverse=True)
-        if len(classes) < 2:
-            raise ValueError(f"y has only one class, {classes[0]}; C5.0 needs at least two")
-        weights = None if sample_weight is None else _checked_weights(sample_weight, len(labels))
+        return self._fit(X, y, sample_weight, groups)
 
+    def _has_probabilities(self) -> bool:
+        return self.costs is None or self.calibrate
+
+    def _fitted(self, given: DataArguments, classes: NDArray[Any], y: Any) -> Fit:
         control = C5_0Control(
             subset=self.subset,
             bands=self.bands,
@@ -177,73 +320,18 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             maxDepth=None if self.max_depth is None else whole("max_depth", self.max_depth, 0),
             seed=0,  # Any seed, so that none is drawn from pyc50.r's generator.
         )
-        outcome = pd.Series(pd.Categorical.from_codes(codes, pd.Index(classes.tolist())), table.index)
-        outcome.name = y.columns[0] if isinstance(y, pd.DataFrame) else getattr(y, "name", None)
-        costs = _costs_among(self.costs, classes, y)
-        options: dict[str, Any] = {"trials": self.trials, "rules": self.rules, "costs": costs, "n_jobs": self.n_jobs}
-        options |= {"class_weight": self.class_weight, "calibrate": self.calibrate}
-        if isinstance(groups, pd.Series):  # scikit-learn matches rows by position.
-            groups = groups.set_axis(table.index)
-        given = DataArguments(
-            None, table, outcome, weights, groups=groups, has_own_names=hasattr(self, "feature_names_in_")
+        made = fit_c50(
+            given,
+            control=control,
+            trials=self.trials,
+            rules=self.rules,
+            costs=_costs_among(self.costs, classes, y),
+            class_weight=self.class_weight,
+            calibrate=self.calibrate,
+            n_jobs=self.n_jobs,
         )
-        with silenced(RCompatWarning):
-            made = fit_c50(given, control=control, **options)
         hint_if_constant(made)
-        self.model_ = Model(made)
-        self.classes_ = classes
-        self._names = list(map(str, table.columns))
-        return self
-
-    def predict(self, X: TableLike) -> NDArray[Any]:
-        """C5.0's class for each row. At a tie or near one, it is not always the most probable.
-
-        Parameters
-        ----------
-        X
-            A DataFrame or an array, with a column for each feature.
-
-        Returns
-        -------
-        ndarray
-            One of `classes_` for each row.
-
-        Examples
-        --------
-        >>> from pyc50 import data
-        >>> iris = data("iris")
-        >>> from pyc50.sklearn import C50Classifier
-        >>> X, y = iris.iloc[:, :4], iris["Species"]
-        >>> C50Classifier().fit(X, y).predict(X.loc[[130]]).tolist()
-        ['virginica']
-        """
-        codes = self._predictions(X).labels()
-        return np.asarray(self.classes_.take(codes))
-
-    @available_if(lambda self: self.costs is None or self.calibrate)  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: TableLike) -> NDArray[np.float64]:
-        """The probability of every class for each row.
-
-        Parameters
-        ----------
-        X
-            A DataFrame or an array, with a column for each feature.
-
-        Returns
-        -------
-        ndarray
-            A column for each of `classes_`.
-
-        Examples
-        --------
-        >>> from pyc50 import data
-        >>> iris = data("iris")
-        >>> from pyc50.sklearn import C50Classifier
-        >>> X, y = iris.iloc[:, :4], iris["Species"]
-        >>> C50Classifier().fit(X, y).predict_proba(X.loc[[130]]).round(3).tolist()
-        [[0.048, 0.333, 0.619]]
-        """
-        return self._predictions(X).probabilities()
+        return made
 
     def staged_predict(self, X: TableLike) -> Iterator[NDArray[Any]]:
         """The predictions after each boosting trial in turn. Any calibration is the whole model's.
@@ -270,7 +358,7 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         for codes, _ in self._predictions(X).stages():
             yield self.classes_.take(codes)
 
-    @available_if(lambda self: self.costs is None or self.calibrate)  # type: ignore[untyped-decorator]
+    @available_if(lambda self: self._has_probabilities())  # type: ignore[untyped-decorator]
     def staged_predict_proba(self, X: TableLike) -> Iterator[NDArray[np.float64]]:
         """The probabilities after each boosting trial in turn. Any calibration is the whole model's.
 
@@ -295,64 +383,78 @@ class C50Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """
         return (shares for _, shares in self._predictions(X).stages())
 
-    def apply(self, X: TableLike) -> NDArray[Any]:
-        """The leaf that each row reaches, or the rules that it matches, as from `pyc50.Model.apply`.
+
+class ScorecardClassifier(_Classifier):
+    """A scorecard: a few rules, each worth some points. A DataFrame's categories, text and gaps need no preparation.
+
+    Parameters
+    ----------
+    size, max_conditions, monotone, n_jobs
+        As for `pyc50.scorecard`. The columns of an array are named `x0`, `x1` and so on.
+    unseen
+        As for `C50Classifier`.
+
+    Attributes
+    ----------
+    model_
+        The fitted `pyc50.Model`, which prints as its table of points.
+    classes_, n_features_in_, feature_names_in_
+        As usual in scikit-learn.
+    feature_importances_
+        The standard deviation of each rule's points, shared among its conditions, and scaled to sum to 1.
+
+    Examples
+    --------
+    >>> from pyc50 import data
+    >>> from pyc50.sklearn import ScorecardClassifier
+    >>> iris = data("iris")
+    >>> ScorecardClassifier(5).fit(iris.iloc[:, :4], iris["Species"]).predict(iris.iloc[[0, 149], :4]).tolist()
+    ['setosa', 'virginica']
+    """
+
+    def __init__(
+        self,
+        size: int = 20,
+        *,
+        max_conditions: int = 3,
+        monotone: Mapping[str, Any] | None = None,
+        unseen: Literal["rare", "missing", "error"] = "rare",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.size = size
+        self.max_conditions = max_conditions
+        self.monotone = monotone
+        self.unseen = unseen
+        self.n_jobs = n_jobs
+
+    def fit(self, X: TableLike, y: ColumnLike, sample_weight: ColumnLike | None = None) -> Self:
+        """Fit the scorecard.
 
         Parameters
         ----------
-        X
-            A DataFrame or an array, with a column for each feature.
+        X, y, sample_weight
+            As for `C50Classifier.fit`.
 
         Returns
         -------
-        ndarray
-            A leaf's number, or a tuple of rules' numbers, for each row. A boosted model gives a column for each trial.
+        ScorecardClassifier
+            This estimator.
 
         Examples
         --------
         >>> from pyc50 import data
+        >>> from pyc50.sklearn import ScorecardClassifier
         >>> iris = data("iris")
-        >>> from pyc50.sklearn import C50Classifier
-        >>> X, y = iris.iloc[:, :4], iris["Species"]
-        >>> C50Classifier().fit(X, y).apply(X.loc[[1, 130]]).tolist()
-        [2, 6]
+        >>> ScorecardClassifier(5).fit(iris.iloc[:, :4], iris["Species"]).model_.size
+        5
         """
-        return reached(self._predictions(X)).to_numpy(copy=True)
+        return self._fit(X, y, sample_weight)
 
-    @property
-    def feature_importances_(self) -> NDArray[np.float64]:
-        check_is_fitted(self)
-        with silenced(RCompatWarning):
-            found = view_of(self.model_._fit).importances()
-        scores = found.reindex(self._names, fill_value=0).to_numpy()
-        return np.asarray(scores / (scores.sum() or 1))
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "model_")
-
-    def _predictions(self, X: Any) -> Predictions:
-        table = self._table(X, reset=False)
-        unseen = one_of("unseen", self.unseen, ("rare", "missing", "error"))
-        return predict_rows(self.model_._fit, table, unseen=RARE if unseen == RARE else unseen, n_jobs=self.n_jobs)
-
-    def _table(self, X: Any, *, reset: bool) -> pd.DataFrame:
-        """Columns are matched by position, once scikit-learn has checked their names and number."""
-        if not reset:
-            check_is_fitted(self)
-        if hasattr(X, "columns"):
-            table = Table(X, "X").frame
-        else:
-            if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":  # NumPy would make its numbers text.
-                X = np.array(X, object)
-            array = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-            table = pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])])
-            if np.ma.is_masked(X):  # scikit-learn drops the mask.
-                table = table.mask(np.ma.getmaskarray(X))
-            X = array
-            if array.dtype == object:
-                table = table.apply(_typed)
-        validate_data(self, table if hasattr(X, "columns") else X, reset=reset, skip_check_array=True)
-        return table if reset else table.set_axis(self._names, axis=1)
+    def _fitted(self, given: DataArguments, classes: NDArray[Any], y: Any) -> Fit:
+        control = ScorecardControl(self.size, self.max_conditions, self.monotone)
+        made = fit_scorecard(given, control=control, n_jobs=self.n_jobs)
+        hint_if_empty(made)
+        return made
 
 
 def _costs_among(costs: Any, classes: NDArray[Any], y: Any) -> Any:

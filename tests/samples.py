@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from pyc50 import C4_5, C5_0, ID3, C5_0Control, RCompatWarning, data, prune, r, read_data
+from pyc50 import C4_5, C5_0, ID3, C5_0Control, RCompatWarning, data, prune, r, read_data, scorecard
 
 
 def tennis():
@@ -87,6 +87,7 @@ def _credit(**options):
 
 _COSTS = r.matrix([0, 3, 1, 0], 2, dimnames=[["bad", "good"]] * 2)
 _IRIS_COSTS = r.matrix([0, 4, 1, 2, 0, 9, 1, 1, 0], 3, dimnames=[["setosa", "versicolor", "virginica"]] * 2)
+_MONOTONE = {"Income": "good"}
 _TRANSFORMS = (
     "factor(Time) ~ log(Income) + I(Amount / Price) + scale(Age) + poly(Expenses, 2) + "
     "factor(Seniority %/% 10) + I(Job == 'fixed' & Debt < 1)"
@@ -130,6 +131,8 @@ _BUILDERS = {
     "decided": lambda: (_credit(rules=True)[0].with_decision(threshold={"bad": 0.3}), gappy_credit()),
     "leaf": lambda: _credit(control=C5_0Control(minCases=400)),
     "no_rules": lambda: _credit(rules=True, control=C5_0Control(minCases=400)),
+    "scorecard": lambda: (scorecard("Status ~ .", data("credit_data").iloc[:900], monotone=_MONOTONE), gappy_credit()),
+    "scorecard_of_classes": lambda: (scorecard("Job ~ .", gappy_credit(), size=8), gappy_credit()),
     "id3": lambda: (ID3("play ~ .", tennis()), tennis()),
     "c45": lambda: (C4_5("Status ~ .", data("credit_data").iloc[:500]), gappy_credit()),
     "pruned": lambda: (prune(_credit()[0], "reduced-error", data("credit_data").iloc[500:900]), gappy_credit()),

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pyc50 import C5_0, predict, r
-from pyc50.sklearn import C50Classifier
+from pyc50.sklearn import C50Classifier, ScorecardClassifier
 
 RELATIVE = {"check_sample_weight_equivalence_on_dense_data": "C5.0's weights are relative, not counts of rows"}
 
@@ -19,6 +19,12 @@ RELATIVE = {"check_sample_weight_equivalence_on_dense_data": "C5.0's weights are
 @parametrize_with_checks([C50Classifier(), C50Classifier(trials=4)], expected_failed_checks=lambda _: RELATIVE)
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@parametrize_with_checks([ScorecardClassifier()])
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_checks_of_a_scorecard(estimator, check):
     check(estimator)
 
 

@@ -11,9 +11,10 @@ import pandas as pd
 
 from pyc50._assess.folds import Fold, split_folds, split_once
 from pyc50._assess.grid import Search, Setting
+from pyc50._assess.learners import Learner
 from pyc50._assess.resample import FoldResult
 from pyc50._assess.splits import FoldsLike
-from pyc50._assess.task import Learner, LearnerOptions, Task, learner_arguments
+from pyc50._assess.task import LearnerOptions, Task, learner_arguments
 from pyc50._columns.levels import place_of_class
 from pyc50._engine.weighting import average_weight
 from pyc50._learn.c50 import C5_0
@@ -177,7 +178,7 @@ def cross_validate(
     groups
         A column's name, or a value for each row. The rows of one group, such as a patient's visits, stay on one side.
     learner
-        `C5_0`, `ID3` or `C4_5`.
+        `C5_0`, `ID3`, `C4_5` or `scorecard`.
     seed
         For drawing the folds. By default they follow `r.set_seed`.
     n_jobs

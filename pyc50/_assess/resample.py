@@ -96,7 +96,7 @@ class Resample:
             self._rows = self._encoded_test_rows(fit)
         trials = min(trials, fit.trials.kept)
         made = replace(self._rows, fit=fit, trials=trials)
-        size = fmean(part.size for part in fit.classifiers[:trials])
+        size = fmean(map(fit.scorer.size, range(trials)))
         return FoldResult(made.labels(), made.probabilities() if probabilities else None, size, trials, self._unseen_in)
 
     def failure(self, error: str, probabilities: bool) -> FoldResult:

@@ -1,14 +1,15 @@
 """A learning task: one learner and one table, made ready to be fitted fold by fold."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 
+from pyc50._assess.learners import Learner, method_for, method_of
 from pyc50._columns.rows import keeps_every_row
-from pyc50._fitted.control import C4_5Control, C5_0Control, Control, ID3Control
+from pyc50._fitted.control import C5_0Control, Control
 from pyc50._fitted.costs import read_costs
 from pyc50._fitted.decision import rarer_of_two
 from pyc50._fitted.fit import Fit
@@ -17,16 +18,11 @@ from pyc50._frame.encode import places_among
 from pyc50._frame.groups import group_numbers
 from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.training import Encoded, encode_frame, model_frame
-from pyc50._learn.c50 import C5_0, fit_c50
-from pyc50._learn.classic import C4_5, ID3, fit_classic
 from pyc50._learn.common import checked_control
-from pyc50._model.model import Model
 from pyc50._support.caller import RCompatWarning, silenced
-from pyc50._support.checks import describe, refuse_unknown
+from pyc50._support.checks import refuse_unknown
 from pyc50._support.types import ClassWeight, ColumnLike, CostMatrix, NaAction, Subset, TableLike
 
-Learner = Callable[..., Model]
-_CONTROLS: dict[Learner, Any] = {C5_0: C5_0Control, ID3: ID3Control, C4_5: C4_5Control}
 _OF_ROWS = ("x", "y", "weights", "subset", "na_action")
 
 
@@ -44,22 +40,26 @@ class LearnerOptions(TypedDict, total=False):
     costs: CostMatrix | None
     class_weight: ClassWeight | None
     calibrate: bool
+    size: int
+    max_conditions: int
+    monotone: Mapping[str, Any] | None
 
 
 def learner_arguments(
     function: str, formula: Any, data: Any, learner: Learner, options: Mapping[str, Any], groups: Any
 ) -> tuple[DataArguments, dict[str, Any]]:
     """Those that give the rows, and the others."""
-    if not any(learner is known for known in _CONTROLS):
-        raise TypeError(f"learner must be C5_0, ID3 or C4_5, not {describe(learner)}")
-    known = ["x", "y", "subset", "na_action", "control"]
-    if learner is C5_0:
-        known += ["weights", "trials", "rules", "costs", "class_weight", "calibrate"]
+    method = method_of(learner)
+    known = ["x", "y", "subset", "na_action", *method.arguments]
     unknown = {name: value for name, value in options.items() if name not in known}
     every = [*known, "folds", "repeats", "groups", "learner", "seed", "n_jobs"]
-    refuse_unknown(function, unknown, every, _CONTROLS[learner])
     others = {name: value for name, value in options.items() if name not in _OF_ROWS}
-    others["control"] = checked_control(options.get("control"), _CONTROLS[learner])
+    if "control" in known:
+        refuse_unknown(function, unknown, every, method.control)
+        others["control"] = checked_control(options.get("control"), method.control)
+    else:
+        refuse_unknown(function, unknown, every)
+        others = {"control": method.control(**others)}
     rows = {name: options.get(name) for name in _OF_ROWS}
     return DataArguments.of(function, formula, data, groups=groups, **rows), others
 
@@ -82,6 +82,7 @@ class Task:
         self.observations = every
         self.options = dict(options)
         self.threads = 1 if n_jobs == 1 else None
+        self.method = method_for(options["control"])
         self.is_c50 = isinstance(options["control"], C5_0Control)
         self.as_r = as_r = every.as_r
         # The caller's own functions may remember what they are given, so unless need be they see only folds.
@@ -118,6 +119,4 @@ class Task:
         """With some `changes` to the learner's options."""
         options: dict[str, Any] = self.options | dict(changes) | {"encoded": encoded, "progress": progress}
         with silenced(UserWarning):
-            if self.is_c50:
-                return fit_c50(given, n_jobs=self.threads, **options)
-            return fit_classic(given, **options)
+            return self.method.fit(given, n_jobs=self.threads, **options)

@@ -14,13 +14,13 @@ import pandas as pd
 from pyc50._assess.assessment import Assessment, assess, describe_folds, with_size
 from pyc50._assess.folds import split_folds
 from pyc50._assess.grid import Search, Setting
+from pyc50._assess.learners import Learner
 from pyc50._assess.selection import choose, refuse_large_grid
 from pyc50._assess.splits import FoldsLike
-from pyc50._assess.task import Learner, LearnerOptions, Task, learner_arguments
+from pyc50._assess.task import LearnerOptions, Task, learner_arguments
 from pyc50._columns.labels import as_label
 from pyc50._fitted.fit import Fit
-from pyc50._learn.c50 import C5_0, hint_if_constant
-from pyc50._learn.classic import C4_5, ID3
+from pyc50._learn.c50 import C5_0
 from pyc50._metrics.performance import GREATER_IS_BETTER, METRICS, OF_PROBABILITIES
 from pyc50._model.model import Model
 from pyc50._model.protocols import Selection
@@ -39,12 +39,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_GRIDS: dict[Learner, dict[str, list[Any]]] = {
-    C5_0: {"trials": [1, 10, 20], "model": ["rules", "tree"], "winnow": [False, True]},  # caret's.
-    C4_5: {"CF": [0.1, 0.25, 0.5], "minCases": [10, 5, 2]},
-    ID3: {"minCases": [10, 5, 2, 1]},
-}
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuning(Selection):
@@ -54,7 +48,7 @@ class Tuning(Selection):
     ----------
     results
         A row for each point of the grid, with the figures of its `Assessment`; and if any is boosted, the mean number
-        of trials that the folds' models `kept`.
+        of trials that the folds' models `kept`. If the grid has a scorecard's `size`, the figure is `mean_size`.
     best
         The best point.
     model
@@ -146,6 +140,7 @@ def tune(
         A mapping from options to the values to cross, or a list or DataFrame of points. The options may be
         `trials`, `rules` (or caret's `model`, `"tree"` or `"rules"`), `class_weight`, `calibrate` and any of the
         learner's control. The default for `C5_0` is 1, 10 and 20 trials, rules or a tree, with and without winnowing.
+        For `scorecard` they are `size`, `max_conditions` and `monotone`.
     metric
         What to choose by: `"accuracy"`, `"kappa"`, `"auc"`, `"average_precision"`, `"brier"`, `"log_loss"` or
         `"cost"`, which without `costs` is the error rate. Or a function of a point's `Assessment`, of which more is
@@ -165,8 +160,8 @@ def tune(
     """
     given, others = learner_arguments("tune", formula, data, learner, options, groups)
     task = Task.of(given, others, n_jobs)
-    points = _points(_GRIDS[learner] if grid is None else grid)
-    settings = [_settings(task, point) for point in points]
+    points = _points(task.method.grid if grid is None else grid)
+    settings = [_settings(task, point, options) for point in points]
     name = "score" if callable(metric) else one_of("metric", metric, METRICS)
     if name in OF_PROBABILITIES and not (task.has_probabilities or all(setting["calibrate"] for setting in settings)):
         raise ValueError(
@@ -178,12 +173,7 @@ def tune(
     by_fold = Search(task, _trials_serving).run(jobs, n_jobs, progress, "Folds")
     title = f"{learner.__name__}, {describe_folds(drawn)}"
     assessed = [assess(title, task, drawn, each) for each in zip(*by_fold, strict=True)]
-    table = pd.DataFrame(
-        point
-        | {"accuracy": a.accuracy, "accuracy_sd": a.folds["accuracy"].std()}
-        | with_size({name: getattr(a, name) for name in METRICS}, a.size)
-        for point, a in zip(points, assessed, strict=True)
-    )
+    table = pd.DataFrame(map(_row, points, assessed))
     if any(setting.get("trials", 1) > 1 for setting in settings):
         table["kept"] = [fmean(result.trials for result in each) for each in zip(*by_fold, strict=True)]
     if callable(metric):
@@ -194,9 +184,14 @@ def tune(
         )
     best = choose(table[name].round(12).to_numpy(), maximize=callable(metric) or name in GREATER_IS_BETTER)
     fit = task.fit(given, settings[best], progress=progress)
-    if task.is_c50:
-        hint_if_constant(fit)
+    task.method.hint(fit)
     return Tuning(title, table, points[best], Model(fit), name, assessed[best])
+
+
+def _row(point: dict[str, Any], assessment: Assessment) -> dict[str, Any]:
+    figures = {"accuracy": assessment.accuracy, "accuracy_sd": assessment.folds["accuracy"].std()}
+    figures |= with_size({name: getattr(assessment, name) for name in METRICS}, assessment.size)
+    return point | {f"mean_{name}" if name in point else name: value for name, value in figures.items()}
 
 
 def _points(grid: Any) -> list[dict[str, Any]]:
@@ -219,8 +214,8 @@ def _points(grid: Any) -> list[dict[str, Any]]:
     ]
 
 
-def _settings(task: Task, point: dict[str, Any]) -> dict[str, Any]:
-    """The learner's arguments for a point of the grid."""
+def _settings(task: Task, point: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The learner's arguments for a point of the grid, beside those that were `given`."""
     control = task.options["control"]
     point = dict(point)
     settings = {}
@@ -236,7 +231,7 @@ def _settings(task: Task, point: dict[str, Any]) -> dict[str, Any]:
         raise ValueError("bug_compatible changes what the rows mean, so it cannot be in the grid; give it in control")
     if "model" in point:
         point["rules"] = one_of("model", point.pop("model"), ("tree", "rules")) == "rules"
-    if twice := point.keys() & task.options.keys():
+    if twice := point.keys() & given.keys():
         raise ValueError(f"{listing(twice)} is both in the grid and an argument; give it once")
     if task.is_c50:
         settings["trials"] = whole("trials", point.pop("trials", task.options.get("trials", 1)), 1, MAX_TRIALS)

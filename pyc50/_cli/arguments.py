@@ -111,26 +111,39 @@ def _add_fit_options(fit: argparse.ArgumentParser) -> None:
     """Those of the control go under its own names."""
     add = fit.add_argument
     add("formula", help='such as "y ~ ."')
-    add("--trials", type=int, default=1, help="boosting trials, 1 to 100")
-    add("--rules", action="store_true", help="make rules, not a tree")
     add("--weights", metavar="COLUMN", help="a column of case weights")
-    add("--groups", metavar="COLUMN", help="a column whose groups --calibrate keeps together; it is no predictor")
     add("--costs", metavar="FILE", help="a labelled CSV matrix with a row for each predicted class, or C5.0's .costs")
-    add("--class-weight", nargs="+", metavar="CLASS=WEIGHT", help="the word balanced, or a weight for some classes")
-    add("--calibrate", action="store_true", help="calibrate the probabilities; any costs then choose the class")
     add("--subset", dest="rows", metavar="CONDITION", help='the rows to use, such as "age > 30"')
     add("--na-action", choices=["pass", "omit", "fail"], help="what to do with rows that have missing values")
-    add("--cf", dest="CF", type=float, help="the confidence factor (default 0.25)")
-    add("--min-cases", dest="minCases", type=int, help="the least cases in two branches (default 2)")
-    add("--max-depth", dest="maxDepth", type=int, help="the most tests on a path")
-    add("--winnow", action="store_true", help="drop unhelpful predictors first")
-    add("--fuzzy-threshold", dest="fuzzyThreshold", action="store_true", help="use soft thresholds")
-    add("--no-subset", dest="subset", action="store_false", help="give each level a branch of its own")
-    add("--no-global-pruning", dest="noGlobalPruning", action="store_true", help="skip the last pruning step")
-    add("--no-early-stopping", dest="earlyStopping", action="store_false", help="run every boosting trial")
-    add("--bands", type=int, help="order rules by their effect, and report on so many bands of them")
-    add("--sample", type=float, help="the share of rows to train on; the report tests on others")
-    add("--seed", type=int, help="the seed for --sample")
-    add("--label", help="the outcome's name in the report")
-    add("--bug-compatible", action="store_true", help="give R's result even where it is wrong")
     add("--n-jobs", type=int, help="the number of threads")
+
+    add = fit.add_argument_group("a scorecard").add_argument
+    add("--scorecard", type=int, metavar="SIZE", help="fit a scorecard of at most so many rules, in place of C5.0")
+    add("--max-conditions", type=int, metavar="N", help="the most conditions in a rule (default 3)")
+    favours = "a predictor of which more never counts against that class"
+    add("--monotone", nargs="+", action="extend", default=[], metavar="NAME=CLASS", help=favours)
+
+    add = fit.add_argument_group("C5.0").add_argument
+    of_c50 = [
+        add("--trials", type=int, default=1, help="boosting trials, 1 to 100"),
+        add("--rules", action="store_true", help="make rules, not a tree"),
+        add("--groups", metavar="COLUMN", help="a column whose groups --calibrate keeps together; it is no predictor"),
+        add(
+            "--class-weight", nargs="+", metavar="CLASS=WEIGHT", help="the word balanced, or a weight for some classes"
+        ),
+        add("--calibrate", action="store_true", help="calibrate the probabilities; any costs then choose the class"),
+        add("--cf", dest="CF", type=float, help="the confidence factor (default 0.25)"),
+        add("--min-cases", dest="minCases", type=int, help="the least cases in two branches (default 2)"),
+        add("--max-depth", dest="maxDepth", type=int, help="the most tests on a path"),
+        add("--winnow", action="store_true", help="drop unhelpful predictors first"),
+        add("--fuzzy-threshold", dest="fuzzyThreshold", action="store_true", help="use soft thresholds"),
+        add("--no-subset", dest="subset", action="store_false", help="give each level a branch of its own"),
+        add("--no-global-pruning", dest="noGlobalPruning", action="store_true", help="skip the last pruning step"),
+        add("--no-early-stopping", dest="earlyStopping", action="store_false", help="run every boosting trial"),
+        add("--bands", type=int, help="order rules by their effect, and report on so many bands of them"),
+        add("--sample", type=float, help="the share of rows to train on; the report tests on others"),
+        add("--seed", type=int, help="the seed for --sample"),
+        add("--label", help="the outcome's name in the report"),
+        add("--bug-compatible", action="store_true", help="give R's result even where it is wrong"),
+    ]
+    fit.set_defaults(of_c50=of_c50)

@@ -17,9 +17,10 @@ from pyc50._columns.tables import FileTable, Table
 from pyc50._decode.text import cell_text
 from pyc50._decode.whole_tables import file_decoders
 from pyc50._files.disk import write_file
-from pyc50._fitted.control import C5_0Control
+from pyc50._fitted.control import C5_0Control, ScorecardControl
 from pyc50._fitted.costs import ListedCosts
 from pyc50._learn.c50 import C5_0
+from pyc50._learn.scorecard import scorecard
 from pyc50._model import evaluation
 from pyc50._model.functions import load, read_rds
 from pyc50._model.model import Model
@@ -81,29 +82,58 @@ def _load(options: argparse.Namespace) -> Model:
 
 def fit(options: argparse.Namespace) -> None:
     """Fit a model and print its summary."""
+    table: Any = read_table(*_file(options))
+    common: dict[str, Any] = {
+        "weights": options.weights,
+        "subset": options.rows,
+        "na_action": options.na_action,
+        "n_jobs": options.n_jobs,
+        "progress": not options.no_progress,
+    }
+    learn = _c50 if options.scorecard is None else _scorecard
+    model = learn(options, table, common)
+    if options.output:
+        save = model.to_rds if options.output.lower().endswith(".rds") else model.save
+        save(options.output)
+    print(model.summary(), end="")
+
+
+def _c50(options: argparse.Namespace, table: Any, common: dict[str, Any]) -> Model:
+    if options.max_conditions is not None or options.monotone:
+        raise ValueError("--max-conditions and --monotone are for a scorecard; pass --scorecard SIZE with them")
     given = {field.name: getattr(options, field.name, None) for field in fields(C5_0Control)}
     if options.seed is not None:
         set_seed(options.seed)  # The rows to test on follow R's generator.
-    table: Any = read_table(*_file(options))
-    model = C5_0(
+    return C5_0(
         options.formula,
         table,
-        weights=options.weights,
         groups=options.groups,
-        subset=options.rows,
-        na_action=options.na_action,
         costs=options.costs and _costs(options.costs),
         class_weight=options.class_weight and _class_weight(options.class_weight),
         calibrate=options.calibrate,
-        n_jobs=options.n_jobs,
         trials=options.trials,
         rules=options.rules,
         control=C5_0Control(**{name: value for name, value in given.items() if value is not None}),
-        progress=not options.no_progress,
+        **common,
     )
-    if options.output:
-        (model.to_rds if options.output.lower().endswith(".rds") else model.save)(options.output)
-    print(model.summary(), end="")
+
+
+def _scorecard(options: argparse.Namespace, table: Any, common: dict[str, Any]) -> Model:
+    """Any costs choose the class from the card's probabilities."""
+    changed = [each for each in options.of_c50 if getattr(options, each.dest) != each.default]
+    if changed:
+        raise ValueError(f"{changed[0].option_strings[0]} is an option of C5.0's, so it does not go with --scorecard")
+    if not all("=" in pair for pair in options.monotone):
+        raise ValueError(f"--monotone takes pairs such as Income=good, not {listing(options.monotone)}")
+    card = scorecard(
+        options.formula,
+        table,
+        size=options.scorecard,
+        max_conditions=ScorecardControl.max_conditions if options.max_conditions is None else options.max_conditions,
+        monotone=dict(pair.rsplit("=", 1) for pair in options.monotone),
+        **common,
+    )
+    return card.with_decision(_costs(options.costs)) if options.costs else card
 
 
 def columns(options: argparse.Namespace) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import assert_never
 
+from pyc50._engine.core.structures import FlatRules
 from pyc50._export.tree_plan import TreePlan, tree_plan
 from pyc50._fitted.calibration import Calibration
 from pyc50._fitted.decision import Decision
@@ -16,7 +17,7 @@ class PlannedRule:
     number: int
     tests: tuple[Test, ...]
     label: int
-    worth: int  # Its vote, in thousandths.
+    worth: int  # Its vote, in thousandths; or its points.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,15 @@ class VotePlan:
     default: int  # It wins a tie, and otherwise the first class does.
 
 
-Combination = TreePlan | RulesetPlan | VotePlan
+@dataclass(frozen=True, eq=False)
+class PointsPlan:
+    """The most points win, and at a tie the first class. A probability is in proportion to `2 ** (points / 20)`."""
+
+    rules: tuple[PlannedRule, ...]
+    bases: tuple[int, ...]  # Of each class.
+
+
+Combination = TreePlan | RulesetPlan | VotePlan | PointsPlan
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +75,8 @@ def _combination(fit: Fit) -> Combination:
             trials = tuple(tree_plan(fit.trees, trial) for trial in range(fit.trials.kept))
         case "rules":
             trials = tuple(_ruleset_plan(fit, trial) for trial in range(fit.trials.kept))
+        case "scorecard":
+            return _points_plan(fit)
         case _:
             assert_never(fit.kind)
     if len(trials) == 1:
@@ -75,8 +86,20 @@ def _combination(fit: Fit) -> Combination:
 
 def _ruleset_plan(fit: Fit, trial: int) -> RulesetPlan:
     ruleset = fit.rulesets.rounded[trial]
-    rules = [
-        PlannedRule(number, tuple(tests), rule.label, rule.vote)
-        for number, (rule, tests) in enumerate(rules_of(ruleset, fit.schema), 1)
-    ]
+    rules = _planned_rules(ruleset, fit.schema)
     return RulesetPlan(tuple(rules[place] for place in fit.rulesets.by_specificity(trial)), ruleset.default)
+
+
+def _points_plan(fit: Fit) -> PointsPlan:
+    rules = _planned_rules(fit.card.card, fit.schema)
+    bases = [0] * len(fit.schema.classes)
+    for rule in rules[fit.card.size(0) :]:
+        bases[rule.label] += rule.worth
+    return PointsPlan(tuple(rules[: fit.card.size(0)]), tuple(bases))
+
+
+def _planned_rules(ruleset: FlatRules, schema: Schema) -> list[PlannedRule]:
+    return [
+        PlannedRule(number, tuple(tests), rule.label, rule.vote)
+        for number, (rule, tests) in enumerate(rules_of(ruleset, schema), 1)
+    ]

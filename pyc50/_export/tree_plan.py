@@ -11,7 +11,7 @@ from pyc50._fitted.layout import Node, Test, TreeLayout
 from pyc50._fitted.scoring import root_shares
 from pyc50._fitted.single_precision import single
 
-SLACK = 1e-8  # Scores that differ by less are equal but for the digits that an export keeps.
+LEAST_PART = 1e-6  # R drops a smaller part of a row at any threshold that it has a value for.
 
 
 @dataclass(frozen=True)
@@ -44,17 +44,22 @@ class Branch:
     parent: "Branch | None" = None
     taken: Test | None = None  # On which a row comes here whole. With no levels, none does.
     missed: Test | None = None  # For a threshold, on which none of it does. For levels, that is any other.
-    share: float = 0.0  # Of a row with no value.
+    weight: float = 0.0  # Its training cases, or 0 if they are too few to take any part of a row.
     band: Band | None = None
     branches: list["Branch"] = field(default_factory=list)
 
     # At a leaf:
     label: int = 0  # The class of a row that ends here whole.
-    class_shares: dict[int, float] = field(default_factory=dict)  # Of the classes that it has.
-    cases: float = 0.0
+    counts: dict[int, float] = field(default_factory=dict)  # Of the classes that it has, or if empty its parent has.
+    cases: float = 0.0  # Their sum.
 
     # At a test where classes tie, so that rounding decides: the class of a row with no value for these predictors.
     if_blank: tuple[tuple[int, ...], int] | None = None
+
+    @property
+    def share(self) -> float:
+        """Of a row that has no value for its parent's test."""
+        return self.weight / self.parent.weight if self.parent and self.weight else 0.0
 
     @property
     def predictor(self) -> int:
@@ -93,7 +98,7 @@ def tree_plan(trees: TreeScorer, trial: int) -> TreePlan:
     layout = TreeLayout(tree, trees.schema)
     labels, _ = trees.at_nodes(trial)
     parents = tree.parents
-    branches = [Branch(0)]
+    branches = [Branch(0, weight=layout.nodes[0].cases)]
     possible: dict[Branch, dict[int, set[int]]] = {branches[0]: {}}  # The levels that can come, where the path says.
     for branch in branches:
         node = layout.nodes[branch.node]
@@ -111,7 +116,7 @@ def tree_plan(trees: TreeScorer, trial: int) -> TreePlan:
         source = parents[branch.node] if is_weightless(node.cases) else branch.node
         branch.label = int(labels[branch.node])
         branch.cases = layout.nodes[source].cases
-        branch.class_shares = {int(c): tree.dist[source, c] / branch.cases for c in np.flatnonzero(tree.dist[source])}
+        branch.counts = {int(c): float(tree.dist[source, c]) for c in np.flatnonzero(tree.dist[source])}
     for branch in branches:
         if branch.branches and _is_tied(tree.dist[branch.node], trees.costs):
             tested = _tested_from(branch)
@@ -121,9 +126,9 @@ def tree_plan(trees: TreeScorer, trial: int) -> TreePlan:
     return TreePlan(tuple(branches), root_shares(tree), trees.costs, preferred)
 
 
-def _shares(node: Node, layout: TreeLayout) -> list[float]:
+def _weights(node: Node, layout: TreeLayout) -> list[float]:
     children = layout.nodes[node.first : node.first + node.forks]
-    return [0.0 if is_weightless(child.cases) else child.cases / node.cases for child in children]
+    return [0.0 if is_weightless(child.cases) else child.cases for child in children]
 
 
 def _sides(parent: Branch, node: Node, layout: TreeLayout) -> list[Branch]:
@@ -134,10 +139,10 @@ def _sides(parent: Branch, node: Node, layout: TreeLayout) -> list[Branch]:
         below_high = float(np.nextafter(np.float32(node.high), np.float32(-np.inf)))
     low = Test(node.predictor, Relation.AT_MOST, node.low)
     high = Test(node.predictor, Relation.ABOVE, below_high)
-    _, lower_share, upper_share = _shares(node, layout)
+    _, lower, upper = _weights(node, layout)
     return [
-        Branch(node.first + 1, parent, low, high, lower_share, band),
-        Branch(node.first + 2, parent, high, low, upper_share, band),
+        Branch(node.first + 1, parent, low, high, lower, band),
+        Branch(node.first + 2, parent, high, low, upper, band),
     ]
 
 
@@ -145,12 +150,12 @@ def _groups(parent: Branch, node: Node, layout: TreeLayout, possible: set[int] |
     if possible is None:
         possible = set(layout.schema.predictors[node.predictor].codes.values()) - {MISSING_CODE}
     groups = [possible.intersection(group) for group in layout.groups(parent.node)]
-    ways = list(zip(range(node.first, node.first + node.forks), groups, _shares(node, layout), strict=True))
+    ways = list(zip(range(node.first, node.first + node.forks), groups, _weights(node, layout), strict=True))
     ways.append((parent.node, possible.difference(*groups), 0.0))  # A level that no branch holds ends at the test.
     return [
-        Branch(child, parent, Test(node.predictor, Relation.AMONG, values=tuple(sorted(values))), share=share)
-        for child, values, share in ways
-        if values or share
+        Branch(child, parent, Test(node.predictor, Relation.AMONG, values=tuple(sorted(values))), weight=weight)
+        for child, values, weight in ways
+        if values or weight
     ]
 
 

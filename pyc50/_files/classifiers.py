@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, assert_never
 import numpy as np
 
 from pyc50._engine.core.structures import CONDITION, NODE, RULE, Classifier, FlatRules, FlatTree
-from pyc50._files.format import CONDITION_KEYS, NODE_KEYS, RULE_KEYS
+from pyc50._files.format import CARD_RULE_KEYS, CONDITION_KEYS, NODE_KEYS, RULE_KEYS
 from pyc50._files.plain_data import array_from, count_from, plain_numbers, plain_records, records_from
 from pyc50._fitted.fit import Learner
 from pyc50._fitted.kinds import Kind
@@ -23,6 +23,8 @@ def form_of(kind: Kind) -> Form:
             return Form(_write_tree, _read_tree)
         case "rules":
             return Form(_write_rules, _read_rules)
+        case "scorecard":
+            return Form(_write_card, _read_card)
         case _:
             assert_never(kind)
 
@@ -59,4 +61,21 @@ def _read_rules(part: Any, classes: int, learner: Learner) -> FlatRules:
         conditions=records_from(part["conditions"], CONDITION_KEYS, CONDITION),
         members=array_from(part["members"], bool),
         default=count_from(part["default"]),
+    )
+
+
+def _write_card(card: FlatRules) -> dict[str, Any]:
+    return {
+        "rules": plain_records(card.rules, CARD_RULE_KEYS),
+        "conditions": plain_records(card.conditions, CONDITION_KEYS),
+        "members": plain_numbers(card.members),
+    }
+
+
+def _read_card(part: Any, classes: int, learner: Learner) -> FlatRules:
+    return FlatRules(
+        rules=records_from(part["rules"], CARD_RULE_KEYS, RULE),
+        conditions=records_from(part["conditions"], CONDITION_KEYS, CONDITION),
+        members=array_from(part["members"], bool),
+        default=0,
     )

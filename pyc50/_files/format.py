@@ -29,6 +29,7 @@ RULE_KEYS = {
     "ok": "ok",
     "prior": "prior",
 }
+CARD_RULE_KEYS = {"label": "label", "points": "vote", "first": "first", "size": "size", "cover": "cover"}
 CONDITION_KEYS = {"relation": "relation", "predictor": "predictor", "value": "value", "cut": "cut"}
 
 # The options have public names, which cannot change either.
@@ -39,4 +40,5 @@ CONTROL_KEYS = {
     ),
     "ID3": ("minCases", "minGain", "maxDepth"),
     "C4.5": ("CF", "minCases", "minGain", "maxDepth", "prune"),
+    "scorecard": ("size", "max_conditions", "monotone"),
 }

@@ -24,7 +24,7 @@ from pyc50._files.format import FORMAT, VERSION
 from pyc50._files.migrations import migrated
 from pyc50._files.plain_data import array_from, count_from, optional_text, typed
 from pyc50._fitted.calibration import Calibration
-from pyc50._fitted.control import C4_5Control, C5_0Control, ID3Control
+from pyc50._fitted.control import C4_5Control, C5_0Control, ID3Control, ScorecardControl
 from pyc50._fitted.costs import Costs
 from pyc50._fitted.decision import Decision
 from pyc50._fitted.fit import Fit, Tally
@@ -36,7 +36,7 @@ from pyc50._frame.schema import Predictor, PredictorKind, Schema
 from pyc50._support.checks import require
 from pyc50._support.limits import MAX_FORMULA_NESTING
 
-_CONTROLS = {"C5.0": C5_0Control, "ID3": ID3Control, "C4.5": C4_5Control}
+_CONTROLS = {"C5.0": C5_0Control, "ID3": ID3Control, "C4.5": C4_5Control, "scorecard": ScorecardControl}
 
 
 def check_format(state: Any, source: object) -> None:
@@ -82,6 +82,7 @@ def _fit(model: Any, own_functions: Mapping[str, Any]) -> Fit:
     if learner == "C5.0":  # Without a seed, its control would draw one from R's generator.
         require(model["control"].get("seed") is not None, "the seed")
     require(model["kind"] in get_args(Kind), "the kind of model")
+    require((model["kind"] == "scorecard") == (learner == "scorecard"), "the learner of this kind of model")
     read = form_of(model["kind"]).read
     built = tuple(read(part, classes, learner) for part in model["classifiers"])
     if winnowing is not None:

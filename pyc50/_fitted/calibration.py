@@ -1,10 +1,11 @@
-"""From C5.0's probabilities `p` to calibrated ones: `softmax(slope * log(p + 0.01) + intercepts)`."""
+"""From a model's own probabilities `p` to calibrated ones: `softmax(slope * log(p + 0.01) + intercepts)`."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from pyc50._engine.core.structures import Doubles, Ints
+from pyc50._fitted.softmax import softmax
 
 FLOOR = 0.01  # So that a probability of 0 has a logarithm.
 MOST_SLOPE = 50.0
@@ -18,9 +19,7 @@ class Calibration:
     rows: int  # That it was learnt from.
 
     def applied(self, probabilities: Doubles) -> Doubles:
-        scores = self.slope * np.log(probabilities.clip(0) + FLOOR) + self.intercepts
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        return softmax(self.slope * np.log(probabilities.clip(0) + FLOOR) + self.intercepts)
 
 
 def learn_calibration(probabilities: Doubles, truth: Ints, weights: Doubles | None, size: int) -> Calibration:

@@ -5,7 +5,6 @@ classes together, or every class if a calibration will mix them.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from pyc50._engine.core.structures import Doubles
 from pyc50._fitted.calibration import FLOOR, Calibration
 from pyc50._fitted.kinds.scorer import Question
 from pyc50._fitted.predict import Predictions
+from pyc50._fitted.softmax import exact_along, gauss_rule
 
 _MOST_VALUES = 1 << 22  # Worked on at a time.
 
@@ -54,21 +54,11 @@ def _of_some(made: Predictions, outputs: Doubles, target: int) -> Contributions:
 
 
 def _mean_slopes(calibration: Calibration, base: Doubles, own: Doubles, target: int) -> Doubles:
-    """Of the target's calibrated probability in each of C5.0's, on the line from the base to the row."""
+    """Of the target's calibrated probability in each of the model's own, on the line from the base to the row."""
     way = own - base
     slopes = np.zeros(own.shape)
-    for point, weight in _gauss(1 if own.shape[1] == 2 else 48):
+    for point, weight in gauss_rule(own.shape[1]):
         shares = calibration.applied(here := base + point * way)
         is_target = np.arange(own.shape[1]) == target
         slopes += weight * calibration.slope * shares[:, [target]] * (is_target - shares) / (here + FLOOR)
-    # Along the line the mean slope is known exactly, and with two classes that is all there is.
-    rise = (calibration.applied(own) - calibration.applied(base))[:, target]
-    length = (way**2).sum(axis=1)
-    missed = np.divide(rise - (slopes * way).sum(axis=1), length, out=np.zeros(len(own)), where=length > 1e-16)
-    return np.asarray(slopes + missed[:, None] * way)
-
-
-@lru_cache
-def _gauss(count: int) -> list[tuple[float, float]]:
-    points, weights = np.polynomial.legendre.leggauss(count)
-    return list(zip((points + 1) / 2, weights / 2, strict=True))
+    return exact_along(slopes, way, (calibration.applied(own) - calibration.applied(base))[:, target])

@@ -1,9 +1,12 @@
 """The options that shape each learner."""
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
 
-from pyc50._support.checks import flag, number, refuse_unknown, whole
+from pyc50._columns.labels import as_label, text_of
+from pyc50._support.checks import describe, flag, number, refuse_unknown, whole
+from pyc50._support.limits import MAX_CARD_CONDITIONS, MAX_CARD_RULES
 from pyc50._support.rng import draw_index, just_drawn
 
 _MOST_CASES = 2**31 - 1
@@ -156,7 +159,37 @@ class C4_5Control(_Control):
         self._settle(**_early_limits(self), CF=number("CF", self.CF, 1e-12, 0.5), prune=flag("prune", self.prune))
 
 
-Control = C5_0Control | ID3Control | C4_5Control
+@dataclass(frozen=True)
+class ScorecardControl(_Control):
+    """The arguments of `scorecard` that shape it. `monotone` is kept as pairs of a name and a class's text."""
+
+    size: int = 20
+    max_conditions: int = 3
+    monotone: Any = ()
+
+    def __post_init__(self) -> None:
+        self._settle(
+            size=whole("size", self.size, 1, MAX_CARD_RULES),
+            max_conditions=whole("max_conditions", self.max_conditions, 1, MAX_CARD_CONDITIONS),
+            monotone=_checked_monotone(self.monotone),
+        )
+
+
+def _checked_monotone(monotone: Any) -> tuple[tuple[str, str], ...]:
+    if isinstance(monotone, Mapping):
+        monotone = list(monotone.items())
+    pairs = () if monotone is None else monotone
+    if not (
+        isinstance(pairs, list | tuple) and all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs)
+    ):
+        raise TypeError(
+            f"monotone must map each predictor to the class that more of it favours, as in {{'Income': 'good'}}, not "
+            f"{describe(monotone)}"
+        )
+    return tuple((str(name), text_of(as_label(label))) for name, label in pairs)
+
+
+Control = C5_0Control | ID3Control | C4_5Control | ScorecardControl
 
 
 def _early_limits(control: ID3Control | C4_5Control) -> dict[str, float | None]:

@@ -15,13 +15,14 @@ from pyc50._fitted.control import C5_0Control, Control
 from pyc50._fitted.costs import Costs
 from pyc50._fitted.decision import Decision, rarer_of_two
 from pyc50._fitted.kinds import SCORERS, AnyScorer, Kind
+from pyc50._fitted.kinds.points import PointScorer
 from pyc50._fitted.kinds.rules import RuleScorer
 from pyc50._fitted.kinds.trees import TreeScorer
 from pyc50._frame.schema import Schema
 from pyc50._support.caller import argument, warn, warn_departure
 from pyc50._support.checks import number
 
-Learner = Literal["C5.0", "ID3", "C4.5"]
+Learner = Literal["C5.0", "ID3", "C4.5", "scorecard"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +86,12 @@ class Fit:
     def rulesets(self) -> RuleScorer:
         """For code that is only ever given C5.0's rules."""
         assert isinstance(self.scorer, RuleScorer)
+        return self.scorer
+
+    @property
+    def card(self) -> PointScorer:
+        """For code that is only ever given a scorecard."""
+        assert isinstance(self.scorer, PointScorer)
         return self.scorer
 
     def is_single(self, kind: Kind) -> bool:

@@ -1,6 +1,6 @@
 """The tree as it is shown: which branches appear, in what order, and the number of each node."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -43,6 +43,11 @@ class Test:
     cut: float = 0.0
     values: tuple[int, ...] = ()
 
+    @classmethod
+    def among(cls, predictor: int, values: Iterable[int]) -> "Test":
+        listed = tuple(sorted(values))
+        return cls(predictor, Relation.EQUALS if len(listed) == 1 else Relation.AMONG, values=listed)
+
 
 class TreeLayout:
     def __init__(self, tree: FlatTree, schema: Schema) -> None:
@@ -67,10 +72,7 @@ class TreeLayout:
         if node.kind == NodeKind.THRESHOLD:
             sides = [Test(node.predictor, relation, node.cut) for relation in (Relation.AT_MOST, Relation.ABOVE)]
             return [Test(node.predictor, Relation.EQUALS, values=(1,)), *sides]
-        return [
-            Test(node.predictor, Relation.EQUALS if len(group) == 1 else Relation.AMONG, values=tuple(group))
-            for group in (self.groups(index) if node.forks else ())
-        ]
+        return [Test.among(node.predictor, group) for group in (self.groups(index) if node.forks else ())]
 
     @cached_property
     def heights(self) -> list[int]:
@@ -111,8 +113,7 @@ class TreeLayout:
         twin = self.schema.predictors[test.predictor].not_applicable_twin
         if twin not in test.values or len(test.values) == 1 or not any(1 in other.values for other in tests[:branch]):
             return test
-        values = tuple(value for value in test.values if value != twin)
-        return Test(test.predictor, Relation.EQUALS if len(values) == 1 else Relation.AMONG, values=values)
+        return Test.among(test.predictor, (value for value in test.values if value != twin))
 
     def walk(self) -> Iterator[tuple[int, int, Test | None]]:
         """Each drawn node, depth first, with its parent (-1 for the root) and the test that leads to it."""

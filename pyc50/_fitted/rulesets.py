@@ -29,7 +29,7 @@ def counted_ruleset(
     fit: Fit, call: str, rules: Sequence[Statement], data: Any, y: Any, weights: Any, default: int | None = None
 ) -> Fit:
     """It has the schema, class weights and costs of the model that it comes from, and counts as C5.0 would by those."""
-    flat = _with_fitted_cuts(_flat(rules, fit.schema), fit)
+    flat = _with_fitted_cuts(flat_rules(rules, fit.schema), fit)
     draft = replace(fit, kind="rules", trials=Trials((flat,), 1), r_report=None)
     rows, own_weights = labelled_sample(draft, data, y, weights)
     given = with_class_weights(own_weights, fit.class_weights, rows.labels)
@@ -61,8 +61,8 @@ def counted_ruleset(
 
 
 def with_last_stage_of(old: Fit, new: Fit, data: Any) -> Fit:
-    """The calibration and the decision stay if the new ruleset gives these rows just the old probabilities."""
-    if old.last_stage and old.is_single("rules"):
+    """The calibration and the decision stay if the new rules give these rows just the old probabilities."""
+    if old.last_stage and old.is_single(new.kind):
         before, after = (predict_rows(each, data, unseen="missing").own_probabilities() for each in (old, new))
         if np.array_equal(before, after):
             return new.annotated(calibration=old.calibration, decision=old.decision)
@@ -70,20 +70,22 @@ def with_last_stage_of(old: Fit, new: Fit, data: Any) -> Fit:
     return new
 
 
-def _flat(rules: Sequence[Statement], schema: Schema) -> FlatRules:
+def flat_rules(rules: Sequence[Statement], schema: Schema) -> FlatRules:
     records = list[tuple[Any, ...]]()
     conditions = list[tuple[Any, ...]]()
     members = list[bool]()
     for label, tests in rules:
         records.append((label, 0, len(conditions), len(tests), 0, 0, 0))
         for test in tests:
-            if test.relation == Relation.AMONG:
+            value = 0
+            if test.relation == Relation.EQUALS:
+                value = test.values[0]
+            elif test.relation == Relation.MISSING:
+                value = schema.arity[test.predictor]
+            elif test.relation == Relation.AMONG:
                 value = len(members)
-            else:
-                value = test.values[0] if test.values else 0
-            conditions.append((test.relation, test.predictor, value, test.cut))
-            if test.relation == Relation.AMONG:
                 members += np.isin(np.arange(schema.arity[test.predictor] + 1), test.values).tolist()
+            conditions.append((test.relation, test.predictor, value, test.cut))
     return FlatRules(np.array(records, RULE), np.array(conditions, CONDITION), np.array(members, bool), 0)
 
 

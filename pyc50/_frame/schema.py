@@ -86,6 +86,11 @@ class Predictor:
         return self.index.spelled
 
     @cached_property
+    def level_codes(self) -> list[int]:
+        """The engine's values for the levels that a row can have, in their order."""
+        return sorted({code for code in self.codes.values() if code >= FIRST_LEVEL_CODE})
+
+    @cached_property
     def spellings(self) -> tuple[str, ...]:
         """The text of each of the engine's values."""
         return ("?", "N/A", *map(spelling, self.levels))

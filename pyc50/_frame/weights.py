@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyc50._columns.numbers import as_doubles, kind_of, training_singles
-from pyc50._engine.core.structures import Cells, Doubles, Ints
+from pyc50._engine.core.structures import Cells, Doubles, Ints, Sample
 from pyc50._engine.weighting import Weighting
 from pyc50._support.caller import warn_departure
 from pyc50._support.checks import listing
@@ -42,6 +42,15 @@ def relative_weights(given: Cells | None, labels: Ints) -> Doubles:
 def are_counts(weights: Doubles) -> bool:
     """Whole weights stand for so many rows."""
     return bool(not (weights % 1).any() and weights.sum() < 2**53)
+
+
+def is_a_table_of_counts(rows: Sample, weights: Doubles) -> bool:
+    """No two of its rows are alike, but most differ from another only in their class."""
+    if not are_counts(weights):
+        return False
+    patterns = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(rows.cells.T), index=False))[0]
+    is_aggregated = pd.MultiIndex.from_arrays([patterns, rows.labels]).is_unique
+    return bool(is_aggregated and weights[np.bincount(patterns)[patterns] > 1].sum() > weights.sum() / 2)
 
 
 def training_weights(weights: Doubles, *, as_r: bool) -> Cells:

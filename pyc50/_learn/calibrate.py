@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from pyc50._engine.core.structures import Doubles, Ints, Sample
 from pyc50._fitted.calibration import Calibration, learn_calibration
@@ -14,7 +13,7 @@ from pyc50._fitted.decision import Decision
 from pyc50._fitted.fit import Fit
 from pyc50._fitted.predict import labelled_sample, own_probabilities
 from pyc50._frame.groups import parts_by_group
-from pyc50._frame.weights import are_counts
+from pyc50._frame.weights import are_counts, is_a_table_of_counts
 from pyc50._model.functions import checked_model
 from pyc50._model.model import Model
 from pyc50._model.protocols import ModelLike
@@ -85,7 +84,7 @@ def calibration_by_folds(
 ) -> Calibration:
     """`fitted` gives a fold's model, from its number, its training rows and their weights."""
     size = len(rows.labels)
-    if weights is not None and groups is None and _is_a_table_of_counts(rows, weights):
+    if weights is not None and groups is None and is_a_table_of_counts(rows, weights):
         return _by_divided_counts(rows, weights, fitted)
     probabilities = np.empty((size, classes))
     for fold, test in enumerate(_folds(rows.labels, groups)):
@@ -93,15 +92,6 @@ def calibration_by_folds(
         fit = fitted(fold, rows.take(train), None if weights is None else weights[train])
         probabilities[test] = own_probabilities(fit, rows.cells.take(test, axis=1))
     return learn_calibration(probabilities, rows.labels, weights, size)
-
-
-def _is_a_table_of_counts(rows: Sample, weights: Doubles) -> bool:
-    """No two of its rows are alike, but most differ from another only in their class."""
-    if not are_counts(weights):
-        return False
-    patterns = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(rows.cells.T), index=False))[0]
-    is_aggregated = pd.MultiIndex.from_arrays([patterns, rows.labels]).is_unique
-    return bool(is_aggregated and weights[np.bincount(patterns)[patterns] > 1].sum() > weights.sum() / 2)
 
 
 def _by_divided_counts(rows: Sample, counts: Doubles, fitted: _Fitter) -> Calibration:

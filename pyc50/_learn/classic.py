@@ -122,10 +122,12 @@ def fit_classic(
     given: DataArguments,
     *,
     control: ID3Control | C4_5Control,
+    n_jobs: int | None = None,
     progress: bool = False,
     encoded: Encoded | None = None,
     to_show: bool = True,
 ) -> Fit:
+    """It takes the other learners' arguments, but has only one thread whatever `n_jobs` is."""
     encoded = encoded or _encoded(given)
     is_id3 = isinstance(control, ID3Control)
     if encoded.weights is not None:

@@ -80,6 +80,8 @@ def prune(
     if weights is not None and data is None:
         raise ValueError("weights are for the rows of data, which is not given")
     size = None if size is None else whole("size", size, 1)
+    if fit.kind not in ("trees", "rules"):
+        raise ValueError(f"prune is for trees and rulesets; for a smaller {fit.learner}, fit one with a smaller size")
     if size is not None and method == "utility":
         return Model(_by_utility(fit, data, weights, size))
     if fit.is_single("rules"):

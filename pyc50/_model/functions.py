@@ -38,10 +38,10 @@ def checked_model(model: object) -> Model:
         return model.model
     if any(kind.__module__ == "pyc50.sklearn" for kind in type(model).__mro__):
         if not hasattr(model, "model_"):
-            raise ValueError("this C50Classifier is not fitted yet; call its fit first")
+            raise ValueError(f"this {type(model).__name__} is not fitted yet; call its fit first")
         model = model.model_
     if not isinstance(model, Model):
-        raise TypeError(f"model must be one that C5_0, ID3 or C4_5 returned, not {describe(model)}")
+        raise TypeError(f"model must be one that C5_0, ID3, C4_5 or scorecard returned, not {describe(model)}")
     return model
 
 
@@ -267,7 +267,7 @@ def plot(
     main: str | None = None,
     legacy_axes: bool = False,
 ) -> Figure:
-    """Draw one trial's tree, or the cover and confidence of its rules.
+    """Draw one trial's tree, the cover and confidence of its rules, or a scorecard's points.
 
     Parameters
     ----------

@@ -18,6 +18,7 @@ from pyc50._files.json_model import save_model
 from pyc50._files.rds_writer import write_rds
 from pyc50._files.state_reader import fit_from_state
 from pyc50._files.state_writer import state_of
+from pyc50._fitted.cards import edited_card
 from pyc50._fitted.control import Control
 from pyc50._fitted.decision import read_decision
 from pyc50._fitted.fit import Fit
@@ -87,9 +88,9 @@ class Summary:
 
 
 class Model:
-    """A fitted tree or ruleset, boosted or not. It never changes, and holds none of the training data.
+    """A fitted tree, ruleset or scorecard. It never changes, and holds none of the training data.
 
-    `C5_0`, `ID3`, `C4_5`, `prune`, `load` and `read_rds` make one. Its properties are the fields of R's object.
+    `C5_0`, `ID3`, `C4_5`, `scorecard`, `prune`, `load` and `read_rds` make one. Its properties are R's fields.
 
     Examples
     --------
@@ -121,12 +122,12 @@ class Model:
 
     @property
     def tree(self) -> str:
-        """The trees in R's model text, or "" for a rule model."""
+        """The trees in R's model text, or "" for any other model."""
         return classifiers_text(self._fit) if self._fit.kind == "trees" else ""
 
     @property
     def rules(self) -> str:
-        """The rulesets in R's model text, or "" for a tree model."""
+        """The rulesets in R's model text, or "" for any other model."""
         return classifiers_text(self._fit) if self._fit.kind == "rules" else ""
 
     @property
@@ -340,7 +341,7 @@ class Model:
         max_depth: int | None = None,
         main: str | None = None,
     ) -> Figure:
-        """Draw one trial's tree, or the cover and confidence of its rules.
+        """Draw one trial's tree, the cover and confidence of its rules, or a scorecard's points.
 
         Parameters
         ----------
@@ -373,6 +374,7 @@ class Model:
             and `lift`. A ruleset also has each rule's `vote`, and the `default` class of a row that no rule covers.
             If it has a calibration or a decision, `alone_class` and `alone_probability` say what `predict` gives a row
             that only this rule covers. The counts are of real rows, by `weights` but without `class_weight`.
+            A scorecard has `points` and `cover` after the `class`, and its base points are the rows whose `rule` is 0.
 
         Examples
         --------
@@ -394,12 +396,14 @@ class Model:
     ) -> Model:
         """A ruleset made of the rules in a table, such as `to_frame()` after an expert has edited it.
 
+        From a scorecard it makes a scorecard, whose points are all fitted again.
+
         Parameters
         ----------
         rules
             Only its columns `conditions` and `class` are read. A condition may be on any of the model's predictors.
         data
-            The rows on which each rule's figures and vote, and the default class, are counted.
+            The rows on which each rule's figures and vote, and the default class, are counted; or the points fitted.
         y
             The true class of each of those rows, or the name of a column of them, if it is not the model's outcome.
         weights
@@ -422,9 +426,11 @@ class Model:
         >>> model.with_rules(rules, iris).to_frame().loc[0, "cover"].item()
         50.0
         """
-        statements, schema = statements_in(rules, self._fit.schema)
+        for_card = self._fit.kind == "scorecard"
+        statements, schema = statements_in(rules, self._fit.schema, for_card=for_card)
         call = f"{self.call}.with_rules({describe(rules)}, {describe(data)})"
-        made = counted_ruleset(replace(self._fit, schema=schema), call, statements, data, y, weights)
+        make = edited_card if for_card else counted_ruleset
+        made = make(replace(self._fit, schema=schema), call, statements, data, y, weights)
         return Model(with_last_stage_of(self._fit, made, data))
 
     def with_decision(self, costs: CostMatrix | None = None, *, threshold: Mapping[Any, float] | None = None) -> Model:
@@ -551,7 +557,7 @@ class Model:
         -------
         DataFrame
             The columns `reason_1` and so on, such as `Income = 80` or `Assets is missing`; and then
-            `contribution_1` and so on.
+            `contribution_1` and so on. A scorecard's reason names the limit too: `Seniority = 1 (at most 2)`.
 
         Examples
         --------

@@ -34,7 +34,7 @@ class Summarisable(Protocol[_T_co]):
 
 
 class Estimator(Protocol):
-    """A fitted `C50Classifier`."""
+    """A fitted `C50Classifier` or `ScorecardClassifier`."""
 
     model_: Model
 

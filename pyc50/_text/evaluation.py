@@ -11,17 +11,26 @@ from pyc50._text.kinds import words_for
 
 
 def evaluation_text(fit: Fit, evaluation: ErrorCounts, *, usage: bool) -> str:
-    classes = fit.schema.class_spellings
-    confusion = _confusion_matrix if len(classes) <= 20 else _confusion_summary
-    parts = [*_error_table(fit, evaluation), *confusion(evaluation, classes)]
-    if usage and (used := usage_percents(evaluation)):
-        parts.append("\n\n\tAttribute usage:\n\n")
-        for predictor, percent in used.items():
-            padding = " " * ((percent < 100) + (percent < 10))
-            parts.append(f"\t{padding}{percent:.2f}%\t{fit.schema.name_spellings[predictor]}\n")
+    parts = [*_error_table(fit, evaluation), confusion_text(fit, evaluation)]
+    if usage:
+        parts.append(usage_text(fit, evaluation))
     if fit.is_single("rules") and fit.c50_control.bands and fit.classifiers[0].size:
         parts += _utility(fit, evaluation)
     return "".join(parts)
+
+
+def confusion_text(fit: Fit, evaluation: ErrorCounts) -> str:
+    classes = fit.schema.class_spellings
+    lines = _confusion_matrix if len(classes) <= 20 else _confusion_summary
+    return "".join(lines(evaluation, classes))
+
+
+def usage_text(fit: Fit, evaluation: ErrorCounts) -> str:
+    lines = []
+    for predictor, percent in usage_percents(evaluation).items():
+        padding = " " * ((percent < 100) + (percent < 10))
+        lines.append(f"\t{padding}{percent:.2f}%\t{fit.schema.name_spellings[predictor]}\n")
+    return "".join(["\n\n\tAttribute usage:\n\n", *lines]) if lines else ""
 
 
 def _figures(fit: Fit, evaluation: ErrorCounts, score: Score, columns: int = 4) -> str:

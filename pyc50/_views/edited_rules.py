@@ -15,7 +15,7 @@ from pyc50._columns.levels import place_of_class
 from pyc50._columns.numbers import TEMPORAL
 from pyc50._columns.tables import Table
 from pyc50._decode.learning import days_in
-from pyc50._engine.core.structures import FIRST_LEVEL_CODE, Relation
+from pyc50._engine.core.structures import Relation
 from pyc50._fitted.cuts import number_at
 from pyc50._fitted.layout import Test
 from pyc50._fitted.rulesets import Statement
@@ -29,17 +29,19 @@ _MICROSECOND = 1 / 86_400e6
 _EXAMPLES = {"date": "a date like 2024-01-31", "time": "a time like 18:30", "duration": "a duration like 26:15:00"}
 
 
-def statements_in(rules: Any, schema: Schema) -> tuple[list[Statement], Schema]:
+def statements_in(rules: Any, schema: Schema, *, for_card: bool) -> tuple[list[Statement], Schema]:
     """The rules; and the schema, with the digits of their cuts."""
     table = Table(rules, "rules")
     if "trial" in table and table.frame["trial"].nunique() > 1:
         raise ValueError(
             "rules holds several trials, but makes one ruleset; keep one, as with rules.query('trial == 0')"
         )
-    reader = _Reader(schema)
+    reader = _Reader(schema, for_card)
     statements = list[Statement]()
     for row, text, label in zip(table.frame.index, *table.columns(["conditions", "class"]).values(), strict=True):
         if pd.isna(text) and pd.isna(label):  # A spreadsheet's row that was cleared.
+            continue
+        if for_card and (pd.isna(text) or not str(text).strip()):  # The base points are fitted in any case.
             continue
         try:
             place = place_of_class(schema.classes, label, "its class")
@@ -52,7 +54,8 @@ def statements_in(rules: Any, schema: Schema) -> tuple[list[Statement], Schema]:
 class _Reader:
     """It takes names and levels without their quotes too, where that makes sense."""
 
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: Schema, for_card: bool) -> None:
+        self.for_card = for_card
         self.schema = schema
         self.cuts = defaultdict[int, list[float]](list)
         names = [(predictor.name, place) for place, predictor in enumerate(schema.predictors)]
@@ -97,6 +100,8 @@ class _Reader:
             predictor = self.schema.predictors[place]
             rest = text[operator.end() :]
             try:
+                if operator[1] == "is missing":
+                    return self._of_missing(place, rest)
                 if predictor.arity:
                     return _of_levels(place, predictor, operator[1], rest)
                 return self._of_cut(place, operator[1], rest)
@@ -109,6 +114,13 @@ class _Reader:
         if name == text:
             raise ValueError(f"{text!r} is no condition; write one as `x <= 5`, `x > 5`, `x = a` or `x in {{a, b}}`")
         raise ValueError(f"the model has no predictor {name!r}{suggestion(name, names)}")
+
+    def _of_missing(self, place: int, rest: str) -> Test:
+        if rest:
+            raise ValueError(f"`is missing` ends a condition, but here {rest!r} follows it")
+        if not self.for_card:
+            raise ValueError("only a scorecard's rule can test whether a value is missing")
+        return Test(place, Relation.MISSING)
 
     def _of_cut(self, place: int, operator: str, text: str) -> Test:
         predictor = self.schema.predictors[place]
@@ -150,8 +162,8 @@ def _of_levels(place: int, predictor: Predictor, operator: str, text: str) -> Te
     codes = [_code(predictor, piece) for piece in pieces]
     values = set(filter(None, codes)) if all(codes) else _with_commas(predictor, pieces)
     if operator in ("!=", "not in"):
-        values = {code for code in predictor.codes.values() if code >= FIRST_LEVEL_CODE} - values
-    return Test(place, Relation.EQUALS if len(values) == 1 else Relation.AMONG, values=tuple(sorted(values)))
+        values = set(predictor.level_codes) - values
+    return Test.among(place, values)
 
 
 def _with_commas(predictor: Predictor, pieces: list[str]) -> set[int]:

@@ -71,7 +71,8 @@ class Explanations(Sequence[Explanation]):
     def __init__(self, made: Predictions) -> None:
         self._fit = made.fit
         self._index = made.index
-        self._own_reasons = view_of(made.fit).working(made)
+        self._view = view_of(made.fit)
+        self._own_reasons = self._view.working(made)
         self._labels = made.labels()
         self._probabilities = made.any_probabilities()
         if made.fit.last_stage:
@@ -142,7 +143,7 @@ class Explanations(Sequence[Explanation]):
         names = list(map(text_of, self._fit.schema.classes))
         shares = self._probabilities[row]
         steps, arithmetic = self._own_reasons(row, own := int(self._own_labels[row]))
-        steps += (f"C5.0 gives {names[own]}: {arithmetic}",)
+        steps += (f"{self._view.scorer_name} gives {names[own]}: {arithmetic}",)
         if decision.costs:
             costs = zip(names, decision.expected_costs(shares[None])[0], strict=True)
             steps += (f"the least expected cost decides: {', '.join(f'{name} {cost:.3f}' for name, cost in costs)}",)

@@ -31,7 +31,7 @@ def model_html(fit: Fit) -> str:
     rows = [_row("th", [name.capitalize() for name in shown])]
     for entry in table.head(_MOST_ROWS).to_dict("records"):
         figures = [_figure(name, entry[name]) for name in view.notebook_figures]
-        number = str(entry[view.numbered_as])
+        number = str(entry[view.numbered_as] or "base")
         rows.append(_row("td", [number, entry["conditions"] or "any row", text_of(entry["class"]), *figures]))
     notes = view.notes()
     notes += [f"{name}: {text}." for name, text in last_stage_facts(fit).items()]
@@ -42,7 +42,7 @@ def model_html(fit: Fit) -> str:
         '<div class="pyc50 tex2jax_ignore mathjax_ignore" style="font-family:sans-serif;font-size:14px">'
         f'<p style="margin:.3em 0"><strong>{title}</strong> &middot; {facts}</p>'
         f'<p style="margin:.3em 0;overflow-wrap:anywhere"><code>{escape(fit.call)}</code></p>'
-        f"<details{' open' if len(table) <= 20 else ''}>"
+        f"<details{' open' if view.entries_in(table) <= 20 else ''}>"
         f"<summary>{size}</summary>"
         f'<table style="border-collapse:collapse;table-layout:auto;font-size:inherit">{"".join(rows)}</table>'
         f"<p>{escape(' '.join(notes))}</p></details></div>"
@@ -50,6 +50,8 @@ def model_html(fit: Fit) -> str:
 
 
 def _figure(name: str, value: float) -> str:
+    if name == "points":
+        return f"{value:+.0f}"
     return f"{value:.3f}" if name == "confidence" else count_text(value)
 
 

@@ -18,6 +18,7 @@ from pyc50._frame.matching import table_for
 from pyc50._support.caller import argument
 from pyc50._support.checks import listing, whole
 from pyc50._support.types import Positions
+from pyc50._views.kinds import view_of
 
 _LEAST = 1e-9  # A smaller contribution is only rounding.
 
@@ -35,6 +36,7 @@ class Attribution:
         self.target = fit.schema.classes[place]
         self.table = table_for(fit.schema, newdata)
         self.made = predict_rows(fit, self.table, unseen=unseen, n_jobs=n_jobs)
+        self._target = place
         found = contributions_of(self.made, place)
         self.values = found.values
         self.base = found.base
@@ -87,7 +89,14 @@ class Attribution:
                 values = [number_at(cell, predictor.origin) for cell in cells.tolist()]
         texts = [*map(_text, values), "?"]
         said = [f"{name} is missing" if text == "?" else f"{name} = {text or repr('')}" for text in texts]
-        return [said[code] for code in codes.tolist()]
+        signs = np.sign(self.values[rows, player])
+        limits = view_of(self.made.fit).limits(player, self.made.cells, rows, self._target, signs)
+        if limits is None:
+            return [said[code] for code in codes.tolist()]
+        return [
+            f"{said[code]} ({limit})" if limit and texts[code] != "?" else said[code]
+            for code, limit in zip(codes.tolist(), limits, strict=True)
+        ]
 
 
 def _text(value: Any) -> str:

@@ -12,7 +12,7 @@ from pyc50._fitted.cuts import cut_text, cut_value
 from pyc50._fitted.layout import Test
 from pyc50._frame.schema import Schema
 
-OPERATOR = re.compile(r"\s*(<=|>=|<|>|==|=|!=|(?<=\s)(?:not in|in)\b)\s*")
+OPERATOR = re.compile(r"\s*(<=|>=|<|>|==|=|!=|(?<=\s)(?:not in|in|is missing)\b)\s*")
 _ODD = r"(^|\s)(and|AND|&)(\s|$)|^$|^\s|\s$|[\n\r]"
 _ODD_NAME = re.compile(f"{_ODD}|^`")
 _ODD_LEVEL = re.compile(f'{_ODD}|^".*"$|,')
@@ -61,6 +61,8 @@ def condition_text(test: Test, schema: Schema, most: int | None = None) -> str:
     """With `most`, only so many levels are listed."""
     predictor = schema.predictors[test.predictor]
     name = name_text(predictor.name, schema)
+    if test.relation == Relation.MISSING:
+        return f"{name} is missing"
     if test.relation == Relation.EQUALS:
         return f"{name} = {level_texts(test, schema)[0]}"
     if test.relation == Relation.AMONG:
@@ -80,6 +82,8 @@ def conjunction(tests: Iterable[Test], schema: Schema, most: int | None = None) 
 def structured(test: Test, schema: Schema) -> tuple[str, str, Any]:
     """The predictor, the operator, and the level, levels or cut. A cut has the fewest digits that identify it."""
     predictor = schema.predictors[test.predictor]
+    if test.relation == Relation.MISSING:
+        return predictor.name, "is missing", None
     value: Any
     if test.relation in (Relation.EQUALS, Relation.AMONG):
         levels = levels_of(test, schema)
@@ -93,8 +97,7 @@ def narrowed(path: dict[tuple[int, int], Test], test: Test) -> dict[tuple[int, i
     """A path's conditions with one more, which replaces any that it makes redundant."""
     key = (test.predictor, Relation.AMONG if test.relation == Relation.EQUALS else test.relation)
     if test.values and key in path:
-        values = tuple(sorted(set(test.values) & set(path[key].values)))
-        test = replace(test, relation=Relation.EQUALS if len(values) == 1 else Relation.AMONG, values=values)
+        test = Test.among(test.predictor, set(test.values) & set(path[key].values))
     elif key in path and (test.cut > path[key].cut) == (test.relation == Relation.AT_MOST):
         return path
     return path | {key: test}

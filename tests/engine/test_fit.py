@@ -98,7 +98,7 @@ def test_renaming_columns_and_levels_changes_nothing_else(problem, mark):
 def test_model_text_survives_a_round_trip(problem):
     model = problem.fit()
     fit, schema, text = model._fit, model._fit.schema, model.tree + model.rules
-    parsed = parse_classifiers(text, schema.class_spellings, schema.name_spellings, schema.predictors)
+    parsed = parse_classifiers(text, fit.kind, schema.class_spellings, schema.name_spellings, schema.predictors)
     again = replace(fit, trials=replace(fit.trials, built=parsed))
     assert pyc50.Model(again).predict(problem.new).equals(model.predict(problem.new))
     if not any(

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyc50 import C5_0, predict, read_data
+from pyc50 import C5_0, predict, read_data, scorecard
 from tests.export.databases import DATABASES, TABLE
 from tests.r_reference.trials import random_problem
 from tests.samples import KINDS, model_of, noisy
@@ -57,6 +57,13 @@ def test_every_kind_of_model(check, kind):
 def test_random_models(check, seed):
     problem = random_problem(seed, (50, 300))
     check(problem.fit(), pd.concat([problem.new, problem.x.iloc[:40]]), refused=None)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_scorecards(check, seed):
+    problem = random_problem(seed, (300,))
+    card = scorecard(problem.x, problem.y)
+    check(card, pd.concat([problem.new, problem.x.iloc[:40]]), refused=None)
 
 
 @pytest.mark.parametrize("rules", [False, True])
@@ -438,7 +445,7 @@ def _chain(depth):
     ids=["leaves", "rules", "trials", "trials of rules", "depth"],
 )
 def test_a_large_model_is_within_the_limits(check, monkeypatch, table, options, least):
-    monkeypatch.setattr("pyc50._export.rules.MOST_RULES", 100)
+    monkeypatch.setattr("pyc50._export.sql.rules.MOST_RULES", 100)
     x, y = table()
     model = C5_0(x, y, **options)
     assert np.sum(model.size) >= least

@@ -231,6 +231,7 @@ WRITABLE = [
     kind
     for kind in KINDS
     if kind not in ("dates", "moments", "readings", "decoders", "calibrated", "decided", "id3", "c45")
+    and not kind.startswith("scorecard")
 ]
 
 

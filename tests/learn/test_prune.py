@@ -114,7 +114,7 @@ def test_fractional_counts_are_called_an_estimate():
 @pytest.mark.parametrize(
     ("kind", "arguments", "message"),
     [
-        ("boosted", {"method": "mdl"}, "single tree, but this model is boosted"),
+        ("boosted", {"method": "mdl"}, "single tree, but this model is a boosted"),
         ("costs", {"method": "mdl"}, "undo what this model learnt from its costs"),
         ("rules", {"method": "mdl"}, "has rules"),
         ("tree", {"method": "MDL"}, "method must be one of"),

@@ -56,6 +56,18 @@ def test_every_kind_of_model_fits_a_narrow_screen(opened, kind):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+def test_a_scorecard_shows_its_points_and_its_scale(opened, credit):
+    card = model_of("scorecard")[0]
+    card = card.with_rules(pd.DataFrame({"conditions": ["Income is missing", "Income > 99"], "class": "bad"}), credit)
+    page = opened(card, credit)
+    shown = page.locator("#table td[data-title=Points]").all_inner_texts()
+    assert shown == [f"{points:+d}" for points in card.to_frame()["points"]]
+    assert "0.500" in page.inner_text("#scale")
+    page.get_by_label("Filter").fill("Income is missing")
+    assert page.locator("#table td.conditions").all_inner_texts() == ["Income is missing"]
+    assert page.inner_text("#count").startswith("1 of 2 rules")
+
+
 def test_the_tree_folds_by_keyboard_and_by_mouse(opened, iris_tree):
     page = opened(iris_tree)
     nodes = page.get_by_role("treeitem")

@@ -90,7 +90,7 @@ def test_explanations_add_up_to_predicts_figures(kind):
     explained = model.explain(table).to_frame()
     assert explained["prediction"].equals(predict(model, table))
     for text in explained["arithmetic"]:
-        for left, right in re.findall(r"((?:m(?:ax|in))?[(\d][\d.,()+/x^ e-]*?) = ([\d.e-]+)", text):
+        for left, right in re.findall(r"((?:m(?:ax|in))?-?[(\d][\d.,()+/x^ e-]*?) = ([\d.e-]+)", text):
             assert eval(left.replace(" x ", " * ").replace("^", "**")) == pytest.approx(
                 float(right), rel=0.02, abs=0.004
             )

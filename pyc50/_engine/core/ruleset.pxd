@@ -23,11 +23,13 @@ cdef enum:
     AT_MOST = 1
     ABOVE = 2
     AMONG = 3
+    MISSING = 4
 
 cdef struct Condition:
     int relation
     int predictor
-    int value              # EQUALS: the value; AMONG: members[value + v] says whether v is in the set
+    int value              # EQUALS: the value; AMONG: members[value + v] says whether v is in the set;
+                           # MISSING: the predictor's arity
     double cut
 
 cdef struct Rule:

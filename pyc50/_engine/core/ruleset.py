@@ -6,7 +6,7 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.pyc50._engine.core.pointers import copied, doubles, octets
 from cython.cimports.pyc50._engine.core.query import Query
-from cython.cimports.pyc50._engine.core.ruleset import ABOVE, AT_MOST, EQUALS, Condition, Rule, within
+from cython.cimports.pyc50._engine.core.ruleset import ABOVE, AT_MOST, EQUALS, MISSING, Condition, Rule, within
 from cython.cimports.pyc50._engine.core.vector import vector
 
 from pyc50._engine.core.structures import CONDITION, RULE, FlatRules
@@ -25,15 +25,19 @@ class Ruleset:
     def satisfying(
         self, condition: cython.pointer[cython.const[Condition]], values: cython.p_const_float, size: cython.int
     ) -> uint64_t:
-        """A bit for each of up to 64 values. A missing one satisfies nothing, nor does N/A a threshold."""
+        """A bit for each of up to 64 values. A missing one satisfies only MISSING, and N/A no threshold."""
         if condition.relation == EQUALS:
             return within(values, size, condition.value - 1, condition.value)
         if condition.relation == AT_MOST:
             return within(values, size, -INFINITY, condition.cut)
         if condition.relation == ABOVE:
             return within(values, size, condition.cut, INFINITY)
-        members = self.members.data() + condition.value
         word: uint64_t = 0
+        if condition.relation == MISSING:
+            for i in range(size):
+                word |= cython.cast(uint64_t, values[i] == 0 if condition.value else values[i] != values[i]) << i
+            return word
+        members = self.members.data() + condition.value
         for i in range(size):
             word |= cython.cast(uint64_t, members[cython.cast(cython.int, values[i])]) << i
         return word

@@ -43,6 +43,7 @@ class Relation:
     AT_MOST = 1
     ABOVE = 2
     AMONG = 3
+    MISSING = 4  # Only a scorecard has it.
 
 
 def _record(integers: str, reals: str) -> np.dtype[np.void]:

@@ -175,6 +175,24 @@ class BatchClassifier:
                     word &= word - 1
         return result
 
+    def points(self, ruleset: Ruleset) -> Ints:
+        """For each case and class, the sum of the votes of the rules that hold."""
+        query = cython.address(self.query)
+        result = np.zeros((query.size, self.n_classes), np.int32)
+        totals = ints(result)
+        start: cython.Py_ssize_t = 0
+        with cython.nogil:
+            while start < query.size:
+                self.pool.check(64 * ruleset.rules.size())
+                for place in range(ruleset.rules.size()):
+                    rule = ruleset.rules.data() + place
+                    word = ruleset.covering(rule, query, start, min(64, query.size - start))
+                    while word:
+                        totals[(start + lowest_bit(word)) * self.n_classes + rule.label] += rule.vote
+                        word &= word - 1
+                start += 64
+        return result
+
     def classify_nodes(self, tree: Tree) -> None:
         """Answer as if case i had ended whole at node i. It needs `scores=True`, and as many cases as nodes."""
         walker, query = self.walkers.data(), cython.address(self.query)

@@ -10,7 +10,7 @@ from string import ascii_letters, digits
 from pyc50._decode.dates import LATEST_BY_EXCEL, LATEST_BY_POSIX, DateDecoder
 from pyc50._decode.formats import DIGITS, MINUTES, MONTHS, WEEKDAYS, order_of, tokens_of
 from pyc50._export.sql.levels import case_sql
-from pyc50._export.sql.stages import Stages
+from pyc50._export.sql.stages import Chain, Stages
 
 
 class _Scanner:
@@ -175,20 +175,19 @@ def date_sql(stages: Stages, decoder: DateDecoder, text: str, format: str) -> st
         conditions.append(f"{day} = {month}")
     if "%a" in fields:
         conditions.append(f"{fields['%a']} = 0")
-    first = _first_day(scanner, year, month)
-    following = _first_day(scanner, year, f"{month} + {12 if '%j' in fields else 1}")
+    first = _first_day(scanner, year, month, [year, month])
+    following = _first_day(scanner, year, f"{month} + {12 if '%j' in fields else 1}", [year, month])
     conditions += [f"{year} > 0", f"{month} BETWEEN 1 AND 12", f"{day} BETWEEN 1 AND {following} - {first}"]
     microseconds = f"({first} + {day} - 1) * 864e8 + ({_time_of_day(fields, conditions)})"
-    return scanner.define("days", case_sql([(" AND ".join(conditions), f"({microseconds}) / 864e8")]))
+    return scanner.define("days", case_sql([(" AND ".join(conditions), f"({microseconds}) / 864e8")]), first, following)
 
 
-def _first_day(scanner: _Scanner, year: str, month: str) -> str:
+def _first_day(scanner: _Scanner, year: str, month: str, needs: list[str]) -> str:
     """Of a month from 1 to 13, in days since 1970. Years are counted from March, so that a leap day comes last."""
     double = scanner.dialect.double
-    years, months = scanner.keep(
-        years=double(f"{year} - CASE WHEN {month} < 3 THEN 1 ELSE 0 END"),
-        months=double(f"{month} + CASE WHEN {month} < 3 THEN 9 ELSE -3 END"),
-    )
+    chain = Chain(scanner.stages, "text", needs)
+    years = chain.add(f"years_{scanner.name}", double(f"{year} - CASE WHEN {month} < 3 THEN 1 ELSE 0 END"))
+    months = chain.step(f"months_{scanner.name}", double(f"{month} + CASE WHEN {month} < 3 THEN 9 ELSE -3 END"))
     leap_days = f"FLOOR({years} / 4) - FLOOR({years} / 100) + FLOOR({years} / 400)"
-    (day,) = scanner.keep(first_day=f"365 * {years} + {leap_days} + FLOOR((153 * {months} + 2) / 5) - 719468")
-    return day
+    days = f"365 * {years} + {leap_days} + FLOOR((153 * {months} + 2) / 5) - 719468"
+    return chain.add(f"first_day_{scanner.name}", days)

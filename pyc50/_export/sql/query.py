@@ -6,11 +6,11 @@ from typing import assert_never
 import numpy as np
 
 from pyc50._columns.labels import text_of
-from pyc50._export.plan import Combination, Plan, RulesetPlan, VotePlan
+from pyc50._export.plan import Combination, Plan, PointsPlan, RulesetPlan, VotePlan
 from pyc50._export.sql.dialects import Dialect, joined, real
 from pyc50._export.sql.inputs import Inputs
 from pyc50._export.sql.levels import case_sql
-from pyc50._export.sql.rules import MOST_RULES, ruleset_scores
+from pyc50._export.sql.rules import MOST_RULES, points_scores, ruleset_scores
 from pyc50._export.sql.scores import Scores, Writer
 from pyc50._export.sql.stages import Chain, Stages
 from pyc50._export.sql.trees import TreeWriter
@@ -60,6 +60,8 @@ def _scores(writer: Writer, combination: Combination, trial: int | None = None) 
             return ruleset_scores(writer, combination, prefix)
         case VotePlan():
             return _vote(writer, combination)
+        case PointsPlan():
+            return points_scores(writer, combination)
         case _:
             assert_never(combination)
 

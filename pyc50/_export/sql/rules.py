@@ -1,12 +1,13 @@
-"""A ruleset in SQL: a named condition for each rule, and then the votes of those that hold."""
+"""Rules in SQL: a named condition for each, and then the votes or the points of those that hold."""
 
 from collections.abc import Iterator, Sequence
 
-from pyc50._export.plan import PlannedRule, RulesetPlan
+from pyc50._export.plan import PlannedRule, PointsPlan, RulesetPlan
 from pyc50._export.sql.dialects import joined
 from pyc50._export.sql.levels import case_sql
 from pyc50._export.sql.scores import Scores, Writer
 from pyc50._export.sql.stages import Chain
+from pyc50._fitted.kinds.points import DOUBLING
 
 MOST_RULES = 500  # In one stage.
 
@@ -44,6 +45,24 @@ def ruleset_scores(writer: Writer, plan: RulesetPlan, prefix: str) -> Scores:
         needs=[label, matches, *scores],
         may_have_no_total=True,
     )
+
+
+def points_scores(writer: Writer, plan: PointsPlan) -> Scores:
+    points = list(map(str, plan.bases))
+    for holds in _named_rules(writer, plan.rules, ""):
+        chain = Chain(writer.stages, "points", [*holds.values(), *points])
+        for c in sorted({rule.label for rule in holds}):
+            own = [(name, str(rule.worth)) for rule, name in holds.items() if rule.label == c]
+            points[c] = chain.add(f"points_{c + 1}", _added(points[c], own))
+    label, needs = writer.winner("", points, 0)
+    chain = Chain(writer.stages, "odds", needs)
+    best = needs[-1]
+    odds = []
+    for c, total in enumerate(points, 1):
+        doublings = f"{writer.dialect.double(f'{total} - {best}')} / {DOUBLING}"
+        least = writer.dialect.greatest([doublings, "-900"])  # PostgreSQL stops at an underflow.
+        odds.append(chain.add(f"odds_{c}", f"POWER({writer.dialect.double('2')}, {least})"))
+    return Scores(label, [], odds, joined("+", odds), chain.columns)
 
 
 def _named_rules(writer: Writer, rules: Sequence[PlannedRule], prefix: str) -> Iterator[dict[PlannedRule, str]]:

@@ -41,9 +41,11 @@ class Writer:
         return Chain(self.stages, title, {self.columns[test.predictor] for test in tests})
 
     def condition(self, test: Test) -> str:
-        """It is NULL for a missing value."""
+        """Any but a test of that is NULL for a missing value."""
         x = self.columns[test.predictor]
         predictor = self.schema.predictors[test.predictor]
+        if test.relation == Relation.MISSING:
+            return f"{x} IS NULL"
         if test.relation in (Relation.EQUALS, Relation.AMONG):
             return self.dialect.among(x, list(dict.fromkeys(predictor.spellings[value] for value in test.values)))
         sign = "<=" if test.relation == Relation.AT_MOST else ">"
@@ -53,7 +55,7 @@ class Writer:
         return condition
 
     def winner(self, prefix: str, merits: Sequence[str], preferred: int, slack: float = 0) -> tuple[str, list[str]]:
-        """The class of greatest merit, or within the slack of it; and the columns that it needs.
+        """The class of greatest merit, or within the slack of it; and the columns that it needs, the greatest last.
 
         Each merit is a column or a constant. `preferred` wins a tie, and otherwise the first.
         """

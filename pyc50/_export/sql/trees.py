@@ -17,12 +17,13 @@ from pyc50._export.sql.dialects import joined, real
 from pyc50._export.sql.levels import case_sql
 from pyc50._export.sql.scores import Scores, Writer
 from pyc50._export.sql.stages import Chain
-from pyc50._export.tree_plan import SLACK, Branch, TreePlan
+from pyc50._export.tree_plan import Branch, TreePlan
 from pyc50._fitted.cuts import greatest_at
 from pyc50._fitted.scoring import smoothing_text
 
 _SUPPORT = -1  # Beside the classes' shares, the sum of the leaves' cases.
 _DIGITS = 9  # Enough to identify a single.
+_SLACK = 1e-8  # Scores that differ by less are equal but for those digits.
 _MOST_NAMED = 20  # A tree with more branches has no columns for their shares.
 _NOT_IN_COMMENT = re.compile(r"[^\w .,<=>+-]")
 
@@ -44,7 +45,7 @@ class TreeWriter:
         literals = self.writer.dialect.sum_of_literals
         scores = [self.chain.add(f"{prefix}score_{c + 1}", literals(sums.get(c, "0"))) for c in classes]
         support = self.chain.add(f"{prefix}cases", literals(sums.get(_SUPPORT, "0")))
-        divided, needs = self.writer.winner(prefix, self._merits(prefix, scores), self.plan.preferred, SLACK)
+        divided, needs = self.writer.winner(prefix, self._merits(prefix, scores), self.plan.preferred, _SLACK)
         priors = list(map(_figure, self.plan.priors))
         return Scores(
             label=f"COALESCE({whole}, {divided})",
@@ -239,7 +240,7 @@ class TreeWriter:
 
 
 def _figures(leaf: Branch) -> dict[int, float]:
-    return leaf.class_shares | {_SUPPORT: leaf.cases}
+    return {c: count / leaf.cases for c, count in leaf.counts.items()} | {_SUPPORT: leaf.cases}
 
 
 def _figure(x: float) -> str:

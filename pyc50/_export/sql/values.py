@@ -47,7 +47,7 @@ def predictor_column(inputs: Inputs, place: int) -> str:
 
 
 class _Terms:
-    """Those of one predictor, which are worked out in turn."""
+    """Those of one part of an expression, which are worked out in turn. Its arguments are worked out side by side."""
 
     def __init__(self, inputs: Inputs) -> None:
         self.inputs = inputs
@@ -113,6 +113,12 @@ class _Terms:
         return "logical" if expression.function in _LOGICAL else "numeric"
 
     def number(self, expression: Expression) -> str:
+        part = _Terms(self.inputs)
+        sql = part._number(expression)
+        self.chain.needs(*([sql] if sql in part.chain.columns else part.chain.columns))
+        return sql
+
+    def _number(self, expression: Expression) -> str:
         match expression:
             case Constant(value):
                 amount = as_days(pd.Series([value]))[0] if isinstance(value, str | dt.date) else value
@@ -138,6 +144,9 @@ class _Terms:
 
     def _operand(self, expression: Expression) -> str:
         """A number that may be written several times."""
+        return self._input(_Terms(self.inputs)._named_number(expression))
+
+    def _named_number(self, expression: Expression) -> str:
         return self._named(self.number(expression))
 
     def _function(self, call: Call) -> str:
@@ -248,6 +257,11 @@ class _Terms:
         return self.number(expression)
 
     def text(self, expression: Expression) -> Text:
+        text = _Terms(self.inputs)._text(expression)
+        self.chain.needs(*text.needs)
+        return text
+
+    def _text(self, expression: Expression) -> Text:
         dialect = self.dialect
         kind = self._kind(expression)
         if isinstance(expression, Constant):
@@ -259,9 +273,7 @@ class _Terms:
         if isinstance(expression, Column) and self.schema.kinds[expression.name] == "duration":
             raise ValueError("a duration has no SQL form as text")
         if isinstance(expression, Column) and self.schema.kinds[expression.name] != "numeric":
-            operand = self.inputs.operand(expression.name)
-            self.chain.needs(*operand.needs)
-            return operand
+            return self.inputs.operand(expression.name)
         match expression:
             case _ if kind == "numeric":
                 x = self._named(self._compared(expression))

@@ -1,15 +1,16 @@
 """The kinds of model. Each has one module here, which says how it scores.
 
-Read `scorer` first. Whatever differs by kind elsewhere matches on `Fit.scorer` once, and ends in `assert_never`. So a
-kind that is added to `AnyScorer` is a type error wherever it is not yet known.
+Read `scorer` first. Whatever differs by kind elsewhere matches on `Fit.kind` once, and ends in `assert_never`. So a
+kind that is added to `Kind` is a type error wherever it is not yet known.
 """
 
 from collections.abc import Callable
 from typing import Literal
 
+from pyc50._fitted.kinds.points import PointScorer
 from pyc50._fitted.kinds.rules import RuleScorer
 from pyc50._fitted.kinds.trees import TreeScorer
 
-Kind = Literal["trees", "rules"]  # As a saved model names it.
-AnyScorer = TreeScorer | RuleScorer
-SCORERS: dict[Kind, Callable[..., AnyScorer]] = {"trees": TreeScorer, "rules": RuleScorer}
+Kind = Literal["trees", "rules", "scorecard"]  # As a saved model names it.
+AnyScorer = TreeScorer | RuleScorer | PointScorer
+SCORERS: dict[Kind, Callable[..., AnyScorer]] = {"trees": TreeScorer, "rules": RuleScorer, "scorecard": PointScorer}

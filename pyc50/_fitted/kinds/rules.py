@@ -113,12 +113,14 @@ def check_rules(ruleset: FlatRules, classes: int, arity: Ints) -> None:
         "a rule's size",
     )
     require(rules["first"] == starts_of(rules["size"]), "a rule's first condition")
-    require(within(conditions["relation"], Relation.AMONG + 1), "a condition's type")
+    require(within(conditions["relation"], Relation.MISSING + 1), "a condition's type")
     require(within(conditions["predictor"], len(arity)), "a condition's predictor")
     arities = arity[conditions["predictor"]]
     equal = conditions["relation"] == Relation.EQUALS
     among = conditions["relation"] == Relation.AMONG
-    require((arities > 0) == (equal | among), "the type of a condition's predictor")
+    missing = conditions["relation"] == Relation.MISSING
+    require(conditions["value"][missing] == arities[missing], "a condition on a missing value")
+    require(missing | ((arities > 0) == (equal | among)), "the type of a condition's predictor")
     require(within(conditions["value"][equal], arities[equal] + 1, 1), "a condition's level")
     require(len(ruleset.members) == (arities[among] + 1).sum(dtype=np.int64), "the size of the sets")
     require(conditions["value"][among] == starts_of(arities[among] + 1), "the place of a condition's set")

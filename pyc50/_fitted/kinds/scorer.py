@@ -73,6 +73,10 @@ class Scorer(ABC, Generic[Flat, Compiled]):
     def contributions(self, question: Question) -> tuple[Doubles, Doubles]:
         """For each row, player and output; and the base, for each row and output."""
 
+    def size(self, trial: int) -> int:
+        """The leaves that hold any rows, or the rules."""
+        return self.fitted[trial].size
+
     @cached_property
     def compiled(self) -> list[Compiled]:
         return [self.compile(classifier) for classifier in self.fitted]

@@ -11,6 +11,7 @@ import pandas as pd
 from pyc50._engine.core.structures import Cells, Doubles, Sample
 from pyc50._fitted.fit import Fit
 from pyc50._fitted.predict import Predictions
+from pyc50._support.types import Positions
 from pyc50._views.table import Entry, entry_table
 from pyc50._views.wording import counted
 
@@ -27,6 +28,7 @@ class View(ABC):
     entry_nouns: tuple[str, str]  # For one, and for several.
     numbered_as: str  # The column of an entry's number.
     notebook_figures: tuple[str, ...]  # The columns that a notebook shows after the class.
+    scorer_name: str  # What gives the probabilities, before any last stage.
 
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
@@ -82,6 +84,10 @@ class View(ABC):
         """The entries of the first so many trials."""
         entries = [self.entries(trial) for trial in range(self.fit.trials.kept)[:trials]]
         return entry_table(entries, self.fit.schema, self.numbered_as)
+
+    def limits(self, player: int, cells: Cells, rows: Positions, target: int, signs: Doubles) -> list[str] | None:
+        """For some rows, any limit that a reason names beside the value. `signs` are those of the contributions."""
+        return None
 
     def entries_in(self, table: pd.DataFrame) -> int:
         """Those that count towards the model's size."""

@@ -70,6 +70,7 @@ class VotingView(View):
     noun: str
     explainer: type[Explainer]
     notebook_figures = ("cover", "errors", "confidence")
+    scorer_name = "C5.0"
 
     @property
     def title(self) -> str:

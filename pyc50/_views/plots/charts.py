@@ -51,6 +51,31 @@ def plot_rules(every: pd.DataFrame, otherwise: str, ax: "Axes | None", caption: 
     return figure
 
 
+def plot_points(table: pd.DataFrame, scored: str | None, ax: "Axes | None") -> "Figure":
+    """A bar for each rule of a scorecard. `scored` is the class that has all the points, if one has."""
+    bases = table[table["rule"] == 0]
+    rules = table[table["rule"] > 0]
+    labels = []
+    for number, label, conditions in zip(rules["rule"], rules["class"], rules["conditions"], strict=True):
+        whose = "" if scored is not None else f"{text_of(label)} if "
+        labels.append(wrapped(f"{number}. {whose}{conditions}", 62, 4))
+    heights = np.array([label.count("\n") + 1.8 for label in labels])
+    places = heights.cumsum() - heights / 2
+    figure, axes = axes_for(ax, 9, 1.4 + 0.15 * heights.sum())
+    for place, points, code in zip(places, rules["points"], rules["class"].cat.codes, strict=True):
+        style = class_style(code if scored is None else int(points > 0))
+        axes.bar_label(axes.barh(place, points, 1.2, **style), [f"{points:+d}"], padding=3, fontsize=8)
+    axes.axvline(0, color="grey", linewidth=0.6)
+    axes.set_yticks(places, labels, fontsize=8, **LITERAL)
+    axes.use_sticky_edges = False
+    axes.set(ylim=(max(heights.sum(), 1), 0), xmargin=0.1)
+    whose = "the rule's class" if scored is None else scored
+    axes.set_xlabel(wrapped(f"Points for {whose} (20 double the odds)", 70, 1), **LITERAL)
+    listed = ", ".join(f"{text_of(label)} {points:+d}" for label, points in bases[["class", "points"]].to_numpy())
+    axes.set_title(wrapped(f"Base points: {listed}", 60, 3), fontsize=10, **LITERAL)
+    return figure
+
+
 def plot_importances(fit: Fit, metric: str, ax: "Axes | None", top: int) -> "Figure":
     if metric == "usage":
         meaning = "Training cases that consult the predictor (%)"
@@ -79,6 +104,8 @@ def plot_scores(scores: "pd.Series[float]", meaning: str, ax: "Axes | None") -> 
 
 
 def plot_errors_by_trial(fit: Fit, ax: "Axes | None") -> "Figure":
+    if fit.kind not in ("trees", "rules"):
+        raise ValueError(f"plot_trials is for C5.0's boosting, and a {fit.learner} has no trials")
     fit.warn_if_r_misreports()
     figure, axes = axes_for(ax, 7, 4.2)
     trials = np.arange(1, fit.trials.kept + 1)

@@ -16,7 +16,13 @@ from pyc50._views.report.text import condition_of, isolated, number
 from pyc50._views.wording import counted, name_text
 
 _FIGURES = {"cover": "cover", "errors": "errors", "confidence": "confidence", "lift": "lift"}
-_FIGURES |= {"test_cover": "testCover", "test_errors": "testErrors", "vote": "vote", "alone_probability": "alone"}
+_FIGURES |= {
+    "test_cover": "testCover",
+    "test_errors": "testErrors",
+    "vote": "vote",
+    "points": "points",
+    "alone_probability": "alone",
+}
 
 
 def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
@@ -26,7 +32,7 @@ def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
     view = view_of(fit)
     table = view.table() if labelled is None else labelled.table()
     size = view.size_text(round(view.entries_in(table) / kept))
-    facts = {"Model": f"{kept} trials, with {size} on average" if kept > 1 else size, "Training": _training(fit)}
+    facts = {"Model": f"{kept} trials, with {size} on average" if kept > 1 else size, "Training": _training(view)}
     costs_are = "the costs are as in the table below" if len(schema.classes) > 2 else None
     if fit.costs and fit.declares_costs:
         facts["Costs"] = costs_are or costs_text(fit, fit.costs, isolated)
@@ -41,6 +47,7 @@ def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
         facts["Not used"] += f", and {len(unused) - 30:,} more"
     return {
         "title": f"{isolated(schema.outcome)}: a {view.title}" if schema.outcome else f"A {view.title}",
+        "kind": fit.kind,
         "call": fit.call,
         "version": __version__,
         "facts": list(facts.items()),
@@ -54,12 +61,13 @@ def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
     }
 
 
-def _training(fit: Fit) -> str:
+def _training(view: View) -> str:
+    fit = view.fit
     training = fit.training
     text = f"{training.cases or fit.rows:,} rows of {counted(len(fit.schema.predictors), 'predictor')}"
     if not training.cases:
         return text
-    who = "C5.0 alone" if fit.last_stage else "it"
+    who = f"{view.scorer_name} alone" if fit.last_stage else "it"
     text += f"; {who} gets {training.overall.errors / training.cases:.1%} of them wrong"
     if fit.has_own_weights:
         text += ", if each counts once whatever its weight"

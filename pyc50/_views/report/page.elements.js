@@ -2,7 +2,8 @@
 
 const report = JSON.parse(document.getElementById("contents").textContent);
 const isTested = report.evaluation !== null;
-const isTree = "nodes" in report.trials[0];
+const isTree = report.kind === "trees";
+const isCard = report.kind === "scorecard";
 const PRINTED_COLUMNS = 6; // Of a matrix, side by side.
 const COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#C9B800", "#777777"];
 

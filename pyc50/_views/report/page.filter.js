@@ -36,10 +36,11 @@ function levelTest(sign, value) {
   const inner = value.replace(/^\{(.*?)\}?$/s, "$1");
   const pieces = sign === "in" ? (inner.match(/\s*"(?:[^"\\]|\\.)*"|[^,]+/g) ?? []) : [inner].filter(Boolean);
   const lists = (levels) => levels.includes(bare(inner)) || pieces.every((piece) => levels.includes(bare(piece)));
-  return ([, operator, levels]) => !isCut(operator) && lists(levels) !== (sign === "!=");
+  return ([, operator, levels]) => !isCut(operator) && operator !== "is" && lists(levels) !== (sign === "!=");
 }
 
 function testOf(term) {
+  if (term.endsWith(" is missing")) return ([own, operator]) => operator === "is" && own === bare(term.slice(0, -11));
   const { name, sign, value } = parsed(term) ?? {};
   if (name === undefined) {
     const begins = (text) => text.startsWith(bare(term));
@@ -67,7 +68,7 @@ function remarkOn(term, conditions) {
   const { name, sign, value } = parsed(term) ?? {};
   const isFound = conditions.some(testOf(term));
   if (name === undefined) return isFound ? "" : ` No predictor or level that is tested begins with \u201c${term}\u201d.`;
-  const [own, shown] = [conditions.filter((condition) => condition[0] === name), PREDICTORS.get(name)];
+  const [own, shown] = [conditions.filter(([own, operator]) => own === name && operator !== "is"), PREDICTORS.get(name)];
   if (!own.length) return isFound ? "" : ` No condition here tests ${shown}.`;
   if (!isCut(own[0][1])) return isFound ? "" : ` No condition on ${shown} ${sign === "!=" ? "leaves out" : "lists"} that level.`;
   if (isFound) return sign && value ? ` These allow only values of ${shown} ${sign} ${value}.` : "";

@@ -156,26 +156,48 @@ function openAll(isOpen) {
 
 const SHARED = [["cover", "Training rows", count], ["right", "Training right", share]];
 if (isTested) SHARED.push(["testCover", "New rows", count], ["testRight", "New right", share]);
-const COLUMNS = [["number", isTree ? "Node" : "Rule"], ["text", "Conditions"], ["label", "Class"], ["confidence", "Confidence", share], ["lift", "Lift", ratio], ...SHARED];
-const everyRow = report.trials.flatMap((trial) => trial.rows);
-const hasOwnVotes = !isTree && everyRow.some((row) => Math.abs(row.vote - 1000 * row.confidence) > 1.5);
-const hasAlone = everyRow.some((row) => "alone" in row);
-if (hasOwnVotes) COLUMNS.splice(4, 0, ["vote", "Vote", (vote) => figure(vote / 1000)]);
-if (hasAlone) COLUMNS.splice(4, 0, ["alone", "Alone", share]);
-const MEANINGS = [
-  isTree ? "The confidence is the probability that the class is given there." : "The confidence is the share of a rule's rows that are of its class, smoothed.",
-  hasAlone && "Alone is the probability of that class for a row that no other rule covers.",
-  hasOwnVotes && "The vote is the confidence among the rows as the fit weighted them.",
-  "The lift is how many times commoner the class is there than among all rows.",
-];
-if (isTested) COLUMNS.push(["testErrors", "New wrong", count]);
+const NAMING = [["number", isTree ? "Node" : "Rule"], ["text", "Conditions"], ["label", "Class"]];
+const { columns: COLUMNS, meanings: MEANINGS } = isCard ? cardColumns() : confidenceColumns();
+
+function confidenceColumns() {
+  const columns = [...NAMING, ["confidence", "Confidence", share], ["lift", "Lift", ratio], ...SHARED];
+  const everyRow = report.trials.flatMap((trial) => trial.rows);
+  const hasOwnVotes = !isTree && everyRow.some((row) => Math.abs(row.vote - 1000 * row.confidence) > 1.5);
+  const hasAlone = everyRow.some((row) => "alone" in row);
+  if (hasOwnVotes) columns.splice(4, 0, ["vote", "Vote", (vote) => figure(vote / 1000)]);
+  if (hasAlone) columns.splice(4, 0, ["alone", "Alone", share]);
+  if (isTested) columns.push(["testErrors", "New wrong", count]);
+  const meanings = [
+    isTree ? "The confidence is the probability that the class is given there." : "The confidence is the share of a rule's rows that are of its class, smoothed.",
+    hasAlone && "Alone is the probability of that class for a row that no other rule covers.",
+    hasOwnVotes && "The vote is the confidence among the rows as the fit weighted them.",
+    "The lift is how many times commoner the class is there than among all rows.",
+  ];
+  return { columns, meanings };
+}
+
+function cardColumns() {
+  const columns = [...NAMING, ["points", "Points", formatter({ signDisplay: "exceptZero" })], ["cover", "Training rows", count]];
+  if (isTested) columns.push(["testCover", "New rows", count], ["testRight", "New in class", share]);
+  const meanings = [
+    "Rows are those that meet the conditions. A rule's points allow for the other rules, so read them together.",
+    isTested && "New in class is the share of its new rows that are of the class shown.",
+  ];
+  return { columns, meanings };
+}
+
+function showScale() {
+  const [[title, totals], [meaning, shares]] = report.trials[0].scale;
+  const scale = table("From points to probability", [title, ...totals], [[meaning, ...shares.map(numberCell)]]);
+  byId("table-view").append(scroller("scale", scale));
+}
 
 function cell(row, [name, title, format]) {
   if (format) return html("td", { class: "number", "data-title": title }, format(row[name]));
   if (name === "label") return html("td", { class: "class" }, ...className(row.label));
   if (name === "text") return html("td", { class: "conditions" }, row.text);
   const link = html("a", { href: "#model", title: "Show it in the tree", "data-place": row.number - 1 }, String(row.number));
-  return html("td", {}, isTree ? link : String(row.number));
+  return html("td", {}, isTree ? link : String(row.number || "base"));
 }
 
 function compared(a, b) {
@@ -190,8 +212,9 @@ function showTable() {
   const { matches, remark } = filterFor(query, trial.rows);
   const rows = trial.rows.filter((row) => (label === "" || row.label === Number(label)) && matches(row)).sort(compared);
   const limits = [query && `the filter \u201c${query}\u201d`, label && `the class ${report.classes[label]}`].filter(Boolean);
-  const all = parts(trial.rows.length);
-  const shown = pageOf(rows, (limits.length ? `${count(rows.length)} of ${all} match ${limits.join(" and ")}.` : `${all}.`) + remark);
+  const isCounted = (row) => row.number > 0; // Base points are no rule.
+  const all = parts(trial.rows.filter(isCounted).length);
+  const shown = pageOf(rows, (limits.length ? `${count(rows.filter(isCounted).length)} of ${all} match ${limits.join(" and ")}.` : `${all}.`) + remark);
   byId("table").tBodies[0].replaceChildren(...shown.map((row) => html("tr", {}, ...COLUMNS.map((column) => cell(row, column)))));
   COLUMNS.forEach(([name], place) => {
     const heading = byId("table").tHead.rows[0].cells[place];
@@ -212,12 +235,12 @@ const showsTree = () => isTree && byId("view").value === "tree";
 
 function showModel() {
   const [trial, isBoosted] = [currentTrial(), report.trials.length > 1];
-  byId("model-title").textContent = (isTree ? "The tree" : "The rules") + (isBoosted ? ` of trial ${byId("trial").value}` : "");
+  byId("model-title").textContent = { trees: "The tree", rules: "The rules", scorecard: "The scorecard" }[report.kind] + (isBoosted ? ` of trial ${byId("trial").value}` : "");
   byId("about").textContent = [
-    isTree
-      ? "A row follows the conditions that hold for it, and is divided where it lacks a value."
-      : `Every rule that holds for a row votes. If none does, the ${isBoosted ? "trial's vote is for" : "class is"} ${report.classes[trial.otherwise]}.`,
-    !isTree && isTested && `No rule holds for ${count(trial.uncovered)} of the new rows.`,
+    isTree && "A row follows the conditions that hold for it, and is divided where it lacks a value.",
+    isCard && `${trial.howToUse} A missing value meets only a condition that says so.`,
+    report.kind === "rules" && `Every rule that holds for a row votes. If none does, the ${isBoosted ? "trial's vote is for" : "class is"} ${report.classes[trial.otherwise]}.`,
+    report.kind === "rules" && isTested && `No rule holds for ${count(trial.uncovered)} of the new rows.`,
     trial.isSoft && "Its cuts are soft: within a band, a row goes partly each way, and the parts are added up.",
     isBoosted && `The model is the vote of ${report.trials.length} trials, each of which weighted the rows in its own way.`,
   ].filter(Boolean).join(" ");
@@ -254,6 +277,8 @@ function setUpModel() {
   byId("key").append(...report.classes.slice(0, 40).map((_, label) => html("li", {}, ...className(label))));
   byId("trial-control").hidden = report.trials.length === 1;
   byId("view-control").hidden = !isTree;
+  byId("right-note").hidden = isCard;
+  if (isCard) showScale();
   byId("model").classList.toggle("tested", isTested);
   byId("table").style.setProperty("--columns", COLUMNS.length - 3);
   byId("meanings").textContent = MEANINGS.filter(Boolean).join(" ");

@@ -30,6 +30,8 @@ def number(x: float) -> float | None:
 def condition_of(test: Test, schema: Schema, low: float = 0, high: float = 0) -> list[Any]:
     """The predictor, the operator, and the cut or the levels; and for a soft threshold, its band."""
     predictor = schema.predictors[test.predictor]
+    if test.relation == Relation.MISSING:
+        return [isolated(name_text(predictor.name, schema)), "is", ["missing"]]
     if test.values:
         values = list(map(isolated, level_texts(test, schema)))
     else:
