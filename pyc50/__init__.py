@@ -12,6 +12,7 @@ from pyc50._learn.calibrate import calibrate
 from pyc50._learn.classic import C4_5, ID3, gains
 from pyc50._learn.prune import prune
 from pyc50._learn.scorecard import scorecard
+from pyc50._model.drift import drift
 from pyc50._model.evaluation import Evaluation, evaluate
 from pyc50._model.functions import C5imp, as_party, load, plot, predict, read_rds, summary
 from pyc50._model.model import Model, Summary
@@ -44,6 +45,7 @@ __all__ = [
     "calibrate",
     "cross_validate",
     "data",
+    "drift",
     "evaluate",
     "gains",
     "holdout",

@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     """A compiled kernel wins over its edited source, so refuse to test a stale one."""
     config.addinivalue_line("markers", "needs_r: runs against a real R")
-    config.addinivalue_line("markers", "needs_servers: runs against Spark, a browser or a notebook's kernel")
+    config.addinivalue_line("markers", "needs_servers: runs against Spark, Node, a browser or a notebook's kernel")
     engine = Path(pyc50.__file__).parent / "_engine"
     if not (engine.parents[1] / "setup.py").exists():
         return

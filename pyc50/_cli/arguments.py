@@ -7,6 +7,7 @@ from functools import partial
 from typing import NoReturn
 
 import pyc50._cli.commands as run
+from pyc50._export.sql.dialects import DIALECTS
 from pyc50._support.version import __version__
 
 
@@ -20,7 +21,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"pyc50 {__version__}")
     commands = parser.add_subparsers(required=True, metavar="command")
 
-    def command(action: Callable[[argparse.Namespace], None], output: str = "") -> argparse.ArgumentParser:
+    def command(action: Callable[[argparse.Namespace], int | None], output: str = "") -> argparse.ArgumentParser:
         name = action.__name__
         sub = commands.add_parser(name, help=action.__doc__, description=action.__doc__)
         sub.set_defaults(run=action)
@@ -28,10 +29,12 @@ def build_parser() -> argparse.ArgumentParser:
             sub.add_argument("model", help="a model file: .json, or R's .rds or .RData")
         if name != "fit":
             sub.add_argument("--name", help="which model, if R's file has several")
-        if name not in ("summary", "plot"):
+        if name == "drift":
+            sub.add_argument("reference", help="a table of rows that the model is known to suit")
+        if name not in ("summary", "plot", "export"):
             _add_reading_options(sub, name)
         if output:
-            sub.add_argument("-o", "--output", help=output, required=name == "plot")
+            sub.add_argument("-o", "--output", help=output, required=name in ("plot", "export"))
         return sub
 
     _add_fit_options(command(run.fit, "save the model: .json, or .rds for R"))
@@ -46,9 +49,18 @@ def build_parser() -> argparse.ArgumentParser:
     for judge in judges:
         judge.add_argument("--outcome", dest="y", metavar="COLUMN", help="the true classes, if not the model's outcome")
         judge.add_argument("--weights", metavar="COLUMN", help="a column of how much each row counts")
+        judge.add_argument("--costs", metavar="FILE", help="the cost of each error, as for fit; no prediction changes")
+        judge.add_argument("--by", metavar="COLUMN", help="give the figures for each group of this column too")
         judge.add_argument("--positive", metavar="CLASS", help="the class that curves are for")
     for reader in (predict, *judges):
         reader.add_argument("--unseen", choices=["error", "missing"], default="error", help="how to take a new level")
+    drift = command(run.drift)
+    drift.add_argument("--above", type=float, metavar="PSI", help=f"end with status {run.DRIFTED} if any is above this")
+    export = command(run.export, "the file: .onnx, or .sql")
+    export.add_argument("--table", nargs="+", metavar="NAME", help="for SQL, the table to score, after any schema")
+    export.add_argument("--dialect", choices=list(DIALECTS), help="for SQL, the database (default duckdb)")
+    export.add_argument("--keep", nargs="*", metavar="COLUMN", help="for SQL, the columns to carry (default all)")
+    export.add_argument("--unseen", choices=["null", "missing"], default="null", help="how to take a new level")
     plot = command(run.plot, "the picture: .png, .svg or .pdf")
     plot.add_argument("--trial", type=int, default=0, help="which trial, counting from 0")
     plot.add_argument("--subtree", type=int, help="draw only this node and what is below it")

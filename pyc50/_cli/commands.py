@@ -29,15 +29,17 @@ from pyc50._read.formats import read_batches, read_table
 from pyc50._read.opening import PathOrFile, opened
 from pyc50._read.options import ReadOptions, overrides_of
 from pyc50._read.read_data import read_data
-from pyc50._support.checks import listing, optional
+from pyc50._support.checks import listing, number, optional
 from pyc50._support.progress import Progress
 from pyc50._views.columns import columns_table, columns_text
+from pyc50._views.drift import drift_table
 from pyc50.r import set_seed
 
 _R_SUFFIXES = (".rds", ".rdata", ".rda")
+DRIFTED = 3  # The status. That of an error is 1, and that of a misspelt command 2.
 
 
-def _file(given: argparse.Namespace) -> tuple[PathOrFile, ReadOptions]:
+def _file(given: argparse.Namespace, path: str | None = None) -> tuple[PathOrFile, ReadOptions]:
     types = dict(kind.rsplit("=", 1) for kind in given.types if "=" in kind)
     options = ReadOptions(
         sep=given.sep and given.sep.replace("\\t", "\t"),
@@ -48,7 +50,8 @@ def _file(given: argparse.Namespace) -> tuple[PathOrFile, ReadOptions]:
         sheet=given.sheet,
         overrides=overrides_of(given.dec, given.na_values, given.dayfirst, given.latest_year, types),
     )
-    return sys.stdin.buffer if given.data == "-" else given.data, options
+    path = path or given.data
+    return sys.stdin.buffer if path == "-" else path, options
 
 
 def _costs(path: str) -> Any:
@@ -204,6 +207,8 @@ def evaluate(options: argparse.Namespace) -> None:
 
 def report(options: argparse.Namespace) -> None:
     """Write a model's report."""
+    if not options.data and (options.costs or options.by):
+        raise ValueError("--costs and --by are for judging the model on rows; name a table after the model")
     page = _load(options).to_html(None, **(_labelled(options) if options.data else {}))
     if options.output:
         write_file(options.output, page.encode())
@@ -213,8 +218,40 @@ def report(options: argparse.Namespace) -> None:
 
 def _labelled(options: argparse.Namespace) -> dict[str, Any]:
     """The arguments that give the rows to judge a model on."""
-    given = {name: getattr(options, name) for name in ("y", "weights", "positive", "unseen")}
+    given = {name: getattr(options, name) for name in ("y", "weights", "by", "positive", "unseen")}
+    given["costs"] = options.costs and _costs(options.costs)
     return given | {"newdata": read_table(*_file(options))}
+
+
+def export(options: argparse.Namespace) -> None:
+    """Write a model as ONNX or as SQL."""
+    suffix = Path(options.output).suffix.lower()
+    if suffix == ".onnx":
+        if options.table or options.dialect or options.keep is not None:
+            raise ValueError("--table, --dialect and --keep are for SQL, but the output ends in .onnx")
+        _load(options).to_onnx(options.output, unseen=options.unseen)
+    elif suffix == ".sql":
+        if not options.table:
+            raise ValueError("a query needs --table, the name of the table that it scores")
+        table = tuple(options.table)
+        query = _load(options).to_sql(table, options.dialect or "duckdb", unseen=options.unseen, keep=options.keep)
+        write_file(options.output, f"{query}\n".encode())
+    else:
+        raise ValueError(f"the output must end in .onnx or .sql, but it is {options.output}")
+
+
+def drift(options: argparse.Namespace) -> int:
+    """Show how far new rows have moved from a reference."""
+    if options.reference == options.data == "-":
+        raise ValueError("only one of the two tables can be standard input")
+    limit = None if options.above is None else number("--above", options.above, 0)
+    tables = (read_table(*_file(options, path)) for path in (options.reference, options.data))
+    table = drift_table(_load(options)._fit, *tables)
+    print(table.to_string(float_format="{:.4f}".format))
+    if limit is None or not (table["psi"] > limit).any():
+        return 0
+    print(f"pyc50: psi is above {limit:g} for {listing(table.index[table['psi'] > limit], 20)}", file=sys.stderr)
+    return DRIFTED
 
 
 def plot(options: argparse.Namespace) -> None:

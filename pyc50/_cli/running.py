@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings(record=True) as caught, spelling_arguments(as_flag):
             _refuse_overwriting_input(options)
-            options.run(options)
+            status: int | None = options.run(options)
             sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python would complain again on exit.
@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         signal.signal(signal.SIGTERM, handler)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         _tell("warning", message)
-    return 0
+    return status or 0
 
 
 def _tell(kind: str, message: object) -> None:

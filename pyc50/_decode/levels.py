@@ -177,7 +177,7 @@ def _codes_and_labels(column: "pd.Series[Any]", source: Source) -> tuple[NDArray
 
 
 def learn_truths(column: TextColumn) -> Learnt | None:
-    """Only in a file, which has no other way to hold them. A column of just `F` is more often a sex than false."""
+    """Only a file's text can be truths. A column with only one letter stays text, since `F` may stand for female."""
     if not column.source.policy.untyped or len(column) > 100:
         return None
     texts = column.plain.to_pylist()

@@ -33,6 +33,12 @@ class Unreadable(ValueError):
     """A column is nearly numbers or dates, or could be either of two."""
 
 
+class RefusedCells(ValueError):
+    """Some new cells cannot be read as their column was at the fit. `rows` says which rows have them."""
+
+    rows: NDArray[np.bool_]
+
+
 def arrow_chunks(cells: Any) -> Any:
     """A Series or a column of Arrow's as the latter, if Arrow holds it as text already. Otherwise None."""
     import pyarrow
@@ -205,13 +211,15 @@ class TextColumn:
             f"factor({quoted_name(self.name)}) in a formula"
         )
 
-    def refusal(self, places: Positions, what: str) -> ValueError:
+    def refusal(self, places: Positions, what: str) -> RefusedCells:
         """The error for a new cell that cannot be read as its column was."""
         as_missing = argument("na_values", [*self.source.overrides.missing, *self.shown(places[:1])])
-        return ValueError(
+        error = RefusedCells(
             f"{self.where(places[:1])} is not {what}. Mend it; or if it means a missing value, "
             f"{self.source.advice(as_missing)}"
         )
+        error.rows = np.isin(self.codes, places)
+        return error
 
 
 def marks_met(met: Collection[str], source: Source) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from pyc50._frame.schema import Schema
 from pyc50._support.checks import listing
 
 
-def table_for(schema: Schema, newdata: Any) -> Table:
+def table_for(schema: Schema, newdata: Any, argument: str = "newdata") -> Table:
     """New data, with its columns under the model's names."""
     if isinstance(newdata, pd.Series) and _is_one_row(schema, newdata):
         row = newdata
@@ -17,9 +17,9 @@ def table_for(schema: Schema, newdata: Any) -> Table:
         newdata.attrs = row.attrs
     table: Table
     if Record.is_one(newdata):
-        table = Record(newdata, "newdata")
+        table = Record(newdata, argument)
     else:
-        table = Table(newdata, "newdata")
+        table = Table(newdata, argument)
     absent = [name for name in schema.inputs if name not in table]
     is_array = not (table.is_named or table.source.file)
     if is_array or (absent and not (table.is_named and schema.named)):

@@ -30,11 +30,23 @@ def refuse_other_readings(schema: Schema, table: Table, wanted: Sequence[int]) -
                 _refuse_lost_levels(earlier, decoder.index)
 
 
-def _refuse_another_unit(earlier: NumberDecoder, decoder: Decoder, table: Table) -> None:
+def has_another_unit(table: Table, decoder: Decoder) -> bool:
     """A model with no unit may have been fitted on numbers in any, but on a percentage either as 8.9 or as 0.089."""
-    unit = decoder.unit if isinstance(decoder, NumberDecoder) else ""
-    if earlier.unit in ("", unit) or not (unit or earlier.unit == "%"):
+    earlier = earlier_decoder(table, decoder.name)
+    if not isinstance(earlier, NumberDecoder) or decoder.kind != "numeric":
+        return False
+    unit = _unit_of(decoder)
+    return earlier.unit not in ("", unit) and bool(unit or earlier.unit == "%")
+
+
+def _unit_of(decoder: Decoder) -> str:
+    return decoder.unit if isinstance(decoder, NumberDecoder) else ""
+
+
+def _refuse_another_unit(earlier: NumberDecoder, decoder: Decoder, table: Table) -> None:
+    if not has_another_unit(table, decoder):
         return
+    unit = _unit_of(decoder)
     fitted_on = f"numbers in {unit}" if unit else "plain numbers, which may have been fractions"
     if table.source.file:
         clear = "save it without its attrs"

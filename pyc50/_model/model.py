@@ -26,7 +26,7 @@ from pyc50._fitted.predict import predict_rows
 from pyc50._fitted.rulesets import counted_ruleset, with_last_stage_of
 from pyc50._formula.expressions import Column
 from pyc50._model.predicted_tables import is_lazy, predict_lazily, predict_table
-from pyc50._support.checks import describe
+from pyc50._support.checks import describe, one_of, optional
 from pyc50._support.types import (
     ColumnLike,
     CostMatrix,
@@ -588,6 +588,8 @@ class Model:
         *,
         y: str | ColumnLike | None = ...,
         weights: str | ColumnLike | None = ...,
+        costs: CostMatrix | None = ...,
+        by: str | ColumnLike | None = ...,
         positive: Label | None = ...,
         unseen: Unseen = ...,
     ) -> str: ...
@@ -599,6 +601,8 @@ class Model:
         *,
         y: str | ColumnLike | None = ...,
         weights: str | ColumnLike | None = ...,
+        costs: CostMatrix | None = ...,
+        by: str | ColumnLike | None = ...,
         positive: Label | None = ...,
         unseen: Unseen = ...,
     ) -> None: ...
@@ -609,6 +613,8 @@ class Model:
         *,
         y: str | ColumnLike | None = None,
         weights: str | ColumnLike | None = None,
+        costs: CostMatrix | None = None,
+        by: str | ColumnLike | None = None,
         positive: Label | None = None,
         unseen: Unseen = "error",
     ) -> str | None:
@@ -618,7 +624,7 @@ class Model:
         ----------
         path
             The file. If it exists, it is replaced.
-        newdata, y, weights, positive, unseen
+        newdata, y, weights, costs, by, positive, unseen
             Rows to judge the model on, as for `pyc50.evaluate`. The page holds figures about them, but none of them.
 
         Returns
@@ -635,9 +641,11 @@ class Model:
         if not isinstance(path, str | PathLike | None):
             raise TypeError(f"path must be a file's name, not {describe(path)}; pass rows as newdata=")
         if newdata is None:
+            if costs is not None or by is not None:
+                raise ValueError("costs and by are for judging the model on rows, but none are given")
             labelled = None
         else:
-            labelled = LabelledRows.of(self._fit, newdata, y, weights, positive, unseen)
+            labelled = LabelledRows.of(self._fit, newdata, y, weights, positive, unseen, costs, by)
         page = report_page(self._fit, labelled)
         if path is None:
             return page
@@ -680,6 +688,38 @@ class Model:
         True
         """
         return model_sql(plan_of(self._fit), table, dialect, unseen, keep)
+
+    def to_onnx(self, path: FilePath | None = None, *, unseen: Literal["null", "missing"] = "null") -> bytes:
+        """The model for ONNX Runtime, which scores it from Java, .NET or JavaScript. It needs the `onnx` extra.
+
+        Parameters
+        ----------
+        path
+            A file to write it to as well. If it exists, it is replaced.
+        unseen
+            For a row with a value that the graph does not know, such as a new level: `"null"` gives it the class `""`
+            and NaN for each probability, and `"missing"` takes that value as missing.
+
+        Returns
+        -------
+        bytes
+            A graph with an input for each tested column, and the outputs `prediction` and, if the model has them,
+            `probabilities`.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data
+        >>> iris = data("iris")
+        >>> b"Petal.Length" in C5_0("Species ~ .", iris).to_onnx("iris.onnx")
+        True
+        """
+        optional("onnx", "onnx")
+        from pyc50._export.onnx.model import model_bytes
+
+        content = model_bytes(plan_of(self._fit), one_of("unseen", unseen, ("null", "missing")))
+        if path is not None:
+            write_file(path, content)
+        return content
 
     def save(self, path: FilePath) -> None:
         """Write the model as JSON, which `pyc50.load` reads in this and any later release.

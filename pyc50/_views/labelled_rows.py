@@ -53,6 +53,12 @@ class LabelledRows:
         groups = None if by is None else variables.vector(by, "by").iloc[kept]
         return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), performance, groups, table.file_name)
 
+    @property
+    def has_own_costs(self) -> bool:
+        """Whether they are judged by other costs than the model's."""
+        own = self.performance.costs
+        return own is not None and not (self.fit.error_costs and np.array_equal(own, self.fit.error_costs.of_errors))
+
     def predictions(self) -> Predictions:
         return Predictions(self.fit, self.rows.cells, self.index, self.fit.trials.kept)
 

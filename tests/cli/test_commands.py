@@ -1,4 +1,6 @@
 import io
+import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -86,3 +88,33 @@ def test_an_error_is_one_line_and_a_status(run, arguments, message):
 
 def test_it_runs_as_a_module():
     assert subprocess.check_output([sys.executable, "-m", "pyc50", "--version"], text=True).startswith("pyc50 ")
+
+
+def test_export_writes_onnx_or_sql(run, iris_tree):
+    assert run("export", "tree.json", "-o", "tree.onnx", "--unseen", "missing") == (0, "", "")
+    assert Path("tree.onnx").read_bytes() == iris_tree.to_onnx(unseen="missing")
+    assert run("export", "tree.json", "-o", "q.sql", "--table", "s", "t", "--dialect", "sqlite", "--keep", "id")[0] == 0
+    assert Path("q.sql").read_text() == iris_tree.to_sql(("s", "t"), "sqlite", keep=["id"]) + "\n"
+    for arguments, message in [
+        (["-o", "q.sql"], "needs --table"),
+        (["-o", "tree.onnx", "--table", "t"], "are for SQL"),
+        (["-o", "tree.pmml"], "must end in .onnx or .sql"),
+    ]:
+        status, _, error = run("export", "tree.json", *arguments)
+        assert (status, message in error) == (1, True)
+
+
+def test_evaluate_and_report_take_costs_and_groups(run, iris, iris_tree):
+    table = iris.assign(site=["north", "south"] * 75)
+    table.to_csv("sites.csv", index=False)
+    costs = pd.DataFrame([[0, 1, 1], [1, 0, 9], [1, 2, 0]], iris_tree.levels, iris_tree.levels)
+    costs.to_csv("costs.csv")
+    options = ["tree.json", "sites.csv", "--costs", "costs.csv", "--by", "site"]
+    expected = evaluate(iris_tree, table, costs=costs, by="site")
+    assert run("evaluate", *options)[1] == f"{expected}\n"
+    contents = json.loads(re.search(r'id="contents"[^>]*>(.*)</script>', run("report", *options)[1])[1])
+    assert contents["costs"] == costs.to_numpy().tolist()
+    groups = contents["evaluation"]["groups"]
+    shown = pd.DataFrame(groups["rows"], columns=groups["titles"])
+    assert shown["Cost"].tolist() == pytest.approx(expected.by_group["cost"].tolist())
+    assert "name a table" in run("report", "tree.json", "--by", "site")[2]

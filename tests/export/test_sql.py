@@ -1,4 +1,4 @@
-"""The SQL is run in each database, and must agree with `predict`."""
+"""The SQL is run in each database, and must agree with `predict`. Many of these tests run ONNX too."""
 
 import io
 import sqlite3
@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from pyc50 import C5_0, predict, read_data, scorecard
+from tests.export import runtime
 from tests.export.databases import DATABASES, TABLE
 from tests.r_reference.trials import random_problem
 from tests.samples import KINDS, model_of, noisy
@@ -19,7 +20,11 @@ pytestmark = pytest.mark.filterwarnings("ignore:no value of column")
 
 @pytest.fixture(params=["duckdb", "sqlite", "postgresql", pytest.param("spark", marks=pytest.mark.needs_servers)])
 def check(request):
-    database = DATABASES[request.param]()
+    return _checker(request.param)
+
+
+def _checker(dialect):
+    database = DATABASES[dialect]()
 
     def agrees(model, table, stored=None, *, refused=(), **types):
         """The query on the `stored` rows, in columns of these types, gives what `predict` gives on the table.
@@ -27,7 +32,7 @@ def check(request):
         The rows at the places `refused` get NULL, and there `predict` raises an error.
         """
         stored = (table if stored is None else stored).assign(place=range(len(table)))
-        result = database.run(model.to_sql(TABLE, request.param, keep=["place"]), stored, types)
+        result = database.run(model.to_sql(TABLE, dialect, keep=["place"]), stored, types)
         names = [str(label).upper() if isinstance(label, bool) else label for label in model.levels]
         shares = [] if model.cost else [f"prob_{name}" for name in names]
         assert list(result) == ["place", "prediction", *shares]
@@ -44,36 +49,46 @@ def check(request):
             np.testing.assert_allclose(result[shares][scored].astype(float), expected, rtol=0, atol=1e-6)
 
     agrees.run = lambda query, table, **types: database.run(query, table, types)
-    agrees.dialect = request.param
+    agrees.dialect = dialect
     return agrees
 
 
+@pytest.fixture(
+    params=["duckdb", "sqlite", "postgresql", pytest.param("spark", marks=pytest.mark.needs_servers), "onnx"]
+)
+def any_export(request):
+    """The same, for what does not depend on how a database holds a column."""
+    if request.param == "onnx":
+        return lambda model, table, *, refused=(), **_: runtime.agrees(model, table, refused=refused)
+    return _checker(request.param)
+
+
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_kind_of_model(check, kind):
-    check(*model_of(kind))
+def test_every_kind_of_model(any_export, kind):
+    any_export(*model_of(kind))
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_random_models(check, seed):
+def test_random_models(any_export, seed):
     problem = random_problem(seed, (50, 300))
-    check(problem.fit(), pd.concat([problem.new, problem.x.iloc[:40]]), refused=None)
+    any_export(problem.fit(), pd.concat([problem.new, problem.x.iloc[:40]]), refused=None)
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_random_scorecards(check, seed):
+def test_random_scorecards(any_export, seed):
     problem = random_problem(seed, (300,))
     card = scorecard(problem.x, problem.y)
-    check(card, pd.concat([problem.new, problem.x.iloc[:40]]), refused=None)
+    any_export(card, pd.concat([problem.new, problem.x.iloc[:40]]), refused=None)
 
 
 @pytest.mark.parametrize("rules", [False, True])
 @pytest.mark.parametrize("cut", [1.9, -0.1, 16777218, 16777220, 1e-30, 0])
-def test_cuts_are_exact(check, cut, rules):
+def test_cuts_are_exact(any_export, cut, rules):
     single = np.float32(cut)
     halfway = (float(single) + float(np.nextafter(single, np.float32(np.inf)))) / 2
     model = C5_0(pd.DataFrame({"x": [float(single), 2.0**30] * 5}), [1, 2] * 5, rules=rules)
     near = [halfway * (1 - 1e-15), halfway, halfway * (1 + 1e-15)] if cut else [-1e-40, 1e-40]
-    check(model, pd.DataFrame({"x": [cut, *near, None]}))
+    any_export(model, pd.DataFrame({"x": [cut, *near, None]}))
 
 
 def test_names_and_levels_stay_text(check):
@@ -114,11 +129,11 @@ def test_a_prediction_of_the_tables_own_never_hides_ours(check, iris, iris_tree)
     ],
 )
 @pytest.mark.filterwarnings("ignore::pyc50.RCompatWarning")
-def test_arithmetic_is_exact_where_each_value_is_a_class(check, term, values):
+def test_arithmetic_is_exact_where_each_value_is_a_class(any_export, term, values):
     table = pd.DataFrame({"x": np.repeat(values, 4), "y": np.repeat([f"c{i}" for i in range(len(values))], 4)})
     model = C5_0(f"y ~ {term}", table, control={"CF": 0.99, "noGlobalPruning": True})
     assert model.size > 1
-    check(model, table.iloc[::4])
+    any_export(model, table.iloc[::4])
 
 
 def test_an_expression_of_a_single(check):
@@ -166,10 +181,10 @@ def test_a_database_reads_no_more_than_predict(check):
 
 
 @pytest.mark.parametrize("scale", [1e-8, 1e-9, 1e-10, 1e-11])
-def test_soft_thresholds_among_tiny_numbers(check, iris, scale):
+def test_soft_thresholds_among_tiny_numbers(any_export, iris, scale):
     table = iris.assign(**iris.iloc[:, :4] * scale)
     model = C5_0("Species ~ .", table, control={"fuzzyThreshold": True})
-    check(model, pd.concat([table, table.assign(**table.iloc[:, :4] * 1.013)], ignore_index=True))
+    any_export(model, pd.concat([table, table.assign(**table.iloc[:, :4] * 1.013)], ignore_index=True))
 
 
 def _fitted_on(texts, **options):
@@ -295,17 +310,17 @@ def test_what_databases_write_differently_is_refused():
         ),
     ],
 )
-def test_formula_functions(check, iris, term):
+def test_formula_functions(any_export, iris, term):
     table = pd.DataFrame({"x": iris["Petal.Length"].mask(iris.index % 9 == 0), "y": iris["Species"]})
     table = table.assign(f=table["y"].cat.rename_categories(list("cab")), day=pd.date_range("2024-01-01", periods=150))
     model = C5_0(f"y ~ {term}", table)
     assert model.size > 1
-    check(model, table)
+    any_export(model, table)
 
 
-def test_levels_that_are_computed_numbers(check):
+def test_levels_that_are_computed_numbers(any_export):
     table = pd.DataFrame({"x": [0.1, 0.2, 0.1 * 3] * 9, "y": list("aab") * 9})
-    check(C5_0("y ~ factor(x)", table), pd.concat([table, table.assign(x=0.3)]))
+    any_export(C5_0("y ~ factor(x)", table), pd.concat([table, table.assign(x=0.3)]))
 
 
 def test_text_that_is_no_number_is_missing_on_request_in_sqlite(iris, iris_tree):
@@ -368,18 +383,18 @@ def test_a_value_is_read_as_predict_reads_it(check, fitted, formula, given, kind
     check(model, table, table.astype(str).astype(float) if kind == "real" else None, refused=None, x=kind)
 
 
-def test_infinity_is_refused(check, iris, iris_tree):
-    check(iris_tree, iris.loc[[1, 51, 130]].assign(**{"Petal.Length": [np.inf, -np.inf, 1e39]}), refused=range(3))
+def test_infinity_is_refused(any_export, iris, iris_tree):
+    any_export(iris_tree, iris.loc[[1, 51, 130]].assign(**{"Petal.Length": [np.inf, -np.inf, 1e39]}), refused=range(3))
 
 
-def test_two_columns_of_text_are_compared_as_text(check):
+def test_two_columns_of_text_are_compared_as_text(any_export):
     table = pd.DataFrame({"a": list("xyzxyz") * 4, "b": list("xxzyyy") * 4})
-    check(C5_0("y ~ I(a == b)", table.assign(y=table["a"] == table["b"])), table.mask(np.eye(24, 2) > 0))
+    any_export(C5_0("y ~ I(a == b)", table.assign(y=table["a"] == table["b"])), table.mask(np.eye(24, 2) > 0))
 
 
-def test_a_long_sum(check):
+def test_a_long_sum(any_export):
     x, y = noisy(100, 80)
-    check(C5_0(f"y ~ I({' + '.join(x)})", x.assign(y=y)), x)
+    any_export(C5_0(f"y ~ I({' + '.join(x)})", x.assign(y=y)), x)
 
 
 _TERMS = [
@@ -399,7 +414,7 @@ _STORED = {
 
 
 @pytest.mark.parametrize("seed", range(16))
-def test_random_formulas_on_columns_of_random_types(check, seed):
+def test_random_formulas_on_columns_of_random_types(any_export, seed):
     random, size = np.random.RandomState(seed), 150
     table = pd.DataFrame(
         {
@@ -425,7 +440,7 @@ def test_random_formulas_on_columns_of_random_types(check, seed):
         rules=seed % 3 == 0,
         control=control,
     )
-    check(model, table, refused=None, **{name: str(random.choice(kinds)) for name, kinds in _STORED.items()})
+    any_export(model, table, refused=None, **{name: str(random.choice(kinds)) for name, kinds in _STORED.items()})
 
 
 def _chain(depth):
@@ -444,10 +459,10 @@ def _chain(depth):
     ],
     ids=["leaves", "rules", "trials", "trials of rules", "depth"],
 )
-def test_a_large_model_is_within_the_limits(check, monkeypatch, table, options, least):
+def test_a_large_model_is_within_the_limits(any_export, monkeypatch, table, options, least):
     monkeypatch.setattr("pyc50._export.sql.rules.MOST_RULES", 100)
     x, y = table()
     model = C5_0(x, y, **options)
     assert np.sum(model.size) >= least
     rows = x.iloc[:: len(x) // 30]
-    check(model, rows.mask(np.random.RandomState(0).rand(*rows.shape) < 0.05))
+    any_export(model, rows.mask(np.random.RandomState(0).rand(*rows.shape) < 0.05))

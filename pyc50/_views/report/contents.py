@@ -34,6 +34,8 @@ def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
     size = view.size_text(round(view.entries_in(table) / kept))
     facts = {"Model": f"{kept} trials, with {size} on average" if kept > 1 else size, "Training": _training(view)}
     costs_are = "the costs are as in the table below" if len(schema.classes) > 2 else None
+    if labelled is not None and labelled.has_own_costs:
+        costs_are = None
     if fit.costs and fit.declares_costs:
         facts["Costs"] = costs_are or costs_text(fit, fit.costs, isolated)
     facts |= last_stage_facts(fit, isolated, costs_are)
@@ -45,6 +47,9 @@ def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
         facts["Not used"] = ", ".join(unused[:30])
     if len(unused) > 30:
         facts["Not used"] += f", and {len(unused) - 30:,} more"
+    costs = fit.error_costs.of_errors if fit.error_costs else None
+    if labelled is not None:
+        costs = labelled.performance.costs
     return {
         "title": f"{isolated(schema.outcome)}: a {view.title}" if schema.outcome else f"A {view.title}",
         "kind": fit.kind,
@@ -53,7 +58,7 @@ def contents_of(fit: Fit, labelled: LabelledRows | None) -> dict[str, Any]:
         "facts": list(facts.items()),
         "classes": list(map(isolated, schema.classes)),
         "predictors": [isolated(name_text(predictor.name, schema)) for predictor in schema.predictors],
-        "costs": fit.error_costs and fit.error_costs.of_errors[:MOST_CLASSES, :MOST_CLASSES].tolist(),
+        "costs": None if costs is None else costs[:MOST_CLASSES, :MOST_CLASSES].tolist(),
         "usage": {"metric": metric, "scores": [[isolated(name), number(x / 100)] for name, x in scores.items() if x]},
         "trials": [_trial(view, trial, table[table["trial"] == trial], labelled) for trial in range(kept)],
         "errors": _errors_by_trial(fit, labelled) if kept > 1 else None,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyc50._fitted.contributions import contributions_of
 from pyc50._metrics.curves import CURVES, Curve
@@ -19,7 +20,7 @@ _MOST_ROWS = 5000  # That are shuffled, or whose contributions are found.
 _MEANINGS = {
     "accuracy": "The share of the rows that get their own class. Higher is better.",
     "kappa": "How far the accuracy is from chance, 0, towards perfection, 1. Higher is better.",
-    "cost": "The mean cost of a prediction, by the model's costs. Lower is better.",
+    "cost": "The mean cost of a prediction, by the table of costs. Lower is better.",
     "auc": "The chance that a row of a class is ranked above one that is not. Higher is better; 0.5 is chance.",
     "average_precision": "How pure the top of the ranking is. Higher is better; chance gives the class's share.",
     "brier": "The mean squared error of the probabilities. Lower is better.",
@@ -52,6 +53,7 @@ def judgement_of(labelled: LabelledRows) -> dict[str, Any]:
             for kind, titles in CURVES.items()
             if (curves := performance.curves(kind))
         ],
+        "groups": _groups(labelled),
         "positive": performance.positive,
         "thresholds": _thresholds(labelled),
         "sampled": len(some.index) if some is not labelled else None,
@@ -98,6 +100,22 @@ def _figures(labelled: LabelledRows) -> list[list[str]]:
         "The accuracy of always choosing the commonest class. The model's should be higher, unless costs matter more.",
     ]
     return [accuracy, baseline, *others]
+
+
+def _groups(labelled: LabelledRows) -> dict[str, Any] | None:
+    table = labelled.by_group()
+    if table is None:
+        return None
+    titles = {"rows": "Rows", "accuracy": "Accuracy", "baseline": "Baseline", "cost": "Cost", "auc": "AUC"}
+    titles |= {"flagged": "Flagged", "precision": "Precision", "recall": "Recall"}
+    shown = table.filter(list(titles)).dropna(axis=1, how="all")
+    return {
+        "titles": [isolated(table.index.name or "Group"), *(titles[name] for name in shown.columns)],
+        "rows": [
+            ["(none)" if pd.isna(name) else isolated(name), *map(number, figures)]
+            for name, *figures in shown.itertuples()
+        ],
+    }
 
 
 def _thresholds(labelled: LabelledRows) -> list[dict[str, Any]]:

@@ -30,7 +30,7 @@ function chart({ kind, titles: [title, across, up], curves }) {
   return html("figure", {}, html("figcaption", {}, title), picture, html("ul", { class: "key" }, ...key), html("p", { class: "note" }, CHARTS[kind]));
 }
 
-function showEvaluation({ rows, verdict, figures, byClass, charts, positive, thresholds, confusion: matrix }) {
+function showEvaluation({ rows, verdict, figures, byClass, charts, groups, positive, thresholds, confusion: matrix }) {
   byId("evaluation").hidden = byId("details").hidden = false;
   byId("evaluation-title").textContent = `Judged on ${rows}`;
   byId("verdict").textContent = verdict;
@@ -43,6 +43,11 @@ function showEvaluation({ rows, verdict, figures, byClass, charts, positive, thr
   const [whole, printed] = matrices("confusion", `Confusion matrix${some}`, matrix.labels, matrix.counts, count);
   byId("matrix").append(whole);
   byId("printed-matrix").append(...printed);
+
+  if (groups) {
+    const lines = groups.rows.map(([name, size, ...values]) => [name, numberCell(count(size)), ...values.map(figure).map(numberCell)]);
+    byId("classes").append(scroller("by-group", table("By group", groups.titles, lines)));
+  }
 
   byId("charts").append(...charts.map(chart));
   const drawn = Math.max(0, ...charts.map(({ curves }) => curves.length));
