@@ -18,6 +18,7 @@ from pyc50._assess.task import LearnerOptions, Task, learner_arguments
 from pyc50._columns.levels import place_of_class
 from pyc50._engine.weighting import average_weight
 from pyc50._learn.c50 import C5_0
+from pyc50._metrics.bootstrap import bootstrap_intervals
 from pyc50._metrics.performance import OF_PROBABILITIES, Performance, figure_lines, tables_text
 from pyc50._model.protocols import Drawable
 from pyc50._support.types import (
@@ -26,6 +27,7 @@ from pyc50._support.types import (
     DataOrY,
     FormulaOrX,
     Label,
+    Positions,
 )
 from pyc50._views.plots.curves import plot_curves
 from pyc50._views.wording import counted
@@ -41,9 +43,11 @@ class Assessment(Drawable):
 
     Attributes
     ----------
-    accuracy, accuracy_interval, baseline, kappa, cost, auc, average_precision, brier, log_loss, confusion, by_class
+    accuracy, baseline, balanced_accuracy, kappa, f1, mcc, cost, auc, average_precision, brier, log_loss
+        As in an `Evaluation`. `auc` and `average_precision` are means over the folds that have one.
+    accuracy_interval, confusion, by_class, by_group
         As in an `Evaluation`. The interval counts each row once, however often it was tested, and with `groups`
-        goes by how those vary. `auc` and `average_precision` are means over the folds that have one.
+        goes by how those vary.
     size
         The mean number of leaves or rules, per trial if boosted.
     folds
@@ -62,7 +66,10 @@ class Assessment(Drawable):
 
     title: str
     accuracy: float
+    balanced_accuracy: float
     kappa: float
+    f1: float
+    mcc: float
     cost: float
     size: float
     folds: pd.DataFrame
@@ -75,7 +82,10 @@ class Assessment(Drawable):
     average_precision: float
     brier: float
     log_loss: float
+    by_group: pd.DataFrame | None
     _performance: Performance
+    _rows: Positions  # For each prediction.
+    _groups: Positions | None
 
     def __repr__(self) -> str:
         if len(self.folds) > 1:
@@ -83,7 +93,32 @@ class Assessment(Drawable):
         else:
             spread = ""
         figures = [*figure_lines(self._performance, spread), f"{'Size':<9} {self.size:.1f}"]
-        return "\n".join([self.title, "", *figures, "", tables_text(self._performance)])
+        return "\n".join([self.title, "", *figures, "", tables_text(self._performance, self.by_group)])
+
+    def intervals(self, level: float = 0.95, *, resamples: int = 1000, seed: int = 0) -> pd.DataFrame:
+        """An interval for each figure, by a bootstrap of the held-out predictions. Nothing is fitted again.
+
+        Parameters
+        ----------
+        level
+            The confidence level.
+        resamples, seed
+            How many times to draw the rows, or with `groups` whole groups; and the seed for that.
+
+        Returns
+        -------
+        DataFrame
+            The `estimate`, `low` and `high` of each figure.
+
+        Examples
+        --------
+        >>> from pyc50 import cross_validate, data
+        >>> result = cross_validate("Species ~ .", data("iris"), folds=3, seed=1)
+        >>> result.intervals(resamples=200).columns.tolist()
+        ['estimate', 'low', 'high']
+        """
+        units = self._rows if self._groups is None else self._groups
+        return bootstrap_intervals(self._performance, units, self._groups is not None, level, resamples, seed)
 
     def plot(self, kind: CurveKind = "roc", ax: Axes | None = None, *, positive: Label | None = None) -> Figure:
         """Draw a curve from the probabilities that each row got while it was held out.
@@ -120,6 +155,7 @@ def holdout(
     *,
     p: float = 2 / 3,
     groups: str | ColumnLike | None = None,
+    by: str | ColumnLike | None = None,
     learner: Learner = C5_0,
     seed: int | None = None,
     **options: Unpack[LearnerOptions],
@@ -128,7 +164,7 @@ def holdout(
 
     Parameters
     ----------
-    formula, data, groups, learner, seed, **options
+    formula, data, groups, by, learner, seed, **options
         As for `cross_validate`.
     p
         The share of the rows to train on.
@@ -145,7 +181,7 @@ def holdout(
     >>> len(holdout("Species ~ .", iris, p=0.8, seed=1).predictions)
     30
     """
-    task = Task.of(*learner_arguments("holdout", formula, data, learner, options, groups))
+    task = Task.of(*learner_arguments("holdout", formula, data, learner, options, groups, by))
     (fold,) = split_once(task, p, seed)
     title = f"{learner.__name__}, trained on {len(fold.train)} rows and tested on {len(fold.test)}"
     return assess(title, task, [fold], _tested(task, [fold], None, False))
@@ -158,6 +194,7 @@ def cross_validate(
     folds: FoldsLike = 10,
     repeats: int = 1,
     groups: str | ColumnLike | None = None,
+    by: str | ColumnLike | None = None,
     learner: Learner = C5_0,
     seed: int | None = None,
     n_jobs: int | None = None,
@@ -177,6 +214,8 @@ def cross_validate(
         How many times to draw the folds.
     groups
         A column's name, or a value for each row. The rows of one group, such as a patient's visits, stay on one side.
+    by
+        A column's name, or a value for each row, for the figures `by_group`. It changes no fold and no model.
     learner
         `C5_0`, `ID3`, `C4_5` or `scorecard`.
     seed
@@ -200,7 +239,7 @@ def cross_validate(
     >>> cross_validate("Species ~ .", iris, trials=5, seed=1).accuracy > 0.9
     True
     """
-    task = Task.of(*learner_arguments("cross_validate", formula, data, learner, options, groups), n_jobs)
+    task = Task.of(*learner_arguments("cross_validate", formula, data, learner, options, groups, by), n_jobs)
     drawn = split_folds(task, folds, repeats, seed)
     made = _tested(task, drawn, n_jobs, progress)
     return assess(f"{learner.__name__}, {describe_folds(drawn)}", task, drawn, made)
@@ -228,6 +267,7 @@ def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[FoldRes
     )
     tested = np.concatenate([fold.test for fold in folds])
     groups = None if task.groups is None else task.groups[tested]
+    by = task.observations.by
     places = {name: np.repeat(table[name].to_numpy(), table["test"]) for name in ("repeat", "fold")}
     predictions = pd.DataFrame(places | pooled.columns(), task.observations.outcome.index[tested])
     return Assessment(
@@ -239,7 +279,10 @@ def assess(title: str, task: Task, folds: Sequence[Fold], made: Sequence[FoldRes
         by_class=pooled.by_class(),
         predictions=predictions.iloc[np.lexsort((tested, predictions["repeat"]))],
         accuracy_interval=pooled.accuracy_interval(np.unique(tested, return_index=True)[1], groups),
+        by_group=None if by is None else pooled.by_group(by.iloc[tested]),
         _performance=pooled,
+        _rows=tested,
+        _groups=groups,
     )
 
 

@@ -15,7 +15,7 @@ from pyc50._fitted.decision import rarer_of_two
 from pyc50._fitted.fit import Fit
 from pyc50._formula.expressions import calls_own_function
 from pyc50._frame.encode import places_among
-from pyc50._frame.groups import group_numbers
+from pyc50._frame.groups import group_numbers, groups_by
 from pyc50._frame.observations import DataArguments, Observations, observations_of
 from pyc50._frame.training import Encoded, encode_frame, model_frame
 from pyc50._learn.common import checked_control
@@ -46,7 +46,7 @@ class LearnerOptions(TypedDict, total=False):
 
 
 def learner_arguments(
-    function: str, formula: Any, data: Any, learner: Learner, options: Mapping[str, Any], groups: Any
+    function: str, formula: Any, data: Any, learner: Learner, options: Mapping[str, Any], groups: Any, by: Any = None
 ) -> tuple[DataArguments, dict[str, Any]]:
     """Those that give the rows, and the others."""
     method = method_of(learner)
@@ -61,7 +61,7 @@ def learner_arguments(
         refuse_unknown(function, unknown, every)
         others = {"control": method.control(**others)}
     rows = {name: options.get(name) for name in _OF_ROWS}
-    return DataArguments.of(function, formula, data, groups=groups, **rows), others
+    return DataArguments.of(function, formula, data, groups=groups, by=by, **rows), others
 
 
 class Task:
@@ -98,6 +98,8 @@ class Task:
         self.x.index = every.outcome.index
         self.weights = every.weights
         self.groups = None if every.groups is None else group_numbers(every.groups, self.uses > 0)
+        if every.by is not None:
+            groups_by(every.by)  # Too many are refused before any fit.
         costs = options.get("costs")
         with silenced(*[RCompatWarning] if options.get("calibrate") else []):
             if costs is None:

@@ -142,9 +142,9 @@ def tune(
         learner's control. The default for `C5_0` is 1, 10 and 20 trials, rules or a tree, with and without winnowing.
         For `scorecard` they are `size`, `max_conditions` and `monotone`.
     metric
-        What to choose by: `"accuracy"`, `"kappa"`, `"auc"`, `"average_precision"`, `"brier"`, `"log_loss"` or
-        `"cost"`, which without `costs` is the error rate. Or a function of a point's `Assessment`, of which more is
-        better.
+        What to choose by: `"accuracy"`, `"balanced_accuracy"`, `"kappa"`, `"f1"`, `"mcc"`, `"auc"`,
+        `"average_precision"`, `"brier"`, `"log_loss"` or `"cost"`, which without `costs` is the error rate. Or a
+        function of a point's `Assessment`, of which more is better.
 
     Returns
     -------
@@ -156,7 +156,7 @@ def tune(
     >>> from pyc50 import data, tune
     >>> iris = data("iris")
     >>> tune("Species ~ .", iris, grid={"trials": [1, 5], "CF": [0.1, 0.25]}, seed=1).results.shape
-    (4, 12)
+    (4, 15)
     """
     given, others = learner_arguments("tune", formula, data, learner, options, groups)
     task = Task.of(given, others, n_jobs)

@@ -38,13 +38,18 @@ def keeps_every_row(na_action: Any) -> bool:
     return na_action is None or _action(na_action) == "pass"
 
 
+def keeps_places(na_action: Any) -> bool:
+    """Whether a row that is left out keeps its place among the predictions."""
+    return _action(na_action) == "exclude"
+
+
 def complete_rows(columns: Mapping[str, "pd.Series[Any]"], na_action: Any) -> NDArray[np.intp] | None:
     """The rows that `na_action` keeps, or None for all of them."""
     if keeps_every_row(na_action):
         return None
     name = _action(na_action)
     if name not in ("omit", "exclude", "fail"):
-        raise ValueError(f"na_action must be 'na.pass', 'na.omit' or 'na.fail', not {na_action!r}")
+        raise ValueError(f"na_action must be 'na.pass', 'na.omit', 'na.exclude' or 'na.fail', not {na_action!r}")
     gaps = {label: column.isna().to_numpy() for label, column in columns.items()}
     if name == "fail" and (incomplete := [label for label, gap in gaps.items() if gap.any()]):
         raise ValueError(f"na_action is {na_action!r}, and values are missing in {listing(incomplete)}")

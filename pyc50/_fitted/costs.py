@@ -10,7 +10,7 @@ import pandas as pd
 from pyc50._columns.labels import Label
 from pyc50._columns.levels import LevelIndex, order_of
 from pyc50._engine.core.structures import Doubles
-from pyc50._support.caller import warn, warn_departure
+from pyc50._support.caller import argument, warn, warn_departure
 from pyc50._support.checks import listing
 
 
@@ -88,7 +88,8 @@ def read_costs(costs: Any, classes: tuple[Label, ...], *, bug_compatible: bool) 
         predicted, true = (classes[columns[place]] for place in free[0])
         raise ValueError(
             f"costs must be above 0 for every error, but predicting {predicted!r} for {true!r} costs "
-            f"{aligned[tuple(free[0])]:g}. For an error that hardly matters, give a small cost"
+            f"{aligned[tuple(free[0])]:g}. For an error that hardly matters, give a small cost. "
+            f"For R's model, which takes it as 1, set {argument('bug_compatible', True)}"
         )
     read = Costs(aligned, tuple(columns), min(float(aligned[off_diagonal].min()), 1.0))
     if aligned.max() >= 3.4e38 * read.unit:

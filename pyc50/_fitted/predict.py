@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from pyc50._columns.numbers import is_date_column
-from pyc50._columns.rows import complete_rows, keeps_every_row
 from pyc50._columns.tables import Table
 from pyc50._decode.levels import RARE
 from pyc50._engine.core.structures import Cells, Doubles, Ints, Sample
@@ -18,7 +17,7 @@ from pyc50._fitted.scoring import probabilities
 from pyc50._formula.expressions import columns_of, evaluate_column
 from pyc50._formula.named_columns import NamedColumns
 from pyc50._formula.variables import Variables
-from pyc50._frame.encode import encode_new, predictor_gaps, true_classes
+from pyc50._frame.encode import encode_new, true_classes
 from pyc50._frame.matching import table_for
 from pyc50._frame.weights import refuse_invalid, weights_of
 from pyc50._support.caller import argument, caller_scope, warn
@@ -92,7 +91,6 @@ def predict_rows(
     trials: Any = None,
     *,
     unseen: str = "error",
-    na_action: Any = None,
     n_jobs: int | None = None,
     every_column: bool = False,
 ) -> Predictions:
@@ -109,11 +107,7 @@ def predict_rows(
     cells = encode_new(
         schema, table, wanted, unseen if unseen is RARE else one_of("unseen", unseen, ("error", "missing"))
     )
-    predictions = Predictions(fit, cells, table.index, trials, n_jobs)
-    if keeps_every_row(na_action):
-        return predictions
-    rows = complete_rows(predictor_gaps(schema, table), na_action)
-    return predictions if rows is None else predictions.take(rows)
+    return Predictions(fit, cells, table.index, trials, n_jobs)
 
 
 def counted_rows(table: Table, classes: Ints, weights: Any) -> tuple[Positions, Doubles | None]:

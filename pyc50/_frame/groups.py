@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyc50._engine.core.structures import Doubles, Ints, Mask
+from pyc50._support.limits import MAX_GROUPS
 from pyc50._support.types import Positions
 
 
@@ -15,6 +16,14 @@ def group_numbers(groups: "pd.Series[Any]", used: Mask) -> Positions:
     if ungrouped := np.count_nonzero((numbers < 0) & used):
         raise ValueError(f"groups is missing in {ungrouped:,} rows; give each a group, or leave them out")
     return numbers
+
+
+def groups_by(by: "pd.Series[Any]") -> tuple[Positions, Any]:
+    """For figures by group: the place of each row's value among the values, of which a missing one is the last."""
+    codes, names = pd.factorize(by, sort=True, use_na_sentinel=False)
+    if len(names) > MAX_GROUPS:
+        raise ValueError(f"by has {len(names):,} different values, and the limit is {MAX_GROUPS:,}; cut it into ranges")
+    return codes, names
 
 
 def parts_by_group(labels: Ints, groups: Positions, shares: Doubles, generator: np.random.Generator) -> Positions:

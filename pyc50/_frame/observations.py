@@ -42,6 +42,7 @@ class DataArguments:
     na_action: Any = None
     groups: Any = None
     has_own_names: bool = True  # False if the columns' names were made up, as for an array.
+    by: Any = None  # For figures by group.
 
     @classmethod
     def of(cls, learner: str, formula: Any, data: Any, x: Any, y: Any, **others: Any) -> "DataArguments":
@@ -85,6 +86,7 @@ class Observations:
     has_formula: bool = False
     response: Expression | None = None  # How to get the outcome from a table, if that is known.
     as_r: bool = False  # Whether the fit is to take them as R's C50 would, even where that is wrong.
+    by: "pd.Series[Any] | None" = None
 
     def __len__(self) -> int:
         return len(self.outcome)
@@ -145,6 +147,7 @@ def observations_of(given: DataArguments, *, as_r: bool, expand: bool = False, p
         has_formula=written is not None,
         response=response,
         as_r=as_r,
+        by=None if given.by is None else variables.vector(given.by, "by"),
     )
 
 
@@ -210,12 +213,12 @@ def _in_memory(given: DataArguments, keep_removed: bool, progress: bool) -> Tabl
     argument = "data" if given.formula is not None else "x"
     if (lazy := lazy_table(given.table)) is None:
         return Table(given.table, argument)
-    others = [text for text in (given.weights, given.subset, given.groups) if isinstance(text, str)]
+    others = [text for text in (given.weights, given.subset, given.groups, given.by) if isinstance(text, str)]
     reach = reach_of(given.formula, others, lazy.names)
     reach.plain |= reach.removed if keep_removed else set()
     with Progress(progress, "Reading", 1) as bar:
         table = Table(gathered(lazy, reach, bar.reach), argument)
-    vectors = (given.y, given.weights, given.subset, given.groups)
+    vectors = (given.y, given.weights, given.subset, given.groups, given.by)
     is_labelled = any(hasattr(vector, "iloc") or hasattr(vector, "divisions") for vector in vectors)
     table.unread = lazy.names
     table.has_index = is_labelled and hasattr(given.table, "divisions")

@@ -56,6 +56,17 @@ class ClassCounts:
         chance = math.fsum((self.actual / total) * (self.predicted / total))
         return share(self.accuracy - chance, 1 - chance)
 
+    @property
+    def mcc(self) -> float:
+        """Matthews's correlation, as Gorodkin extended it to several classes."""
+        total = self.total or 1
+        actual = self.actual / total
+        predicted = self.predicted / total
+        if min(np.count_nonzero(actual), np.count_nonzero(predicted)) < 2:
+            return math.nan
+        spreads = (actual @ (1 - actual)) * (predicted @ (1 - predicted))
+        return share(self.accuracy - float(actual @ predicted), math.sqrt(spreads))
+
     # Each of these has a figure for each class, against all the others.
 
     @property

@@ -11,25 +11,28 @@ import pandas as pd
 
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import Doubles, Ints, Mask
+from pyc50._frame.groups import groups_by
 from pyc50._frame.weights import are_counts
 from pyc50._metrics.binomial import interval_for_groups, interval_for_rate
 from pyc50._metrics.by_class import ClassCounts
 from pyc50._metrics.by_threshold import ThresholdCounts, pairwise_auc
-from pyc50._metrics.curves import CURVES, Curve, calibration_curve, ranking_curve
-from pyc50._metrics.means import log_loss_of, mean_of, squared_error_of
-from pyc50._support.checks import one_of
+from pyc50._metrics.curves import Curve, calibration_curve, ranking_curve
+from pyc50._metrics.means import log_loss_of, mean_of, share, squared_error_of
 from pyc50._support.types import Positions
 
 METRICS = {
     "accuracy": "Accuracy",
+    "balanced_accuracy": "Bal. acc.",
     "kappa": "Kappa",
+    "f1": "F1",
+    "mcc": "MCC",
     "cost": "Cost",
     "auc": "AUC",
     "average_precision": "Avg prec.",
     "brier": "Brier",
     "log_loss": "Log loss",
 }
-GREATER_IS_BETTER = ("accuracy", "kappa", "auc", "average_precision")
+GREATER_IS_BETTER = ("accuracy", "balanced_accuracy", "kappa", "f1", "mcc", "auc", "average_precision")
 OF_PROBABILITIES = ("auc", "average_precision", "brier", "log_loss")
 _MOST_CURVES = 8
 _BY_ROW = ("truth", "predicted", "probabilities", "weights")
@@ -60,12 +63,13 @@ class Performance:
     @cached_property
     def counts(self) -> ClassCounts:
         counts = ClassCounts.of(self.predicted, self.truth, len(self.classes.categories), self.weights)
-        if self._are_counts:
+        if self.has_counts:
             return ClassCounts(counts.matrix.astype(np.int64))
         return counts
 
     @cached_property
-    def _are_counts(self) -> bool:
+    def has_counts(self) -> bool:
+        """Whether each row stands for a whole number of rows."""
         return self.weights is None or are_counts(self.weights)
 
     @cached_property
@@ -89,7 +93,10 @@ class Performance:
         costs = 1 - np.eye(len(counts.matrix)) if self.costs is None else self.costs
         figures = {
             "accuracy": counts.accuracy,
+            "balanced_accuracy": float(np.nanmean(counts.recall)),
             "kappa": counts.kappa,
+            "f1": float(np.nanmean(counts.f1) if self.positive is None else counts.f1[self.positive]),
+            "mcc": self._mcc(),
             "cost": float((counts.matrix * costs).sum() / counts.total),
         }
         if self.probabilities is None:
@@ -106,13 +113,20 @@ class Performance:
             "log_loss": log_loss_of(shares, truth, self.weights),
         }
 
+    def _mcc(self) -> float:
+        """A model that always chooses one class is no better than chance."""
+        counts = self.counts
+        if np.count_nonzero(counts.predicted) == 1 and np.count_nonzero(counts.actual) > 1:
+            return 0.0
+        return counts.mcc
+
     def by_threshold(self, label: int) -> ThresholdCounts:
         return ThresholdCounts.of(self._shares[:, label], self.truth == label, self.weights)
 
     def auc(self) -> float:
         """One model's probabilities do not rank rows against another's, nor those of a class that it never saw."""
         if self.folds:
-            return mean_of(fold.figures["auc"] for fold in self.folds)
+            return mean_of(fold.auc() for fold in self.folds)
         rows = self.trained[self.truth]
         shares = self._shares[rows]
         truth = self.truth[rows]
@@ -141,9 +155,36 @@ class Performance:
         table = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1, "rows": counts.actual}
         return pd.DataFrame(table, self.classes.categories)[self._used].rename_axis("class")
 
-    def take(self, rows: Positions) -> "Performance":
-        fields = (field for field in _BY_ROW if getattr(self, field) is not None)
-        return replace(self, **{field: getattr(self, field)[rows] for field in fields})
+    def take(self, rows: Positions, weights: Doubles | None = None) -> "Performance":
+        """Some rows, in ascending order, with any new `weights`. Each stays in its fold."""
+        taken = {field: getattr(self, field)[rows] for field in _BY_ROW if getattr(self, field) is not None}
+        if weights is not None:
+            taken["weights"] = weights
+        folds = []
+        start = 0
+        for fold in self.folds:
+            first, end = np.searchsorted(rows, [start, start + len(fold.truth)])
+            if first < end:
+                folds.append(replace(fold, **{field: values[first:end] for field, values in taken.items()}))
+            start += len(fold.truth)
+        return replace(self, **taken, folds=tuple(folds))
+
+    def by_group(self, by: "pd.Series[Any] | None") -> pd.DataFrame | None:
+        """The figures for each value. Rows with none make a group of their own."""
+        if by is None:
+            return None
+        codes, names = groups_by(by)
+        table = []
+        for code in range(len(names)):
+            part = self.take(np.flatnonzero(codes == code))
+            counts = part.counts
+            row = {"rows": counts.total, "accuracy": counts.accuracy, "baseline": counts.baseline} | part.figures
+            if part.positive is not None:
+                row["flagged"] = share(counts.predicted[part.positive], counts.total)
+                row["precision"] = counts.precision[part.positive]
+                row["recall"] = counts.recall[part.positive]
+            table.append(row)
+        return pd.DataFrame(table, pd.Index(names, name=by.name))
 
     def accuracy_interval(
         self, distinct: Positions | None = None, groups: Positions | None = None
@@ -154,7 +195,7 @@ class Performance:
         """
         weights = self.row_weights if distinct is None else self.row_weights[distinct]
         accuracy = self.figures["accuracy"]
-        if self._are_counts:
+        if self.has_counts:
             rows = weights.sum()
         else:
             rows = 1 / ((weights / weights.sum()) ** 2).sum()
@@ -163,7 +204,7 @@ class Performance:
             is_right = self.predicted == self.truth
             right, total = (np.bincount(own, self.row_weights * x).astype(np.float64) for x in (is_right, 1))
             return interval_for_groups(right, total, rows)
-        return interval_for_rate(round(accuracy * rows) if self._are_counts else accuracy * rows, rows)
+        return interval_for_rate(round(accuracy * rows) if self.has_counts else accuracy * rows, rows)
 
     @property
     def row_weights(self) -> Doubles:
@@ -187,9 +228,6 @@ class Performance:
 
     def curves(self, kind: str) -> dict[int, Curve]:
         """For the positive class, or else for each of the commonest against the rest. Some may have none."""
-        if not isinstance(kind, str):
-            raise TypeError(f"kind must be the name of a curve, not a {type(kind).__name__}; pass axes as ax=")
-        one_of("kind", kind, CURVES)
         if self.probabilities is None:
             return {}
         sizes = self.counts.actual
@@ -226,5 +264,8 @@ def figure_lines(performance: Performance, beside_accuracy: str) -> list[str]:
     return [accuracy + beside_accuracy, baseline, *others]
 
 
-def tables_text(performance: Performance) -> str:
-    return f"{performance.confusion()}\n\n{performance.by_class().round(4)}"
+def tables_text(performance: Performance, by_group: pd.DataFrame | None) -> str:
+    tables = [str(performance.confusion()), str(performance.by_class().round(4))]
+    if by_group is not None:
+        tables.append(by_group.dropna(axis=1, how="all").round(4).to_string(max_rows=60))
+    return "\n\n".join(tables)

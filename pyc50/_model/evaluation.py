@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
+from pyc50._metrics.bootstrap import bootstrap_intervals
 from pyc50._metrics.performance import figure_lines, tables_text
 from pyc50._metrics.thresholds import threshold_table
 from pyc50._model.functions import checked_model
@@ -27,6 +29,9 @@ class Evaluation(Drawable):
     ----------
     accuracy, accuracy_interval, kappa
         The share of right predictions, its exact 95% interval, and Cohen's kappa.
+    balanced_accuracy, f1, mcc
+        The mean recall of the classes; the F1 of the positive class, or else the mean over the classes; and Matthews's
+        correlation.
     baseline
         The accuracy of always choosing the commonest class of these rows.
     cost
@@ -59,27 +64,53 @@ class Evaluation(Drawable):
         figures = performance.figures
         self.accuracy = figures["accuracy"]
         self.kappa = figures["kappa"]
+        self.balanced_accuracy = figures["balanced_accuracy"]
+        self.f1 = figures["f1"]
+        self.mcc = figures["mcc"]
         self.cost = figures["cost"]
         self.auc = figures["auc"]
         self.brier = figures["brier"]
         self.log_loss = figures["log_loss"]
-        self.accuracy_interval = performance.accuracy_interval()
+        self.accuracy_interval = labelled.accuracy_interval()
         self.confusion = performance.confusion()
         self.baseline = performance.counts.baseline
         self.average_precision = figures["average_precision"]
         self.by_class = performance.by_class()
-        self.by_group = labelled.by_group()
+        self.by_group = performance.by_group(labelled.by)
         self.predictions = pd.DataFrame(performance.columns(), labelled.index)
 
     def __repr__(self) -> str:
         performance = self._labelled.performance
         interval = " (95% interval {:.4f} to {:.4f})".format(*self.accuracy_interval)
         lines = [f"Evaluation on {self._labelled.heading()}", "", *figure_lines(performance, interval)]
-        if self.by_group is None:
-            groups = []
-        else:
-            groups = ["", self.by_group.dropna(axis=1, how="all").round(4).to_string(max_rows=60)]
-        return "\n".join([*lines, "", tables_text(performance), *groups])
+        return "\n".join([*lines, "", tables_text(performance, self.by_group)])
+
+    def intervals(self, level: float = 0.95, *, resamples: int = 1000, seed: int = 0) -> pd.DataFrame:
+        """An interval for each figure, by the bootstrap. It shows what other rows might give, for this same model.
+
+        Parameters
+        ----------
+        level
+            The confidence level.
+        resamples, seed
+            How many times to draw the rows, or with `groups` whole groups; and the seed for that.
+
+        Returns
+        -------
+        DataFrame
+            The `estimate`, `low` and `high` of each figure.
+
+        Examples
+        --------
+        >>> from pyc50 import C5_0, data, evaluate
+        >>> credit = data("credit_data")
+        >>> result = evaluate(C5_0("Status ~ .", credit.iloc[:3000]), credit.iloc[3000:])
+        >>> result.intervals(resamples=200).columns.tolist()
+        ['estimate', 'low', 'high']
+        """
+        groups = self._labelled.groups
+        units = np.arange(len(self.predictions)) if groups is None else groups
+        return bootstrap_intervals(self._labelled.performance, units, groups is not None, level, resamples, seed)
 
     def thresholds(self) -> pd.DataFrame:
         """What each threshold on the positive class's probability would make of these rows, for `with_decision`.
@@ -154,7 +185,7 @@ class Evaluation(Drawable):
         Parameters
         ----------
         kind
-            `"roc"`, `"precision-recall"`, `"calibration"` or `"gain"`.
+            `"roc"`, `"precision-recall"`, `"calibration"` or `"gain"`; or `"confusion"`, for the confusion matrix.
         ax
             Axes to draw into. By default, a new figure.
 
@@ -181,6 +212,7 @@ def evaluate(
     weights: str | ColumnLike | None = None,
     costs: CostMatrix | None = None,
     by: str | ColumnLike | None = None,
+    groups: str | ColumnLike | None = None,
     positive: Label | None = None,
     unseen: Unseen = "error",
 ) -> Evaluation:
@@ -200,6 +232,8 @@ def evaluate(
         The cost of each error, as for `C5_0`, in place of any that the model has. They change no prediction.
     by
         The group of each row, or the name of a column of them, for `by_group`.
+    groups
+        As for `cross_validate`. The intervals then go by how whole groups vary.
     positive
         The class that the curves and thresholds are for. By default, that of the model's own threshold, or else the one
         of two that was rarer in training.
@@ -219,4 +253,5 @@ def evaluate(
     >>> round(evaluate(model, credit.iloc[3000:]).accuracy, 2)
     0.77
     """
-    return Evaluation(LabelledRows.of(checked_model(model)._fit, newdata, y, weights, positive, unseen, costs, by))
+    fit = checked_model(model)._fit
+    return Evaluation(LabelledRows.of(fit, newdata, y, weights, positive, unseen, costs, by, groups))

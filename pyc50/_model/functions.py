@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 import pandas as pd
@@ -24,6 +24,7 @@ from pyc50._support.types import (
 )
 from pyc50._views.measures import importance
 from pyc50._views.party import Party, party_of
+from pyc50._views.plots.r_arguments import Graphics
 from pyc50._views.plots.style import titled
 
 if TYPE_CHECKING:
@@ -168,7 +169,8 @@ def predict(
         `"class"` for each row's class, or `"prob"` for the probability of every class. For the result of
         `r.train`, caret's `"raw"` is `"class"`.
     na_action
-        As for `C5_0`. Rows that it drops are absent from the result.
+        `"na.omit"` leaves the rows with a missing value out of the result, `"na.exclude"` gives them a missing
+        prediction, and `"na.fail"` refuses them. By default they are predicted.
     unseen
         What to make of a level that the model was not fitted with: an `"error"`, or `"missing"`.
     smoothing
@@ -200,7 +202,9 @@ def predict(
     return method(newdata, trials, type, na_action=na_action, unseen=unseen, smoothing=smoothing, n_jobs=n_jobs)
 
 
-def C5imp(model: ModelLike, metric: Importance = "usage", pct: bool = True) -> pd.DataFrame:
+def C5imp(
+    model: ModelLike | None = None, metric: Importance = "usage", pct: bool = True, *, object: ModelLike | None = None
+) -> pd.DataFrame:
     """The importance of each predictor.
 
     Parameters
@@ -212,6 +216,8 @@ def C5imp(model: ModelLike, metric: Importance = "usage", pct: bool = True) -> p
         how many tests or conditions name it.
     pct
         Give `"splits"` as percentages of all the tests, and not as counts.
+    object
+        R's name for `model`.
 
     Returns
     -------
@@ -228,7 +234,9 @@ def C5imp(model: ModelLike, metric: Importance = "usage", pct: bool = True) -> p
     Petal.Length   100.00
     Petal.Width     66.67
     """
-    return importance(checked_model(model)._fit, metric, pct)
+    if (model is None) == (object is None):
+        raise TypeError("C5imp() takes one model, as its first argument or as object=")
+    return importance(checked_model(object if model is None else model)._fit, metric, pct)
 
 
 def as_party(model: ModelLike, trial: int = 0) -> Party:
@@ -265,7 +273,16 @@ def plot(
     *,
     max_depth: int | None = None,
     main: str | None = None,
+    type: Literal["extended", "simple"] = "extended",
     legacy_axes: bool = False,
+    col: str | int | None = None,
+    lwd: float | None = None,
+    lty: str | int | None = None,
+    xlab: str | None = None,
+    ylab: str | None = None,
+    xlim: Sequence[float] | None = None,
+    ylim: Sequence[float] | None = None,
+    add: bool | None = None,
 ) -> Figure:
     """Draw one trial's tree, the cover and confidence of its rules, or a scorecard's points.
 
@@ -279,13 +296,20 @@ def plot(
     subtree
         Draw only the node of this number, and what is below it.
     ax
-        Axes to scale the drawing into. By default, a new figure of the size that it needs.
+        Axes to fit the drawing into. By default, a new figure of the size that it needs.
     max_depth
-        Fold the tree below this many tests. By default, it is drawn as deep as shows at most 120 leaves.
+        Fold the tree below this many tests. By default, it is drawn as deep as shows at most 120 leaves, and
+        as fits `ax` with text of 7 points.
     main
         A title.
+    type
+        For a tree, `"simple"` gives each leaf its class, cases and error, and no bar.
     legacy_axes
         For the result of `r.roc`, label the horizontal axis as 1 less the specificity.
+    col, lwd, lty, xlab, ylab, xlim, ylim
+        For a curve, as in R: its colour, width and dashes, and the labels and limits of its axes.
+    add
+        Draw the curve into the last plot.
 
     Returns
     -------
@@ -301,13 +325,17 @@ def plot(
     """
     if legacy_axes and not hasattr(model, "specificities"):
         raise ValueError("legacy_axes applies only to the result of r.roc")
+    graphics = Graphics(col, lwd, lty, xlab, ylab, xlim, ylim, add)
     if not isinstance(model, Drawable):
-        return checked_model(model).plot(trial, subtree, ax, max_depth=max_depth, main=main)
-    if (trial, subtree, max_depth) != (0, None, None):
+        if graphics:
+            raise ValueError("col, lwd, lty, xlab, ylab, xlim, ylim and add apply to a curve, not to a model")
+        return checked_model(model).plot(trial, subtree, ax, max_depth=max_depth, main=main, type=type)
+    if (trial, subtree, max_depth, type) != (0, None, None, "extended"):
         raise ValueError(
-            "trial, subtree and max_depth apply to a model; to draw the one that was chosen, pass its .model"
+            "trial, subtree, max_depth and type apply to a model; to draw the one that was chosen, pass its .model"
         )
-    return titled(model.plot(ax=ax, **{"legacy_axes": True} if legacy_axes else {}), ax, main)
+    options = {"legacy_axes": True} if legacy_axes else {}
+    return titled(graphics.drawn(lambda axes: model.plot(ax=axes, **options), ax), ax, main)
 
 
 def load(path: FilePath) -> Model:

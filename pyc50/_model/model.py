@@ -340,12 +340,13 @@ class Model:
         *,
         max_depth: int | None = None,
         main: str | None = None,
+        type: Literal["extended", "simple"] = "extended",
     ) -> Figure:
         """Draw one trial's tree, the cover and confidence of its rules, or a scorecard's points.
 
         Parameters
         ----------
-        trial, subtree, ax, max_depth, main
+        trial, subtree, ax, max_depth, main, type
             As for `pyc50.plot`.
 
         Returns
@@ -360,7 +361,8 @@ class Model:
         >>> model = C5_0("Species ~ .", iris)
         >>> model.plot(subtree=3).savefig("branch.png")
         """
-        figure = view_of(self._fit).plot(chosen_trial(self._fit, trial), subtree, max_depth, ax)
+        simple = one_of("type", type, ("extended", "simple")) == "simple"
+        figure = view_of(self._fit).plot(chosen_trial(self._fit, trial), subtree, max_depth, simple, ax)
         return titled(figure, ax, main)
 
     def to_frame(self) -> pd.DataFrame:

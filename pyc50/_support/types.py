@@ -79,8 +79,10 @@ Smoothing: TypeAlias = (
     Literal["prior", "none", "laplace", "beta-binomial"] | float | Mapping[Any, float] | Series | _Listed
 )
 Importance: TypeAlias = Literal["usage", "splits"]
-CurveKind: TypeAlias = Literal["roc", "precision-recall", "calibration", "gain"]
-Metric: TypeAlias = Literal["accuracy", "kappa", "cost", "auc", "average_precision", "brier", "log_loss"]
+CurveKind: TypeAlias = Literal["roc", "precision-recall", "calibration", "gain", "confusion"]
+Metric: TypeAlias = Literal[
+    "accuracy", "balanced_accuracy", "kappa", "f1", "mcc", "cost", "auc", "average_precision", "brier", "log_loss"
+]
 DialectName: TypeAlias = Literal["duckdb", "sqlite", "postgresql", "postgres", "spark"]
 PruningMethod: TypeAlias = Literal["minimum-error", "pessimistic", "reduced-error", "cost-complexity", "mdl", "utility"]
 ClassWeight: TypeAlias = Literal["balanced"] | Mapping[Any, float] | Series

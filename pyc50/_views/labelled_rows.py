@@ -13,11 +13,11 @@ from pyc50._fitted.predict import Predictions, counted_rows, predict_rows
 from pyc50._formula.named_columns import NamedColumns
 from pyc50._formula.variables import Variables
 from pyc50._frame.encode import true_classes
+from pyc50._frame.groups import group_numbers
 from pyc50._frame.matching import table_for
-from pyc50._metrics.means import share
 from pyc50._metrics.performance import Performance
 from pyc50._support.caller import caller_scope
-from pyc50._support.limits import MAX_GROUPS
+from pyc50._support.types import Positions
 from pyc50._views.kinds import view_of
 from pyc50._views.wording import counted
 
@@ -29,12 +29,22 @@ class LabelledRows:
     index: "pd.Index[Any]"  # and their labels.
     unlabelled: int
     performance: Performance
-    groups: "pd.Series[Any] | None" = None
+    by: "pd.Series[Any] | None" = None
     source: str | None = None  # The name of their file.
+    groups: Positions | None = None  # Rows of one group are not independent.
 
     @classmethod
     def of(
-        cls, fit: Fit, newdata: Any, y: Any, weights: Any, positive: Any, unseen: str, costs: Any = None, by: Any = None
+        cls,
+        fit: Fit,
+        newdata: Any,
+        y: Any,
+        weights: Any,
+        positive: Any,
+        unseen: str,
+        costs: Any = None,
+        by: Any = None,
+        groups: Any = None,
     ) -> "LabelledRows":
         schema = fit.schema
         table = table_for(fit.schema, newdata)
@@ -50,8 +60,11 @@ class LabelledRows:
         performance = Performance(
             schema.class_dtype, rows.labels, *predicted, costs, weights, fit.trained_classes, place
         )
-        groups = None if by is None else variables.vector(by, "by").iloc[kept]
-        return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), performance, groups, table.file_name)
+        if by is not None:
+            by = variables.vector(by, "by").iloc[kept]
+        if groups is not None:
+            groups = group_numbers(variables.vector(groups, "groups").iloc[kept], np.ones(len(kept), bool))
+        return cls(fit, rows, made.index, int(np.count_nonzero(truth < 0)), performance, by, table.file_name, groups)
 
     @property
     def has_own_costs(self) -> bool:
@@ -69,26 +82,8 @@ class LabelledRows:
         rows = np.sort(np.random.RandomState(0).permutation(len(self.index))[:most])
         return LabelledRows(self.fit, self.rows.take(rows), self.index[rows], 0, self.performance.take(rows))
 
-    def by_group(self) -> pd.DataFrame | None:
-        """Rows with no group make one of their own."""
-        if self.groups is None:
-            return None
-        codes, names = pd.factorize(self.groups, sort=True, use_na_sentinel=False)
-        if len(names) > MAX_GROUPS:
-            raise ValueError(
-                f"by has {len(names):,} different values, and the limit is {MAX_GROUPS:,}; cut it into ranges"
-            )
-        table = []
-        for code in range(len(names)):
-            part = self.performance.take(np.flatnonzero(codes == code))
-            counts = part.counts
-            row = {"rows": counts.total, "accuracy": counts.accuracy, "baseline": counts.baseline} | part.figures
-            if part.positive is not None:
-                row["flagged"] = share(counts.predicted[part.positive], counts.total)
-                row["precision"] = counts.precision[part.positive]
-                row["recall"] = counts.recall[part.positive]
-            table.append(row)
-        return pd.DataFrame(table, pd.Index(names, name=self.groups.name))
+    def accuracy_interval(self) -> tuple[float, float]:
+        return self.performance.accuracy_interval(groups=self.groups)
 
     def importance(self, repeats: int, seed: int) -> pd.DataFrame:
         """The predictors that are made from one column are shuffled together."""

@@ -6,7 +6,7 @@ There is a module for each R package, and for base R one for each job.
 from typing import TYPE_CHECKING
 
 from pyc50._assess.splits import Folds, Split
-from pyc50.r._caret.balancing import downSample, upSample
+from pyc50.r._caret.balancing import FOR_SYNTHETIC_ROWS, downSample, upSample
 from pyc50.r._caret.comparison import Resamples, ResamplesSummary, resamples
 from pyc50.r._caret.confusion import ConfusionMatrix, confusionMatrix
 from pyc50.r._caret.control import TrainControl, trainControl
@@ -18,7 +18,7 @@ from pyc50.r._caret.summaries import defaultSummary, mnLogLoss, postResample, pr
 from pyc50.r._caret.train import train
 from pyc50.r._catools import sample_split
 from pyc50.r._dplyr import sample_frac, sample_n, slice_sample
-from pyc50.r._factors import as_factor, cut, factor, interaction, relevel
+from pyc50.r._factors import as_factor, as_numeric, cut, factor, interaction, relevel
 from pyc50.r._gmodels import CrossTable, CrossTabulation
 from pyc50.r._irr import Agreement, kappa2
 from pyc50.r._proc import Roc, auc, roc
@@ -28,8 +28,11 @@ from pyc50.r._rocr import performance, prediction
 from pyc50.r._rsample import bootstraps, initial_split, testing, training, vfold_cv
 from pyc50.r._sample import sample
 from pyc50.r._tables import expand_grid, matrix, prop_table, table
-from pyc50.r._tidymodels.models import C5_rules, boost_tree, decision_tree, finalize_model, fit, tune
-from pyc50.r._tidymodels.resampling import collect_metrics, fit_resamples, last_fit, select_best, tune_grid
+from pyc50.r._tidymodels.metrics import conf_mat
+from pyc50.r._tidymodels.models import C5_rules, boost_tree, decision_tree, finalize_model, tune
+from pyc50.r._tidymodels.resampling import control_grid, control_resamples, fit_resamples, last_fit, tune_grid
+from pyc50.r._tidymodels.results import collect_metrics, collect_predictions, select_best, show_best
+from pyc50.r._tidymodels.workflows import add_case_weights, add_formula, add_model, finalize_workflow, fit, workflow
 from pyc50.r._vectors import na_omit, order, rows, subset
 
 __all__ = [
@@ -47,12 +50,20 @@ __all__ = [
     "Train",
     "TrainControl",
     "VarImp",
+    "add_case_weights",
+    "add_formula",
+    "add_model",
     "as_factor",
+    "as_numeric",
     "auc",
     "boost_tree",
     "bootstraps",
     "collect_metrics",
+    "collect_predictions",
+    "conf_mat",
     "confusionMatrix",
+    "control_grid",
+    "control_resamples",
     "createDataPartition",
     "createFolds",
     "createMultiFolds",
@@ -64,6 +75,7 @@ __all__ = [
     "expand_grid",
     "factor",
     "finalize_model",
+    "finalize_workflow",
     "fit",
     "fit_resamples",
     "get_state",
@@ -97,6 +109,7 @@ __all__ = [
     "select_best",
     "set_seed",
     "set_state",
+    "show_best",
     "slice_sample",
     "subset",
     "table",
@@ -110,14 +123,23 @@ __all__ = [
     "upSample",
     "varImp",
     "vfold_cv",
+    "workflow",
 ]
 
 _INSTEAD = {
-    **dict.fromkeys(("recipe", "workflow"), "give the model and a formula to r.fit or r.tune_grid"),
+    **dict.fromkeys(("recipe", "add_recipe"), "recipes are not supported, so give r.add_formula a formula"),
     **dict.fromkeys(
-        ("tune_bayes", "grid_regular", "grid_random", "grid_space_filling"),
-        "give r.tune_grid a table from r.expand_grid",
+        ("grid_regular", "grid_random", "grid_space_filling"), "give r.tune_grid a table from r.expand_grid"
     ),
+    "tune_bayes": "give r.tune_grid a table from r.expand_grid, or search with Optuna over pyc50.C50Classifier",
+    **dict.fromkeys(("SMOTE", "smote", "step_smote", "ROSE", "step_rose", "ovun_sample"), FOR_SYNTHETIC_ROWS),
+    **dict.fromkeys(
+        ("mlr", "mlr3", "makeLearner", "makeClassifTask", "tuneParams", "lrn"),
+        "for mlr's work, use pyc50.cross_validate and pyc50.tune, or scikit-learn with pyc50.C50Classifier",
+    ),
+    "importance_weights": "leave the column as numbers, and name it to r.add_case_weights",
+    "frequency_weights": "leave the column as numbers, and name it to r.add_case_weights with frequency=True",
+    "autoplot": "give the result to pyc50.plot",
     **dict.fromkeys(("set_engine", "set_mode"), "give the engine's arguments to the model, as in r.boost_tree(CF=0.1)"),
     "metric_set": 'list the names, as in metrics=["accuracy", "roc_auc"]',
 }

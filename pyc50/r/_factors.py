@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -14,7 +15,8 @@ from pyc50._columns.labels import as_label
 from pyc50._columns.numbers import as_doubles, kind_of
 from pyc50._formula import factors, intervals
 from pyc50._formula.factors import relabelled
-from pyc50._support.checks import flag, whole
+from pyc50._support.caller import warn
+from pyc50._support.checks import flag, listing, whole
 from pyc50._support.types import ColumnLike, Label
 from pyc50.r._vectors import aligned
 
@@ -81,6 +83,37 @@ def as_factor(x: ColumnLike) -> Any:
     3
     """
     return _like(x, with_own_levels(as_series(x, "x")))
+
+
+def as_numeric(x: ColumnLike) -> Any:
+    """R's `as.numeric`. Of a factor it gives the numbers of the levels, from 1, even if their labels are numbers.
+
+    Parameters
+    ----------
+    x
+        A factor, numbers, truths or text. Text that is no number becomes missing, with a warning.
+
+    Returns
+    -------
+    Series or ndarray
+        Floats: a Series, with its index, if `x` is one.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> r.as_numeric(r.factor([10, 0, 10])).tolist()
+    [2.0, 1.0, 2.0]
+    """
+    column = as_series(x, "x")
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes = column.cat.codes.to_numpy()
+        return _like(x, np.where(codes < 0, np.nan, codes + 1.0))
+    if column.dtype.kind in "mM":
+        raise TypeError("x holds dates or times, which R counts in days or in seconds; divide by a pandas.Timedelta")
+    numbers = pd.to_numeric(column.astype(object), errors="coerce").to_numpy(float, na_value=np.nan)
+    if len(lost := column[np.isnan(numbers) & column.notna().to_numpy()]):
+        warn(f"x holds text that is no number, which is now missing: {listing(lost.unique())}")
+    return _like(x, numbers)
 
 
 def cut(

@@ -106,7 +106,7 @@ def test_dates_and_times_that_cannot_be_read():
 
 
 def test_a_term_that_becomes_infinite_does_not_stop_it(credit):
-    model = C5_0("Status ~ I(Amount / Price) + I(Job == 'fixed')", credit)
+    model = C5_0("Status ~ I(Amount / Price) + Seniority + Records", credit)
     assert drift(model, credit, credit.assign(Price=0)).drop("prediction").index[0] == "Price"
 
 

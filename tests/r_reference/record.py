@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from pyc50 import data
-from tests.r_reference import session, tidy
+from tests.r_reference import confusions, session, tidy, workflows
 from tests.r_reference.around import AROUND
 from tests.r_reference.lines import CSV, LINES, WORDS
 from tests.r_reference.models import MODELS, WRAPPED, run_wrapped
@@ -52,6 +52,8 @@ def main():
     _write("rds/predictions", predictions)
     record_wrapped()
     _write("tidy", [tidy.theirs(seed) for seed in tidy.SEEDS])
+    _write("workflows", [workflows.theirs(seed) for seed in workflows.SEEDS])
+    _write("confusions", [confusions.theirs(seed) for seed in confusions.SEEDS])
 
 
 def record_wrapped():

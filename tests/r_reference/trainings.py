@@ -13,6 +13,7 @@ from tests.r_reference import session
 _TABLES = {"iris": "Species", "credit_data": "Status", "mlc_churn": "churn"}
 _ANSWER = """list(next_runif = runif(1), printed = capture.output(print(m)), results = as.list(m$results),
     classes = as.character(predict(m, new)), prob = if (m$method != 'C5.0Cost') unname(predict(m, new, type = 'prob')),
+    resample = m$resample$Resample,
     confusion = if (!is.null(m$resample)) capture.output(print(confusionMatrix(m))))"""
 
 
@@ -121,6 +122,7 @@ def differences(training, theirs):
         "next_runif": r.runif(1)[0],
         "printed": str(fitted).split("\n"),
         "classes": predict(fitted, training.new).tolist(),
+        "resample": None if fitted.resample is None else fitted.resample["Resample"].tolist(),
         "confusion": None if fitted.resample is None else str(r.confusionMatrix(fitted)).split("\n"),
     }
     found = {aspect: f"{theirs[aspect]} != {value}" for aspect, value in ours.items() if value != theirs[aspect]}

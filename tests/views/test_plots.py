@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyc50 import C5_0, C5_0Control, plot, plot_importance, plot_trials, predict
+from pyc50 import C5_0, C5_0Control, evaluate, plot, plot_importance, plot_trials, predict, r
 from tests.samples import KINDS, model_of, noisy
 
 
@@ -92,3 +92,67 @@ def test_error_against_trials(iris):
         [100 * predict(model, iris, t).ne(iris["Species"]).mean() for t in (1, 6)]
     )
     assert alone.get_ydata() == pytest.approx(model.boostResults["Errors"] / 1.5)
+
+
+def _eight_leaves():
+    """Of six classes."""
+    x = np.repeat(np.arange(8), 20)
+    return C5_0(pd.DataFrame({"Petal.Length": x / 4}), pd.Series([f"class {k % 6}" for k in x]))
+
+
+@pytest.mark.parametrize("type", ["extended", "simple"])
+def test_a_tree_fills_the_axes_that_it_is_given_with_text_that_can_be_read(type):
+    model = _eight_leaves()
+    axes = plt.figure(figsize=(7, 5)).add_axes((0, 0, 1, 1))
+    shown = labels(plot(model, ax=axes, type=type))
+    assert sum("n = " in text for text in shown) == model.size == 8
+    assert min(text.get_fontsize() for text in axes.texts) >= 7
+    corners = np.vstack([patch.get_window_extent().corners() for patch in axes.patches])
+    assert (np.ptp(corners, axis=0) > 0.85 * axes.bbox.size).all()
+    assert any("err = 0.0%" in text for text in shown) == (type == "simple")
+
+
+def test_a_tree_that_cannot_be_read_in_its_axes_is_folded_unless_a_depth_is_given():
+    model = _eight_leaves()
+    folded, whole = (plt.subplots(figsize=(3.5, 3))[1] for _ in range(2))
+    assert any("folded" in text for text in labels(plot(model, ax=folded)))
+    assert min(text.get_fontsize() for text in folded.texts) >= 7
+    assert not any("folded" in text.get_text() for text in plot(model, ax=whole, max_depth=9).axes[0].texts)
+
+
+def test_fonts_follow_matplotlibs_settings(iris_tree):
+    usual = plot(iris_tree).axes[0].texts[0].get_fontsize()
+    with plt.rc_context({"font.size": 15, "font.family": "serif"}):
+        figure = plot(iris_tree)
+        assert labels(figure)
+    text = figure.axes[0].texts[0]
+    assert (text.get_fontsize(), text.get_fontfamily()) == (1.5 * usual, ["serif"])
+
+
+def test_curves_take_rs_arguments(credit):
+    first, second = (r.roc(credit["Status"], credit[name]) for name in ("Seniority", "Age"))
+    figure = plot(first, col="red", lwd=4, xlab="$x", ylab="y", xlim=[1, 0.5], ylim=(0, 0.8))
+    assert plot(second, add=True, col=4, lty=3) is figure
+    (axes,) = figure.axes
+    for lines in (axes.lines[1:], axes.get_legend().get_lines()):
+        assert [(x.get_color(), x.get_linewidth(), x.get_linestyle()) for x in lines] == [
+            ("red", 3, "-"),
+            ("#2297E6", 1.5, ":"),
+        ]
+    assert axes.lines[0].get_color() == "grey"
+    assert (axes.get_xlabel(), axes.get_ylabel(), axes.get_xlim(), axes.get_ylim()) == ("$x", "y", (1, 0.5), (0, 0.8))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [({"add": True}, "open plot"), ({"col": "red9"}, "col must"), ({"lty": 9}, "lty"), ({"xlim": 1}, "xlim must")],
+)
+def test_a_bad_graphical_argument_is_named(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        plot(r.roc(["a", "b"], [1, 2]), **arguments)
+    assert not plt.get_fignums()
+
+
+def test_the_confusion_matrix_is_drawn(iris, iris_tree):
+    result = evaluate(iris_tree, iris)
+    assert labels(result.plot("confusion")) == [str(count) for count in result.confusion.to_numpy().ravel()]

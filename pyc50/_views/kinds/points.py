@@ -166,9 +166,9 @@ class CardView(View):
         names = list(map(isolated, self._names))
         return {"howToUse": self._how_to_use(names), "scale": list(self._scale(names).items())}
 
-    def plot(self, trial: int, subtree: int | None, max_depth: int | None, ax: Axes | None) -> Figure:
-        if subtree is not None or max_depth is not None:
-            raise ValueError("subtree and max_depth apply to trees, but this model is a scorecard")
+    def plot(self, trial: int, subtree: int | None, max_depth: int | None, simple: bool, ax: Axes | None) -> Figure:
+        if subtree is not None or max_depth is not None or simple:
+            raise ValueError("subtree, max_depth and type apply to trees, but this model is a scorecard")
         return plot_points(self.table(), None if self._scored is None else self._names[self._scored], ax)
 
     # For one row.

@@ -141,9 +141,9 @@ class RuleView(VotingView):
         met = rules_met(rulesets.batch(cells), rulesets.compiled[trial], range(rulesets.fitted[trial].size))
         return pd.Series(met, dtype=object, name="rules")
 
-    def plot(self, trial: int, subtree: int | None, max_depth: int | None, ax: Axes | None) -> Figure:
-        if subtree is not None or max_depth is not None:
-            raise ValueError("subtree and max_depth apply to trees, but this model has rules")
+    def plot(self, trial: int, subtree: int | None, max_depth: int | None, simple: bool, ax: Axes | None) -> Figure:
+        if subtree is not None or max_depth is not None or simple:
+            raise ValueError("subtree, max_depth and type apply to trees, but this model has rules")
         table = self.table(trial + 1)
         otherwise = text_of(self.fit.schema.classes[self._otherwise(trial)])
         return plot_rules(table[table["trial"] == trial], otherwise, ax, self.caption(trial))

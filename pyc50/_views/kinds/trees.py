@@ -73,13 +73,13 @@ class TreeView(VotingView):
     def reached(self, trial: int, cells: Cells) -> pd.Series[Any]:
         return pd.Series(TreeExplainer(self.fit, trial, cells).reached(), dtype=int, name="node")
 
-    def plot(self, trial: int, subtree: int | None, max_depth: int | None, ax: Axes | None) -> Figure:
+    def plot(self, trial: int, subtree: int | None, max_depth: int | None, simple: bool, ax: Axes | None) -> Figure:
         party = party_of(self.fit, trial)
         if subtree is not None:
             party = party[whole("subtree", subtree, 1, len(party))]
         if max_depth is not None:
             max_depth = whole("max_depth", max_depth, 0)
-        return plot_tree(party, max_depth, ax, self.caption(trial))
+        return plot_tree(party, max_depth, simple, ax, self.caption(trial))
 
     def notes(self) -> list[str]:
         return []

@@ -66,7 +66,7 @@ class View(ABC):
         """How these rows get the model's own probabilities."""
 
     @abstractmethod
-    def plot(self, trial: int, subtree: int | None, max_depth: int | None, ax: Axes | None) -> Figure: ...
+    def plot(self, trial: int, subtree: int | None, max_depth: int | None, simple: bool, ax: Axes | None) -> Figure: ...
 
     @abstractmethod
     def notes(self) -> list[str]:

@@ -10,7 +10,7 @@ from pyc50._engine.core.structures import Doubles
 from pyc50._fitted.fit import Fit
 from pyc50._support.checks import optional, whole
 from pyc50._views.measures import importance
-from pyc50._views.plots.style import COLOURS, LITERAL, axes_for, class_style, ink_on, wrapped
+from pyc50._views.plots.style import COLOURS, GUIDE, LITERAL, axes_for, class_style, ink_on, line_style, wrapped
 from pyc50._views.wording import count_text, counted
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def plot_rules(every: pd.DataFrame, otherwise: str, ax: "Axes | None", caption: 
     figure, axes = axes_for(ax, 10, 1.6 + 0.15 * heights.sum())
     for place, cover, code in zip(places, rules["cover"], rules["class"].cat.codes, strict=True):
         axes.barh(place, cover, 1.2, **class_style(code))
-    axes.set_yticks(places, labels, fontsize=8, **LITERAL)
+    axes.set_yticks(places, labels, fontsize="small", **LITERAL)
     axes.set(xlabel="Cover: training cases (bars, coloured by class)", ylim=(max(heights.sum(), 1), 0))
 
     dots = axes.twiny()
@@ -47,7 +47,7 @@ def plot_rules(every: pd.DataFrame, otherwise: str, ax: "Axes | None", caption: 
         title = f"The {len(rules)} of {len(every)} rules with most cover"
     if caption:
         title = f"{caption}: {title}"
-    dots.set_title(wrapped(f"{title}; otherwise {otherwise}", 90, 1), fontsize=10, **LITERAL)
+    dots.set_title(wrapped(f"{title}; otherwise {otherwise}", 90, 1), fontsize="medium", **LITERAL)
     return figure
 
 
@@ -64,15 +64,15 @@ def plot_points(table: pd.DataFrame, scored: str | None, ax: "Axes | None") -> "
     figure, axes = axes_for(ax, 9, 1.4 + 0.15 * heights.sum())
     for place, points, code in zip(places, rules["points"], rules["class"].cat.codes, strict=True):
         style = class_style(code if scored is None else int(points > 0))
-        axes.bar_label(axes.barh(place, points, 1.2, **style), [f"{points:+d}"], padding=3, fontsize=8)
+        axes.bar_label(axes.barh(place, points, 1.2, **style), [f"{points:+d}"], padding=3, fontsize="small")
     axes.axvline(0, color="grey", linewidth=0.6)
-    axes.set_yticks(places, labels, fontsize=8, **LITERAL)
+    axes.set_yticks(places, labels, fontsize="small", **LITERAL)
     axes.use_sticky_edges = False
     axes.set(ylim=(max(heights.sum(), 1), 0), xmargin=0.1)
     whose = "the rule's class" if scored is None else scored
     axes.set_xlabel(wrapped(f"Points for {whose} (20 double the odds)", 70, 1), **LITERAL)
     listed = ", ".join(f"{text_of(label)} {points:+d}" for label, points in bases[["class", "points"]].to_numpy())
-    axes.set_title(wrapped(f"Base points: {listed}", 60, 3), fontsize=10, **LITERAL)
+    axes.set_title(wrapped(f"Base points: {listed}", 60, 3), fontsize="medium", **LITERAL)
     return figure
 
 
@@ -97,7 +97,7 @@ def plot_shuffled(table: pd.DataFrame, ax: "Axes | None", top: int) -> "Figure":
 def plot_scores(scores: "pd.Series[float]", meaning: str, ax: "Axes | None") -> "Figure":
     figure, axes = axes_for(ax, 7, 0.9 + 0.3 * len(scores))
     bars = axes.barh(range(len(scores)), scores, color=COLOURS[0])
-    axes.bar_label(bars, [count_text(score) for score in scores], padding=3, fontsize=8)
+    axes.bar_label(bars, [count_text(score) for score in scores], padding=3, fontsize="small")
     axes.set_yticks(range(len(scores)), [wrapped(name, 40, 1) for name in scores.index], **LITERAL)
     axes.set(xlabel=meaning, xlim=(0, 1.08 * max(scores.max(), 1)), ylim=(len(scores) - 0.4, -0.6))
     return figure
@@ -153,7 +153,7 @@ def plot_grid(results: pd.DataFrame, options: list[str], metric: str, label: str
 def plot_line(x: Doubles, y: Doubles, across: str, up: str, ax: "Axes | None") -> "Figure":
     """Drawing into the same axes again adds a line."""
     figure, axes = axes_for(ax, 4.8, 4.6)
-    axes.plot(x, y, color=COLOURS[len(axes.lines) % len(COLOURS)])
+    axes.plot(x, y, **line_style(len(axes.lines)))
     axes.set(xlabel=across, ylabel=up)
     return figure
 
@@ -164,9 +164,8 @@ def plot_roc(
     """Drawing into the same axes again adds a curve."""
     figure, axes = axes_for(ax, 4.8, 4.6)
     if not axes.lines:
-        axes.plot([1, 0], [0, 1], color="grey", linestyle=":", linewidth=1)
-    colour = COLOURS[(len(axes.lines) - 1) % len(COLOURS)]
-    axes.plot(specificities, sensitivities, color=colour, label=f"AUC {area:.3f}")
+        axes.plot([1, 0], [0, 1], **GUIDE)
+    axes.plot(specificities, sensitivities, label=f"AUC {area:.3f}", **line_style(len(axes.lines) - 1))
     axes.set(xlabel="Specificity", ylabel="Sensitivity", xlim=(1.02, -0.02), ylim=(-0.02, 1.02), aspect="equal")
     if legacy_axes:
         ticks = np.linspace(1, 0, 6)
@@ -178,5 +177,5 @@ def plot_roc(
 def plot_boxes(values: "dict[str, pd.Series[float]]", ax: "Axes | None") -> "Figure":
     figure, axes = axes_for(ax, max(4.0, 1.1 * len(values)), 4.2)
     axes.boxplot([column.dropna() for column in values.values()], medianprops={"color": COLOURS[0]})
-    axes.set_xticks(range(1, len(values) + 1), [wrapped(name, 12, 3) for name in values], fontsize=8, **LITERAL)
+    axes.set_xticks(range(1, len(values) + 1), [wrapped(name, 12, 3) for name in values], fontsize="small", **LITERAL)
     return figure

@@ -43,7 +43,7 @@ def _waterfall(found: Attribution, players: list[int], axes: "Axes") -> None:
     axes.barh(range(len(steps)), steps, 0.7, ends[:-1], color=[_TOWARDS if step > 0 else _AWAY for step in steps])
     for place, step in enumerate(steps):
         right = max(ends[place : place + 2]), place
-        axes.annotate(f"{step:+.3f}", right, (3, 0), textcoords="offset points", va="center", fontsize=8)
+        axes.annotate(f"{step:+.3f}", right, (3, 0), textcoords="offset points", va="center", fontsize="small")
     axes.vlines(ends[1:-1], np.arange(len(steps) - 1) - 0.35, np.arange(1, len(steps)) + 0.35, "grey", linewidth=0.6)
     axes.axvline(ends[0], color="grey", linestyle=":", linewidth=1, zorder=0)
     axes.set_yticks(range(len(steps)), [wrapped(name, 40, 1) for name in reversed(names)], **LITERAL)
@@ -51,7 +51,7 @@ def _waterfall(found: Attribution, players: list[int], axes: "Axes") -> None:
     axes.set_xlim(ends.min() - margin / 20, ends.max() + margin / 7)
     axes.set_xlabel(wrapped(f"Probability of {text_of(found.target)}", 70, 1), **LITERAL)
     title = f"Row {found.made.index[0]}: from a base of {ends[0]:.3f} to {abs(ends[-1]):.3f}"
-    axes.set_title(wrapped(title, 80, 1), fontsize=10, **LITERAL)
+    axes.set_title(wrapped(title, 80, 1), fontsize="medium", **LITERAL)
 
 
 def _summary(found: Attribution, players: list[int], axes: "Axes") -> None:
@@ -79,7 +79,7 @@ def _summary(found: Attribution, players: list[int], axes: "Axes") -> None:
         title = f"A dot for each of {len(rows):,} of {len(found.values):,} rows"
     if len(shown) < len(players):
         title += f"; the {len(shown)} strongest of {len(players)} predictors"
-    axes.set_title(title, fontsize=10)
+    axes.set_title(title, fontsize="medium")
     if dots is not None:
         bar = axes.figure.colorbar(dots, ax=axes, aspect=40, label="Value (grey: a level, or missing)")
         bar.set_ticks([0, 1], labels=["low", "high"])

@@ -10,16 +10,28 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Okabe and Ito's colours, which readers with any common colour blindness can tell apart. Further classes add hatching.
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#555555")
-_HATCHES = ("", "////", "xxxx", "||||", "----")
+# In grey only the first two differ enough, so the others have a pattern too.
+_HATCHES = ("", "", "////", "....", "xxxx", "||||", "\\" * 4)
+_DASHES = ("solid", "dashed", "dashdot", "dotted", (0, (5, 1, 1, 1, 1, 1)))
+GUIDE: dict[str, Any] = {"color": "grey", "linestyle": ":", "linewidth": 1, "zorder": 1, "gid": "guide"}
+USUAL_FONT = 10.0  # Matplotlib's default size, which the sizes of the figures assume.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 _MOST_PIXELS = 40e6
 
 
 def class_style(place: int) -> dict[str, Any]:
-    hatch = _HATCHES[place // len(COLOURS) % len(_HATCHES)]
+    hatch = _HATCHES[place % len(_HATCHES)]
     return {"facecolor": COLOURS[place % len(COLOURS)], "hatch": hatch or None, "edgecolor": "white", "linewidth": 0}
+
+
+def line_style(place: int) -> dict[str, Any]:
+    return {"color": COLOURS[place % len(COLOURS)], "linestyle": _DASHES[place % len(_DASHES)]}
+
+
+def font_scale() -> float:
+    return float(optional("matplotlib", "plot").rcParams["font.size"]) / USUAL_FONT
 
 
 def wrapped(text: str, columns: int, most_lines: int) -> str:
@@ -29,13 +41,15 @@ def wrapped(text: str, columns: int, most_lines: int) -> str:
 
 
 def axes_for(ax: "Axes | None", width: float, height: float, *, framed: bool = True) -> "tuple[Figure, Axes]":
-    """The caller's axes, or those of a new figure of this many inches."""
+    """The caller's axes, or those of a new figure of this many inches, or more if the font is larger."""
     pyplot = optional("matplotlib.pyplot", "plot")
     if ax is not None:
         if not isinstance(ax, pyplot.Axes):
             raise TypeError(f"ax must be matplotlib axes, not {type(ax).__name__}")
         figure: Any = ax.figure
         return _shown_once(figure.figure), ax  # A subfigure's own figure, or else the figure itself.
+    width *= font_scale()
+    height *= font_scale()
     dpi = min(pyplot.rcParams["figure.dpi"], 60000 / max(width, height), (_MOST_PIXELS / (width * height)) ** 0.5)
     figure = pyplot.figure(figsize=(width, height), dpi=dpi, layout="constrained" if framed else "none")
     axes = figure.add_subplot() if framed else figure.add_axes((0, 0, 1, 1))

@@ -17,9 +17,13 @@ from pyc50._views.report.text import isolated, number
 _MOST_POINTS = 400  # Of a curve.
 MOST_CLASSES = 30  # In a matrix.
 _MOST_ROWS = 5000  # That are shuffled, or whose contributions are found.
+_IN_FULL = {"average_precision": "Average precision", "balanced_accuracy": "Balanced accuracy"}
 _MEANINGS = {
     "accuracy": "The share of the rows that get their own class. Higher is better.",
     "kappa": "How far the accuracy is from chance, 0, towards perfection, 1. Higher is better.",
+    "balanced_accuracy": "The mean over the classes of the share that get their own class. Higher is better.",
+    "f1": "The harmonic mean of precision and recall, for the positive class or over the classes. Higher is better.",
+    "mcc": "The correlation of the predicted and the true classes. Higher is better; 0 is chance.",
     "cost": "The mean cost of a prediction, by the table of costs. Lower is better.",
     "auc": "The chance that a row of a class is ranked above one that is not. Higher is better; 0.5 is chance.",
     "average_precision": "How pure the top of the ranking is. Higher is better; chance gives the class's share.",
@@ -89,10 +93,7 @@ def _figures(labelled: LabelledRows) -> list[list[str]]:
         for name, x in performance.figures.items()
         if not math.isnan(x) and (name != "cost" or performance.costs is not None)
     }
-    accuracy, *others = (
-        [METRICS[name].replace("Avg prec.", "Average precision"), f"{x:.3f}", _MEANINGS[name]]
-        for name, x in known.items()
-    )
+    accuracy, *others = ([_IN_FULL.get(name, METRICS[name]), f"{x:.3f}", _MEANINGS[name]] for name, x in known.items())
     accuracy[2] += " Its 95% interval is {:.3f} to {:.3f}.".format(*performance.accuracy_interval())
     baseline = [
         "Baseline",
@@ -103,7 +104,7 @@ def _figures(labelled: LabelledRows) -> list[list[str]]:
 
 
 def _groups(labelled: LabelledRows) -> dict[str, Any] | None:
-    table = labelled.by_group()
+    table = labelled.performance.by_group(labelled.by)
     if table is None:
         return None
     titles = {"rows": "Rows", "accuracy": "Accuracy", "baseline": "Baseline", "cost": "Cost", "auc": "AUC"}

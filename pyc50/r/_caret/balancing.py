@@ -15,6 +15,11 @@ from pyc50._support.checks import flag
 from pyc50._support.types import ColumnLike, Positions, TableLike
 from pyc50.r._sample import sample
 
+FOR_SYNTHETIC_ROWS = (
+    "for synthetic rows, put imbalanced-learn's SMOTE or RandomOverSampler before pyc50.C50Classifier in its Pipeline; "
+    "class_weight='balanced' often does as well"
+)
+
 
 def balanced_rows(labels: Codes, direction: str) -> Positions:
     """The rows, class by class, after sampling `"down"` or `"up"`."""

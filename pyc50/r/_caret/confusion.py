@@ -20,11 +20,13 @@ from pyc50._support.types import (
     ColumnLike,
     Label,
 )
+from pyc50._text.console import common_format, matrix_text
 from pyc50.r._caret.resampled_confusion import ResampledConfusion, resampled_confusion
 from pyc50.r._caret.result import Train
 from pyc50.r._caret.summaries import f_measure
 from pyc50.r._tables import table, table_text
 
+_LEAST_P = float(np.finfo(float).eps)
 _HIDDEN = {
     "sens_spec": ("Precision", "Recall", "F1"),
     "prec_recall": ("Sensitivity", "Specificity", "Pos Pred Value", "Neg Pred Value"),
@@ -65,32 +67,25 @@ class ConfusionMatrix:
     def __repr__(self) -> str:
         shown = [name for name in map(str, self.byClass.keys()) if name not in _HIDDEN[self.mode]]
         overall = self.overall
-        interval = f"({_rounded(overall['AccuracyLower'])}, {_rounded(overall['AccuracyUpper'])})"
-        lines: list[tuple[str, str] | None] = [
-            *(("Accuracy", _rounded(overall["Accuracy"])), ("95% CI", interval)),
-            *(
-                ("No Information Rate", _rounded(overall["AccuracyNull"])),
-                ("P-Value [Acc > NIR]", _p_value(overall["AccuracyPValue"])),
-            ),
-            *(
-                None,
-                ("Kappa", _rounded(overall["Kappa"])),
-                None,
-                ("Mcnemar's Test P-Value", _p_value(overall["McnemarPValue"])),
-            ),
+        accuracy_p, mcnemar_p = _p_values([overall["AccuracyPValue"], overall["McnemarPValue"]])
+        lines = [
+            ("Accuracy", _rounded(overall["Accuracy"])),
+            ("95% CI", f"({_rounded(overall['AccuracyLower'])}, {_rounded(overall['AccuracyUpper'])})"),
+            ("No Information Rate", _rounded(overall["AccuracyNull"])),
+            ("P-Value [Acc > NIR]", accuracy_p),
+            None,
+            ("Kappa", _rounded(overall["Kappa"])),
+            None,
+            ("Mcnemar's Test P-Value", mcnemar_p),
         ]
-        heading = "Overall Statistics\n\n"
-        ending = ""
         if isinstance(self.byClass, pd.Series):
-            lines += [
-                None,
-                *((name, f"{self.byClass[name]:.4f}") for name in shown),
-                None,
-                ("'Positive' Class", text_of(self.positive)),
-            ]
-            heading = ""
+            heading = ending = ""
+            lines += [None, *zip(shown, _aligned(self.byClass[shown].tolist()), strict=True)]
+            lines += [None, ("'Positive' Class", text_of(self.positive))]
         else:
-            ending = f"\n\nStatistics by Class:\n\n{self.byClass[shown].T.to_string(float_format='{:.4f}'.format)}"
+            heading = "Overall Statistics\n\n"
+            by_class = matrix_text(self.byClass[shown].to_numpy().T, shown, list(self.byClass.index), 4)
+            ending = f"\n\nStatistics by Class:\n\n{by_class.rstrip().replace(' NaN', '  NA')}"
         figures = "\n".join("" if line is None else f"{line[0]:>23} : {line[1]}" for line in lines)
         return f"Confusion Matrix and Statistics\n\n{table_text(self.table)}\n\n{heading}{figures}{ending}"
 
@@ -99,10 +94,22 @@ def _rounded(x: float) -> str:
     return number_text(round(float(x), 4))
 
 
-def _p_value(p: float) -> str:
-    if math.isnan(p):
-        return "NA"
-    return "< 2.2e-16" if p < 2.2e-16 else number_text(float(p), 4)
+def _aligned(values: list[float]) -> list[str]:
+    texts = [text.replace("NaN", "NA") for text in common_format(values, 4)]
+    return [text.rjust(max(map(len, texts))) for text in texts]
+
+
+def _p_values(values: list[float]) -> list[str]:
+    """As R prints several: those of a like size get the same decimals, and a tiny one takes its width from the rest."""
+    texts: dict[float, str] = {}
+    for group in ([p for p in values if p >= 1e-4], [p for p in values if _LEAST_P <= p < 1e-4]):
+        if group:
+            texts |= dict(zip(group, common_format(group, 4), strict=True))
+    width = max(map(len, texts.values()), default=9)
+    digits = 2 if width >= 8 else 1
+    blank = " " if width > 6 else ""
+    tiny = f"<{blank}{number_text(_LEAST_P, digits)}"
+    return ["NA" if math.isnan(p) else texts.get(p, tiny) for p in values]
 
 
 Mode = Literal["sens_spec", "prec_recall", "everything"]

@@ -16,6 +16,7 @@ from pyc50._columns.rows import chosen_rows
 from pyc50._support.caller import silenced, warn
 from pyc50._support.checks import describe, flag, number, one_of, refuse_unknown, whole
 from pyc50._support.types import ColumnLike, Positions
+from pyc50.r._caret.balancing import FOR_SYNTHETIC_ROWS
 from pyc50.r._caret.partition import createDataPartition, createFolds, createMultiFolds, createResample, numbered
 from pyc50.r._caret.summaries import SCORERS, SummaryFunction, defaultSummary
 
@@ -116,6 +117,8 @@ def trainControl(
         )
     refuse_unknown("trainControl", unknown, TrainControl.__dataclass_fields__)
     one_of("method", method, get_args(Resampling))
+    if str(sampling) in ("smote", "rose"):
+        raise ValueError(f"sampling must be 'down' or 'up', not {sampling!r}; {FOR_SYNTHETIC_ROWS}")
     if repeats is not None and method != "repeatedcv":
         warn(f"repeats has no meaning for method={method!r}; for repeated folds, use 'repeatedcv'")
     if isinstance(summaryFunction, str):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyc50._columns.rows import complete_rows
 from pyc50._frame.matching import table_for
-from pyc50._model.predicted_tables import is_lazy
+from pyc50._model.predicted_tables import in_their_places, is_lazy
 from pyc50._model.protocols import Selection
 from pyc50._support.caller import warn_departure
 from pyc50._support.checks import one_of
@@ -110,6 +110,8 @@ class Train(TrainRecord, Selection):
                 _warn_if_incomplete(columns)
             elif (rows := complete_rows(columns, options["na_action"])) is not None:
                 newdata = table.frame.set_axis(table.names, axis=1).iloc[rows]  # Before any value is imputed.
+                predicted = super()._predict(newdata, trials, kind, **options)
+                return in_their_places(predicted, rows, table.index, self.model._fit, options["na_action"])
         return super()._predict(newdata, trials, kind, **options)
 
     def plot(self, ax: Axes | None = None) -> Figure:

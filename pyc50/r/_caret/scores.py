@@ -23,6 +23,7 @@ class Scores:
         self.task = task
         self.method = method
         self.control = control
+        self.in_turn = held_out
         self.held_out: dict[Candidate, list[HeldOut]] = {
             candidate: [] for candidate in sorted({t.candidate for t in held_out})
         }
@@ -73,12 +74,17 @@ class Scores:
     def resample(self, best: Candidate) -> pd.DataFrame | None:
         if self.is_pooled or self.control.returnResamp == "none":
             return None
-        is_all = self.control.returnResamp == "all"
-        rows = [
-            (candidate.values(self.parameters) if is_all else {}) | figures | {"Resample": each.resample}
-            for candidate in (self.held_out if is_all else [best])
-            for each, figures in zip(self.held_out[candidate], self.figures[candidate], strict=True)
-        ]
+        figures: dict[HeldOut, dict[str, float]] = {}
+        for candidate, own in self.held_out.items():
+            figures |= dict(zip(own, self.figures[candidate], strict=True))
+        if self.control.returnResamp == "all":
+            rows = [
+                each.candidate.values(self.parameters) | figures[each] | {"Resample": each.resample}
+                for each in self.in_turn
+            ]
+        else:
+            places = _as_merged([each.candidate == best for each in self.in_turn])
+            rows = [figures[each] | {"Resample": each.resample} for each in map(self.in_turn.__getitem__, places)]
         return _numbered(pd.DataFrame(rows))
 
     def pred(self, best: Candidate) -> pd.DataFrame | None:
@@ -124,6 +130,18 @@ def _pooled(held_out: Sequence[HeldOut]) -> HeldOut:
         np.concatenate([each.labels for each in made]), np.concatenate(shares) if shares else None, math.nan
     )
     return HeldOut("", held_out[0].candidate, np.concatenate([each.rows for each in held_out]), pooled)
+
+
+def _as_merged(is_chosen: list[bool]) -> list[int]:
+    """The chosen places, as R's `merge` orders them. It finds them by Shell's sort, which shuffles ties."""
+    places = list(range(len(is_chosen)))
+    gaps = [1]
+    while gaps[-1] <= len(places) // 9:
+        gaps.append(3 * gaps[-1] + 1)
+    for gap in reversed(gaps):
+        for start in range(gap):
+            places[start::gap] = sorted(places[start::gap], key=is_chosen.__getitem__)
+    return [place for place in places if is_chosen[place]]
 
 
 def _numbered(table: pd.DataFrame) -> pd.DataFrame:

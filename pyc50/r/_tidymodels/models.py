@@ -1,4 +1,4 @@
-"""parsnip's specifications of a model, and fitting one."""
+"""parsnip's specifications of a model."""
 
 from __future__ import annotations
 
@@ -9,17 +9,9 @@ from typing import Any
 import pandas as pd
 
 from pyc50._columns.labels import as_label
-from pyc50._columns.numbers import is_plain_text, kind_of
 from pyc50._fitted.control import C5_0Control
-from pyc50._formula.expressions import Call, Column
-from pyc50._frame.observations import DataArguments, Observations, observations_of
-from pyc50._frame.training import encode_frame, model_frame
-from pyc50._learn.c50 import fit_c50, hint_if_constant
-from pyc50._model.model import Model
-from pyc50._support.caller import warn
 from pyc50._support.checks import describe, listing, number, one_of, refuse_unknown, whole
 from pyc50._support.limits import MAX_TRIALS
-from pyc50._support.types import NaAction, TableLike
 
 _OF_ENGINE = {field.name for field in fields(C5_0Control)} - {"minCases", "sample"} | {"rules", "costs"}
 
@@ -198,58 +190,6 @@ def finalize_model(x: Specification, parameters: pd.DataFrame | Mapping[str, Any
     if len(points) != 1 or any(name not in points[0] for name in checked(x).tuned):
         raise ValueError(f"parameters must give one value for each of {listing(checked(x).tuned)}")
     return replace(x, arguments=x.arguments | {name: as_label(points[0][name]) for name in x.tuned})
-
-
-def fit(object: Specification, formula: str, data: TableLike, *, na_action: NaAction = "na.omit") -> Model:
-    """parsnip's `fit`.
-
-    Parameters
-    ----------
-    object
-        A specification, from `boost_tree` or its kin.
-    formula, data
-        As for `C5_0`.
-    na_action
-        As in parsnip, rows with a missing value are left out, unless this is `"na.pass"`. Resampling keeps them.
-
-    Returns
-    -------
-    Model
-        For `predict`, `summary` and the rest.
-
-    Examples
-    --------
-    >>> from pyc50 import data, r
-    >>> iris = data("iris")
-    >>> r.fit(r.boost_tree(trees=3), "Species ~ .", iris).trials["Actual"]
-    3
-    """
-    return fitted(checked(object), formula, data, na_action, in_workflow=False)
-
-
-def fitted(model: Specification, formula: Any, data: Any, na_action: Any = None, *, in_workflow: bool) -> Model:
-    observations = molded(model, formula, data, in_workflow=in_workflow)
-    frame = model_frame(observations, na_action)
-    if left_out := len(observations) - len(frame.rows):
-        warn(f"as in parsnip, {left_out:,} rows with gaps are left out; to keep them, pass na_action='na.pass'")
-    given = DataArguments(formula, data, na_action=na_action)
-    encoded = encode_frame(frame)
-    made = fit_c50(given, encoded=encoded, **model.options(len(frame.rows)))
-    hint_if_constant(made)
-    return Model(made)
-
-
-def molded(model: Specification, formula: Any, data: Any, *, in_workflow: bool) -> Observations:
-    """A workflow makes factors of text, and puts the factors after the other predictors, which can settle a tie."""
-    if not isinstance(formula, str):
-        raise TypeError(f"the preprocessor must be a formula, not {describe(formula)}; recipes are not supported")
-    found = observations_of(DataArguments(formula, data), as_r=bool(model.arguments.get("bug_compatible")))
-    predictors = dict(found.formula.predictors)
-    for name, value in found.formula.predictors.items() if in_workflow else ():
-        if isinstance(value, Column) and kind_of(column := found.columns[value.name], name) in ("text", "factor"):
-            del predictors[name]
-            predictors[name] = Call("factor", (value,)) if is_plain_text(column) else value
-    return replace(found, formula=replace(found.formula, predictors=predictors))
 
 
 def checked(model: object) -> Specification:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,63 +12,89 @@ import pandas as pd
 from pyc50._assess.folds import Fold, split_folds
 from pyc50._assess.grid import Search, Setting
 from pyc50._assess.resample import FoldResult
-from pyc50._assess.selection import choose, refuse_large_grid
+from pyc50._assess.selection import refuse_large_grid
 from pyc50._assess.splits import Split
 from pyc50._assess.task import Task
-from pyc50._fitted.predict import predict_rows
+from pyc50._columns.labels import text_of
+from pyc50._engine.core.structures import Doubles, Ints
+from pyc50._fitted.predict import counted_rows, predict_rows
 from pyc50._frame.encode import true_classes
 from pyc50._frame.matching import table_for
-from pyc50._metrics.means import mean_of, spread_of
-from pyc50._model.model import Model
 from pyc50._support.caller import warn
-from pyc50._support.checks import describe, flag, listing, one_of
+from pyc50._support.checks import describe, flag, listing
+from pyc50._support.types import Positions
 from pyc50.r._random import get_state, set_state
 from pyc50.r._rsample import testing, training
-from pyc50.r._tidymodels.metrics import LESS_IS_BETTER, OF_PROBABILITIES, checked_metrics, estimate_of, estimator_of
-from pyc50.r._tidymodels.models import Specification, checked, finalize_model, fitted, molded
+from pyc50.r._tidymodels.metrics import OF_PROBABILITIES, checked_metrics, estimate_of, estimator_of
+from pyc50.r._tidymodels.models import Specification, finalize_model
+from pyc50.r._tidymodels.results import Results
+from pyc50.r._tidymodels.workflows import Workflow, fit, workflow_and_rows
 
-_FIGURES = [".metric", ".estimator"]
+
+@dataclass(frozen=True)
+class Control:
+    save_pred: bool = False
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Results:
-    estimates: pd.DataFrame  # For each candidate, resample and metric.
-    parameters: list[str]
-    metrics: list[str]
-    model: Model | None = None  # From `last_fit`.
+def control_grid(*, save_pred: bool = False, verbose: bool = False, allow_par: bool = True) -> Control:
+    """tune's `control_grid`, which is also its `control_resamples`.
 
-    def __repr__(self) -> str:
-        return str(collect_metrics(self))
+    Parameters
+    ----------
+    save_pred
+        Keep the held-out predictions, for `collect_predictions`.
+    verbose, allow_par
+        These change nothing. A long run shows a progress bar, and each fit uses the free cores.
+
+    Returns
+    -------
+    control
+        For `tune_grid` and `fit_resamples`.
+
+    Examples
+    --------
+    >>> from pyc50 import r
+    >>> r.control_grid(save_pred=True).save_pred
+    True
+    """
+    return Control(flag("save_pred", save_pred))
+
+
+control_resamples = control_grid
 
 
 def tune_grid(
-    object: Specification,
-    preprocessor: str,
-    resamples: pd.DataFrame,
+    object: Specification | Workflow,
+    preprocessor: str | pd.DataFrame | None = None,
+    resamples: pd.DataFrame | None = None,
     *,
     grid: pd.DataFrame,
     metrics: Sequence[str] | None = None,
+    control: Control | None = None,
 ) -> Results:
     """tune's `tune_grid`. As there, smaller numbers of `trees` are scored from the fit with the most.
 
     Parameters
     ----------
     object
-        A specification, in which some arguments are `r.tune()`.
+        A specification, or a workflow with one, in which some arguments are `r.tune()`.
     preprocessor
-        A formula. Recipes are not supported.
+        A formula. Recipes are not supported. A workflow has its own, so its resamples may come second.
     resamples
         From `r.vfold_cv` or `r.bootstraps`.
     grid
         A table with a column for each argument to tune, as from `r.expand_grid`.
     metrics
-        Some of `"accuracy"`, `"kap"`, `"roc_auc"`, `"brier_class"`, `"mn_log_loss"`, `"sens"`, `"spec"`, `"precision"`,
-        `"recall"` and `"f_meas"`. By default `"roc_auc"`, `"accuracy"` and `"brier_class"`.
+        Some of `"accuracy"`, `"kap"`, `"roc_auc"`, `"brier_class"`, `"mn_log_loss"`, `"mcc"`, `"bal_accuracy"`,
+        `"sens"` or `"sensitivity"`, `"spec"` or `"specificity"`, `"precision"`, `"recall"` and `"f_meas"`. By default
+        `"roc_auc"`, `"accuracy"` and `"brier_class"`.
+    control
+        From `control_grid`.
 
     Returns
     -------
     results
-        For `collect_metrics` and `select_best`.
+        For `collect_metrics`, `collect_predictions`, `show_best`, `select_best` and `plot`.
 
     Examples
     --------
@@ -79,7 +104,8 @@ def tune_grid(
     >>> r.collect_metrics(r.tune_grid(model, "Species ~ .", r.vfold_cv(iris, 3), grid=grid)).shape
     (6, 7)
     """
-    tuned = checked(object).tuned
+    flow, resamples = workflow_and_rows(object, preprocessor, resamples)
+    tuned = flow.model.tuned
     if not isinstance(grid, pd.DataFrame):
         raise TypeError(
             f"grid must be a table, as from r.expand_grid, not {describe(grid)}; generated grids are not supported"
@@ -89,19 +115,23 @@ def tune_grid(
             f"grid must have rows, and a column for each argument that is tune(): {listing(tuned) or 'none is'}"
         )
     refuse_large_grid("grid", len(grid))
-    return _resampled(
-        object, preprocessor, resamples, grid[tuned].drop_duplicates().sort_values(tuned).to_dict("records"), metrics
-    )
+    points = grid[tuned].drop_duplicates().sort_values(tuned).to_dict("records")
+    return _resampled(flow, resamples, points, metrics, control)
 
 
 def fit_resamples(
-    object: Specification, preprocessor: str, resamples: pd.DataFrame, *, metrics: Sequence[str] | None = None
+    object: Specification | Workflow,
+    preprocessor: str | pd.DataFrame | None = None,
+    resamples: pd.DataFrame | None = None,
+    *,
+    metrics: Sequence[str] | None = None,
+    control: Control | None = None,
 ) -> Results:
     """tune's `fit_resamples`: one model, judged on each resample.
 
     Parameters
     ----------
-    object, preprocessor, resamples, metrics
+    object, preprocessor, resamples, metrics, control
         As for `tune_grid`, but with nothing to tune.
 
     Returns
@@ -116,16 +146,19 @@ def fit_resamples(
     >>> r.collect_metrics(r.fit_resamples(r.decision_tree(), "Species ~ .", r.vfold_cv(iris, 3)))["n"].tolist()
     [3, 3, 3]
     """
-    checked(object).options(1, 0)
-    return _resampled(object, preprocessor, resamples, [{}], metrics)
+    flow, resamples = workflow_and_rows(object, preprocessor, resamples)
+    flow.model.options(1, 0)
+    return _resampled(flow, resamples, [{}], metrics, control)
 
 
-def _resampled(model: Specification, formula: str, resamples: Any, points: list[Any], metrics: Any) -> Results:
+def _resampled(flow: Workflow, resamples: Any, points: list[Any], metrics: Any, control: Any) -> Results:
     if not (isinstance(resamples, pd.DataFrame) and "splits" in resamples and len(resamples)):
         raise TypeError(f"resamples must come from r.vfold_cv or r.bootstraps, not {describe(resamples)}")
-    candidates = [finalize_model(model, point) for point in points]
+    if not isinstance(control, Control | None):
+        raise TypeError(f"control must come from r.control_grid or r.control_resamples, not {describe(control)}")
+    candidates = [finalize_model(flow.model, point) for point in points]
     names = checked_metrics(metrics)
-    observations = molded(model, formula, resamples["splits"].iloc[0].data, in_workflow=True)
+    observations = flow.molded(flow.arguments(resamples["splits"].iloc[0].data))
     task = Task(observations, None, candidates[0].options(len(observations), 0), None)
     state = get_state()
     if any(candidate.arguments.get("sample_size") for candidate in candidates):
@@ -137,17 +170,26 @@ def _resampled(model: Specification, formula: str, resamples: Any, points: list[
         made = Search(task, probabilities=needs_shares).run(jobs, None, True, "Resamples")
     finally:
         set_state(state)  # As tune leaves it.
+
     ids = resamples.drop(columns="splits").to_dict("records")
-    classes = len(task.classes.categories)
-    rows = []
-    for place, point in enumerate(points):
-        config = f"pre0_mod{place + bool(point):0{len(str(len(points)))}}_post0"
-        for own, fold, answers in zip(ids, folds, made, strict=True):
-            rows += [
-                own | point | row
-                for row in _rows(sorted(names), answers[place], task.labels[fold.test], classes, config)
-            ]
-    return Results(pd.DataFrame(rows), model.tuned, names)
+    outcome = observations.formula.outcome_name
+    estimates = []
+    predictions = []
+    for own, fold, results in zip(ids, folds, made, strict=True):
+        weights = task.weights[fold.test] if flow.frequency and task.weights is not None else None
+        held_out = _HeldOut(own, fold.test, outcome, task.classes, task.labels[fold.test], weights)
+        for place, (point, result) in enumerate(zip(points, results, strict=True)):
+            number = place + 1 if point else 0
+            candidate = point | {".config": f"pre0_mod{number:0{len(str(len(points)))}}_post0"}
+            estimates += [own | point | row | candidate for row in held_out.estimates(sorted(names), result)]
+            if control is not None and control.save_pred:
+                predictions.append(held_out.predictions(names, result, candidate))
+    kept = _by_candidate(pd.concat(predictions)) if predictions else None
+    return Results(_by_candidate(pd.DataFrame(estimates)), kept, flow.model.tuned, names)
+
+
+def _by_candidate(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values(".config", kind="stable")
 
 
 def _setting(candidate: Specification, fold: Fold) -> Setting:
@@ -155,20 +197,49 @@ def _setting(candidate: Specification, fold: Fold) -> Setting:
     return Setting(fold.train, options, (options["control"], options["rules"]))
 
 
-def _rows(names: list[str], made: FoldResult, truth: Any, classes: int, config: str) -> list[dict[Any, Any]]:
-    return [
-        {
-            ".metric": name,
-            ".estimator": estimator_of(name, classes),
-            ".estimate": estimate_of(name, made, truth, classes),
-            ".config": config,
-        }
-        for name in names
-    ]
+@dataclass(frozen=True, eq=False)
+class _HeldOut:
+    """The test rows of one resample."""
+
+    ids: dict[Any, Any]
+    rows: Positions
+    outcome: str
+    classes: pd.CategoricalDtype
+    truth: Ints
+    weights: Doubles | None
+
+    def estimates(self, metrics: list[str], made: FoldResult) -> list[dict[Any, Any]]:
+        classes = len(self.classes.categories)
+        return [
+            {
+                ".metric": name,
+                ".estimator": estimator_of(name, classes),
+                ".estimate": estimate_of(name, made, self.truth, classes, self.weights),
+            }
+            for name in metrics
+        ]
+
+    def predictions(self, metrics: list[str], made: FoldResult, candidate: dict[Any, Any]) -> pd.DataFrame:
+        columns: dict[Any, Any] = {}
+        if not set(metrics) <= set(OF_PROBABILITIES):
+            columns[".pred_class"] = pd.Categorical.from_codes(made.labels, dtype=self.classes)
+        if made.probabilities is not None:
+            for label, shares in zip(self.classes.categories, made.probabilities.T, strict=True):
+                columns[f".pred_{text_of(label)}"] = shares
+        columns |= self.ids
+        columns[self.outcome] = pd.Categorical.from_codes(self.truth, dtype=self.classes)
+        columns[".row"] = self.rows + 1
+        if self.weights is not None:
+            columns[".case_weights"] = self.weights
+        return pd.DataFrame(columns | candidate)
 
 
 def last_fit(
-    object: Specification, preprocessor: str, split: Split, *, metrics: Sequence[str] | None = None
+    object: Specification | Workflow,
+    preprocessor: str | Split | None = None,
+    split: Split | None = None,
+    *,
+    metrics: Sequence[str] | None = None,
 ) -> Results:
     """tune's `last_fit`: fit to a split's training rows, and judge on its test rows.
 
@@ -182,7 +253,8 @@ def last_fit(
     Returns
     -------
     results
-        For `collect_metrics`. Its `model` is the fitted `Model`, which R gets by `extract_fit_engine`.
+        For `collect_metrics` and `collect_predictions`. Its `model` is the fitted `Model`, which R gets by
+        `extract_fit_engine`.
 
     Examples
     --------
@@ -191,78 +263,17 @@ def last_fit(
     >>> r.last_fit(r.decision_tree(), "Species ~ .", r.initial_split(iris)).model.dims
     (112, 4)
     """
+    flow, given = workflow_and_rows(object, preprocessor, split)
     names = sorted(checked_metrics(metrics), key=OF_PROBABILITIES.__contains__)
-    model = fitted(checked(object), preprocessor, training(split), in_workflow=True)
-    table = table_for(model._fit.schema, testing(split))
-    truth = true_classes(model._fit.schema, table, None)
-    made = predict_rows(model._fit, table, unseen="missing").take(np.flatnonzero(truth >= 0))
-    answers = FoldResult(made.labels(), made.probabilities() if names[-1] in OF_PROBABILITIES else None, 0)
-    return Results(
-        pd.DataFrame(_rows(names, answers, truth[truth >= 0], len(model.levels), "pre0_mod0_post0")), [], names, model
-    )
-
-
-def collect_metrics(x: Results, *, summarize: bool = True) -> pd.DataFrame:
-    """tune's `collect_metrics`.
-
-    Parameters
-    ----------
-    x
-        From `tune_grid`, `fit_resamples` or `last_fit`.
-    summarize
-        Whether to take the mean over the resamples.
-
-    Returns
-    -------
-    DataFrame
-        For each candidate and `.metric`: its `mean`, `n` and `std_err`; or else each `.estimate`.
-
-    Examples
-    --------
-    >>> from pyc50 import data, r
-    >>> iris = data("iris")
-    >>> list(r.collect_metrics(r.last_fit(r.decision_tree(), "Species ~ .", r.initial_split(iris))))
-    ['.metric', '.estimator', '.estimate', '.config']
-    """
-    if not isinstance(x, Results):
-        raise TypeError(f"x must come from tune_grid, fit_resamples or last_fit, not {describe(x)}")
-    table = x.estimates
-    if flag("summarize", summarize) and x.model is None:
-        groups = table.groupby([".config", *x.parameters, *_FIGURES], sort=False)[".estimate"]
-        means: Any = groups.agg(
-            mean=mean_of, n="count", std_err=lambda each: spread_of(each) / math.sqrt(each.count() or 1)
-        )
-        table = means.reset_index()[[*x.parameters, *_FIGURES, "mean", "n", "std_err", ".config"]]
-    return table.set_axis(pd.RangeIndex(1, len(table) + 1))
-
-
-def select_best(x: Results, *, metric: str | None = None) -> pd.DataFrame:
-    """tune's `select_best`. A tie goes to the earlier candidate.
-
-    Parameters
-    ----------
-    x
-        From `tune_grid`.
-    metric
-        What to choose by. By default, the first of its metrics.
-
-    Returns
-    -------
-    DataFrame
-        One row, with the tuned arguments, for `finalize_model`.
-
-    Examples
-    --------
-    >>> from pyc50 import data, r
-    >>> iris = data("iris")
-    >>> model, grid = r.decision_tree(min_n=r.tune()), r.expand_grid(min_n=[2, 60])
-    >>> r.select_best(r.tune_grid(model, "Species ~ .", r.vfold_cv(iris, 3), grid=grid))["min_n"].tolist()
-    [2]
-    """
-    table = collect_metrics(x)
-    name = one_of("metric", x.metrics[0] if metric is None else metric, x.metrics)
-    own = table[table[".metric"] == name]
-    if not x.parameters or own["mean"].isna().all():
-        raise ValueError(f"x must come from tune_grid, and have a value of {name!r}")
-    best = choose(own["mean"].to_numpy(), maximize=name not in LESS_IS_BETTER)
-    return own.iloc[[best]][[*x.parameters, ".config"]].set_axis([1])
+    model = fit(flow, training(given))
+    schema = model._fit.schema
+    table = table_for(schema, testing(given))
+    truth = true_classes(schema, table, None)
+    kept, weights = counted_rows(table, truth, flow.weights if flow.frequency else None)
+    made = predict_rows(model._fit, table, unseen="missing").take(kept)
+    result = FoldResult(made.labels(), made.probabilities() if names[-1] in OF_PROBABILITIES else None, 0)
+    rows = np.asarray(given.out_id)[kept] - 1
+    held_out = _HeldOut({"id": "train/test split"}, rows, str(schema.outcome), schema.class_dtype, truth[kept], weights)
+    candidate = {".config": "pre0_mod0_post0"}
+    estimates = pd.DataFrame([row | candidate for row in held_out.estimates(names, result)])
+    return Results(estimates, held_out.predictions(names, result, candidate), [], names, model)
