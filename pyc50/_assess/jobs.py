@@ -15,7 +15,7 @@ def run_all(
     """Run through joblib: on threads, since a fit does not hold the GIL, unless the caller has set another backend."""
     import joblib
 
-    thread_count(n_jobs, 0)
+    thread_count(n_jobs, 0)  # It refuses a bad number.
     streams = joblib.parallel.get_active_backend()[0].supports_return_generator
     parallel = joblib.Parallel(n_jobs, prefer="threads", return_as="generator" if streams else "list")
     finished = []

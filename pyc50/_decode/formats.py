@@ -176,7 +176,7 @@ class Fields:
         return self.shape.integers(*self.match.span(name))
 
     def within_the_hour(self) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
-        """In microseconds, and whether the minutes and seconds can be."""
+        """The time in microseconds, and whether its minutes and seconds are under 60."""
         minutes = self.integers("M")
         seconds = self.integers("S")
         fraction = self.integers("f") * 10 ** (9 - len(self.found.get("f", ""))) // 1000

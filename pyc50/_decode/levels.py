@@ -25,7 +25,7 @@ MISSING = -1  # A missing value has this in place of a level's number.
 
 
 class _Rare(str):
-    """A way with unseen levels that only the estimator offers."""
+    """A value of `unseen` that only the estimator offers."""
 
 
 RARE = _Rare("rare")  # Unseen levels are missing, unless so many that one must have been renamed.

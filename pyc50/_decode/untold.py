@@ -1,4 +1,4 @@
-"""Columns of which a model was never told, as one from R's file or from format version 1 may not be."""
+"""Decoding a column for which a model has no decoder, as when it is from R's file or from format version 1."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -43,14 +43,14 @@ class Branch:
     node: int
     parent: "Branch | None" = None
     taken: Test | None = None  # On which a row comes here whole. With no levels, none does.
-    missed: Test | None = None  # For a threshold, on which none of it does. For levels, that is any other.
+    missed: Test | None = None  # The test under which no part of a row takes this branch. Levels need none.
     weight: float = 0.0  # Its training cases, or 0 if they are too few to take any part of a row.
     band: Band | None = None
     branches: list["Branch"] = field(default_factory=list)
 
     # At a leaf:
     label: int = 0  # The class of a row that ends here whole.
-    counts: dict[int, float] = field(default_factory=dict)  # Of the classes that it has, or if empty its parent has.
+    counts: dict[int, float] = field(default_factory=dict)  # Cases by class. An empty leaf has its parent's.
     cases: float = 0.0  # Their sum.
 
     # At a test where classes tie, so that rounding decides: the class of a row with no value for these predictors.

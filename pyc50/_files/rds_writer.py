@@ -30,7 +30,7 @@ _RESERVED_NAMES = re.compile(r"attributes (ex|in)cluded$|case weight$|case_weigh
 
 
 def write_rds(fit: Fit, path: str | PathLike[str], boost_results: pd.DataFrame | None) -> None:
-    if fit.learner != "C5.0":
+    if fit.learner != "C5.0" or fit.kind not in ("trees", "rules"):
         raise ValueError(f"R's C50 holds only C5.0 models, not {fit.learner}; use save() instead")
     if fit.last_stage:
         stage = "a decision" if fit.calibration is None else "a calibration"

@@ -26,6 +26,8 @@ from pyc50._support.limits import MAX_CARD_RULES
 
 _RIDGE = 2.0  # On the scale of log odds.
 
+_MOST_COPIES = 10  # Whole weights whose mean is greater are more likely amounts, such as of money, than counts.
+
 
 @dataclass(frozen=True, eq=False)
 class CardRows:
@@ -45,7 +47,7 @@ class CardRows:
         if is_a_table_of_counts(self.rows, weights):
             return weights
         multiples = weights / weights.min()
-        if multiples.max() < 1e5 and np.allclose(multiples, multiples.round(), rtol=3e-7, atol=0):
+        if multiples.mean() <= _MOST_COPIES and np.allclose(multiples, multiples.round(), rtol=3e-7, atol=0):
             return np.asarray(multiples.round())
         shares = weights / weights.sum()
         return np.asarray(shares / (shares**2).sum())  # They add up to Kish's effective number.

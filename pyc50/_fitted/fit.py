@@ -14,7 +14,7 @@ from pyc50._fitted.calibration import Calibration
 from pyc50._fitted.control import C5_0Control, Control
 from pyc50._fitted.costs import Costs
 from pyc50._fitted.decision import Decision, rarer_of_two
-from pyc50._fitted.kinds import SCORERS, AnyScorer, Kind
+from pyc50._fitted.kinds import AnyScorer, Kind, scorer_for
 from pyc50._fitted.kinds.points import PointScorer
 from pyc50._fitted.kinds.rules import RuleScorer
 from pyc50._fitted.kinds.trees import TreeScorer
@@ -74,7 +74,7 @@ class Fit:
 
     @cached_property
     def scorer(self) -> AnyScorer:
-        return SCORERS[self.kind](self.classifiers, self.schema, self.cost_table, self.r_report is not None)
+        return scorer_for(self.kind)(self.classifiers, self.schema, self.cost_table, self.r_report is not None)
 
     @property
     def trees(self) -> TreeScorer:

@@ -40,8 +40,8 @@ class Test:
 
     predictor: int
     relation: int  # A `Relation`.
-    cut: float = 0.0
-    values: tuple[int, ...] = ()
+    cut: float = 0.0  # A single, measured from the predictor's origin.
+    values: tuple[int, ...] = ()  # The codes of levels, as in the predictor's `codes`.
 
     @classmethod
     def among(cls, predictor: int, values: Iterable[int]) -> "Test":

@@ -7,6 +7,7 @@ import numpy as np
 from pyc50._columns.levels import place_of_class
 from pyc50._engine.core.structures import Ints, Relation
 from pyc50._fitted.layout import Test
+from pyc50._formula.expressions import Call, Column
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._support.checks import listing, suggestion
 
@@ -20,13 +21,8 @@ def directions_of(monotone: Sequence[tuple[str, str]], schema: Schema, scored: S
     if monotone and len(scored) > 1:
         raise ValueError(f"monotone is for two classes, but the rows have {len(scored)}")
     names = [predictor.name for predictor in schema.predictors]
-    named = {name for name, _ in monotone}
     for name, label in monotone:
-        if others := [p.name for p in schema.predictors if name in p.inputs and p.name not in named]:
-            raise ValueError(
-                f"monotone names {name!r}, from which the formula makes {listing(others)}. Say which way each of those "
-                f"counts, as in {{{others[0]!r}: {label!r}}}, or leave them out of the formula"
-            )
+        _refuse_other_uses(name, schema)
         if name not in names:
             raise ValueError(f"monotone names {name!r}, which is no predictor{suggestion(name, names)}")
         predictor = schema.predictors[names.index(name)]
@@ -37,6 +33,21 @@ def directions_of(monotone: Sequence[tuple[str, str]], schema: Schema, scored: S
         favoured = place_of_class(schema.classes, label, f"the class that monotone gives {name!r}")
         directions[names.index(name)] = 1 if favoured in scored else -1
     return directions
+
+
+def _refuse_other_uses(name: str, schema: Schema) -> None:
+    """Another predictor that is made from the same column could move the points the other way."""
+    inputs = next((predictor.inputs for predictor in schema.predictors if predictor.name == name), [name])
+    if len(inputs) != 1:
+        return
+    (column,) = inputs
+    harmless = Call("is.na", (Column(column),))
+    others = [p.name for p in schema.predictors if column in p.inputs and p.name != name and p.expression != harmless]
+    if others:
+        raise ValueError(
+            f"monotone names {name!r}, but from {column!r} the formula makes {listing(others)}, which could count the "
+            "other way. Keep one predictor of that column in the formula, and name that one"
+        )
 
 
 def sign_of(tests: Sequence[Test], schema: Schema, directions: Ints) -> int | None:

@@ -79,7 +79,7 @@ def refuse_the_outcome(outcome: "pd.Series[Any]", table: Table, names: list[str]
 
 
 def identifiers(formula: Formula, columns: NamedColumns) -> dict[str, str]:
-    """Text is one by its values. Numbers are one only if their file's reader said so."""
+    """The columns that identify rows: text by its values, and numbers only if the file's reader said so."""
     names = []
     for name in (name for name in formula.predictors if name in formula.implied):
         column = columns[name]

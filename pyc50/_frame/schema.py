@@ -43,7 +43,7 @@ class Predictor:
 
     @cached_property
     def cut_at(self) -> dict[float, float]:
-        """Each of `cuts`, under its single."""
+        """Each of `cuts` in full, keyed by the single that the engine has for it."""
         return {float(np.float32(cut - self.origin)): cut for cut in sorted(self.cuts)}
 
     @property

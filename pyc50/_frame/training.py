@@ -52,7 +52,7 @@ class ModelFrame:
 
 
 def model_frame(observations: Observations, na_action: Any = None) -> ModelFrame:
-    """A row of weight 0 goes first. As in R, the formula learns from all the others before `subset` chooses."""
+    """Rows of weight 0 are dropped. As in R, the formula learns from the rest before `subset` chooses."""
     formula = observations.formula
     weights = observations.weights
     rows = np.arange(len(observations))

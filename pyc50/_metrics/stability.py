@@ -35,6 +35,9 @@ def by_deciles(reference: Amounts, new: Amounts) -> Stability:
     """A value at a decile is in the bin below it. Deciles that are equal count once."""
     known = reference.values[~np.isnan(reference.values)]
     deciles = np.unique(np.quantile(known, np.arange(1, 10) / 10)) if len(known) else known
+    if len(deciles) == 1 and (np.append(known, new.values) < deciles[0]).any():
+        # One value is every decile. Unless the values below it get a bin, a fall from it goes unseen.
+        deciles = np.append(np.nextafter(deciles[0], -np.inf), deciles)
 
     def bins(amounts: Amounts) -> Codes:
         bins = np.searchsorted(deciles, amounts.values)

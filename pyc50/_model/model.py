@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, assert_never, overload
 
 import pandas as pd
 
@@ -428,10 +428,16 @@ class Model:
         >>> model.with_rules(rules, iris).to_frame().loc[0, "cover"].item()
         50.0
         """
-        for_card = self._fit.kind == "scorecard"
-        statements, schema = statements_in(rules, self._fit.schema, for_card=for_card)
+        make: Callable[..., Fit]
+        match self._fit.kind:
+            case "trees" | "rules":
+                make = counted_ruleset
+            case "scorecard":
+                make = edited_card
+            case _:
+                assert_never(self._fit.kind)
+        statements, schema = statements_in(rules, self._fit.schema, for_card=self._fit.kind == "scorecard")
         call = f"{self.call}.with_rules({describe(rules)}, {describe(data)})"
-        make = edited_card if for_card else counted_ruleset
         made = make(replace(self._fit, schema=schema), call, statements, data, y, weights)
         return Model(with_last_stage_of(self._fit, made, data))
 

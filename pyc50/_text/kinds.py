@@ -1,6 +1,7 @@
 """R's words for the two kinds of model that it has."""
 
 from dataclasses import dataclass
+from typing import assert_never
 
 from pyc50._fitted.fit import Fit
 
@@ -45,4 +46,10 @@ _WORDS = {
 
 
 def words_for(fit: Fit) -> Words:
-    return _WORDS[fit.kind]
+    match fit.kind:
+        case "trees" | "rules":
+            return _WORDS[fit.kind]
+        case "scorecard":
+            raise ValueError("R's C50 has no text for a scorecard")
+        case _:
+            assert_never(fit.kind)

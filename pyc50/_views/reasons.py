@@ -101,9 +101,9 @@ class Attribution:
 
 def _text(value: Any) -> str:
     if isinstance(value, float):
-        return np.format_float_positional(
-            value, 7 if value == np.float32(value) and value % 1 else 12, fractional=False, trim="-"
-        )
+        if value % 1 and value == float(np.float32(value)):  # It may have been held as a single.
+            return np.format_float_positional(np.float32(value), trim="-")
+        return np.format_float_positional(value, 12, fractional=False, trim="-")
     if isinstance(value, dt.timedelta):
         return elapsed_text(value // dt.timedelta(microseconds=1))
     return text_of(as_label(value)).strip().removesuffix(" 00:00:00").replace(QUOTED_NA, "NA")

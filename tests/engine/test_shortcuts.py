@@ -50,8 +50,8 @@ def test_a_fit_that_takes_every_threaded_path_is_that_of_one_thread(pools):
     one, three = (C5_0(x, y, rules=True, control={"minCases": 20}, n_jobs=n_jobs) for n_jobs in (1, 3))
     assert one.__getstate__() == three.__getstate__()
     kernels = (Path(pyc50.__file__).parent / "_engine").rglob("*.py")
-    others = ("shapley", "misclassified")  # The latter is only for missing values.
-    kinds_of_job = sum(path.read_text("utf-8").count("pool.run(") for path in kernels if path.stem not in others)
+    others = {"shapley.py", "scorecard", "misclassified.py"}  # The last is only for missing values.
+    kinds_of_job = sum(path.read_text("utf-8").count("pool.run(") for path in kernels if others.isdisjoint(path.parts))
     assert [pool.kinds_shared for pool in pools] == [0, kinds_of_job]
 
 

@@ -162,3 +162,16 @@ def test_the_manuals_script_scores_in_node(tmp_path, monkeypatch):
     assert classes == [*variables["model"].predict(rows), ""]
     assert shares[:4] == pytest.approx(variables["model"].predict(rows, type="prob").to_numpy().ravel(), abs=1e-6)
     assert shares[4:] == [None, None]
+
+
+def test_numbers_that_are_pasted_with_nothing_between_them():
+    rows = pd.DataFrame({"year": [2021, 2022] * 100, "quarter": [1, 1, 2, 2] * 50})
+    rows["y"] = np.where((rows["year"] + rows["quarter"]) % 2, "odd", "even")
+    agrees(C5_0("y ~ paste0(year, quarter)", rows), rows)
+
+
+def test_a_level_that_only_the_formula_names():
+    rows = pd.DataFrame({"f": list("abc") * 50, "y": ["yes", "no", "no"] * 50})
+    new = pd.DataFrame({"f": list("abz")})
+    agrees(C5_0('y ~ I(f %in% c("a", "z"))', rows), new)
+    agrees(C5_0('y ~ I(f < "b")', rows), new, refused=[2])

@@ -159,6 +159,8 @@ def test_monotone_holds_over_a_sweep_even_against_the_rows(seed, favoured):
         ("Status ~ .", {"monotone": ["Income"]}, "monotone must map each predictor"),
         ("Job ~ .", {"monotone": {"Income": "fixed"}}, "for two classes, but the rows have 4"),
         ("Status ~ Income + I(Debt/Income)", {"monotone": {"Income": "good"}}, r"makes 'I\(Debt/Income\)'"),
+        ("Status ~ Age + I(Age^2)", {"monotone": {"Age": "good", "I(Age^2)": "good"}}, "could count the other way"),
+        ("Status ~ Age + log(Age)", {"monotone": {"log(Age)": "good"}}, "the formula makes 'Age'"),
         ("Status ~ .", {"size": 101}, "size must be between 1 and 100"),
         ("Status ~ .", {"max_conditions": 0}, "max_conditions must be between 1 and 10"),
         ("Status ~ .", {"trials": 5}, "no argument 'trials'"),
@@ -170,11 +172,22 @@ def test_misuse_is_named(credit, formula, options, message):
         scorecard(formula, credit, **options)
 
 
-def test_the_remedy_for_a_made_predictor_works(credit):
-    monotone = {"Income": "good", "I(Debt/Income)": "bad"}
-    card = scorecard("Status ~ Income + I(Debt/Income)", credit, monotone=monotone)
+def test_whether_a_monotone_predictor_is_missing_needs_no_direction(credit):
+    card = scorecard("Status ~ Income + is.na(Income) + Debt", credit, monotone={"Income": "good"})
     shares = [card.predict(credit.assign(Income=value), type="prob")["good"] for value in range(5, 500, 15)]
     assert np.diff(shares, axis=0).min() >= 0
+
+
+def test_amounts_as_weights_are_no_counts_even_if_one_is_1(credit):
+    rows = credit[:500].assign(w=credit["Amount"])
+    rows.loc[1, "w"] = 1
+    assert evaluate(scorecard("Status ~ .", rows, weights="w"), credit[500:]).log_loss < 0.5
+
+
+def test_a_reason_has_the_digits_that_put_a_value_on_its_side_of_the_limit():
+    rows = pd.DataFrame({"Loan": [1e5, 9e5, 1.1e6, 2e6] * 50, "y": ["good", "good", "bad", "bad"] * 50})
+    reasons = scorecard("y ~ .", rows, size=1).reasons(pd.DataFrame({"Loan": [1000000.5]}), target="bad")
+    assert "Loan = 1000000.5 (above 1000000)" == reasons.loc[0, "reason_1"]
 
 
 def test_what_belongs_to_c50_is_refused(card, credit, tmp_path):

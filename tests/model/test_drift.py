@@ -118,3 +118,9 @@ def test_the_wrong_table_is_an_error(fitted, iris):
         drift(model, old.drop(columns="Amount"), new)
     with pytest.raises(ValueError, match="newdata has no rows"):
         drift(model, old, new[:0])
+
+
+@pytest.mark.parametrize("usual", [0, 1])
+def test_a_flag_that_flips_is_found_either_way(usual):
+    rows = pd.DataFrame({"x": [usual] * 950 + [1 - usual] * 50, "y": ["a"] * 950 + ["b"] * 50})
+    assert (drift(C5_0("y ~ x", rows), rows, rows.assign(x=1 - usual))["psi"] > 5).all()

@@ -42,7 +42,8 @@ def theirs(seed):
 
 def ours(seed):
     table, weights, metrics = _script(seed)
-    flow = r.add_formula(r.add_model(r.workflow(), r.boost_tree(trees=r.tune())), "y ~ .")
+    model = r.boost_tree(trees=r.tune(), bug_compatible=weights == "frequency")  # For the Brier score.
+    flow = r.add_formula(r.add_model(r.workflow(), model), "y ~ .")
     if weights:
         flow = r.add_case_weights(flow, "w", frequency=weights == "frequency")
     r.set_seed(seed)
@@ -56,7 +57,7 @@ def ours(seed):
     tested = r.collect_predictions(last)
     parts = [r.collect_metrics(tuned)["mean"], r.show_best(tuned, metric="mcc")["trees"], held[".row"], held["trees"]]
     parts += [
-        held.select_dtypes(float).to_numpy().ravel("F"),
+        held.filter(regex="^.pred_|trees").select_dtypes(float).to_numpy().ravel("F"),
         r.conf_mat(chosen, "y", ".pred_class").to_numpy().ravel("F"),
     ]
     parts += [tested[".row"], r.collect_metrics(last)[".estimate"]]

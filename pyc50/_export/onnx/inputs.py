@@ -1,5 +1,6 @@
 """The graph's inputs, one for each column that is tested, and the rows that it refuses."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ from pyc50._decode.levels import MISSING, LevelDecoder
 from pyc50._decode.numbers import NumberDecoder
 from pyc50._engine.core.structures import MISSING_CODE
 from pyc50._export.onnx.graph import DOUBLE, PREFIX, TEXT, Graph, Tensor
-from pyc50._formula.expressions import texts_of
+from pyc50._formula.expressions import Call, Column, Expression, parts, texts_of
 from pyc50._frame.schema import Predictor, Schema
 from pyc50._support.caller import silenced
 
@@ -113,9 +114,14 @@ class Inputs:
         fitted = next((each for each in self.schema.decoders if each.name == name), None)
         levels = [False, True] if is_bool else list(getattr(fitted, "levels", ()))
         are_all_known = bool(levels)
-        for predictor in self.schema.predictors if not are_all_known else ():
-            if name in predictor.inputs:
+        takes_others = isinstance(decoder, LevelDecoder) and not (is_bool or decoder.closed or decoder.ordered)
+        for predictor in self.schema.predictors:
+            if name not in predictor.inputs:
+                continue
+            if not are_all_known:
                 levels += [*texts_of(predictor.expression), *(x for x in predictor.levels if x is not None)]
+            elif takes_others:
+                levels += _compared_with(name, predictor.expression)
         x = self._declared(name, "bool" if is_bool else "category", levels=list(map(text_of, levels)))
         texts = _spellings(decoder, levels) if isinstance(decoder, LevelDecoder) else list(map(text_of, levels))
         texts = list(dict.fromkeys([*texts, ""]))
@@ -130,6 +136,13 @@ class Inputs:
         if are_all_known:
             self.refuse(self.graph("Equal", places, len(texts)))
         return Choice(places, values)
+
+
+def _compared_with(name: str, expression: Expression) -> Iterator[str]:
+    """The texts that a formula compares a column with, which the training rows may lack."""
+    for part in parts(expression):
+        if isinstance(part, Call) and part.function in ("==", "!=", "%in%") and Column(name) in part.arguments:
+            yield from filter(None, texts_of(part))
 
 
 def _spellings(decoder: LevelDecoder, levels: list[Label]) -> list[str]:

@@ -8,6 +8,7 @@ import datetime as dt
 import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -159,7 +160,10 @@ class _Terms:
             named = as_days(pd.Series(values, dtype="datetime64[us]"))
             values += [_NO_DAY, pd.NaT]
         else:
-            named = np.array(sorted({x for text in self._texts() for x in _numbers_in(text)}))
+            texts = set(self._texts())
+            if any(map(_may_run_together, parts(self.own.expression))):
+                texts = {piece for text in texts for piece in _pieces_of_numerals(text)}
+            named = np.array(sorted({x for text in texts for x in _numbers_in(text)}))
             values = [*named, _NO_LEVEL, np.nan]
         margin = np.maximum(5e-15 * abs(named), 5e-324)
         edges = np.maximum.accumulate(np.column_stack([named - margin, named + margin]).ravel())
@@ -181,10 +185,10 @@ class _Terms:
         sizes = [len(choice.values) for choice in choices]
         if math.prod(sizes) > _MOST_CHOICES:
             raise ValueError(f"the arguments of {function}() have over {_MOST_CHOICES:,} combinations of values")
-        combinations = np.indices(sizes).reshape(len(sizes), -1)
+        crossed = np.indices(sizes).reshape(len(sizes), -1)
         columns = {
             str(number): choice.values.take(own).reset_index(drop=True)
-            for number, (choice, own) in enumerate(zip(choices, combinations, strict=True))
+            for number, (choice, own) in enumerate(zip(choices, crossed, strict=True))
         }
 
         def term(value: Value) -> Expression:
@@ -195,12 +199,13 @@ class _Terms:
         places = choices[0].places
         for choice in choices[1:]:
             places = self.graph("Add", self.graph("Mul", places, len(choice.values)), choice.places)
-        if function in _COMPARISONS and len(choices) == 2 and all(map(_is_text, choices)):
-            # Two texts that the graph does not know may or may not be the same.
-            are_unknown = [column.astype(object).map(text_of).str.endswith("\0") for column in columns.values()]
-            self.inputs.refuse(
-                self.graph("Gather", (are_unknown[0] & are_unknown[1]).to_numpy(bool), places), always=True
-            )
+        if function in _COMPARISONS and all(map(_is_text, choices)):
+            # Text that the graph does not know has no place in an order, and may or may not equal other such text.
+            are_unknown = np.array([each.astype(object).map(text_of).str.endswith("\0") for each in columns.values()])
+            if function not in ("==", "!="):
+                self.inputs.refuse(self.graph("Gather", are_unknown.any(axis=0), places), always=True)
+            elif len(choices) == 2:
+                self.inputs.refuse(self.graph("Gather", are_unknown.all(axis=0), places), always=True)
         codes, _ = pd.factorize(results, use_na_sentinel=False)
         firsts = np.unique(codes, return_index=True)[1]
         return Choice(self.graph("Gather", codes.astype(np.int64), places), results.take(firsts))
@@ -216,6 +221,16 @@ def _is_date(value: Value) -> bool:
     if isinstance(value, Constant):
         return isinstance(value.value, dt.date)
     return isinstance(value, Number) and value.is_date
+
+
+def _may_run_together(part: Expression) -> bool:
+    """Whether it may join numbers with nothing between them, as `paste0(2022, 1)` does."""
+    return isinstance(part, Call) and (part.function == "paste0" or "sep" in dict(part.options))
+
+
+def _pieces_of_numerals(text: str) -> Iterator[str]:
+    for run in re.findall(r"[-+.e\d]+", text):
+        yield from (run[start:end] for start, end in combinations(range(len(run) + 1), 2))
 
 
 def _numbers_in(text: str) -> Iterator[float]:

@@ -93,7 +93,7 @@ def _vote(writer: Writer, plan: VotePlan) -> Scores:
 
 
 def _calibrated(chain: Chain, calibration: Calibration, shares: list[str]) -> tuple[Chain, list[str]]:
-    """Beside the new shares, a chain that can use them."""
+    """A chain in which the calibrated probabilities can be used, and those probabilities."""
     chain.then("calibration")
     odds = []
     for c, (factor, share) in enumerate(zip(np.exp(calibration.intercepts), shares, strict=True), 1):

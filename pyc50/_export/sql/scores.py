@@ -41,7 +41,7 @@ class Writer:
         return Chain(self.stages, title, {self.columns[test.predictor] for test in tests})
 
     def condition(self, test: Test) -> str:
-        """Any but a test of that is NULL for a missing value."""
+        """The test in SQL. A missing value makes it NULL, unless it tests whether the value is missing."""
         x = self.columns[test.predictor]
         predictor = self.schema.predictors[test.predictor]
         if test.relation == Relation.MISSING:

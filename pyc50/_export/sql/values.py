@@ -47,7 +47,7 @@ def predictor_column(inputs: Inputs, place: int) -> str:
 
 
 class _Terms:
-    """Those of one part of an expression, which are worked out in turn. Its arguments are worked out side by side."""
+    """The SQL columns of one part of an expression, in turn. Those of its arguments stand side by side."""
 
     def __init__(self, inputs: Inputs) -> None:
         self.inputs = inputs

@@ -5,7 +5,7 @@ kind that is added to `Kind` is a type error wherever it is not yet known.
 """
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, assert_never
 
 from pyc50._fitted.kinds.points import PointScorer
 from pyc50._fitted.kinds.rules import RuleScorer
@@ -13,4 +13,15 @@ from pyc50._fitted.kinds.trees import TreeScorer
 
 Kind = Literal["trees", "rules", "scorecard"]  # As a saved model names it.
 AnyScorer = TreeScorer | RuleScorer | PointScorer
-SCORERS: dict[Kind, Callable[..., AnyScorer]] = {"trees": TreeScorer, "rules": RuleScorer, "scorecard": PointScorer}
+
+
+def scorer_for(kind: Kind) -> Callable[..., AnyScorer]:
+    match kind:
+        case "trees":
+            return TreeScorer
+        case "rules":
+            return RuleScorer
+        case "scorecard":
+            return PointScorer
+        case _:
+            assert_never(kind)

@@ -12,6 +12,7 @@ from pyc50._engine.core.structures import Cells, Doubles, FlatRules, Ints, Mask,
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._fitted.kinds.rules import check_rules
 from pyc50._fitted.kinds.scorer import Question, Scorer
+from pyc50._fitted.scoring import probabilities
 from pyc50._fitted.softmax import mean_slopes, softmax
 from pyc50._support.checks import require, within
 from pyc50._support.limits import MAX_CARD_RULES
@@ -20,6 +21,7 @@ DOUBLING = 20  # So many points double the odds.
 LOG_ODDS_A_POINT = math.log(2) / DOUBLING
 MOST_POINTS = 10_000  # Of one rule.
 NEVER = -1000  # The base points of a class that had no rows.
+_ODDS = np.array([2 ** (points / DOUBLING) for points in range(DOUBLING)])
 
 
 class Credit(NamedTuple):
@@ -62,14 +64,17 @@ class PointScorer(Scorer[FlatRules, Ruleset]):
         """For each row and class."""
         return self.batch(cells, pool).points(self.compiled[0])
 
-    def log_odds(self, cells: Cells, pool: ThreadPool | None = None) -> Doubles:
-        return np.asarray(self.points(cells, pool) * LOG_ODDS_A_POINT)
+    def log_odds(self, cells: Cells) -> Doubles:
+        return np.asarray(self.points(cells) * LOG_ODDS_A_POINT)
 
     def labels(self, cells: Cells, trials: int, pool: ThreadPool) -> Ints:
         return np.asarray(self.points(cells, pool).argmax(axis=1), np.int32)
 
     def probabilities(self, cells: Cells, trials: int, pool: ThreadPool) -> Doubles:
-        return softmax(self.log_odds(cells, pool))
+        """By a table of powers, since the last bit of NumPy's `exp` depends on the processor."""
+        points = self.points(cells, pool)
+        doublings, rest = np.divmod(points - points.max(axis=1, keepdims=True), DOUBLING)
+        return probabilities(np.ldexp(_ODDS[rest], doublings))
 
     def stages(self, cells: Cells, trials: int, pool: ThreadPool) -> Iterator[tuple[Ints, Doubles]]:
         yield self.labels(cells, trials, pool), self.probabilities(cells, trials, pool)
@@ -94,7 +99,7 @@ class PointScorer(Scorer[FlatRules, Ruleset]):
         return np.asarray(np.bincount(rules["label"], rules["vote"] * self.shares, self.n_classes), np.float64)
 
     def credits(self, cells: Cells) -> Iterator[Credit]:
-        """A rule moves a row by its points, times 1 if it holds less its share of the training rows.
+        """A rule moves a row by `points * (holds - share)`, where `share` is its part of the training rows.
 
         That goes equally to its columns, or if it fails to those that fail.
         """

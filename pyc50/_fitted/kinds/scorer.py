@@ -94,7 +94,10 @@ class Scorer(ABC, Generic[Flat, Compiled]):
         return BatchClassifier(cells, self.n_classes, self.costs, pool or ThreadPool(1), fitting=False, scores=scores)
 
     def class_counts(self, rows: Sample, weights: Doubles | None, classifier: Compiled) -> Doubles:
-        """Of the rows that end at each node, or that each rule covers. One that is divided counts by its parts."""
+        """Of the rows that end at each node, or that each rule covers. One that is divided counts by its parts.
+
+        A kind in which a rule hides the later ones must count otherwise.
+        """
         return self.batch(rows.cells).class_counts(classifier, rows.labels, weights)
 
 

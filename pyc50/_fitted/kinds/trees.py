@@ -81,7 +81,7 @@ class TreeScorer(VotingScorer[FlatTree, Tree]):
         return {}
 
     def _games(self, outputs: Doubles) -> tuple[list[TreeGame], Doubles]:
-        """Beside them, the votes when nothing is known."""
+        """The game of each trial, and the votes when no predictor is known."""
         found = self._last_games.get(outputs.tobytes())
         if found is None:
             games, worths = zip(*(self._game(trial, outputs) for trial in range(len(self.fitted))), strict=True)

@@ -11,6 +11,7 @@ from pyc50._engine.core.structures import Doubles, Ints
 from pyc50._metrics.by_class import ClassCounts
 from pyc50._metrics.by_threshold import ThresholdCounts, pairwise_auc
 from pyc50._metrics.means import log_loss_of, mean_of, squared_error_of
+from pyc50._support.caller import warn_departure
 from pyc50._support.checks import describe, one_of, suggestion
 from pyc50.r._tables import table
 
@@ -29,21 +30,28 @@ def checked_metrics(metrics: str | Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys(one_of("each of metrics", name, _METRICS) for name in names))
 
 
-def estimator_of(metric: str, classes: int) -> str:
+def estimator_of(metric: str, classes: int, weights: Doubles | None) -> str:
     if classes == 2:
         return "binary"
     if metric == "roc_auc":
-        return "hand_till"
+        return "hand_till" if weights is None else "macro"
     return "macro" if metric in _BY_CLASS else "multiclass"
 
 
-def estimate_of(metric: str, made: FoldResult, truth: Ints, classes: int, weights: Doubles | None) -> float:
+def estimate_of(
+    metric: str, made: FoldResult, truth: Ints, classes: int, weights: Doubles | None, *, as_r: bool
+) -> float:
+    if metric == "brier_class" and weights is not None and np.ptp(weights) > 0:
+        if as_r:
+            weights = np.exp(weights - weights.max())
+        else:
+            warn_departure("yardstick weighs brier_class by the exponential of each weight. Here it is by the weight.")
     if metric in OF_PROBABILITIES:
         assert made.probabilities is not None
         return _of_probabilities(metric, made.probabilities, truth, weights)
     counts = ClassCounts.of(made.labels, truth, classes, weights)
-    if metric == "bal_accuracy":
-        return (_over_classes(counts.recall) + _over_classes(counts.specificity)) / 2
+    if metric == "bal_accuracy":  # Unlike the others, yardstick's is missing if any class has no rows.
+        return float(np.mean(counts.recall + counts.specificity) / 2)
     if metric not in _BY_CLASS:
         return {"accuracy": counts.accuracy, "kap": counts.kappa, "mcc": counts.mcc}[metric]
     by_class = {
@@ -69,7 +77,9 @@ def _of_probabilities(metric: str, shares: Doubles, truth: Ints, weights: Double
         return log_loss_of(shares, truth, weights, least=float(np.finfo(float).eps))
     if shares.shape[1] == 2:
         return ThresholdCounts.of(shares[:, 0], truth == 0, weights).auc
-    return pairwise_auc(shares, truth, weights)
+    if weights is None:
+        return pairwise_auc(shares, truth, None)
+    return float(np.mean([ThresholdCounts.of(own, truth == label, weights).auc for label, own in enumerate(shares.T)]))
 
 
 def conf_mat(data: pd.DataFrame, truth: str, estimate: str) -> Any:

@@ -181,7 +181,7 @@ def _resampled(flow: Workflow, resamples: Any, points: list[Any], metrics: Any, 
         for place, (point, result) in enumerate(zip(points, results, strict=True)):
             number = place + 1 if point else 0
             candidate = point | {".config": f"pre0_mod{number:0{len(str(len(points)))}}_post0"}
-            estimates += [own | point | row | candidate for row in held_out.estimates(sorted(names), result)]
+            estimates += [own | point | row | candidate for row in held_out.estimates(sorted(names), result, flow.as_r)]
             if control is not None and control.save_pred:
                 predictions.append(held_out.predictions(names, result, candidate))
     kept = _by_candidate(pd.concat(predictions)) if predictions else None
@@ -208,13 +208,13 @@ class _HeldOut:
     truth: Ints
     weights: Doubles | None
 
-    def estimates(self, metrics: list[str], made: FoldResult) -> list[dict[Any, Any]]:
+    def estimates(self, metrics: list[str], made: FoldResult, as_r: bool) -> list[dict[Any, Any]]:
         classes = len(self.classes.categories)
         return [
             {
                 ".metric": name,
-                ".estimator": estimator_of(name, classes),
-                ".estimate": estimate_of(name, made, self.truth, classes, self.weights),
+                ".estimator": estimator_of(name, classes, self.weights),
+                ".estimate": estimate_of(name, made, self.truth, classes, self.weights, as_r=as_r),
             }
             for name in metrics
         ]
@@ -275,5 +275,5 @@ def last_fit(
     rows = np.asarray(given.out_id)[kept] - 1
     held_out = _HeldOut({"id": "train/test split"}, rows, str(schema.outcome), schema.class_dtype, truth[kept], weights)
     candidate = {".config": "pre0_mod0_post0"}
-    estimates = pd.DataFrame([row | candidate for row in held_out.estimates(names, result)])
+    estimates = pd.DataFrame([row | candidate for row in held_out.estimates(names, result, flow.as_r)])
     return Results(estimates, held_out.predictions(names, result, candidate), [], names, model)

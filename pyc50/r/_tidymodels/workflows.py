@@ -34,6 +34,10 @@ class Workflow:
             raise ValueError("the workflow has no model; give it one with r.add_model")
         return self.spec
 
+    @property
+    def as_r(self) -> bool:
+        return bool(self.model.arguments.get("bug_compatible"))
+
     def arguments(self, data: Any, na_action: Any = None) -> DataArguments:
         """The weights leave the table, so that `.` does not stand for them."""
         if self.formula is None:
@@ -49,7 +53,7 @@ class Workflow:
         return DataArguments(self.formula, frame, weights=weights, na_action=na_action)
 
     def observations(self, given: DataArguments) -> Observations:
-        return observations_of(given, as_r=bool(self.model.arguments.get("bug_compatible")))
+        return observations_of(given, as_r=self.as_r)
 
     def molded(self, given: DataArguments) -> Observations:
         """A workflow makes factors of text, and puts the factors after the other predictors, which can settle a tie."""
