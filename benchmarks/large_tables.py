@@ -21,7 +21,7 @@ from benchmarks.contender import fastest, megabytes
 from benchmarks.workloads import noisy
 from pyc50 import C5_0, data
 
-_GROUP = 50_000
+_GROUP = 10_000
 _SCRIPT = """import sys, pandas, pyc50
 model = pyc50.load(sys.argv[1])
 pyc50.predict(model, pandas.read_csv(sys.argv[2]), type=sys.argv[4]).to_csv(sys.argv[3], index=False)"""
@@ -44,14 +44,17 @@ def one_fit(library: str, path: Path) -> tuple[float, float, int]:
 
 
 def fit(folder: Path, rows: str, columns: str, *libraries: str) -> None:
-    """The table is that of `noisy`, in doubles, so every column has as many values as rows."""
+    """The table is that of `noisy`, in doubles, so every column has as many values as rows.
+
+    It is compressed as `DataFrame.to_parquet` would have it.
+    """
     path, cells = folder / "table.parquet", int(rows) * int(columns)
     groups = (
         pyarrow.Table.from_pandas(noisy(min(_GROUP, int(rows) - start), int(columns), start + 1), preserve_index=False)
         for start in range(0, int(rows), _GROUP)
     )
     first = next(groups)
-    with pyarrow.parquet.ParquetWriter(path, first.schema, compression="none", use_dictionary=False) as writer:
+    with pyarrow.parquet.ParquetWriter(path, first.schema) as writer:
         writer.write_table(first)
         for group in groups:
             writer.write_table(group)

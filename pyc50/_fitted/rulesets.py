@@ -25,16 +25,15 @@ from pyc50._support.types import Positions
 Statement = tuple[int, Sequence[Test]]  # A rule's class and conditions.
 
 
-def counted_ruleset(
-    fit: Fit, call: str, rules: Sequence[Statement], data: Any, y: Any, weights: Any, default: int | None = None
-) -> Fit:
-    """It has the schema, class weights and costs of the model that it comes from, and counts as C5.0 would by those."""
+def recounted(
+    fit: Fit, rules: Sequence[Statement], data: Any, y: Any, weights: Any
+) -> tuple[Fit, Sample, Doubles | None]:
+    """A draft of these rules, whose figures and votes are counted on some rows; and those rows, with their weights."""
     flat = _with_fitted_cuts(flat_rules(rules, fit.schema), fit)
     draft = replace(fit, kind="rules", trials=Trials((flat,), 1), r_report=None)
     rows, own_weights = labelled_sample(draft, data, y, weights)
-    given = with_class_weights(own_weights, fit.class_weights, rows.labels)
     classes = len(fit.schema.classes)
-    relative = relative_weights(given, rows.labels)
+    relative = relative_weights(with_class_weights(own_weights, fit.class_weights, rows.labels), rows.labels)
     sizes = np.bincount(rows.labels, relative, classes)
     counts = draft.rulesets.class_counts(rows, relative, ruleset_from_flat(flat, classes))
 
@@ -43,7 +42,19 @@ def counted_ruleset(
     counted["ok"] = counts[np.arange(len(counts)), counted["label"]].astype(np.float32)
     counted["vote"] = list(map(vote_of, counted["cover"], counted["ok"]))
     counted["prior"] = sizes[counted["label"]] / sizes.sum()
-    flat = replace(flat, rules=counted, default=_default_class(draft, rows, given) if default is None else default)
+    return replace(draft, trials=Trials((replace(flat, rules=counted),), 1)), rows, own_weights
+
+
+def counted_ruleset(
+    fit: Fit, call: str, rules: Sequence[Statement], data: Any, y: Any, weights: Any, default: int | None = None
+) -> Fit:
+    """It has the schema, class weights and costs of the model that it comes from, and counts as C5.0 would by those."""
+    draft, rows, own_weights = recounted(fit, rules, data, y, weights)
+    given = with_class_weights(own_weights, fit.class_weights, rows.labels)
+    classes = len(fit.schema.classes)
+    if default is None:
+        default = _default_class(draft, rows, given)
+    flat = replace(draft.rulesets.fitted[0], default=default)
     made = Fit(
         kind="rules",
         learner="C5.0",
@@ -128,26 +139,41 @@ def most_useful(fit: Fit, rows: Sample, losses: Doubles, size: int) -> tuple[lis
     `losses` has what each row loses by each class. The few best classes are tried as the default, and the best of
     those is returned beside its rules.
     """
+    from scipy.sparse import csc_array
+
     covered = _covered(fit, rows)
+    covers = np.array(list(map(len, covered)))
     rules = fit.rulesets.rounded[0].rules
+    labels = rules["label"].astype(np.intp)
+    strengths = rules["vote"].astype(np.float64)
+    marks = np.ones(covers.sum(), bool), np.concatenate(covered), np.append(0, covers.cumsum())
+    rules_by_row = csc_array(marks, (len(losses), len(rules))).tocsr()
+
+    def savings(some: Positions, votes: Doubles) -> Doubles:
+        """What each rule would save on some rows, if it were added to these votes of theirs."""
+        own = losses.take(some, axis=0)
+        leaders = np.arange(len(some)), votes.argmax(axis=1)
+        behind = (votes[leaders][:, None] - votes).ravel()
+        saved = (own[leaders][:, None] - own).ravel()
+        met = rules_by_row[some]
+        rule = met.indices
+        cell = np.arange(0, votes.size, votes.shape[1]).repeat(np.diff(met.indptr)) + labels[rule]
+        return np.asarray(np.bincount(rule, saved[cell] * (strengths[rule] > behind[cell]), len(rules)), np.float64)
+
     results = []
+    every_row = np.arange(len(losses))
     for default in np.argsort(losses.sum(axis=0).round(6), kind="stable")[:3]:
         votes = np.zeros(losses.shape)
         votes[:, default] = 0.5  # It wins ties.
-        lost = losses[:, default].copy()
-        best = votes[:, default].copy()
+        merits = savings(every_row, votes)
         chosen = list[int]()
         for _ in range(min(size, len(rules))):
-            merits = {}
-            for rule in sorted(set(range(len(rules))).difference(chosen)):
-                own = covered[rule]
-                label = rules["label"][rule]
-                won = own[votes[own, label] + rules["vote"][rule] > best[own]]
-                merits[rule] = round(float((lost[won] - losses[won, label]).sum()), 6), len(own)
-            chosen.append(rule := max(merits, key=merits.__getitem__))
+            chosen.append(rule := int(np.lexsort((-covers, -merits.round(6)))[0]))
             own = covered[rule]
-            votes[own, rules["label"][rule]] += rules["vote"][rule]
-            lost[own] = losses[own, votes[own].argmax(axis=1)]
-            best[own] = votes[own].max(axis=1)
-        results.append((round(float(lost.sum()), 6), (sorted(chosen), int(default))))
+            merits -= savings(own, votes.take(own, axis=0))
+            votes[own, labels[rule]] += strengths[rule]
+            merits += savings(own, votes.take(own, axis=0))
+            merits[rule] = -np.inf
+        lost = losses[every_row, votes.argmax(axis=1)].sum()
+        results.append((round(float(lost), 6), (sorted(chosen), int(default))))
     return min(results, key=lambda result: result[0])[1]

@@ -14,7 +14,7 @@ from pyc50._engine.predict.evaluate import evaluate
 from pyc50._fitted.fit import Fit, Tally, warn_of_lost_stage
 from pyc50._fitted.layout import rules_of
 from pyc50._fitted.predict import labelled_sample
-from pyc50._fitted.rulesets import counted_ruleset, most_useful, with_last_stage_of
+from pyc50._fitted.rulesets import counted_ruleset, most_useful, recounted, with_last_stage_of
 from pyc50._fitted.tally import node_counts
 from pyc50._frame.weights import relative_weights, with_class_weights
 from pyc50._model.functions import checked_model
@@ -96,7 +96,8 @@ def prune(
         separate = None
         relative = None
     else:
-        separate, relative = _weighted_rows(fit, *_x_and_y(fit, data), weights)
+        separate, own = labelled_sample(fit, *_x_and_y(fit, data), weights)
+        relative = _relative(fit, separate, own)
     pruner = PostPruner(tree, fit.schema.arity)
     cut, note = _choose(fit, pruner, method, separate, relative, alpha, size)
     pruned = pruner.applied(cut)
@@ -138,11 +139,9 @@ def _x_and_y(fit: Fit, data: Any) -> tuple[Any, Any]:
     return x, y
 
 
-def _weighted_rows(fit: Fit, x: Any, y: Any, weights: Any) -> tuple[Sample, Doubles]:
+def _relative(fit: Fit, rows: Sample, weights: Doubles | None) -> Doubles:
     """Each row counts by its own weight and its class's, as at the fit."""
-    rows, own = labelled_sample(fit, x, y, weights)
-    given = with_class_weights(own, fit.class_weights, rows.labels)
-    return rows, relative_weights(given, rows.labels)
+    return relative_weights(with_class_weights(weights, fit.class_weights, rows.labels), rows.labels)
 
 
 def _pruned_tally(fit: Fit, tree: FlatTree, cut: Mask) -> Tally | None:
@@ -156,17 +155,19 @@ def _by_utility(fit: Fit, data: Any, weights: Any, size: int) -> Fit:
     if not fit.is_single("rules") or data is None:
         raise ValueError("'utility' needs a single ruleset, and rows in data")
     call = f'prune({fit.call}, "utility", {describe(data)}, size={size})'
-    (x, y) = _x_and_y(fit, data)
+    x, y = _x_and_y(fit, data)
     rules = [(rule.label, tests) for rule, tests in rules_of(fit.rulesets.as_shown(0), fit.schema)]
-    made = counted_ruleset(fit, call, rules, x, y, weights)
+    default = None
     if size < len(rules):
-        rows, relative = _weighted_rows(made, x, y, weights)
+        draft, rows, own = recounted(fit, rules, x, y, weights)
+        relative = _relative(fit, rows, own)
         if fit.error_costs is None:
             costs = 1 - np.eye(len(fit.schema.classes))
         else:
             costs = fit.error_costs.of_errors
-        kept, default = most_useful(made, rows, relative[:, None] * costs.T[rows.labels] / costs.max(), size)
-        made = counted_ruleset(fit, call, [rules[number] for number in kept], x, y, weights, default)
+        kept, default = most_useful(draft, rows, relative[:, None] * costs.T[rows.labels] / costs.max(), size)
+        rules = [rules[number] for number in kept]
+    made = counted_ruleset(fit, call, rules, x, y, weights, default)
     return replace(with_last_stage_of(fit, made, x), pruned_by=(*fit.pruned_by, "utility"))
 
 

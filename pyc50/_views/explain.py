@@ -72,7 +72,7 @@ class Explanations(Sequence[Explanation]):
         self._fit = made.fit
         self._index = made.index
         self._view = view_of(made.fit)
-        self._own_reasons = self._view.working(made)
+        self._working = self._view.working(made)
         self._labels = made.labels()
         self._probabilities = made.any_probabilities()
         if made.fit.last_stage:
@@ -115,13 +115,17 @@ class Explanations(Sequence[Explanation]):
         >>> model.explain(iris).to_frame().loc[130, "prediction"]
         'virginica'
         """
-        rows = [self._reasons(row, label) for row, label in enumerate(self._labels.tolist())]
+        alike = np.zeros(len(self), np.intp)
+        for keys in self._working.keys:
+            alike = pd.factorize((alike << 32) + keys)[0]
+        firsts = np.unique(alike, return_index=True)[1]
+        texts = list(map(self._reasons, firsts.tolist(), self._labels[firsts].tolist()))
         shares = self._probabilities
         columns = {
             "prediction": pd.Categorical.from_codes(self._labels, dtype=self._fit.schema.class_dtype),
             "probability": np.full(len(self), np.nan) if shares is None else shares[np.arange(len(self)), self._labels],
-            "steps": ["\n".join(steps) for steps, _ in rows],
-            "arithmetic": [arithmetic for _, arithmetic in rows],
+            "steps": pd.Series(["\n".join(steps) for steps, _ in texts]).array.take(alike),
+            "arithmetic": pd.Series([arithmetic for _, arithmetic in texts]).array.take(alike),
         }
         return pd.DataFrame(columns, self._index)
 
@@ -138,11 +142,11 @@ class Explanations(Sequence[Explanation]):
     def _reasons(self, row: int, label: int) -> tuple[tuple[str, ...], str]:
         """The steps and the arithmetic."""
         if not (decision := self._fit.last_stage):
-            return self._own_reasons(row, label)
+            return self._working.of_row(row, label)
         assert self._probabilities is not None
         names = list(map(text_of, self._fit.schema.classes))
         shares = self._probabilities[row]
-        steps, arithmetic = self._own_reasons(row, own := int(self._own_labels[row]))
+        steps, arithmetic = self._working.of_row(row, own := int(self._own_labels[row]))
         steps += (f"{self._view.scorer_name} gives {names[own]}: {arithmetic}",)
         if decision.costs:
             costs = zip(names, decision.expected_costs(shares[None])[0], strict=True)

@@ -1,7 +1,7 @@
 """Leaves or rules as a table."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from pyc50._engine.predict.batch import BatchClassifier
 from pyc50._fitted.fit import Fit
 from pyc50._fitted.layout import Test
 from pyc50._frame.schema import Schema
+from pyc50._support.types import Positions
 from pyc50._views.tests_array import TestsArray
 from pyc50._views.wording import conjunction, structured
 
@@ -36,13 +37,28 @@ def entry_table(by_trial: Sequence[Sequence[Entry]], schema: Schema, numbered_as
     return pd.DataFrame(columns).join(pd.DataFrame([entry.figures for entry in entries]))
 
 
-def rules_met(batch: BatchClassifier, ruleset: Ruleset, places: Iterable[int]) -> list[tuple[int, ...]]:
-    """For each row, the numbers of the rules that it satisfies, of those at these places."""
-    found: list[list[int]] = [[] for _ in batch.labels]
-    for place in places:
-        for row in np.flatnonzero(batch.covered(ruleset, place)).tolist():
-            found[row].append(place + 1)
-    return list(map(tuple, found))
+class RulesMet(NamedTuple):
+    sets: list[tuple[int, ...]]  # Of the numbers of rules.
+    places: Positions  # For each row, that of the set which it satisfies.
+
+    def of_row(self, row: int) -> tuple[int, ...]:
+        return self.sets[int(self.places[row])]
+
+    def column(self) -> "pd.Series[Any]":
+        return pd.Series(self.sets, dtype=object, name="rules").take(self.places)
+
+
+def rules_met(batch: BatchClassifier, ruleset: Ruleset, size: int) -> RulesMet:
+    """Of the first so many rules. Each in turn moves its rows from their sets to sets that have it too."""
+    sets: list[tuple[int, ...]] = [()]
+    places = np.zeros(len(batch.labels), np.intp)
+    for rule in range(size):
+        rows = batch.covered(ruleset, rule).nonzero()[0]
+        if len(rows):
+            new, old = pd.factorize(places[rows])
+            places[rows] = len(sets) + new
+            sets += [(*sets[place], rule + 1) for place in old.tolist()]
+    return RulesMet(sets, places)
 
 
 def rows_of_others(cover: float, own: float) -> float:

@@ -187,7 +187,7 @@ def test_amounts_as_weights_are_no_counts_even_if_one_is_1(credit):
 def test_a_reason_has_the_digits_that_put_a_value_on_its_side_of_the_limit():
     rows = pd.DataFrame({"Loan": [1e5, 9e5, 1.1e6, 2e6] * 50, "y": ["good", "good", "bad", "bad"] * 50})
     reasons = scorecard("y ~ .", rows, size=1).reasons(pd.DataFrame({"Loan": [1000000.5]}), target="bad")
-    assert "Loan = 1000000.5 (above 1000000)" == reasons.loc[0, "reason_1"]
+    assert reasons.loc[0, "reason_1"] == "Loan = 1000000.5 (above 1000000)"
 
 
 def test_what_belongs_to_c50_is_refused(card, credit, tmp_path):

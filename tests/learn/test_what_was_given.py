@@ -73,7 +73,7 @@ def test_costs_are_scaled_so_that_the_least_is_1(old, new, tmp_path):
 
 
 def test_a_cost_of_0_is_refused(old):
-    with pytest.raises(ValueError, match="predicting 'bad' for 'good' costs 0"):
+    with pytest.raises(ValueError, match=r"predicting 'bad' for 'good' costs 0.*bug_compatible=True"):
         C5_0("Status ~ .", old, costs=costs_of(5, 0))
     assert C5_0("Status ~ Job", old, costs=costs_of(5, 0), control=AS_R).cost == "good, bad: 5\n"
 

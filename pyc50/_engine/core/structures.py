@@ -55,7 +55,7 @@ def _record(integers: str, reals: str) -> np.dtype[np.void]:
 NODE = _record("kind predictor label first forks route", "cases errors cut low mid high")
 RULE = _record("label vote first size", "cover ok prior")
 CONDITION = _record("relation predictor value", "cut")
-ARRIVAL = _record("node source", "fraction")
+ARRIVAL = _record("row node source", "fraction")
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from cython.cimports.pyc50._engine.core.thread_pool import ThreadPool
 from cython.cimports.pyc50._engine.core.tree import Tree
 from cython.cimports.pyc50._engine.core.vector import vector
 from cython.cimports.pyc50._engine.predict.rule_match import Matcher, match_rules
-from cython.cimports.pyc50._engine.predict.tree_walk import Arrival, Walker, walk_block, walk_case, walk_to_node
+from cython.cimports.pyc50._engine.predict.tree_walk import Walker, end_case, walk_block, walk_case
 
 from pyc50._engine.core.structures import ARRIVAL, Cells, Doubles, Ints, Mask, Records
 
@@ -129,17 +129,25 @@ class BatchClassifier:
     def share(self, votes: cython.double, row: cython.Py_ssize_t) -> cython.double:
         return single(votes / self.totals[row]) if self.query.fitting else votes / self.totals[row]
 
-    def arrivals(self, tree: Tree) -> tuple[Ints, Records]:
-        """Where each case ends in a tree: the rows, one for each end, and the ends in the order they are summed."""
-        rows = cython.declare(vector[cython.int])
-        ends = cython.declare(vector[Arrival])
+    def arrivals(self, tree: Tree) -> Records:
+        """Where the cases end in a tree. Those of one case are together, in the order that they are summed."""
         walker = self.walkers.data()
-        for row in range(self.query.size):
-            walk_case(walker, tree, cython.address(self.query), row, 0, 0)
-            for end in walker.ends:
-                rows.push_back(row)
-                ends.push_back(end)
-        return copied(rows.data(), rows.size(), np.int32), copied(ends.data(), ends.size(), ARRIVAL)
+        walker.arrivals.clear()
+        walker.keeps_arrivals = True
+        self.walk_in_turn(tree, cython.address(self.query))
+        walker.keeps_arrivals = False
+        ends = copied(walker.arrivals.data(), walker.arrivals.size(), ARRIVAL)
+        return ends.take(ends["row"].argsort(kind="stable"))
+
+    @cython.cfunc
+    def walk_in_turn(self, tree: Tree, query: cython.pointer[Query]) -> cython.int:
+        """On this thread alone."""
+        start: cython.int = 0
+        with cython.nogil:
+            while start < query.size:
+                walk_block(self.walkers.data(), tree, query, start, min(BLOCK, query.size - start))
+                start += BLOCK
+        return 0
 
     def class_counts(self, classifier: Any, truth: Ints, weights: Doubles | None) -> Doubles:
         """By class, the weight of the cases that end at each node of a `Tree`, or satisfy each rule of a `Ruleset`.
@@ -153,11 +161,7 @@ class BatchClassifier:
         tree: Tree = classifier
         counts = np.zeros((tree.nodes.size(), self.n_classes))
         query.counts = doubles(counts)
-        start: cython.int = 0
-        with cython.nogil:
-            while start < query.size:
-                walk_block(self.walkers.data(), tree, cython.address(query), start, min(BLOCK, query.size - start))
-                start += BLOCK
+        self.walk_in_turn(tree, cython.address(query))
         return counts
 
     @cython.cfunc
@@ -200,10 +204,7 @@ class BatchClassifier:
         for node in range(query.size):
             for branch in range(tree.nodes[node].first, tree.nodes[node].first + tree.nodes[node].forks):
                 parents[branch] = node
-            walk_to_node(walker, tree, query, node, parents[node])
-            query.labels[node], query.support[node] = walker.label, walker.support
-            for c in range(self.n_classes):
-                query.scores[node * self.n_classes + c] = walker.scores[c]
+            end_case(walker, tree, query, node, node, parents[node])
 
     def label_from(self, tree: Tree, node: cython.int) -> int:
         """The class of the first case, if it started at this test."""

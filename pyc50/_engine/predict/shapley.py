@@ -5,7 +5,7 @@ A *player* is a predictor, or several that count as one. Of the tests on a path,
 leaf then gets the product over the players of the *factors* `unknown + (known - unknown) * t`. A player's Shapley value
 is the leaf's value times the integral, from 0 to 1, of that product with the player's own factor replaced by its rise,
 `known - unknown`. That is a polynomial, so a few points of Gauss's rule integrate it exactly. The leaves below a step
-share its factor, so they are summed first.
+share its factor, so they are summed first. Every row visits every node, so several go together.
 """
 
 import cython
@@ -19,8 +19,6 @@ from cython.cimports.pyc50._engine.predict.shapley import Path, Step
 from cython.cimports.pyc50._engine.predict.tree_walk import lower_share
 
 from pyc50._engine.core.structures import Cells, Doubles, Ints
-
-_BLOCK = cython.declare(cython.int, 32)  # Rows that a thread takes at a time.
 
 
 @cython.final
@@ -48,7 +46,7 @@ class TreeGame:
 @cython.final
 @cython.cclass
 class ShapleyValues:
-    """`sums` has them for each row, player and output, over all the trees. `divided` says who divides each row."""
+    """`sums` has them for each output, player and row, over all the trees. `divided` says who divides each row."""
 
     sums = cython.declare(object, visibility="readonly")
     divided = cython.declare(object, visibility="readonly")
@@ -60,6 +58,7 @@ class ShapleyValues:
     results: cython.p_double
     flags: cython.p_uchar
     size: cython.Py_ssize_t
+    block: cython.Py_ssize_t  # How many rows are followed together.
     n_players: cython.Py_ssize_t
     n_outputs: cython.Py_ssize_t
 
@@ -67,10 +66,8 @@ class ShapleyValues:
         self, games: list[TreeGame], cells: Cells, players: Ints, n_players: int, n_outputs: int, pool: ThreadPool
     ) -> None:
         self.size, self.n_players, self.n_outputs, self.pool = cells.shape[1], n_players, n_outputs, pool
-        self.sums, self.divided = (
-            np.zeros((self.size, n_players, n_outputs)),
-            np.zeros((self.size, n_players), np.bool_),
-        )
+        self.sums = np.zeros((n_outputs, n_players, self.size))
+        self.divided = np.zeros((n_players, self.size), np.bool_)
         self.cells, self.players = floats(cells), ints(players)
         self.results, self.flags = doubles(self.sums), octets(self.divided)
         self.paths.resize(pool.size)
@@ -79,50 +76,74 @@ class ShapleyValues:
         for game in games:
             self.games.push_back(cython.cast(cython.p_void, game))
             work += 1.0 * self.size * game.tree.nodes.size() * game.n_points
-        blocks: cython.int = (self.size + _BLOCK - 1) // _BLOCK
+        self.block = min(32, 256 // n_outputs + 1)
+        blocks: cython.int = (self.size + self.block - 1) // self.block
         with cython.nogil:
             self.pool.run(_play_block, cython.cast(cython.p_void, self), blocks, work)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def play(self, game: TreeGame, path: cython.pointer[Path], row: cython.Py_ssize_t) -> cython.int:
+    def play(self, game: TreeGame, path: cython.pointer[Path]) -> cython.int:
         """Depth first, with a stack of our own, since a tree may be deeper than C's."""
-        count, width = game.n_points, game.n_points * (3 + self.n_outputs)
-        self.pool.check(game.tree.nodes.size() * width)
+        span = game.n_points * path.size
+        width = span * (3 + self.n_outputs)
         path.steps.resize(game.depth + 2)
+        path.known.assign((game.depth + 2) * path.size, 1.0)
+        path.reached.assign((game.depth + 2) * path.size, True)
         path.curves.resize((game.depth + 2) * width)
         path.latest.resize(self.n_players)
         steps, curves, nodes = path.steps.data(), path.curves.data(), game.tree.nodes.data()
-        steps[0] = Step(0, 0, 0, 0, 1.0, 1.0, True)
-        for q in range(width):
-            curves[q] = 1.0 if q < 2 * count else 0.0
+        steps[0] = Step(0, 0, 0, 0, 1.0)
+        for i in range(width):
+            curves[i] = 1.0 if i < 2 * span else 0.0
         depth: cython.int = 0
         while True:
             step, test = steps + depth, nodes + steps[depth].node
-            if step.branch > test.forks or test.forks == 0:
+            # One branch more than a test of levels has stands for a level that none holds, which ends at the test.
+            if step.branch >= test.forks + (test.kind != THRESHOLD) or test.forks == 0:
                 if depth == 0:
                     return 0
-                self.leave(game, path, row, depth)
+                self.leave(game, path, depth)
                 depth -= 1
                 continue
-            # One branch more than the test has stands for a level that none holds, which ends at the test itself.
-            branch, value = step.branch, self.cells[test.predictor * self.size + row]
+            self.pool.check(width)
+            branch = step.branch
             step.branch += 1
             is_end: cython.bint = branch == test.forks
             node: cython.int = step.node if is_end else test.first + branch
-            unknown: cython.double = 0.0 if is_end else game.shares[node]
-            known: cython.double = _share_taken(game.tree, test, branch, value, unknown)
+            share: cython.double = 0.0 if is_end else game.shares[node]
             player = self.players[test.predictor]
-            if step.reached and (0 < known < 1 or _is_missing(test, value)):
-                self.flags[row * self.n_players + player] = True
             earlier = path.latest[player]
-            reached: cython.bint = step.reached and known > 0
-            known, unknown = known * steps[earlier].known, unknown * steps[earlier].unknown
-            if known + unknown > 1e-200:
+            steps[depth + 1] = Step(
+                node, test.forks + 1 if is_end else 0, player, earlier, share * steps[earlier].unknown
+            )
+            if self.let_through(game, path, depth + 1, branch, share):
                 depth += 1
-                steps[depth] = Step(node, test.forks + 1 if is_end else 0, player, earlier, known, unknown, reached)
                 self.enter(game, path, depth, is_end or nodes[node].forks == 0)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def let_through(
+        self, game: TreeGame, path: cython.pointer[Path], depth: cython.int, branch: cython.int, share: cython.double
+    ) -> cython.bint:
+        """Find the share of each row that takes this step, and return whether any does, known or not."""
+        size, step = path.size, path.steps.data() + depth
+        test = game.tree.nodes.data() + path.steps[depth - 1].node
+        values = self.cells + test.predictor * self.size + path.first
+        known, earlier = path.known.data() + depth * size, path.known.data() + step.earlier * size
+        reached = path.reached.data() + depth * size
+        most = 0.0
+        for row in range(size):
+            taken = _share_taken(game.tree, test, branch, values[row], share)
+            if (taken * (1 - taken) > 0 or _is_missing(test, values[row])) and reached[row - size]:
+                self.flags[step.player * self.size + path.first + row] = True
+            reached[row] = reached[row - size] & (taken > 0)
+            known[row] = taken * earlier[row]
+            most = max(most, known[row])
+        return most + step.unknown > 1e-200
 
     @cython.cfunc
     @cython.inline
@@ -130,36 +151,51 @@ class ShapleyValues:
     @cython.exceptval(check=False)
     def enter(self, game: TreeGame, path: cython.pointer[Path], depth: cython.int, is_leaf: cython.bint) -> cython.void:
         """The player's new factor takes the place of its earlier one in the product."""
-        count, width, step = game.n_points, game.n_points * (3 + self.n_outputs), path.steps.data() + depth
+        size, span, step = path.size, game.n_points * path.size, path.steps.data() + depth
+        width = span * (3 + self.n_outputs)
         own, earlier = path.curves.data() + depth * width, path.curves.data() + step.earlier * width
-        parent, unknown, rise = own - width, step.unknown, step.known - step.unknown
+        parent, known, unknown = own - width, path.known.data() + depth * size, step.unknown
         path.latest[step.player] = depth
-        for q in range(count):
-            factor = unknown + rise * game.points[q]
-            own[q], own[count + q] = parent[q] * factor * earlier[count + q], 1 / factor
-            own[2 * count + q] = rise * own[count + q]
+        for q in range(game.n_points):
+            point = game.points[q]
+            for row in range(size):
+                own[q * size + row] = unknown + (known[row] - unknown) * point
+                own[2 * span + q * size + row] = known[row] - unknown
+        for i in range(span):
+            own[span + i] = 1 / (own[i] + 1e-300)  # A row that takes no part has a factor of 0.
+            own[2 * span + i] *= own[span + i]
+        for i in range(span):
+            own[i] = parent[i] * own[i] * earlier[span + i]
         for output in range(self.n_outputs):
             value = game.values[step.node * self.n_outputs + output] if is_leaf else 0.0
-            for q in range(count):
-                own[(3 + output) * count + q] = value * own[q]
+            for i in range(span):
+                own[(3 + output) * span + i] = value * own[i]
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def leave(
-        self, game: TreeGame, path: cython.pointer[Path], row: cython.Py_ssize_t, depth: cython.int
-    ) -> cython.void:
+    def leave(self, game: TreeGame, path: cython.pointer[Path], depth: cython.int) -> cython.void:
         """The player's earlier step will count these leaves again by its own rise, so that is taken off here."""
-        count, width, step = game.n_points, game.n_points * (3 + self.n_outputs), path.steps.data() + depth
+        size, span, step = path.size, game.n_points * path.size, path.steps.data() + depth
+        width = span * (3 + self.n_outputs)
         own, earlier = path.curves.data() + depth * width, path.curves.data() + step.earlier * width
+        rises = own + 2 * span
         path.latest[step.player] = step.earlier
+        for q in range(game.n_points):
+            weight = game.weights[q]
+            for i in range(q * size, (q + 1) * size):
+                rises[i] = weight * (rises[i] - earlier[2 * span + i])
         for output in range(self.n_outputs):
-            sums, integral = own + (3 + output) * count, 0.0
-            for q in range(count):
-                integral += game.weights[q] * (own[2 * count + q] - earlier[2 * count + q]) * sums[q]
-                sums[q - width] += sums[q]
-            self.results[(row * self.n_players + step.player) * self.n_outputs + output] += integral
+            results = self.results + (output * self.n_players + step.player) * self.size + path.first
+            sums = own + (3 + output) * span
+            for i in range(span):
+                sums[i - width] += sums[i]
+            for row in range(size):
+                integral = 0.0
+                for q in range(game.n_points):
+                    integral += rises[q * size + row] * sums[q * size + row]
+                results[row] += integral
 
 
 @cython.cfunc
@@ -182,7 +218,7 @@ def _share_taken(
     if test.kind != THRESHOLD:
         route = tree.routes[test.route + cython.cast(cython.int, value)]
         return route == branch or (route < 0 and branch == test.forks)
-    if value == -INFINITY or branch == 0 or branch == test.forks:
+    if value == -INFINITY or branch == 0:
         return value == -INFINITY and branch == 0
     if test.high <= test.low:
         return (value <= test.low) == (branch == 1)
@@ -194,10 +230,10 @@ def _share_taken(
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _play_block(values: cython.p_void, block: cython.int, thread: cython.int) -> cython.int:
-    start: cython.Py_ssize_t = cython.cast(cython.Py_ssize_t, block) * _BLOCK
     path = cython.cast(ShapleyValues, values).paths.data() + thread
+    path.first = block * cython.cast(ShapleyValues, values).block
+    path.size = min(cython.cast(ShapleyValues, values).block, cython.cast(ShapleyValues, values).size - path.first)
     for i in range(cython.cast(ShapleyValues, values).games.size()):
         game = cython.cast(ShapleyValues, values).games[i]
-        for row in range(start, min(start + _BLOCK, cython.cast(ShapleyValues, values).size)):
-            cython.cast(ShapleyValues, values).play(cython.cast(TreeGame, game), path, row)
+        cython.cast(ShapleyValues, values).play(cython.cast(TreeGame, game), path)
     return 0

@@ -5,15 +5,15 @@ from cython.cimports.pyc50._engine.core.cases import Cases
 from cython.cimports.pyc50._engine.core.query import Query
 from cython.cimports.pyc50._engine.core.tree import LEAF
 from cython.cimports.pyc50._engine.core.vector import vector
-from cython.cimports.pyc50._engine.predict.tree_walk import Walker, training_query, walk_case
+from cython.cimports.pyc50._engine.predict.tree_walk import Walker, end_case, training_query, walk_rows
 from cython.cimports.pyc50._engine.prune.branch_errors import BranchErrors, totals_of
 from cython.cimports.pyc50._engine.prune.local_pruning import Pruner
 
-_BLOCK = cython.declare(cython.Py_ssize_t, 1024)  # The rows that a thread takes at a time.
+_BLOCK = cython.declare(cython.Py_ssize_t, 4096)  # The rows that a thread takes at a time.
 
 
 def misclassified(pruner: Pruner) -> float:
-    """Most cases are known by the totals that pruning kept for their leaves. The others are classified one by one."""
+    """Most cases are known by the totals that pruning kept for their leaves. The others are classified afresh."""
     cases, tree, kept = pruner.cases, pruner.tree, pruner.branch_errors
     others: _Others = _Others(kept)
     weight = 0.0
@@ -26,13 +26,14 @@ def misclassified(pruner: Pruner) -> float:
             if kept.kept[branch].reached:
                 pending.push_back(branch)
         if here.kind == LEAF:
-            walk_case(walker, tree, cython.address(others.query), 0, node, node)
+            end_case(walker, tree, cython.address(others.query), 0, node, node)
             for c in range(cases.n_classes):
                 weight += totals_of(kept, node)[c] if c != walker.label else 0.0
     with cython.nogil:
         cases.pool.run(_classify, cython.cast(cython.p_void, others), cases.size // _BLOCK + 1, 1.0 * cases.size)
     for row in range(cases.size):
-        weight += others.lost[row]
+        if kept.must_go[row] and others.labels[row] != cases.case[row].label:
+            weight += cases.case[row].weight
     return weight
 
 
@@ -43,21 +44,27 @@ class _Others:
     kept: BranchErrors
     query: Query
     walkers: vector[Walker]
-    lost: vector[cython.float]  # For each row, its weight if it is one of them and is misclassified.
+    labels: vector[cython.int]
+    confidence: vector[cython.double]
 
     def __init__(self, kept: BranchErrors) -> None:
         self.cases, self.kept, self.query = kept.cases, kept, training_query(kept.cases)
         self.walkers.resize(self.cases.pool.size)
-        self.lost.resize(self.cases.size)
+        self.labels.resize(self.cases.size)
+        self.confidence.resize(self.cases.size)
+        self.query.labels = self.labels.data()
+        self.query.confidence = self.confidence.data()
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def classify(self, start: cython.Py_ssize_t, walker: cython.pointer[Walker]) -> cython.int:
-        for row in range(start, min(start + _BLOCK, self.cases.size)):
+        end = min(start + _BLOCK, self.cases.size)
+        walker.rows.clear()
+        for row in range(start, end):
             if self.kept.must_go[row]:
-                walk_case(walker, self.kept.tree, cython.address(self.query), row, 0, 0)
-                self.lost[row] = self.cases.case[row].weight * (self.cases.case[row].label != walker.label)
+                walker.rows.push_back(row)
+        walk_rows(walker, self.kept.tree, cython.address(self.query), 0, 0)
         return 0
 
 

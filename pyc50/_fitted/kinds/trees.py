@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyc50._engine.core.constants import holds_cases
-from pyc50._engine.core.structures import Cells, Doubles, FlatTree, Ints, Mask, NodeKind, Records
+from pyc50._engine.core.structures import MISSING_CODE, Cells, Doubles, FlatTree, Ints, Mask, NodeKind, Records
 from pyc50._engine.core.thread_pool import ThreadPool
 from pyc50._engine.core.tree import Tree, tree_from_flat
 from pyc50._engine.predict.batch import BatchClassifier, verdicts_at_nodes
@@ -20,6 +20,9 @@ from pyc50._fitted.scoring import probabilities, root_shares, smooth
 from pyc50._fitted.smoothing import pseudo_counts
 from pyc50._support.checks import require, within
 from pyc50._support.threads import thread_count
+from pyc50._support.types import Positions
+
+_FEW_ROWS = 16
 
 
 class TreeScorer(VotingScorer[FlatTree, Tree]):
@@ -40,6 +43,26 @@ class TreeScorer(VotingScorer[FlatTree, Tree]):
 
     def class_sizes(self, confusion: Any, class_weights: Doubles | None) -> Doubles:
         return np.asarray(self.fitted[0].dist[0] / (1 if class_weights is None else class_weights))
+
+    def labels(self, cells: Cells, trials: int, pool: ThreadPool) -> Ints:
+        cells, places = self._with_one_blank_row(cells)
+        return super().labels(cells, trials, pool)[places]
+
+    def probabilities(self, cells: Cells, trials: int, pool: ThreadPool) -> Doubles:
+        cells, places = self._with_one_blank_row(cells)
+        return super().probabilities(cells, trials, pool)[places]
+
+    def _with_one_blank_row(self, cells: Cells) -> tuple[Cells, Positions | slice]:
+        """The rows to score, and each row's place among them. A row with no values is slow: it visits every leaf."""
+        if cells.shape[1] < _FEW_ROWS:
+            return cells, slice(None)
+        is_blank = np.ones(cells.shape[1], bool)
+        for values, arity in zip(cells, self.schema.arity, strict=True):
+            is_blank &= values == MISSING_CODE if arity else np.isnan(values)
+            if not is_blank.any():
+                return cells, slice(None)
+        kept = np.append(is_blank.argmax(), np.flatnonzero(~is_blank))
+        return cells.take(kept, axis=1), np.where(is_blank, 0, np.cumsum(~is_blank))
 
     def scores_alone(self, batch: BatchClassifier) -> Doubles:
         return smooth(batch.scores, batch.support, root_shares(self.rounded[0]))
@@ -67,13 +90,13 @@ class TreeScorer(VotingScorer[FlatTree, Tree]):
         players = self.schema.player_of
         found = ShapleyValues(games, question.cells, players, len(self.schema.players), own.shape[1], pool)
         base = worth / worth.sum()
-        of_total = found.sums.sum(axis=2, keepdims=True)
-        values = (found.sums - base * of_total) / (worth.sum() + of_total.sum(axis=1, keepdims=True))
+        of_total = found.sums.sum(axis=0)
+        values = (found.sums - base[:, None, None] * of_total) / (worth.sum() + of_total.sum(axis=0))
         # In a row that nothing divides, what is left over is only rounding.
-        sharing = np.where(found.divided.any(axis=1, keepdims=True), found.divided, abs(values[:, :, 0]))
-        sharing /= sharing.sum(axis=1, keepdims=True) + 1e-300
-        values += sharing[:, :, None] * (own - base - values.sum(axis=1))[:, None, :]
-        return values, np.tile(base, (len(own), 1))
+        sharing = np.where(found.divided.any(axis=0), found.divided, abs(values[0]))
+        sharing /= sharing.sum(axis=0) + 1e-300
+        values += sharing * ((own - base).T - values.sum(axis=1))[:, None]
+        return values.T, np.tile(base, (len(own), 1))
 
     @cached_property
     def _last_games(self) -> dict[bytes, tuple[list[TreeGame], Doubles]]:

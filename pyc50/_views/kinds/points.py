@@ -25,7 +25,7 @@ from pyc50._views.arithmetic import MOST_LEVELS
 from pyc50._views.kinds.view import View, Working
 from pyc50._views.plots.charts import plot_points
 from pyc50._views.report.text import isolated
-from pyc50._views.table import Entry, rules_met
+from pyc50._views.table import Entry, RulesMet, rules_met
 from pyc50._views.wording import conjunction, level_texts
 
 if TYPE_CHECKING:
@@ -86,11 +86,11 @@ class CardView(View):
         return card.class_counts(rows, weights, card.compiled[0])[self._order]
 
     def reached(self, trial: int, cells: Cells) -> pd.Series[Any]:
-        return pd.Series(self._met(cells), dtype=object, name="rules")
+        return self._met(cells).column()
 
-    def _met(self, cells: Cells) -> list[tuple[int, ...]]:
+    def _met(self, cells: Cells) -> RulesMet:
         card = self.fit.card
-        return rules_met(card.batch(cells), card.compiled[0], range(card.size(0)))
+        return rules_met(card.batch(cells), card.compiled[0], card.size(0))
 
     def importances(self) -> pd.Series[float]:
         """The standard deviation of each rule's points in training, shared equally among its conditions."""
@@ -182,7 +182,7 @@ class CardView(View):
         lines = [self._step(place) for place in range(len(self._rules))]
 
         def of_row(row: int, label: int) -> tuple[tuple[str, ...], str]:
-            places = [*bases, *(number - 1 for number in met[row])]
+            places = [*bases, *(number - 1 for number in met.of_row(row))]
             terms: dict[int, list[int]] = {c: [] for c in classes}
             for rule, _ in map(self._rules.__getitem__, places):
                 terms.get(rule.label, []).append(rule.vote)
@@ -191,7 +191,7 @@ class CardView(View):
             share = f"{odds[label]} / ({' + '.join(odds[c] for c in classes)}) = {probabilities[row, label]:.3f}"
             return tuple(lines[place] for place in places), "; ".join([*sums, share])
 
-        return of_row
+        return Working([met.places], of_row)
 
     def _step(self, place: int) -> str:
         rule, tests = self._rules[place]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,12 +14,13 @@ from pyc50._fitted.layout import rules_of
 from pyc50._fitted.predict import calibrated
 from pyc50._fitted.scoring import confidence_of, reported_lift, vote_of
 from pyc50._fitted.tally import rule_counts
+from pyc50._support.types import Positions
 from pyc50._views.arithmetic import MOST_LEVELS, figure, share_of, sum_of
 from pyc50._views.kinds.voting import Explainer, VotingView
 from pyc50._views.measures import importance
 from pyc50._views.plots.charts import plot_rules
 from pyc50._views.report.text import number
-from pyc50._views.table import Entry, mean_weight, rows_of_others, rules_met
+from pyc50._views.table import Entry, RulesMet, mean_weight, rows_of_others, rules_met
 from pyc50._views.wording import conjunction
 
 if TYPE_CHECKING:
@@ -30,9 +30,9 @@ if TYPE_CHECKING:
 
 class RuleExplainer(Explainer):
     @cached_property
-    def _matches(self) -> list[tuple[int, ...]]:
+    def _matches(self) -> RulesMet:
         rulesets = self.fit.rulesets
-        return rules_met(self.batch, rulesets.compiled[self.trial], range(rulesets.fitted[self.trial].size))
+        return rules_met(self.batch, rulesets.compiled[self.trial], rulesets.size(self.trial))
 
     @cached_property
     def _rules(self) -> list[tuple[int, float, str]]:
@@ -46,12 +46,12 @@ class RuleExplainer(Explainer):
     def _specificity(self) -> dict[int, int]:
         return {rule: rank for rank, rule in enumerate(self.fit.rulesets.by_specificity(self.trial))}
 
-    def key(self, row: int) -> Hashable:
-        return self._matches[row]
+    def keys(self) -> Positions:
+        return self._matches.places
 
     def steps(self, row: int) -> list[str]:
         lines = []
-        for rule in self._matches[row]:
+        for rule in self._matches.of_row(row):
             label, vote, text = self._rules[rule - 1]
             lines.append(f"rule {rule}: {text} -> {self.classes[label]} [{vote:.3f}]")
         default = self.fit.classifiers[self.trial].default
@@ -59,7 +59,7 @@ class RuleExplainer(Explainer):
 
     def arithmetic(self, row: int, *, normalised: bool) -> str:
         """The scores are the kernel's. This only writes out the votes that went into them."""
-        matched = [rule - 1 for rule in self._matches[row]]
+        matched = [rule - 1 for rule in self._matches.of_row(row)]
         winner = self.batch.labels[row]
         scores = self.batch.scores[row]
         if not scores.any():
@@ -138,8 +138,7 @@ class RuleView(VotingView):
 
     def reached(self, trial: int, cells: Cells) -> pd.Series[Any]:
         rulesets = self.fit.rulesets
-        met = rules_met(rulesets.batch(cells), rulesets.compiled[trial], range(rulesets.fitted[trial].size))
-        return pd.Series(met, dtype=object, name="rules")
+        return rules_met(rulesets.batch(cells), rulesets.compiled[trial], rulesets.size(trial)).column()
 
     def plot(self, trial: int, subtree: int | None, max_depth: int | None, simple: bool, ax: Axes | None) -> Figure:
         if subtree is not None or max_depth is not None or simple:

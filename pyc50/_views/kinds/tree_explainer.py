@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,12 +12,10 @@ from pyc50._engine.core.structures import MISSING_CODE, Doubles, FlatTree, Recor
 from pyc50._fitted.layout import TreeLayout
 from pyc50._fitted.scoring import root_shares, smooth, smoothing_text
 from pyc50._frame.schema import Schema
+from pyc50._support.types import Positions
 from pyc50._views.arithmetic import MOST_LEVELS, figure
 from pyc50._views.kinds.voting import Explainer
 from pyc50._views.wording import condition_text
-
-if TYPE_CHECKING:
-    pass
 
 
 class _TreeText:
@@ -62,24 +58,29 @@ class TreeExplainer(Explainer):
         is_numeric = self.fit.schema.arity[:, None] == 0
         return np.ascontiguousarray(np.where(is_numeric, np.isnan(self.cells), self.cells == MISSING_CODE).T)
 
-    @cached_property
-    def _keys(self) -> list[Hashable]:
-        """The node at which a complete row ends whole. For any other row, all its ends and what it lacks."""
+    def keys(self) -> Positions:
+        """The node at which a complete row ends whole. Any other row is known by all its ends and what it lacks."""
         starts, ends = self._arrivals
-        is_simple = (np.diff(starts) == 1) & ~self._missing.any(axis=1)
+        is_simple = np.diff(starts) == 1
+        is_simple[self._missing.nonzero()[0]] = False
         is_simple[is_simple] = ends["fraction"][starts[:-1][is_simple]] == 1
-        keys: list[Hashable] = np.append(ends["node"], 0)[starts[:-1]].tolist()
-        for row in np.flatnonzero(~is_simple).tolist():
-            keys[row] = (ends[starts[row] : starts[row + 1]].tobytes(), self._missing[row].tobytes())
+        keys: Positions = np.append(ends["node"], 0)[starts[:-1]]
+        nodes = np.ascontiguousarray(ends["node"]).data
+        fractions = np.ascontiguousarray(ends["fraction"]).data
+        others = np.flatnonzero(~is_simple)
+        spans = map(slice, starts[others].tolist(), starts[others + 1].tolist())
+        lacks = map(bytes, self._missing[others])
+        numbers: dict[bytes, int] = {}
+        keys[others] = [
+            numbers.setdefault(lacking + nodes[span].tobytes() + fractions[span].tobytes(), ~len(numbers))
+            for lacking, span in zip(lacks, spans, strict=True)
+        ]
         return keys
-
-    def key(self, row: int) -> Hashable:
-        return self._keys[row]
 
     @cached_property
     def _arrivals(self) -> tuple[np.ndarray, Records]:
-        rows, ends = self.batch.arrivals(self.fit.trees.compiled[self.trial])
-        return np.searchsorted(rows, np.arange(self.cells.shape[1] + 1)), ends
+        ends = self.batch.arrivals(self.fit.trees.compiled[self.trial])
+        return np.searchsorted(ends["row"], np.arange(self.cells.shape[1] + 1)), ends[["node", "source", "fraction"]]
 
     def _number(self, index: int) -> int:
         """A branch that is not drawn has its parent's number."""

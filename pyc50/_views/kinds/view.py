@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
@@ -19,7 +19,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Working = Callable[[int, int], tuple[tuple[str, ...], str]]  # From a row and its class, the steps and the arithmetic.
+
+class Working(NamedTuple):
+    keys: list[Positions]  # Rows that are alike in all of these have the same working.
+    of_row: Callable[[int, int], tuple[tuple[str, ...], str]]  # From a row and its class, the steps and the arithmetic.
 
 
 class View(ABC):

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from pyc50._columns.labels import text_of
 from pyc50._engine.core.structures import Cells
 from pyc50._fitted.fit import Fit
 from pyc50._fitted.predict import Predictions
+from pyc50._support.types import Positions
 from pyc50._text.overview import overview_text, sizes
 from pyc50._text.report import report_text
 from pyc50._views.arithmetic import share_of
 from pyc50._views.kinds.view import View, Working
-
-if TYPE_CHECKING:
-    pass
 
 
 class Account(NamedTuple):
@@ -38,25 +37,19 @@ class Explainer(ABC):
         self.classes = [text_of(label) for label in fit.schema.classes]
         self.batch = fit.scorer.batch(cells, scores=True)
         self.batch.classify(fit.scorer.compiled[trial])
-        self._accounts: dict[Hashable, Account] = {}
 
     def account(self, row: int) -> Account:
-        """Many rows share one, and it is written only once."""
-        key = self.key(row) if self.cells.shape[1] > 1 else 0
-        if key not in self._accounts:
-            steps = self.steps(row)
-            label = int(self.batch.labels[row])
-            confidence = float(self.batch.confidence[row])
-            arithmetic = self.arithmetic(row, normalised=not self.votes)
-            if self.votes:
-                steps = [f"trial {self.trial}: {step}" for step in steps]
-                steps.append(f"trial {self.trial} votes for {self.classes[label]}: {arithmetic}")
-            self._accounts[key] = Account(tuple(steps), arithmetic, label, confidence)
-        return self._accounts[key]
+        steps = self.steps(row)
+        label = int(self.batch.labels[row])
+        arithmetic = self.arithmetic(row, normalised=not self.votes)
+        if self.votes:
+            steps = [f"trial {self.trial}: {step}" for step in steps]
+            steps.append(f"trial {self.trial} votes for {self.classes[label]}: {arithmetic}")
+        return Account(tuple(steps), arithmetic, label, float(self.batch.confidence[row]))
 
     @abstractmethod
-    def key(self, row: int) -> Hashable:
-        """What a row's account depends on."""
+    def keys(self) -> Positions:
+        """Rows with the same key have the same account."""
 
     @abstractmethod
     def steps(self, row: int) -> list[str]: ...
@@ -94,12 +87,22 @@ class VotingView(View):
         votes = made.trials > 1
         explainers = [self.explainer(self.fit, trial, made.cells, votes=votes) for trial in range(made.trials)]
 
+        if len(made.index) > 1:
+            keys = [explainer.keys() for explainer in explainers]
+        else:
+            keys = [np.zeros(len(made.index), np.intp)] * made.trials
+        keys_by_row = np.array(keys).T
+        written: list[dict[int, Account]] = [{} for _ in explainers]
+
         def of_row(row: int, label: int) -> tuple[tuple[str, ...], str]:
-            accounts = [explainer.account(row) for explainer in explainers]
+            accounts = [
+                known.get(key) or known.setdefault(key, explainer.account(row))
+                for explainer, known, key in zip(explainers, written, keys_by_row[row].tolist(), strict=True)
+            ]
             if not votes:
                 return accounts[0].steps, accounts[0].arithmetic
             mine = [account.confidence for account in accounts if account.label == label]
             steps = tuple(chain.from_iterable([account.steps for account in accounts]))
             return steps, share_of(mine or [0.0], [account.confidence for account in accounts])
 
-        return of_row
+        return Working(keys, of_row)
