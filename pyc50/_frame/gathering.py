@@ -4,7 +4,6 @@ Each batch is made small where it is read: a plain numeric predictor becomes sin
 object. What an expression uses stays as it is, since a transform learns from the whole column.
 """
 
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -20,7 +19,7 @@ from pyc50._columns.origins import loses_distinctions
 from pyc50._columns.tables import Table
 from pyc50._engine.core.structures import Cells
 from pyc50._formula.reach import Reach
-from pyc50._support.memory import available_bytes
+from pyc50._support.memory import available_bytes, release_unused
 
 _BATCH_CELLS = 12_000_000
 _BYTES_A_ROW = 80  # What a fit needs for each row, beside its cells.
@@ -61,7 +60,7 @@ def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) ->
             if isinstance(piece, _Rounding):
                 singles[name][start:end] = next(numbers)
         report(end / size)
-    _release_buffers()
+    release_unused()
     if end != size:
         raise ValueError(f"data had {size:,} rows when they were counted, but not when they were read; store it first")
     columns = dict.fromkeys(reach.removed, np.broadcast_to(np.float32(np.nan), size))
@@ -71,7 +70,7 @@ def gathered(table: LazyTable, reach: Reach, report: Callable[[float], None]) ->
 
 def _compact(plain: frozenset[str], batch: Any) -> tuple[Cells, dict[str, Any]]:
     """A row of singles for each plain numeric column, and for every column a `_Rounding` or a Series."""
-    _release_buffers()
+    release_unused()
     table = Table(batch, "data")
     pieces: dict[str, Any] = table.columns(table.names if len(table) else [])
     numeric = {name for name, column in pieces.items() if name in plain and kind_of(column, name) == "numeric"}
@@ -94,12 +93,6 @@ def _compact(plain: frozenset[str], batch: Any) -> tuple[Cells, dict[str, Any]]:
         else:
             pieces[name] = column.copy()  # A view would keep its whole batch alive.
     return singles, pieces
-
-
-def _release_buffers() -> None:
-    """Arrow would keep the memory by which this thread has read."""
-    if arrow := sys.modules.get("pyarrow"):
-        arrow.default_memory_pool().release_unused()
 
 
 def _may_merge(values: NDArray[np.float64]) -> bool:

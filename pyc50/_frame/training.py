@@ -126,7 +126,7 @@ def encode_arguments(given: DataArguments, *, as_r: bool = False, progress: bool
 
 def _fits_a_single(column: "pd.Series[Any]", cells: Cells, origin: float) -> bool:
     if column.dtype.kind in "iu" and not origin:
-        return column.dtype.itemsize <= 2 or not (abs(cells) >= 2**24).any()
+        return column.dtype == np.int8 or not (abs(cells) >= 2**24).any()
     return bool(column.dtype == np.float32)
 
 

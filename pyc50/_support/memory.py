@@ -1,5 +1,6 @@
-"""How much more memory this process can have."""
+"""How much more memory this process can have, and giving back what it no longer uses."""
 
+import ctypes
 import os
 import re
 import sys
@@ -39,3 +40,11 @@ def _cgroup_folders(root: Path) -> Iterator[Path]:
             if not controllers or "memory" in controllers.split(","):
                 own = PurePosixPath(name.lstrip("/"))
                 yield from (mount / controllers / group for group in (own, *own.parents))
+
+
+def release_unused() -> None:
+    """Give back the freed memory that Arrow and the GNU C library would keep."""
+    if arrow := sys.modules.get("pyarrow"):
+        arrow.default_memory_pool().release_unused()
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)

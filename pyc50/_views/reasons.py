@@ -58,7 +58,8 @@ class Attribution:
         for player in set(order.ravel().tolist()) - {-1}:
             rows, ranks = np.nonzero(order == player)
             words[rows, ranks] = self.in_words(player, rows)
-        columns = {f"reason_{rank + 1}": pd.array(words[:, rank], "string") for rank in range(top)}
+        texts = pd.array(words.ravel(), "string")
+        columns = {f"reason_{rank + 1}": texts[rank::top] for rank in range(top)}
         return pd.DataFrame(
             columns | {f"contribution_{rank + 1}": sizes[:, rank] for rank in range(top)},
             self.made.index.copy(),
@@ -71,7 +72,8 @@ class Attribution:
         place = int(np.argmax(self.schema.player_of == player))
         predictor = self.schema.predictors[place]
         if name in predictor.inputs:
-            codes, labels = codes_and_labels(pd.Series(self.table.array(name)[rows]))
+            given = self.table.array(name)[rows]
+            codes, labels = codes_and_labels(pd.Series(given, dtype=given.dtype, copy=False))
             is_plain = isinstance(predictor.expression, Column)
             if is_plain:
                 decoder = self.schema.predictor_decoders[place]
