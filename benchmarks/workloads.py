@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import check_call
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyc50 import data, r
+from pyc50 import Model, data, r
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,29 @@ def many_levels(_: Path) -> pd.DataFrame:
     return pd.DataFrame({"f": r.factor([f"v{i}" for i in levels]), "x": x, "y": r.factor([f"c{i}" for i in classes])})
 
 
+def from_mlbench(name: str, folder: Path) -> pd.DataFrame:
+    code = f"data({name}, package = 'mlbench'); write.csv({name}, commandArgs(TRUE))"
+    check_call(["Rscript", "-e", code, folder / "table.csv"])
+    return r.read_csv(folder / "table.csv", stringsAsFactors=True, row_names=1)
+
+
 def letters(folder: Path) -> pd.DataFrame:
-    code = "data(LetterRecognition, package = 'mlbench'); write.csv(LetterRecognition[c(2:17, 1)], commandArgs(TRUE))"
-    check_call(["Rscript", "-e", code, folder / "letters.csv"])
-    return r.read_csv(folder / "letters.csv", stringsAsFactors=True, row_names=1)
+    table = from_mlbench("LetterRecognition", folder)
+    return table[[*table.columns[1:], "lettr"]]
+
+
+def onnx_feed(model: Model, table: pd.DataFrame) -> dict[str, Any]:
+    """The columns that the model tests, as ONNX Runtime takes them."""
+    import onnx
+
+    feed = {}
+    for each in onnx.load_from_string(model.to_onnx()).graph.input:
+        column = table[each.name]
+        if column.dtype == "category":
+            feed[each.name] = column.astype(object).fillna("").to_numpy(object)
+        else:
+            feed[each.name] = column.to_numpy(float, na_value=np.nan)
+    return feed
 
 
 def credit(_: Path) -> pd.DataFrame:

@@ -2,14 +2,16 @@
 
 import datetime as dt
 import math
+from ctypes import c_float
 from decimal import ROUND_CEILING, Context
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyc50._columns.numbers import TEMPORAL, as_days, as_doubles, plain_singles
+from pyc50._columns.numbers import TEMPORAL, as_days, as_doubles
 from pyc50._engine.core.structures import Cells
 from pyc50._frame.schema import Predictor
 
@@ -81,8 +83,13 @@ def _number_of(predictor: Predictor, cut: float) -> float:
     """The same, but no less than any training value at the cut."""
     if (least := predictor.cut_at.get(cut)) is None:
         return number_at(cut, predictor.origin)
+    return _rounded_up(least, cut, predictor.origin)
+
+
+@lru_cache(1 << 10)  # A cut is shown once for every leaf below it.
+def _rounded_up(least: float, single: float, origin: float) -> float:
     candidates = (float(Context(digits, ROUND_CEILING).create_decimal(repr(least))) for digits in range(1, 18))
-    return next(x for x in candidates if _is_at(x - predictor.origin, cut))
+    return next(x for x in candidates if _is_at(x - origin, single))
 
 
 def _microseconds_of(predictor: Predictor, cut: float) -> int:
@@ -107,4 +114,4 @@ def greatest_at(single: float, origin: float) -> float:
 
 
 def _is_at(difference: float, single: float) -> bool:
-    return bool(np.array_equal(*plain_singles(np.array([difference, single]))))
+    return c_float(difference).value == c_float(single).value

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from pyc50._engine.core.structures import FlatRules, FlatTree, NodeKind, Relation
 from pyc50._frame.schema import Schema
+from pyc50._support.types import Positions
 
 
 class Node(NamedTuple):
@@ -126,6 +129,14 @@ class TreeLayout:
     def numbers(self) -> dict[int, int]:
         """The number of each drawn node, from 1, as in R's `as.party`."""
         return {index: number for number, (index, _, _) in enumerate(self.walk(), 1)}
+
+    def shown_as(self) -> Positions:
+        """A number for every node. A branch that is not drawn has its parent's."""
+        numbers = [1]
+        for index, node in enumerate(self.nodes):
+            for branch in range(node.first, node.first + node.forks):
+                numbers.append(self.numbers.get(branch, numbers[index]))
+        return np.array(numbers)
 
     @property
     def drawn_leaves(self) -> int:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from pyc50._engine.core.structures import Doubles
 from pyc50._metrics.performance import Performance
 from pyc50._support.checks import number, whole
 from pyc50._support.progress import Progress
@@ -30,11 +31,16 @@ def bootstrap_intervals(
     with Progress(True, "Resamples", resamples) as progress:
         for done in range(resamples):
             progress.reach(done)
-            times = generator.multinomial(int(sizes.sum()), sizes / sizes.sum())[units]
-            rows = np.flatnonzero(times)
-            drawn.append(performance.take(rows, weights[rows] * times[rows]).figures)
+            drawn.append(performance.weighted(weights * _times_drawn(sizes, generator)[units]).figures)
     figures = pd.DataFrame(drawn)
     tail = (1 - level) / 2
     return pd.DataFrame(
         {"estimate": performance.figures, "low": figures.quantile(tail), "high": figures.quantile(1 - tail)}
     )
+
+
+def _times_drawn(sizes: Doubles, generator: np.random.RandomState) -> Positions:
+    total = int(sizes.sum())
+    if total == len(sizes):
+        return np.bincount(generator.randint(total, size=total), minlength=total)
+    return generator.multinomial(total, sizes / total)

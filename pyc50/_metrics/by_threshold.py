@@ -1,13 +1,14 @@
 """Counts by threshold, and every figure that comes from them. A *case* is a row of the class that is sought."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from pyc50._engine.core.structures import Doubles, Mask
-from pyc50._metrics.means import Codes, ratios, share
+from pyc50._metrics.means import Codes, exact_sum, ratios, share
 from pyc50._support.types import Positions
 
 
@@ -77,26 +78,26 @@ class ThresholdCounts:
     def average_precision(self) -> float:
         """The mean, over the cases, of the precision among the rows that score as much or more."""
         found = np.diff(self.true_positives)
-        return share(math.fsum(found[found > 0] * self.precision[1:][found > 0]), self.true_positives[-1])
+        return share(exact_sum(found[found > 0] * self.precision[1:][found > 0]), self.true_positives[-1])
 
     def cases_above(self) -> Doubles:
         """For each row, the share of the cases that score more than it does, a tie counting half."""
         recall = self.recall
-        return np.asarray((recall[self.places] + recall[self.places + 1]) / 2)
+        return np.asarray((recall[:-1] + recall[1:]) / 2).take(self.places)
 
 
 def area_under(x: Doubles, y: Doubles) -> float:
-    """By trapezoids. The sum is exact, since candidates often tie, and in R the last bit decides between them."""
-    return math.fsum((y[:-1] + y[1:]) / 2 * np.diff(x))
+    """By trapezoids."""
+    return exact_sum((y[:-1] + y[1:]) / 2 * np.diff(x))
 
 
-def pairwise_auc(probabilities: Doubles, truth: Codes, weights: Doubles | None) -> float:
+def pairwise_auc(counts_of: Callable[[int], ThresholdCounts], truth: Codes, weights: Doubles | None) -> float:
     """Hand and Till's: the mean AUC of one class against another, over all the pairs that have rows."""
     totals = np.bincount(truth, weights)
     present = np.flatnonzero(totals)
     areas: list[float] = []
-    for label in present:
-        above = ThresholdCounts.of(probabilities[:, label], truth == label, weights).cases_above()
+    for label in present.tolist():
+        above = replace(counts_of(label), weights=weights).cases_above()
         others = present[present != label]
         areas += (np.bincount(truth, above if weights is None else above * weights)[others] / totals[others]).tolist()
     return share(math.fsum(areas), len(areas))

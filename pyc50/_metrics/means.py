@@ -1,6 +1,6 @@
 """Means and shares, and the figures that are a mean over the rows.
 
-Sums are exact, since candidates often tie, and in R the last bit decides between them.
+Unweighted sums are exact, since candidates often tie, and in R the last bit decides between them.
 """
 
 import math
@@ -39,10 +39,14 @@ def ratios(parts: Any, totals: Any) -> Doubles:
         return np.asarray(parts / totals)
 
 
+def exact_sum(values: Doubles) -> float:
+    return math.fsum(np.ascontiguousarray(values, np.float64).data)
+
+
 def _mean(values: Doubles, weights: Doubles | None) -> float:
     if weights is None:
-        return share(math.fsum(values), len(values))
-    return share(math.fsum(values * weights), math.fsum(weights))
+        return share(exact_sum(values), len(values))
+    return share((values * weights).sum(), weights.sum())
 
 
 def log_loss_of(probabilities: Doubles, truth: Codes, weights: Doubles | None = None, least: float = 1e-15) -> float:

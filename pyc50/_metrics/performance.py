@@ -49,6 +49,7 @@ class Performance:
     trained: Mask  # The classes that the model had rows of.
     positive: int | None = None  # The class that curves and thresholds are for, if one is.
     folds: tuple["Performance", ...] = ()  # If several models made these predictions, those of each.
+    original: "Performance | None" = None  # If these are its predictions, under other weights.
 
     @classmethod
     def pooled(cls, folds: Sequence["Performance"]) -> "Performance":
@@ -121,20 +122,25 @@ class Performance:
         return counts.mcc
 
     def by_threshold(self, label: int) -> ThresholdCounts:
-        return ThresholdCounts.of(self._shares[:, label], self.truth == label, self.weights)
+        original = self.original or self
+        if label not in original._sorted:
+            original._sorted[label] = ThresholdCounts.of(original._shares[:, label], self.truth == label)
+        return replace(original._sorted[label], weights=self.weights)
+
+    @cached_property
+    def _sorted(self) -> dict[int, ThresholdCounts]:
+        """The rows are sorted once for each class, whatever their weights."""
+        return {}
 
     def auc(self) -> float:
         """One model's probabilities do not rank rows against another's, nor those of a class that it never saw."""
         if self.folds:
             return mean_of(fold.auc() for fold in self.folds)
-        rows = self.trained[self.truth]
-        shares = self._shares[rows]
-        truth = self.truth[rows]
-        weights = _taken(self.weights, rows)
+        is_trained = self.trained[self.truth]
+        weights = self.weights if is_trained.all() else self.row_weights * is_trained
         if np.count_nonzero(self.trained) != 2:
-            return pairwise_auc(shares, truth, weights)
-        label = int(np.argmax(self.trained))
-        return ThresholdCounts.of(shares[:, label], truth == label, weights).auc
+            return pairwise_auc(self.by_threshold, self.truth, weights)
+        return replace(self.by_threshold(int(np.argmax(self.trained))), weights=weights).auc
 
     def _average_precision(self) -> float:
         """Of the positive class, or else the mean over the classes."""
@@ -155,11 +161,9 @@ class Performance:
         table = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1, "rows": counts.actual}
         return pd.DataFrame(table, self.classes.categories)[self._used].rename_axis("class")
 
-    def take(self, rows: Positions, weights: Doubles | None = None) -> "Performance":
-        """Some rows, in ascending order, with any new `weights`. Each stays in its fold."""
+    def take(self, rows: Positions) -> "Performance":
+        """Some rows, in ascending order. Each stays in its fold."""
         taken = {field: getattr(self, field)[rows] for field in _BY_ROW if getattr(self, field) is not None}
-        if weights is not None:
-            taken["weights"] = weights
         folds = []
         start = 0
         for fold in self.folds:
@@ -168,6 +172,12 @@ class Performance:
                 folds.append(replace(fold, **{field: values[first:end] for field, values in taken.items()}))
             start += len(fold.truth)
         return replace(self, **taken, folds=tuple(folds))
+
+    def weighted(self, weights: Doubles) -> "Performance":
+        """The same predictions under other weights, of which some may be 0."""
+        ends = np.cumsum([len(fold.truth) for fold in self.folds], dtype=int)
+        folds = map(Performance.weighted, self.folds, np.split(weights, ends))
+        return replace(self, weights=weights, folds=tuple(folds), original=self)
 
     def by_group(self, by: "pd.Series[Any] | None") -> pd.DataFrame | None:
         """The figures for each value. Rows with none make a group of their own."""
@@ -249,10 +259,6 @@ class Performance:
         if kind != "precision-recall":
             return curve
         return replace(curve, note=f"average precision {replace(self, positive=label)._average_precision():.3f}")
-
-
-def _taken(weights: Doubles | None, rows: Mask) -> Doubles | None:
-    return None if weights is None else weights[rows]
 
 
 def figure_lines(performance: Performance, beside_accuracy: str) -> list[str]:

@@ -45,7 +45,7 @@ class RulesMet(NamedTuple):
         return self.sets[int(self.places[row])]
 
     def column(self) -> "pd.Series[Any]":
-        return pd.Series(self.sets, dtype=object, name="rules").take(self.places)
+        return pd.Series([self.sets[place] for place in self.places.tolist()], dtype=object, name="rules")
 
 
 def rules_met(batch: BatchClassifier, ruleset: Ruleset, size: int) -> RulesMet:

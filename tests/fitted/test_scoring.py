@@ -1,6 +1,7 @@
 """How a leaf's counts become probabilities. Row 130 of iris reaches a leaf of 2 versicolor and 4 virginica."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import optimize, stats
 
@@ -54,3 +55,19 @@ def test_the_table_of_leaves_has_predicts_probabilities(kind, credit):
     probabilities = predict(model, rows, type="prob")
     leaves = model.to_frame().set_index("node").reindex(model.apply(rows)).set_axis(rows.index).dropna()
     assert leaves["confidence"].tolist() == [probabilities.loc[row, label] for row, label in leaves["class"].items()]
+
+
+@pytest.mark.parametrize(
+    "kind", ["tree", "boosted", "soft", "ungrouped", "calibrated", "c45", "boosted_rules", "scorecard"]
+)
+def test_a_row_gets_the_same_answer_alone_as_among_others(kind):
+    """Some rows have no values, some have few, and some are repeated."""
+    model, table = model_of(kind)
+    rows = table.iloc[np.arange(48) % 40].reset_index(drop=True)
+    shares_missing = np.array([0, 0.1, 0.7, 1])[rows.index % 4, None]
+    rows = rows.mask(np.random.RandomState(0).rand(*rows.shape) < shares_missing)
+    calls = (model.predict, lambda x: model.predict(x, type="prob"), model.apply, lambda x: model.explain(x).to_frame())
+    for call in calls:
+        assert call(rows).equals(pd.concat([call(rows[row : row + 1]) for row in rows.index]))
+    alone = pd.concat([model.contributions(rows[row : row + 1]) for row in rows.index])
+    np.testing.assert_allclose(model.contributions(rows), alone, rtol=0, atol=1e-12)

@@ -22,7 +22,8 @@ class _TreeText:
     """What is the same for every row. It is kept with its tree, since a service asks about one row at a time."""
 
     def __init__(self, fitted: FlatTree, rounded: FlatTree, schema: Schema) -> None:
-        self.layout = layout = TreeLayout(fitted, schema)
+        layout = TreeLayout(fitted, schema)
+        self.numbers: list[int] = layout.shown_as().tolist()
         self.steps = {  # For each node, its parent, and the predictor and the condition that lead to it.
             node.first + branch: (index, test.predictor, condition_text(test, schema, MOST_LEVELS))
             for index, node in enumerate(layout.nodes)
@@ -79,25 +80,9 @@ class TreeExplainer(Explainer):
 
     @cached_property
     def _arrivals(self) -> tuple[np.ndarray, Records]:
+        """Where each row's ends start, and all the ends."""
         ends = self.batch.arrivals(self.fit.trees.compiled[self.trial])
         return np.searchsorted(ends["row"], np.arange(self.cells.shape[1] + 1)), ends[["node", "source", "fraction"]]
-
-    def _number(self, index: int) -> int:
-        """A branch that is not drawn has its parent's number."""
-        while index not in self._text.layout.numbers:
-            index = self._text.steps[index][0]
-        return self._text.layout.numbers[index]
-
-    def reached(self) -> np.ndarray:
-        """For each case, the number of the leaf that takes most of it."""
-        starts, ends = self._arrivals
-        rows = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-        order = np.lexsort((-ends["fraction"], rows))
-        nodes = np.zeros(len(starts) - 1, int)
-        arrived = np.diff(starts) > 0
-        nodes[arrived] = ends["node"][order[starts[:-1][arrived]]]
-        distinct, inverse = np.unique(nodes, return_inverse=True)
-        return np.array([self._number(index) for index in distinct.tolist()], int)[inverse]
 
     def _ends(self, row: int) -> list[tuple[int, int, float]]:
         starts, ends = self._arrivals
@@ -118,7 +103,7 @@ class TreeExplainer(Explainer):
             holds = "holds" if source == index else "is empty; its parent holds"
             part = "" if fraction == 1 else f"{figure(fraction)} of the row: "
             path = " and ".join(reversed(conditions)) or "any row"
-            lines.append(f"{part}{path} -> node {self._number(index)} {holds} {counts}")
+            lines.append(f"{part}{path} -> node {self._text.numbers[index]} {holds} {counts}")
         return lines
 
     def arithmetic(self, row: int, *, normalised: bool) -> str:

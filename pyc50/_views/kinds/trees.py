@@ -71,7 +71,15 @@ class TreeView(VotingView):
         return trees.class_counts(rows, weights, trees.compiled[trial])[leaves]
 
     def reached(self, trial: int, cells: Cells) -> pd.Series[Any]:
-        return pd.Series(TreeExplainer(self.fit, trial, cells).reached(), dtype=int, name="node")
+        """The leaf that takes most of each row, and at a tie the first."""
+        trees = self.fit.trees
+        ends = trees.batch(cells).arrivals(trees.compiled[trial])
+        order = np.lexsort((-ends["fraction"], ends["row"]))
+        rows, firsts = np.unique(ends["row"], return_index=True)
+        nodes = np.zeros(cells.shape[1], int)
+        nodes[rows] = ends["node"][order[firsts]]
+        numbers = TreeLayout(trees.fitted[trial], self.fit.schema).shown_as()
+        return pd.Series(numbers[nodes], dtype=int, name="node")
 
     def plot(self, trial: int, subtree: int | None, max_depth: int | None, simple: bool, ax: Axes | None) -> Figure:
         party = party_of(self.fit, trial)

@@ -75,11 +75,15 @@ def _of_probabilities(metric: str, shares: Doubles, truth: Ints, weights: Double
         return squared_error_of(shares, truth, weights) / 2
     if metric == "mn_log_loss":
         return log_loss_of(shares, truth, weights, least=float(np.finfo(float).eps))
+
+    def counts_of(label: int) -> ThresholdCounts:
+        return ThresholdCounts.of(shares[:, label], truth == label, weights)
+
     if shares.shape[1] == 2:
-        return ThresholdCounts.of(shares[:, 0], truth == 0, weights).auc
+        return counts_of(0).auc
     if weights is None:
-        return pairwise_auc(shares, truth, None)
-    return float(np.mean([ThresholdCounts.of(own, truth == label, weights).auc for label, own in enumerate(shares.T)]))
+        return pairwise_auc(counts_of, truth, None)
+    return float(np.mean([counts_of(label).auc for label in range(shares.shape[1])]))
 
 
 def conf_mat(data: pd.DataFrame, truth: str, estimate: str) -> Any:
