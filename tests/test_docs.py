@@ -76,6 +76,8 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch, iris
             exec(compile(code, page, "exec"), variables)
         elif language == "pycon":
             run_doctest(code, page.name, variables)
+        elif code.startswith("Scorecard of"):
+            assert code in str(variables["card"])
         for command in re.findall(r"^pyc50 (.*)", code, re.MULTILINE) if language == "sh" else ():
             assert main(shlex.split(command)) == 0
     plt.close("all")
@@ -83,6 +85,16 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch, iris
     source = (ROOT / "pyc50").resolve()  # A wheel is tested without it.
     installed = [Path(pyc50.__path__[0], t.relative_to(source)) if t.is_relative_to(source) else t for t in targets]
     assert [target for target in installed if not target.exists()] == []
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda path: path.stem)
+def test_a_link_to_a_section_finds_its_heading(page):
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text(encoding="utf-8"))
+    assert [(name, anchor) for name, anchor in links if anchor not in anchors(page.parent / (name or page.name))] == []
 
 
 @pytest.mark.parametrize("name", CALLABLES)

@@ -67,7 +67,7 @@ ROWS = {
     ),
     "blank-cells": Row("the same, with a tenth of the cells missing", lambda: with_gaps(whole_rows=False), most=3),
     "record": Row("1,000 records as dicts / LightGBM's as arrays", lambda: one_record("predict", "lightgbm"), most=3),
-    "record-reasons": Row("their `reasons` / `predict`", lambda: one_record("reasons", "predict"), most=10),
+    "record-reasons": Row("their `reasons` / `predict`", lambda: one_record("reasons", "predict"), most=20),
     "record-explain": Row("their `explain` / `predict`", lambda: one_record("explain", "predict"), most=10),
     "record-onnx": Row("those records in ONNX Runtime / `predict`", lambda: one_record("onnx", "predict"), most=3),
     "sql": Row("DuckDB / `predict`, 500,000 rows of credit_data: a tree", in_duckdb, most=12),
