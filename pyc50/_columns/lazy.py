@@ -126,7 +126,8 @@ class _ArrowDataset(LazyTable):
 
         # By default Arrow reads on ahead, however slowly the batches are taken; and a row group may be the whole file.
         options: dict[str, Any] = {"batch_readahead": 0, "fragment_readahead": 0, "use_threads": False}
-        options["memory_pool"] = pyarrow.system_memory_pool()  # Its own would keep what its threads had used.
+        # Arrow's default pool would hold on to the memory that its reading threads have freed.
+        options["memory_pool"] = pyarrow.system_memory_pool()
         if isinstance(getattr(self.data, "format", None), pyarrow.dataset.ParquetFileFormat):
             options["fragment_scan_options"] = pyarrow.dataset.ParquetFragmentScanOptions(
                 pre_buffer=False, use_buffered_stream=True, buffer_size=1 << 16

@@ -207,8 +207,9 @@ class Fields:
         counted = (years - 1970) * 12 + months - 1
         first = counted.min()
         periods = np.arange(first, counted.max() + 1).astype("datetime64[M]").astype(f"datetime64[{unit}]")
+        following = periods + np.array(1, f"timedelta64[{unit}]")
         starts, ends = (
-            each.astype("datetime64[D]").view(np.int64).take(counted - first) for each in (periods, periods + 1)
+            each.astype("datetime64[D]").view(np.int64).take(counted - first) for each in (periods, following)
         )
         is_valid = (years > 0) & (months >= 1) & (months <= 12) & (days >= 1) & (starts + days <= ends)
         midnights = ((starts + days - 1) * _DAY).view("datetime64[us]")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyc50._engine.core.elementary import log
 from pyc50._engine.core.structures import Doubles, Ints
 from pyc50._fitted.softmax import softmax
 from pyc50._support.types import Positions
@@ -64,7 +65,7 @@ def learn_calibration(probabilities: Doubles, truth: Ints, weights: Doubles | No
 
 
 def _logs(probabilities: Doubles) -> Doubles:
-    return np.asarray(np.log(probabilities.clip(0) + FLOOR))
+    return log(probabilities.clip(0) + FLOOR)
 
 
 def _distinct_rows(table: Doubles) -> tuple[Doubles, Positions]:

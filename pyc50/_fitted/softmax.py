@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from pyc50._engine.core.elementary import exp
 from pyc50._engine.core.structures import Doubles
 
 
 def softmax(scores: Doubles) -> Doubles:
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    odds = exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 

@@ -126,7 +126,8 @@ def encode_arguments(given: DataArguments, *, as_r: bool = False, progress: bool
 
 def _fits_a_single(column: "pd.Series[Any]", cells: Cells, origin: float) -> bool:
     if column.dtype.kind in "iu" and not origin:
-        return column.dtype == np.int8 or not (abs(cells) >= 2**24).any()
+        is_narrow = column.dtype in (np.int8, np.uint8, np.int16, np.uint16)
+        return is_narrow or not (abs(cells) >= 2**24).any()
     return bool(column.dtype == np.float32)
 
 

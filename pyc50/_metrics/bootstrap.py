@@ -41,6 +41,6 @@ def bootstrap_intervals(
 
 def _times_drawn(sizes: Doubles, generator: np.random.RandomState) -> Positions:
     total = int(sizes.sum())
-    if total == len(sizes):
+    if (sizes == 1).all():  # This is much quicker than the multinomial.
         return np.bincount(generator.randint(total, size=total), minlength=total)
     return generator.multinomial(total, sizes / total)

@@ -1,6 +1,6 @@
 """Means and shares, and the figures that are a mean over the rows.
 
-Unweighted sums are exact, since candidates often tie, and in R the last bit decides between them.
+Sums are exact, since candidates often tie, and in R the last bit decides between them.
 """
 
 import math
@@ -46,7 +46,7 @@ def exact_sum(values: Doubles) -> float:
 def _mean(values: Doubles, weights: Doubles | None) -> float:
     if weights is None:
         return share(exact_sum(values), len(values))
-    return share((values * weights).sum(), weights.sum())
+    return share(exact_sum(values * weights), exact_sum(weights))
 
 
 def log_loss_of(probabilities: Doubles, truth: Codes, weights: Doubles | None = None, least: float = 1e-15) -> float:

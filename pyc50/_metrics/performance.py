@@ -171,7 +171,7 @@ class Performance:
             if first < end:
                 folds.append(replace(fold, **{field: values[first:end] for field, values in taken.items()}))
             start += len(fold.truth)
-        return replace(self, **taken, folds=tuple(folds))
+        return replace(self, **taken, folds=tuple(folds), original=None)
 
     def weighted(self, weights: Doubles) -> "Performance":
         """The same predictions under other weights, of which some may be 0."""

@@ -116,7 +116,7 @@ class Explanations(Sequence[Explanation]):
         'virginica'
         """
         alike = np.zeros(len(self), np.intp)
-        for keys in self._working.keys:
+        for keys in self._working.keys:  # A key fits in 32 bits, so each pair of a group and a key has its own sum.
             alike = pd.factorize((alike << 32) + keys)[0]
         firsts = np.unique(alike, return_index=True)[1]
         texts = list(map(self._reasons, firsts.tolist(), self._labels[firsts].tolist()))

@@ -103,6 +103,7 @@ class Attribution:
 
 def _text(value: Any) -> str:
     if isinstance(value, float):
+        value += 0.0  # That makes -0 into 0.
         if value % 1 and value == float(np.float32(value)):  # It may have been held as a single.
             return np.format_float_positional(np.float32(value), trim="-")
         return np.format_float_positional(value, 12, fractional=False, trim="-")

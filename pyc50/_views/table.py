@@ -38,8 +38,8 @@ def entry_table(by_trial: Sequence[Sequence[Entry]], schema: Schema, numbered_as
 
 
 class RulesMet(NamedTuple):
-    sets: list[tuple[int, ...]]  # Of the numbers of rules.
-    places: Positions  # For each row, that of the set which it satisfies.
+    sets: list[tuple[int, ...]]  # Each combination of rules that some row satisfies, by the rules' numbers.
+    places: Positions  # For each row, where its combination is in `sets`.
 
     def of_row(self, row: int) -> tuple[int, ...]:
         return self.sets[int(self.places[row])]
@@ -49,16 +49,24 @@ class RulesMet(NamedTuple):
 
 
 def rules_met(batch: BatchClassifier, ruleset: Ruleset, size: int) -> RulesMet:
-    """Of the first so many rules. Each in turn moves its rows from their sets to sets that have it too."""
-    sets: list[tuple[int, ...]] = [()]
-    places = np.zeros(len(batch.labels), np.intp)
-    for rule in range(size):
-        rows = batch.covered(ruleset, rule).nonzero()[0]
-        if len(rows):
-            new, old = pd.factorize(places[rows])
-            places[rows] = len(sets) + new
-            sets += [(*sets[place], rule + 1) for place in old.tolist()]
-    return RulesMet(sets, places)
+    """Which of the first so many rules each row satisfies."""
+    covered = {rule + 1: batch.covered(ruleset, rule).nonzero()[0] for rule in range(size)}
+    covered = {number: rows for number, rows in covered.items() if len(rows)}
+
+    # Rows start in one group, and each rule moves those that it covers to new groups.
+    groups = np.zeros(len(batch.labels), np.intp)
+    count = 1
+    for rows in covered.values():
+        new, old = pd.factorize(groups[rows])
+        groups[rows] = count + new
+        count += len(old)
+    _, firsts, places = np.unique(groups, return_index=True, return_inverse=True)
+
+    sets: list[list[int]] = [[] for _ in firsts]
+    for number, rows in covered.items():
+        for place in places[rows[firsts[places[rows]] == rows]].tolist():  # A group's first row speaks for it.
+            sets[place].append(number)
+    return RulesMet(list(map(tuple, sets)), places)
 
 
 def rows_of_others(cover: float, own: float) -> float:

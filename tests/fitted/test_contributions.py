@@ -153,6 +153,11 @@ def test_reasons_are_the_strongest_contributions_in_words(credit):
     assert reasons["reason_2"].isna().any()
 
 
+def test_a_reason_gives_no_sign_to_zero():
+    model = C5_0(pd.DataFrame({"x": [-1.0, 0, 5, 6] * 9}), list("aabb") * 9)
+    assert model.reasons(pd.DataFrame({"x": [-0.0, 0.0]}), "a")["reason_1"].tolist() == ["x = 0", "x = 0"]
+
+
 def test_dask_the_command_and_one_record_give_the_same(credit, tmp_path, capsys):
     model, rows = C5_0("Status ~ .", credit, trials=3), credit[:60]
     expected = model.reasons(rows)

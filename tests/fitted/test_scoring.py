@@ -1,5 +1,7 @@
 """How a leaf's counts become probabilities. Row 130 of iris reaches a leaf of 2 versicolor and 4 virginica."""
 
+import math
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from scipy import optimize, stats
 
 import pyc50
 from pyc50 import C5_0, predict, r
+from pyc50._fitted.calibration import Calibration
 from tests.samples import model_of
 
 
@@ -67,7 +70,14 @@ def test_a_row_gets_the_same_answer_alone_as_among_others(kind):
     shares_missing = np.array([0, 0.1, 0.7, 1])[rows.index % 4, None]
     rows = rows.mask(np.random.RandomState(0).rand(*rows.shape) < shares_missing)
     calls = (model.predict, lambda x: model.predict(x, type="prob"), model.apply, lambda x: model.explain(x).to_frame())
-    for call in calls:
+    for call in (*calls, lambda x: model.contributions(x, model.levels[0])):
         assert call(rows).equals(pd.concat([call(rows[row : row + 1]) for row in rows.index]))
-    alone = pd.concat([model.contributions(rows[row : row + 1]) for row in rows.index])
-    np.testing.assert_allclose(model.contributions(rows), alone, rtol=0, atol=1e-12)
+
+
+def test_a_calibration_has_the_c_librarys_last_bit():
+    """NumPy's own `exp` and `log` vary with the processor, and a saved model's answers must not."""
+    own = np.random.RandomState(0).dirichlet([1, 1], 2000)
+    scores = [[0.7 * math.log(p + 0.01) + 0.2, 0.7 * math.log(q + 0.01) - 0.2] for p, q in own]
+    odds = [[math.exp(score - max(row)) for score in row] for row in scores]
+    expected = [[each / (row[0] + row[1]) for each in row] for row in odds]
+    assert Calibration(0.7, np.array([0.2, -0.2]), 2000).applied(own).tolist() == expected

@@ -162,3 +162,9 @@ def test_a_group_stays_on_one_side():
             cross_validate("y ~ x", visits, **options)
     assert tune("y ~ .", visits, groups="person", grid={"CF": [0.25]}).model.predictors == ["x"]
     assert tune("y ~ . + person", visits, groups="person", grid={"CF": [0.25]}).model.predictors == ["x", "person"]
+
+
+def test_weighted_means_do_not_depend_on_the_order_of_the_rows(credit):
+    model, rows = C5_0("Status ~ .", credit), credit[:500].assign(w=np.random.RandomState(0).rand(500))
+    results = [evaluate(model, rows.sample(frac=1, random_state=seed), weights="w") for seed in range(10)]
+    assert len({(result.log_loss, result.brier) for result in results}) == 1

@@ -7,6 +7,7 @@ holds the training data as `cases`, and a model as a `tree` or a `ruleset`.
     r_order                 R's own swaps, for the few fits whose result depends on the order of cases
     scoring                 a leaf's smoothed confidence, and a rule's vote
     arithmetic, constants   C5.0's rounding, its measure of information, and its recurring numbers
+    elementary              `exp` and `log` that give a saved model the same probabilities on any processor
     query                   the cases to be classified, and room for the answers
     thread_pool             threads and Ctrl-C, with `workers.hpp` and `failure.hpp`
     sorting, vector, pointers   the containers that kernels use without the GIL

@@ -4,6 +4,7 @@ Read `batch` first. It puts the cases to each classifier, and counts the votes o
 
     tree_walk    following cases down a tree to their leaves
     rule_match   finding the rules that they satisfy
+    shapley      each predictor's part in a tree's answer
     rounding     the model as R's `predict` has it, with fewer digits
     evaluate     counting errors, for the report
 """

@@ -134,8 +134,10 @@ class BatchClassifier:
         walker = self.walkers.data()
         walker.arrivals.clear()
         walker.keeps_arrivals = True
-        self.walk_in_turn(tree, cython.address(self.query))
-        walker.keeps_arrivals = False
+        try:
+            self.walk_in_turn(tree, cython.address(self.query))
+        finally:
+            walker.keeps_arrivals = False
         ends = copied(walker.arrivals.data(), walker.arrivals.size(), ARRIVAL)
         return ends.take(ends["row"].argsort(kind="stable"))
 

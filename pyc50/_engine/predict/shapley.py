@@ -20,6 +20,9 @@ from cython.cimports.pyc50._engine.predict.tree_walk import lower_share
 
 from pyc50._engine.core.structures import Cells, Doubles, Ints
 
+_MOST_ROWS = 32  # That are followed together.
+_MOST_DOUBLES = 1 << 16  # That a thread keeps for their path, unless one row needs more.
+
 
 @cython.final
 @cython.cclass
@@ -72,11 +75,13 @@ class ShapleyValues:
         self.results, self.flags = doubles(self.sums), octets(self.divided)
         self.paths.resize(pool.size)
         work = 0.0
+        doubles_a_row = 1.0
         game: TreeGame
         for game in games:
             self.games.push_back(cython.cast(cython.p_void, game))
             work += 1.0 * self.size * game.tree.nodes.size() * game.n_points
-        self.block = min(32, 256 // n_outputs + 1)
+            doubles_a_row = max(doubles_a_row, (game.depth + 2.0) * game.n_points * (3 + n_outputs))
+        self.block = min(_MOST_ROWS, int(_MOST_DOUBLES / doubles_a_row) + 1)
         blocks: cython.int = (self.size + self.block - 1) // self.block
         with cython.nogil:
             self.pool.run(_play_block, cython.cast(cython.p_void, self), blocks, work)
@@ -135,12 +140,14 @@ class ShapleyValues:
         values = self.cells + test.predictor * self.size + path.first
         known, earlier = path.known.data() + depth * size, path.known.data() + step.earlier * size
         reached = path.reached.data() + depth * size
+        reached_test = reached - size
         most = 0.0
         for row in range(size):
             taken = _share_taken(game.tree, test, branch, values[row], share)
-            if (taken * (1 - taken) > 0 or _is_missing(test, values[row])) and reached[row - size]:
+            is_divided: cython.bint = taken * (1 - taken) > 0 or _is_missing(test, values[row])
+            if is_divided and reached_test[row]:
                 self.flags[step.player * self.size + path.first + row] = True
-            reached[row] = reached[row - size] & (taken > 0)
+            reached[row] = reached_test[row] & (taken > 0)
             known[row] = taken * earlier[row]
             most = max(most, known[row])
         return most + step.unknown > 1e-200

@@ -111,7 +111,6 @@ def walk_rows(
             _divide(walker, tree, query, cython.address(group))
     for slot in range(1, walker.parts.size()):
         row: cython.int = walker.parts[slot].row
-        walker.slots[row - walker.first] = 0
         _conclude(walker, tree, query, slot, cython.address(row), 1)
     return 0
 
@@ -122,10 +121,12 @@ def walk_rows(
 @cython.exceptval(-1, check=False)
 def _begin(walker: cython.pointer[Walker], tree: Tree) -> cython.int:
     """Every case starts whole. The first slot serves them all."""
+    for slot in range(1, walker.parts.size()):  # Those of the last walk, which Ctrl-C may have cut short.
+        walker.slots[walker.parts[slot].row - walker.first] = 0
+    walker.parts.assign(1, Part(0, 1.0))
     walker.first = walker.rows[0]
     walker.slots.resize(walker.rows.back() + 1 - walker.first)
     walker.spare.resize(2 * walker.rows.size())
-    walker.parts.assign(1, Part(0, 1.0))
     walker.sums.resize(tree.n_classes + 1)
     return 0
 
@@ -198,8 +199,8 @@ def _is_missing(
 def _slot_of(walker: cython.pointer[Walker], tree: Tree, row: cython.int) -> cython.Py_ssize_t:
     """A case gets its own when it is first divided."""
     if walker.slots[row - walker.first] == 0:
-        walker.slots[row - walker.first] = walker.parts.size()
         walker.parts.push_back(Part(row, 1.0))
+        walker.slots[row - walker.first] = walker.parts.size() - 1
         walker.sums.resize(walker.parts.size() * (tree.n_classes + 1))
     return walker.slots[row - walker.first]
 
@@ -301,7 +302,7 @@ def _arrive(
     if query.counts or walker.keeps_arrivals:
         _note_arrivals(walker, tree, query, rows, size, node, source)
 
-    slots = walker.spare.data()
+    arriving = walker.spare.data()  # The slots of these cases.
     count: cython.Py_ssize_t = 0
     whole: cython.Py_ssize_t = size
     if walker.parts.size() > 1:
@@ -309,14 +310,14 @@ def _arrive(
         for i in range(size):
             row = rows[i]
             slot = walker.slots[row - walker.first]
-            slots[count] = slot
+            arriving[count] = slot
             rows[whole] = row
             count += slot != 0
             whole += slot == 0
     sums = walker.sums.data()
     if whole:
         memset(sums, 0, (classes + 1) * cython.sizeof(cython.double))
-        slots[count] = 0
+        arriving[count] = 0
         count += 1
 
     query.workers.check(classes * count)
@@ -324,11 +325,12 @@ def _arrive(
     cases = tree.nodes[source].cases
     counts = dist(tree, source)
     for i in range(count):
-        sums[slots[i] * (classes + 1) + classes] += single(parts[slots[i]].fraction * cases)
+        sums[arriving[i] * (classes + 1) + classes] += single(parts[arriving[i]].fraction * cases)
     for c in range(classes):
         if counts[c] != 0:
             for i in range(count):
-                sums[slots[i] * (classes + 1) + c] += single(single(parts[slots[i]].fraction * counts[c]) / cases)
+                slot = arriving[i]
+                sums[slot * (classes + 1) + c] += single(single(parts[slot].fraction * counts[c]) / cases)
     if whole:
         _conclude(walker, tree, query, 0, rows, whole)
     return 0
@@ -394,8 +396,10 @@ def _conclude(
         prior = single(dist(tree, 0)[walker.label] / root.cases)
         walker.confidence = smoothed(support, scores[walker.label], prior)
 
+    if not query.labels:
+        return 0
     label, confidence = walker.label, walker.confidence
-    for row in rows[: size if query.labels else 0]:
+    for row in rows[:size]:
         query.labels[row], query.confidence[row] = label, confidence
         if query.scores:
             query.support[row] = support

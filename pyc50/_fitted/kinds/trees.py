@@ -90,13 +90,16 @@ class TreeScorer(VotingScorer[FlatTree, Tree]):
         players = self.schema.player_of
         found = ShapleyValues(games, question.cells, players, len(self.schema.players), own.shape[1], pool)
         base = worth / worth.sum()
-        of_total = found.sums.sum(axis=0)
-        values = (found.sums - base[:, None, None] * of_total) / (worth.sum() + of_total.sum(axis=0))
+        # With the rows first, NumPy adds up a row's players in the same order whatever the size of the batch.
+        sums = np.ascontiguousarray(found.sums.transpose(2, 0, 1))
+        divided = found.divided.T
+        of_total = sums.sum(axis=1, keepdims=True)
+        values = (sums - base[:, None] * of_total) / (worth.sum() + of_total.sum(axis=2, keepdims=True))
         # In a row that nothing divides, what is left over is only rounding.
-        sharing = np.where(found.divided.any(axis=0), found.divided, abs(values[0]))
-        sharing /= sharing.sum(axis=0) + 1e-300
-        values += sharing * ((own - base).T - values.sum(axis=1))[:, None]
-        return values.T, np.tile(base, (len(own), 1))
+        sharing = np.ascontiguousarray(np.where(divided.any(axis=1, keepdims=True), divided, abs(values[:, 0])))
+        sharing /= sharing.sum(axis=1, keepdims=True) + 1e-300
+        values += sharing[:, None] * (own - base - values.sum(axis=2))[:, :, None]
+        return values.transpose(0, 2, 1), np.tile(base, (len(own), 1))
 
     @cached_property
     def _last_games(self) -> dict[bytes, tuple[list[TreeGame], Doubles]]:

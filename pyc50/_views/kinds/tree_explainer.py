@@ -65,13 +65,13 @@ class TreeExplainer(Explainer):
         is_simple = np.diff(starts) == 1
         is_simple[self._missing.nonzero()[0]] = False
         is_simple[is_simple] = ends["fraction"][starts[:-1][is_simple]] == 1
-        keys: Positions = np.append(ends["node"], 0)[starts[:-1]]
+        keys: Positions = np.append(ends["node"], np.intp(0))[starts[:-1]]
         nodes = np.ascontiguousarray(ends["node"]).data
         fractions = np.ascontiguousarray(ends["fraction"]).data
         others = np.flatnonzero(~is_simple)
         spans = map(slice, starts[others].tolist(), starts[others + 1].tolist())
         lacks = map(bytes, self._missing[others])
-        numbers: dict[bytes, int] = {}
+        numbers: dict[bytes, int] = {}  # These keys are negative, to stay apart from the nodes'.
         keys[others] = [
             numbers.setdefault(lacking + nodes[span].tobytes() + fractions[span].tobytes(), ~len(numbers))
             for lacking, span in zip(lacks, spans, strict=True)

@@ -89,7 +89,7 @@ class VotingView(View):
 
         if len(made.index) > 1:
             keys = [explainer.keys() for explainer in explainers]
-        else:
+        else:  # One row shares its accounts with no other.
             keys = [np.zeros(len(made.index), np.intp)] * made.trials
         keys_by_row = np.array(keys).T
         written: list[dict[int, Account]] = [{} for _ in explainers]
