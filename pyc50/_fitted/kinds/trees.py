@@ -90,16 +90,14 @@ class TreeScorer(VotingScorer[FlatTree, Tree]):
         players = self.schema.player_of
         found = ShapleyValues(games, question.cells, players, len(self.schema.players), own.shape[1], pool)
         base = worth / worth.sum()
-        # With the rows first, NumPy adds up a row's players in the same order whatever the size of the batch.
-        sums = np.ascontiguousarray(found.sums.transpose(2, 0, 1))
-        divided = found.divided.T
-        of_total = sums.sum(axis=1, keepdims=True)
-        values = (sums - base[:, None] * of_total) / (worth.sum() + of_total.sum(axis=2, keepdims=True))
+        of_total = _added_in_turn(found.sums)
+        values = (found.sums - base[:, None, None] * of_total) / (worth.sum() + _added_in_turn(of_total))
         # In a row that nothing divides, what is left over is only rounding.
-        sharing = np.ascontiguousarray(np.where(divided.any(axis=1, keepdims=True), divided, abs(values[:, 0])))
-        sharing /= sharing.sum(axis=1, keepdims=True) + 1e-300
-        values += sharing[:, None] * (own - base - values.sum(axis=2))[:, :, None]
-        return values.transpose(0, 2, 1), np.tile(base, (len(own), 1))
+        sharing = np.where(found.divided.any(axis=0), found.divided, abs(values[0]))
+        sharing /= _added_in_turn(sharing) + 1e-300
+        left_over = (own - base).T - _added_in_turn(values.swapaxes(0, 1))
+        values += sharing * left_over[:, None]
+        return values.T, np.tile(base, (len(own), 1))
 
     @cached_property
     def _last_games(self) -> dict[bytes, tuple[list[TreeGame], Doubles]]:
@@ -165,3 +163,11 @@ class TreeScorer(VotingScorer[FlatTree, Tree]):
         require(categorical["route"] == starts_of(sizes), "the place of a test's routes")
         require(within(classifier.routes, np.repeat(categorical["forks"], sizes), -1), "the branch of a level")
         require(classifier.routes[categorical["route"]] == -1, "the branch of a missing value")
+
+
+def _added_in_turn(parts: Doubles) -> Doubles:
+    """The sum along the first axis. NumPy's `sum` adds in another order when the batch is a single row."""
+    total = np.zeros(parts.shape[1:])
+    for part in parts:
+        total += part
+    return total
