@@ -1,0 +1,1 @@
+ctypedef double (*Function)(double) noexcept nogil
