@@ -62,9 +62,13 @@ def rules_met(batch: BatchClassifier, ruleset: Ruleset, size: int) -> RulesMet:
         count += len(old)
     _, firsts, places = np.unique(groups, return_index=True, return_inverse=True)
 
+    # A group's first row speaks for it.
+    is_first = np.zeros(len(places), bool)
+    is_first[firsts] = True
     sets: list[list[int]] = [[] for _ in firsts]
     for number, rows in covered.items():
-        for place in places[rows[firsts[places[rows]] == rows]].tolist():  # A group's first row speaks for it.
+        first_rows = rows[is_first[rows]]
+        for place in places[first_rows].tolist():
             sets[place].append(number)
     return RulesMet(list(map(tuple, sets)), places)
 
