@@ -131,11 +131,11 @@ _INSTEAD = {
     **dict.fromkeys(
         ("grid_regular", "grid_random", "grid_space_filling"), "give r.tune_grid a table from r.expand_grid"
     ),
-    "tune_bayes": "give r.tune_grid a table from r.expand_grid, or search with Optuna over pyc50.C50Classifier",
+    "tune_bayes": "give r.tune_grid a table from r.expand_grid, or use Optuna with pyc50.sklearn.C50Classifier",
     **dict.fromkeys(("SMOTE", "smote", "step_smote", "ROSE", "step_rose", "ovun_sample"), FOR_SYNTHETIC_ROWS),
     **dict.fromkeys(
         ("mlr", "mlr3", "makeLearner", "makeClassifTask", "tuneParams", "lrn"),
-        "for mlr's work, use pyc50.cross_validate and pyc50.tune, or scikit-learn with pyc50.C50Classifier",
+        "for mlr's work, use pyc50.cross_validate and pyc50.tune, or scikit-learn with pyc50.sklearn.C50Classifier",
     ),
     "importance_weights": "leave the column as numbers, and name it to r.add_case_weights",
     "frequency_weights": "leave the column as numbers, and name it to r.add_case_weights with frequency=True",

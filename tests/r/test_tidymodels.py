@@ -1,5 +1,8 @@
 """tidymodels, ROCR and the small helpers around them."""
 
+import pkgutil
+import re
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -118,3 +121,10 @@ def test_small_helpers(iris, iris_tree):
 
 def test_c5imp_takes_rs_name_for_the_model(iris_tree):
     assert C5imp(object=iris_tree, metric="splits").equals(C5imp(iris_tree, "splits"))
+
+
+def test_what_a_refusal_recommends_exists():
+    names = set(re.findall(r"\b(?:pyc50|r)(?:\.\w+)+", " ".join(r._INSTEAD.values())))
+    assert "pyc50.sklearn.C50Classifier" in names
+    for name in names:
+        assert callable(pkgutil.resolve_name("pyc50." + name.removeprefix("pyc50."))), name

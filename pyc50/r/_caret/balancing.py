@@ -16,8 +16,8 @@ from pyc50._support.types import ColumnLike, Positions, TableLike
 from pyc50.r._sample import sample
 
 FOR_SYNTHETIC_ROWS = (
-    "for synthetic rows, put imbalanced-learn's SMOTE or RandomOverSampler before pyc50.C50Classifier in its Pipeline; "
-    "class_weight='balanced' often does as well"
+    "for synthetic rows, put imbalanced-learn's SMOTE or RandomOverSampler before pyc50.sklearn.C50Classifier "
+    "in its Pipeline; class_weight='balanced' often does as well"
 )
 
 
